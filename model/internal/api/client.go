@@ -1,0 +1,209 @@
+package api
+
+import (
+	"slices"
+
+	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// Server puts the network between processes and the store.
+type Server struct {
+	Store  *Store
+	thread sim.Thread
+	config *timing.Config
+	down   bool
+	feeds  []*Feed
+}
+
+// NewServer serves a new, empty store.
+func NewServer(k *sim.Kernel, config *timing.Config) *Server {
+	return &Server{Store: NewStore(k, config.GracefulDelete), thread: k.Process(spec.APIServer).Thread(), config: config}
+}
+
+// SetOutage begins or ends an outage. It breaks every watch.
+func (s *Server) SetOutage(down bool) {
+	s.down = down
+	if down {
+		for _, f := range s.feeds {
+			f.breakWatches(ErrUnavailable)
+		}
+	}
+}
+
+// Client is one process's connection. It outlives the process's restarts, as do
+// the requests that it has sent.
+type Client struct {
+	server  *Server
+	process *sim.Process
+	// uplink draws the latencies of requests from this client's own stream.
+	uplink   sim.Thread
+	failures []*Failure
+	pending  int
+}
+
+// Client connects a process.
+func (s *Server) Client(p *sim.Process) *Client {
+	return &Client{server: s, process: p}
+}
+
+// Store is the store behind the client. A modelled process uses it only to
+// intern keys and name topics, and within a [Request].
+func (c *Client) Store() *Store { return c.server.Store }
+
+// Idle reports whether no request or reply is on its way to the server.
+func (c *Client) Idle() bool { return c.pending == 0 }
+
+// Failure is an injected error, waiting for matching requests.
+type Failure struct {
+	spec.Fail
+	// Hits counts the requests that it has failed.
+	Hits  int
+	Cause sim.EventID
+}
+
+// Inject makes the client's next matching requests fail.
+func (c *Client) Inject(f *Failure) { c.failures = append(c.failures, f) }
+
+// Heal withdraws the failures that have not been used up.
+func (c *Client) Heal() { c.failures = nil }
+
+func (c *Client) failure(r *Request) *Failure {
+	for i, f := range c.failures {
+		verb := f.Request == "" || f.Request == r.Verb || (f.Request == spec.RequestUpdate && r.Verb == spec.RequestPatch)
+		if verb && (f.Resource == "" || f.Resource == r.Resource) {
+			if f.Hits++; f.Hits == f.Count {
+				c.failures = slices.Delete(c.failures, i, i+1)
+			}
+			return f
+		}
+	}
+	return nil
+}
+
+// Request is one call to the server.
+type Request struct {
+	Verb     spec.RequestVerb
+	Resource spec.Resource
+	// Object names what the request is about, for the trace.
+	Object string
+	// Apply does the work, when the request arrives.
+	Apply func(*Store, Author) (Object, error)
+	// Basis is passed on in the Author.
+	Basis Object
+}
+
+// call is a request on its way out or back.
+type call struct {
+	Request
+	client *Client
+	from   sim.Thread
+	done   func(Object, error)
+	served bool
+	result Object
+	err    error
+	step   func()
+}
+
+// Call sends a request. done, unless nil, runs on from when the reply arrives.
+func (c *Client) Call(from sim.Thread, r Request, done func(Object, error)) {
+	if !from.Alive() {
+		return
+	}
+	if c.uplink == (sim.Thread{}) {
+		c.uplink = from.Kernel().Process(c.process.Name() + " requests").Thread()
+	}
+	c.pending++
+	out := &call{Request: r, client: c, from: from, done: done}
+	out.step = out.advance
+	c.uplink.After(c.server.config.Message, out.step)
+}
+
+func (out *call) advance() {
+	if out.served {
+		out.done(out.result, out.err)
+		return
+	}
+	c := out.client
+	c.pending--
+	out.served = true
+	out.result, out.err = c.serve(&out.Request)
+	if out.done != nil {
+		out.from.After(c.server.config.Message, out.step)
+	}
+}
+
+func (c *Client) serve(r *Request) (Object, error) {
+	k, name := c.server.thread.Kernel(), c.process.Name()
+	note := failureNote{verb: r.Verb, object: r.Object, err: ErrUnavailable}
+	if !c.server.down || r.Resource == spec.LoadBalancers {
+		f := c.failure(r)
+		if f == nil {
+			return r.Apply(c.server.Store, Author{Name: name, Basis: r.Basis})
+		}
+		if f.Applied {
+			_, err := r.Apply(c.server.Store, Author{Name: name, Basis: r.Basis})
+			note.applied = err == nil
+		} else {
+			k.Because(f.Cause)
+		}
+		note.err = ErrInjected
+	}
+	sim.EmitAs(k, name, sim.Kind(spec.APIFailed), r.Object, note)
+	return nil, note.err
+}
+
+func request(verb spec.RequestVerb, key *Key, apply func(*Store, Author) (Object, error)) Request {
+	return Request{Verb: verb, Resource: ResourceOf(key.Kind), Object: key.Path, Apply: apply}
+}
+
+// Get is a request for an object's current version.
+func Get(key *Key) Request {
+	return request(spec.RequestGet, key, func(*Store, Author) (Object, error) {
+		if key.current == nil {
+			return nil, ErrNotFound
+		}
+		return key.current, nil
+	})
+}
+
+// Create is a request for [Store.Create].
+func Create(object Object) Request {
+	return request(spec.RequestCreate, object.Metadata().Key, func(s *Store, by Author) (Object, error) {
+		return s.Create(by, object)
+	})
+}
+
+// Generate is a request to create an object of the given kind, which the server
+// names after its owner.
+func Generate(kind spec.Kind, owner *Key, object Object) Request {
+	return Request{
+		Verb: spec.RequestCreate, Resource: ResourceOf(kind), Object: owner.Path,
+		Apply: func(s *Store, by Author) (Object, error) {
+			object.Metadata().Key = s.GenerateKey(spec.Ref{Kind: kind, Namespace: owner.Namespace, Name: owner.Name + "-"})
+			return s.Create(by, object)
+		},
+	}
+}
+
+// Update is a request for [Store.Update].
+func Update(object Object) Request {
+	return request(spec.RequestUpdate, object.Metadata().Key, func(s *Store, by Author) (Object, error) {
+		return s.Update(by, object)
+	})
+}
+
+// Patch is a request for [Store.Patch].
+func Patch(key *Key, uid UID, edit func(Object) bool) Request {
+	return request(spec.RequestPatch, key, func(s *Store, by Author) (Object, error) {
+		return s.Patch(by, key, uid, edit)
+	})
+}
+
+// Delete is a request for [Store.Delete].
+func Delete(key *Key, options DeleteOptions) Request {
+	return request(spec.RequestDelete, key, func(s *Store, by Author) (Object, error) {
+		return s.Delete(by, key, options)
+	})
+}

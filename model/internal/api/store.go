@@ -1,0 +1,230 @@
+package api
+
+import (
+	"errors"
+	"time"
+
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// The errors of requests.
+var (
+	ErrNotFound    = errors.New("not found")
+	ErrExists      = errors.New("already exists")
+	ErrConflict    = errors.New("conflict")
+	ErrUnavailable = errors.New("API server unreachable")
+	ErrInjected    = errors.New("injected failure")
+	ErrExpired     = errors.New("connection broken")
+)
+
+// Author says who makes a write.
+type Author struct {
+	Name string
+	// Basis is the version of the owner that the author's sync read, if any.
+	Basis Object
+}
+
+// Change is one write, as the store applied it.
+type Change struct {
+	// Old is nil for a creation, and New for a removal.
+	Old, New Object
+	Version  Version
+	At       time.Duration
+	Cause    sim.EventID
+}
+
+// Object is the new version or, for a removal, the last one.
+func (c Change) Object() Object {
+	if c.New != nil {
+		return c.New
+	}
+	return c.Old
+}
+
+// Type is how a watch reports the change.
+func (c Change) Type() spec.WatchEvent {
+	switch {
+	case c.Old == nil:
+		return spec.Added
+	case c.New == nil:
+		return spec.Deleted
+	}
+	return spec.Updated
+}
+
+// Store holds the true state of the API. Its methods act at once; processes
+// reach it through a [Client] or a [Feed].
+type Store struct {
+	kernel   *sim.Kernel
+	graceful bool
+
+	version   Version
+	serial    uint64 // feeds UIDs and generated names
+	keys      map[spec.Ref]*Key
+	kinds     []*Topic
+	byNode    map[string]*Topic
+	observers []func(Author, Change)
+}
+
+// NewStore returns an empty store. If graceful is set, a bound pod outlives its
+// deletion until its kubelet confirms.
+func NewStore(k *sim.Kernel, graceful bool) *Store {
+	return &Store{kernel: k, graceful: graceful, version: 1, keys: map[spec.Ref]*Key{}, byNode: map[string]*Topic{}}
+}
+
+// Key interns a reference.
+func (s *Store) Key(ref spec.Ref) *Key {
+	key := s.keys[ref]
+	if key == nil {
+		topic := s.Topic(ref.Kind)
+		key = &Key{Ref: ref, Path: ref.String(), Index: len(topic.keys), topic: topic}
+		s.keys[ref], topic.keys = key, append(topic.keys, key)
+	}
+	return key
+}
+
+// GenerateKey returns an unused key whose name is prefix's with a random ending.
+func (s *Store) GenerateKey(prefix spec.Ref) *Key {
+	for {
+		s.serial++
+		ref := prefix
+		ref.Name += suffix(hashNumber(0, s.serial), 5)
+		if known := len(s.keys); s.Key(ref) != nil && len(s.keys) > known {
+			topic := s.Topic(ref.Kind)
+			return topic.keys[len(topic.keys)-1]
+		}
+	}
+}
+
+// Get returns the current object, or nil.
+func (s *Store) Get(key *Key) Object { return key.current }
+
+// Version is the version of the latest write.
+func (s *Store) Version() Version { return s.version }
+
+// Observe has fn told of every change, directly after it.
+func (s *Store) Observe(fn func(Author, Change)) { s.observers = append(s.observers, fn) }
+
+// Seed stores an object as part of the state at the start, telling nobody.
+func (s *Store) Seed(object Object) {
+	m := object.Metadata()
+	s.identify(m)
+	s.version++
+	m.Version, m.Created = s.version, LongAgo+time.Duration(s.version)*time.Millisecond
+	m.Key.current = object
+	if node := nodeOf(object); node != "" {
+		s.PodsOn(node).admit(m.Key)
+	}
+}
+
+func (s *Store) identify(m *Meta) {
+	s.serial++
+	m.UID, m.Generation, m.Created = UID(hashNumber(1, s.serial)|1), 1, s.kernel.Elapsed()
+}
+
+// Create stores a new object, which then belongs to the store.
+func (s *Store) Create(by Author, object Object) (Object, error) {
+	m := object.Metadata()
+	if m.Key.current != nil {
+		return nil, ErrExists
+	}
+	s.identify(m)
+	s.announce(by, spec.APICreated, nil, object)
+	s.commit(by, nil, object)
+	return object, nil
+}
+
+// Update replaces an object with a changed clone of it. It fails with
+// ErrConflict unless the clone is of the current version, or its Version is zero.
+// Taking the last finalizer from an object with no grace left removes it.
+func (s *Store) Update(by Author, object Object) (Object, error) {
+	m := object.Metadata()
+	old := m.Key.current
+	if old == nil {
+		return nil, ErrNotFound
+	}
+	was := old.Metadata()
+	if m.UID != was.UID || (m.Version != 0 && m.Version != was.Version) {
+		return nil, ErrConflict
+	}
+	if specChanged(old, object) {
+		m.Generation = was.Generation + 1
+	}
+	if m.Deleting() && m.Deletion.Grace == 0 && len(m.Finalizers) == 0 {
+		s.announce(by, spec.APIDeleted, old, nil)
+		s.commit(by, old, nil)
+		return object, nil
+	}
+	kind := spec.APIUpdated
+	if before, after := replicasOf(old), replicasOf(object); after > before {
+		kind = spec.APIScaledUp
+	} else if after < before {
+		kind = spec.APIScaledDown
+	}
+	s.announce(by, kind, old, object)
+	s.commit(by, old, object)
+	return object, nil
+}
+
+// Patch changes the current version of an object, provided that it has the
+// given UID. edit is handed a clone, and reports whether it changed anything.
+func (s *Store) Patch(by Author, key *Key, uid UID, edit func(Object) bool) (Object, error) {
+	switch {
+	case key.current == nil:
+		return nil, ErrNotFound
+	case key.current.Metadata().UID != uid:
+		return nil, ErrConflict
+	}
+	if clone := key.current.Clone(); edit(clone) {
+		return s.Update(by, clone)
+	}
+	return key.current, nil
+}
+
+func (s *Store) announce(by Author, kind spec.Event, old, updated Object) {
+	change := Change{Old: old, New: updated}
+	sim.EmitAs(s.kernel, by.Name, sim.Kind(kind), change.Object().Metadata().Key.Path, writeNote{old, updated})
+}
+
+func (s *Store) commit(by Author, old, updated Object) {
+	s.version++
+	change := Change{Old: old, New: updated, Version: s.version, At: s.kernel.Elapsed(), Cause: s.kernel.Cause()}
+	key := change.Object().Metadata().Key
+	if updated != nil {
+		updated.Metadata().Version = s.version
+	}
+	key.current = updated
+	key.topic.publish(change)
+	if key.own != nil {
+		key.own.publish(change)
+	}
+	if node := nodeOf(change.Object()); node != "" {
+		s.publishOnNode(node, key, change)
+	}
+	for _, observe := range s.observers {
+		observe(by, change)
+	}
+	s.kernel.Because(change.Cause)
+}
+
+// publishOnNode reports a change as a watch with a field selector sees it:
+// binding a pod adds it.
+func (s *Store) publishOnNode(node string, key *Key, change Change) {
+	topic := s.PodsOn(node)
+	if nodeOf(change.Old) == "" {
+		change.Old = nil
+		topic.admit(key)
+	}
+	if change.New == nil {
+		topic.dismiss(key)
+	}
+	topic.publish(change)
+}
+
+func nodeOf(object Object) string {
+	if pod := As[*Pod](object); pod != nil {
+		return pod.Node
+	}
+	return ""
+}

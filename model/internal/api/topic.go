@@ -1,0 +1,121 @@
+package api
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"example.com/simrun/scenarios/spec"
+)
+
+// Topic is a set of objects that can be listed and watched: one kind, the pods
+// of one node, or one object. A change reaches only the watchers of its topics.
+type Topic struct {
+	Kind spec.Kind
+
+	store   *Store
+	keys    []*Key   // in order of Index
+	log     []Change // every change since the start
+	watches []*Watch
+}
+
+// Topic is all the objects of a kind.
+func (s *Store) Topic(kind spec.Kind) *Topic {
+	for _, t := range s.kinds {
+		if t.Kind == kind {
+			return t
+		}
+	}
+	t := &Topic{Kind: kind, store: s}
+	s.kinds = append(s.kinds, t)
+	return t
+}
+
+// Topics lists the topic of every kind that has been named so far.
+func (s *Store) Topics() []*Topic { return s.kinds }
+
+// PodsOn is the pods bound to a node.
+func (s *Store) PodsOn(node string) *Topic {
+	t := s.byNode[node]
+	if t == nil {
+		t = &Topic{Kind: spec.KindPod, store: s}
+		s.byNode[node] = t
+	}
+	return t
+}
+
+// Only is one object. It has no history from before the first call.
+func (s *Store) Only(key *Key) *Topic {
+	if key.own == nil {
+		key.own = &Topic{Kind: key.Kind, store: s, keys: []*Key{key}}
+	}
+	return key.own
+}
+
+func byIndex(a, b *Key) int { return cmp.Compare(a.Index, b.Index) }
+
+func (t *Topic) admit(key *Key) {
+	i, _ := slices.BinarySearchFunc(t.keys, key, byIndex)
+	t.keys = slices.Insert(t.keys, i, key)
+}
+
+func (t *Topic) dismiss(key *Key) {
+	if i, found := slices.BinarySearchFunc(t.keys, key, byIndex); found {
+		t.keys = slices.Delete(t.keys, i, i+1)
+	}
+}
+
+func (t *Topic) publish(change Change) {
+	if len(t.log) == cap(t.log) {
+		t.log = slices.Grow(t.log, max(8, len(t.log)))
+	}
+	t.log = append(t.log, change)
+	for _, w := range t.watches {
+		w.expect()
+	}
+}
+
+// List is a snapshot, in the order of its keys' Index.
+type List struct {
+	Items   []Object
+	Version Version
+}
+
+// List is the topic's current objects.
+func (t *Topic) List() List {
+	items := make([]Object, 0, len(t.keys))
+	for _, key := range t.keys {
+		if key.current != nil {
+			items = append(items, key.current)
+		}
+	}
+	return List{Items: items, Version: t.store.version}
+}
+
+// listAsOf is the topic as it stood at an earlier time.
+func (t *Topic) listAsOf(at time.Duration) List {
+	list := t.List()
+	for _, change := range slices.Backward(t.log) {
+		if change.At <= at {
+			break
+		}
+		list.Version = change.Version - 1
+		i, found := slices.BinarySearchFunc(list.Items, change.Object().Metadata().Key,
+			func(o Object, key *Key) int { return byIndex(o.Metadata().Key, key) })
+		switch {
+		case change.Old == nil:
+			list.Items = slices.Delete(list.Items, i, i+1)
+		case found:
+			list.Items[i] = change.Old
+		default:
+			list.Items = slices.Insert(list.Items, i, change.Old)
+		}
+	}
+	return list
+}
+
+// after is the position in the log of the first change past a version.
+func (t *Topic) after(v Version) int {
+	i, _ := slices.BinarySearchFunc(t.log, v+1, func(c Change, v Version) int { return cmp.Compare(c.Version, v) })
+	return i
+}

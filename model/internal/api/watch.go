@@ -1,0 +1,128 @@
+package api
+
+import (
+	"slices"
+
+	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// Watcher receives a watch's events, in order, on the feed's wire.
+type Watcher interface {
+	Changed(Change)
+	// Broken ends the watch. After ErrExpired it cannot be resumed.
+	Broken(error)
+}
+
+// Watch is a cursor in a topic's log.
+type Watch struct {
+	feed    *Feed
+	topic   *Topic
+	wire    sim.Thread
+	watcher Watcher
+
+	cursor       int
+	version      Version
+	open, closed bool
+	next         sim.Timer // the arrival of the event at cursor
+	arrive       func()
+}
+
+func (f *Feed) newWatch(topic *Topic, from Version, watcher Watcher) *Watch {
+	w := &Watch{feed: f, topic: topic, wire: f.Wire.Thread(), watcher: watcher, version: from}
+	w.arrive = w.deliver
+	return w
+}
+
+// Watch asks for a topic's changes after a version.
+func (f *Feed) Watch(topic *Topic, from Version, watcher Watcher) *Watch {
+	w := f.newWatch(topic, from, watcher)
+	f.call(w.wire, spec.RequestWatch, topic, func(*Store, Author) (Object, error) { return nil, nil },
+		func(_ Object, err error) {
+			// What has happened since the server agreed counts too.
+			switch {
+			case w.closed:
+			case f.disconnected:
+				watcher.Broken(ErrExpired)
+			case err != nil:
+				watcher.Broken(err)
+			case f.client.server.down:
+				watcher.Broken(ErrUnavailable)
+			default:
+				w.begin()
+			}
+		})
+	return w
+}
+
+// Settled returns the topic's objects and a watch that is already open, for a
+// process that was running before the start.
+func (f *Feed) Settled(topic *Topic, watcher Watcher) (List, *Watch) {
+	list := topic.List()
+	w := f.newWatch(topic, list.Version, watcher)
+	f.listedIn = w.wire
+	w.begin()
+	return list, w
+}
+
+func (w *Watch) begin() {
+	dead := func(other *Watch) bool { return !other.wire.Alive() }
+	for _, other := range w.feed.watches {
+		if dead(other) {
+			other.topic.watches = without(other.topic.watches, other)
+		}
+	}
+	w.feed.watches = append(slices.DeleteFunc(w.feed.watches, dead), w)
+	w.topic.watches = append(w.topic.watches, w)
+	w.open, w.cursor = true, w.topic.after(w.version)
+	w.expect()
+}
+
+func without(watches []*Watch, w *Watch) []*Watch {
+	return slices.DeleteFunc(watches, func(other *Watch) bool { return other == w })
+}
+
+// Version is where a new watch would carry on from.
+func (w *Watch) Version() Version { return w.version }
+
+// Current reports whether the watch is open and has delivered every change.
+func (w *Watch) Current() bool { return w.open && w.cursor == len(w.topic.log) }
+
+// Stop closes the watch without telling its watcher.
+func (w *Watch) Stop() {
+	w.open, w.closed = false, true
+	w.next.Stop()
+	w.feed.watches, w.topic.watches = without(w.feed.watches, w), without(w.topic.watches, w)
+}
+
+func (w *Watch) fail(err error) {
+	w.Stop()
+	w.wire.After(w.feed.client.server.config.Message, func() {
+		sim.Emit(w.wire, sim.Kind(spec.WatchBroken), w.feed.Name, sim.Text("loses its watch"))
+		w.watcher.Broken(err)
+	})
+}
+
+// expect schedules the arrival of the next event: one message's time after the
+// write, and never before the event ahead of it.
+func (w *Watch) expect() {
+	if w.cursor == len(w.topic.log) || w.next.Pending() {
+		return
+	}
+	age := w.wire.Kernel().Elapsed() - w.topic.log[w.cursor].At - w.feed.lag(w.wire)
+	w.next = w.wire.After(timing.Shift(w.feed.client.server.config.Message, -age), w.arrive)
+}
+
+func (w *Watch) deliver() {
+	change := w.topic.log[w.cursor]
+	w.cursor++
+	w.version = change.Version
+	w.expect()
+	w.wire.Kernel().Because(change.Cause)
+	if len(w.feed.drops) > 0 && w.feed.Loses(change.Type()) {
+		sim.Emit(w.wire, sim.Kind(spec.WatchDropped), change.Object().Metadata().Key.Path, dropNote{change})
+		return
+	}
+	w.watcher.Changed(change)
+}

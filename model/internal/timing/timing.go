@@ -1,0 +1,100 @@
+// Package timing turns the timing settings into the kernel's latencies, and
+// names the sites at which the models make choices.
+package timing
+
+import (
+	"time"
+
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// The sites of choices. Each is an independent stream within a process.
+const (
+	siteHandoff sim.Site = iota
+	siteNetwork
+	siteFile
+	siteRuntime
+	siteStart
+	siteReady
+	siteStop
+	sitePoll
+	siteTick
+	siteResync
+	siteExpiry
+	// Jitter is for back-off and other deliberate randomness.
+	Jitter
+	// MapOrder is for what Go's map iteration or an unstable sort would decide.
+	MapOrder
+)
+
+// Config is the settings of a run, with their timings ready to draw from.
+type Config struct {
+	spec.Settings
+	Latencies
+}
+
+// Latencies are the timing settings.
+type Latencies struct {
+	Step, Message, Disk, Runtime           sim.Latency
+	FilePoll, HTTPPoll, HousekeepingPeriod sim.Latency
+	KubeletPeriod, ObjectPeriod, PodPeriod sim.Latency
+	Expiry                                 sim.Latency
+}
+
+// New prepares s for the models.
+func New(s spec.Settings) *Config {
+	return &Config{Settings: s, Latencies: Latencies{
+		Step: latency(siteHandoff, s.Handoff), Message: latency(siteNetwork, s.Network),
+		Disk: latency(siteFile, s.FileRead), Runtime: latency(siteRuntime, s.RuntimeCall),
+		FilePoll: latency(sitePoll, s.FileCheck), HTTPPoll: latency(sitePoll, s.HTTPCheck),
+		HousekeepingPeriod: latency(siteTick, s.Housekeeping), KubeletPeriod: latency(siteResync, s.KubeletResync),
+		ObjectPeriod: latency(siteResync, s.ControllerResync), PodPeriod: latency(siteResync, s.PodResync),
+		Expiry: latency(siteExpiry, s.ExpectationsTimeout),
+	}}
+}
+
+// Container is how long the containers of one image take.
+type Container struct{ Start, Ready, Stop sim.Latency }
+
+// ContainerOf reads the container timings of s.
+func ContainerOf(s spec.Settings) Container {
+	return Container{latency(siteStart, s.PodStart), latency(siteReady, s.PodReady), latency(siteStop, s.PodStop)}
+}
+
+func latency(site sim.Site, t spec.Timing) sim.Latency {
+	return sim.Latency{Site: site, Min: t.Min, Max: t.Max}
+}
+
+// Fixed is a latency that leaves nothing to chance.
+func Fixed(d time.Duration) sim.Latency { return sim.Latency{Site: siteTick, Min: d, Max: d} }
+
+// Phase is the wait for the next tick of a timer that began at an unknown time.
+func Phase(period sim.Latency) sim.Latency {
+	period.Min = 0
+	return period
+}
+
+// Shift moves both ends of l by d.
+func Shift(l sim.Latency, d time.Duration) sim.Latency {
+	if l.Max != sim.Never {
+		l.Min, l.Max = l.Min+d, l.Max+d
+	}
+	return l
+}
+
+// Stretch adds up to half of l to it, as wait.Jitter(l, 0.5) does.
+func Stretch(l sim.Latency) sim.Latency {
+	if l.Max != sim.Never {
+		l.Max += l.Max / 2
+	}
+	return l
+}
+
+// Shuffle puts items in an order of the chooser's choosing.
+func Shuffle[T any](t sim.Thread, items []T) {
+	for i := range items {
+		j := i + t.Pick(MapOrder, len(items)-i)
+		items[i], items[j] = items[j], items[i]
+	}
+}
