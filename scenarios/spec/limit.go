@@ -1,0 +1,17 @@
+package spec
+
+import "time"
+
+// Input past these limits is refused.
+const (
+	maxScenarioBytes = 64 << 20
+	maxManifestBytes = 1 << 30
+	maxNesting       = 100
+	maxAliasNodes    = 1_000_000 // YAML nodes that aliases stand for
+	maxClusterNodes  = 10_000
+	maxClusterPods   = 300_000
+	maxSteps         = 100_000
+	maxDuration      = 30 * day
+)
+
+const day = 24 * time.Hour

@@ -1,0 +1,171 @@
+package spec
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+)
+
+// decodeText turns a file's bytes into UTF-8 with LF line ends and no byte-order
+// mark. The file is never nil.
+func decodeText(name string, data []byte) (*textFile, problems) {
+	f := &textFile{name: name}
+	if wide := wideEncoding(data); wide != nil {
+		decoded, err := wide.NewDecoder().Bytes(data)
+		if err != nil {
+			return f, problems{f.problemAt(0, 0, "cannot decode the text: %v", err)}
+		}
+		data = decoded
+	}
+	for _, swap := range [][2]string{{"\r\n", "\n"}, {"\r", "\n"}, {"\n\ufeff", "\n"}} {
+		if bytes.Contains(data, []byte(swap[0])) {
+			data = bytes.ReplaceAll(data, []byte(swap[0]), []byte(swap[1]))
+		}
+	}
+	f.text = bytes.TrimRight(bytes.TrimLeft(data, "\ufeff"), "\x1a") // DOS tools end a file with Ctrl-Z
+	for i := 0; i < len(f.text); {
+		r, size := utf8.DecodeRune(f.text[i:])
+		switch {
+		case r == utf8.RuneError && size == 1:
+			return f, problems{f.problemAtByte(i, "byte 0x%X is not UTF-8: save the file as UTF-8 or UTF-16", f.text[i])}
+		case r < ' ' && r != '\n' && r != '\t', r >= 0x7f && r < 0xa0 && r != 0x85:
+			return f, problems{f.problemAtByte(i, "control character %U is not allowed in YAML or JSON", r)}
+		}
+		i += size
+	}
+	return f, nil
+}
+
+// wideEncoding recognises UTF-16 and UTF-32, by a byte-order mark or by the zeros
+// around a first character in ASCII.
+func wideEncoding(data []byte) encoding.Encoding {
+	has := func(at int, s string) bool { return len(data) >= at && bytes.HasPrefix(data[at:], []byte(s)) }
+	switch {
+	case has(0, "\x00\x00"):
+		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
+	case has(0, "\xff\xfe\x00\x00"), has(1, "\x00\x00\x00"):
+		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
+	case has(0, "\xfe\xff"), has(0, "\x00"):
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+	case has(0, "\xff\xfe"), has(1, "\x00"):
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	}
+	return nil
+}
+
+// parseYAML returns the root of each document that is not empty. Aliases remain, but
+// none is circular, and following them all stays within the limits.
+func (f *textFile) parseYAML() ([]*yaml.Node, problems) {
+	var roots []*yaml.Node
+	found := f.eachDocument(func(root *yaml.Node) { roots = append(roots, root) })
+	return roots, found
+}
+
+// eachDocument is parseYAML for a file too large to hold as nodes all at once.
+func (f *textFile) eachDocument(visit func(root *yaml.Node)) problems {
+	decoder := yaml.NewDecoder(bytes.NewReader(joinSurrogates(f.text)))
+	guard := expansion{file: f}
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return problems{f.syntaxProblem(err)}
+		}
+		for _, root := range document.Content {
+			if !guard.walk(root, 1, nil) {
+				return guard.found
+			}
+			if !isNull(root) {
+				visit(root)
+			}
+		}
+	}
+}
+
+var jsonEscape = regexp.MustCompile(`\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\.`)
+
+// joinSurrogates respells the one escape of JSON that YAML lacks.
+func joinSurrogates(text []byte) []byte {
+	if !bytes.Contains(text, []byte(`\ud`)) && !bytes.Contains(text, []byte(`\uD`)) || !json.Valid(text) {
+		return text
+	}
+	return jsonEscape.ReplaceAllFunc(text, func(escape []byte) []byte {
+		var pair string
+		if len(escape) == 2 || json.Unmarshal(fmt.Appendf(nil, `"%s"`, escape), &pair) != nil {
+			return escape
+		}
+		r, _ := utf8.DecodeRuneInString(pair)
+		return fmt.Appendf(nil, `\U%08X`, r)
+	})
+}
+
+var syntaxMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
+
+// syntaxProblem places the parser's error, which names a line at most.
+func (f *textFile) syntaxProblem(err error) problem {
+	parts := syntaxMessage.FindStringSubmatch(err.Error())
+	line, _ := strconv.Atoi(parts[1])
+	line, message := max(line, 1), parts[2]
+	if strings.Contains(message, "exceeded max depth") {
+		message = fmt.Sprintf("nesting is deeper than the limit of %d", maxNesting)
+	}
+	text := f.line(line)
+	return f.problemAt(line, len(text)-len(bytes.TrimLeft(text, " "))+1, "%s", message)
+}
+
+// expansion holds a file to the limits on nesting and aliases.
+type expansion struct {
+	file    *textFile
+	aliased int
+	found   problems
+}
+
+// walk reports whether n is within the limits. via is the outermost alias that led to it.
+func (e *expansion) walk(n *yaml.Node, depth int, via *yaml.Node) bool {
+	at := n
+	if via != nil {
+		at = via
+		e.aliased++
+	}
+	switch {
+	case n.Kind == yaml.AliasNode:
+		return e.walk(n.Alias, depth, at)
+	case e.aliased > maxAliasNodes:
+		e.found = problems{e.file.problemIn(at, "aliases expand to more than the limit of %d YAML nodes", maxAliasNodes)}
+		return false
+	case depth > maxNesting && n.Kind != yaml.ScalarNode:
+		e.found = problems{e.file.problemIn(at, "nesting is deeper than the limit of %d", maxNesting)}
+		return false
+	}
+	for _, child := range n.Content {
+		if !e.walk(child, depth+1, via) {
+			return false
+		}
+	}
+	return true
+}
+
+// unalias is the node that n stands for.
+func unalias(n *yaml.Node) *yaml.Node {
+	if n.Kind == yaml.AliasNode {
+		return n.Alias
+	}
+	return n
+}
+
+func isNull(n *yaml.Node) bool {
+	n = unalias(n)
+	return n.Kind == yaml.ScalarNode && n.Tag == "!!null"
+}
