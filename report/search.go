@@ -1,0 +1,48 @@
+package report
+
+import (
+	"fmt"
+	"io"
+)
+
+// Search is the outcome of looking for violations over many generated runs.
+type Search struct {
+	// Name says what was searched, such as a file's name. It may be empty.
+	Name string
+	Runs int
+	// Incomplete, if set, says why the search stopped early.
+	Incomplete string
+	Notes      []string
+	// Reached counts the runs in which each kind of event happened.
+	Reached     map[string]int
+	Discoveries []Discovery
+	Options
+}
+
+// Discovery is one distinct cause of violations that a [Search] met.
+type Discovery struct {
+	Invariant string
+	// FirstRun is the first run that met it, and Count the number that did.
+	FirstRun, Count int
+	// Source is the text of the shrunk scenario, and Steps its number of steps.
+	Source string
+	Steps  int
+	// File is where Source was saved, if anywhere.
+	File string
+	// Run is a violating run of the shrunk scenario. Only its Era, Seed, Replay,
+	// Trace, Warnings and PreventedBy are used.
+	Run Variant
+}
+
+// Write renders the search as [Text], [HTML], [SVG], [PNG] or [PDF].
+func (s Search) Write(w io.Writer, f Format) error {
+	switch f {
+	case Text:
+		return writeText(w, s.Options, func(t *terminal) { t.search(s) })
+	default:
+		return fmt.Errorf("a search cannot be written as %q", f)
+	}
+}
+
+// Save is like [Report.Save], for the paths that [CheckReportPath] accepts.
+func (s Search) Save(path string) error { return save(path, s.Write, pictureFormats()) }

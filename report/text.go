@@ -1,0 +1,196 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"example.com/simrun/report/internal/story"
+	"example.com/simrun/report/internal/words"
+	"example.com/simrun/sim"
+)
+
+const (
+	storiesTold = 5  // for each variant
+	actorWidth  = 32 // the widest that the column of actors is padded
+	barWidth    = 20
+	proseWidth  = 100
+)
+
+// style is the parameter of an ANSI graphic rendition.
+type style string
+
+const (
+	plain  style = ""
+	bold   style = "1"
+	faint  style = "2"
+	red    style = "1;31"
+	green  style = "1;32"
+	yellow style = "1;33"
+)
+
+// terminal writes [Text]. Every string from outside goes through paint.
+type terminal struct {
+	*bufio.Writer
+	colour bool
+}
+
+func writeText(w io.Writer, o Options, write func(*terminal)) error {
+	t := &terminal{bufio.NewWriter(w), o.Colour}
+	write(t)
+	return t.Flush()
+}
+
+func (t *terminal) paint(s style, text string) string {
+	text = Printable(text)
+	if !t.colour || s == plain {
+		return text
+	}
+	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
+}
+
+func (t *terminal) badge(v verdict) string {
+	return t.paint([...]style{green, yellow, red}[v], v.String())
+}
+
+func (t *terminal) field(indent string, s style, label, text string) {
+	if text != "" {
+		fmt.Fprintf(t, "%s%s %s\n", indent, t.paint(s, label+":"), t.paint(plain, text))
+	}
+}
+
+// prose writes text wrapped between words.
+func (t *terminal) prose(text string) {
+	line := ""
+	for word := range strings.FieldsSeq(text) {
+		if line != "" && len(line)+len(word) >= proseWidth {
+			fmt.Fprintln(t, t.paint(faint, line[1:]))
+			line = ""
+		}
+		line += " " + word
+	}
+	if line != "" {
+		fmt.Fprintln(t, t.paint(faint, line[1:]))
+	}
+}
+
+func (t *terminal) notes(notes []string) {
+	for _, note := range notes {
+		t.field("", faint, "note", words.Paragraph(note))
+	}
+}
+
+func (t *terminal) report(r Report) {
+	for i, s := range r.Scenarios {
+		if i > 0 {
+			fmt.Fprintln(t)
+		}
+		t.scenario(s)
+	}
+	if len(r.Scenarios) > 1 {
+		v, summary := r.summary()
+		fmt.Fprintf(t, "\n%s  %s\n", t.badge(v), t.paint(bold, summary))
+	}
+}
+
+func (t *terminal) scenario(s Scenario) {
+	fmt.Fprintf(t, "%s  %s\n", t.badge(s.verdict()), t.paint(bold, s.Name))
+	t.prose(s.Description)
+	t.notes(s.Notes)
+	apart := true
+	for _, v := range s.Variants {
+		long := len(v.broken()) > 0
+		if apart || long {
+			fmt.Fprintln(t)
+		}
+		apart = long
+		fmt.Fprintf(t, "  %s  %s: %s\n", t.badge(v.verdict()), t.paint(bold, v.title()), t.paint(plain, v.outcome()))
+		t.details("    ", v)
+	}
+}
+
+// details writes all that follows a variant's verdict.
+func (t *terminal) details(indent string, v Variant) {
+	stories := story.All(v.Trace)
+	for i, s := range stories[:min(len(stories), storiesTold)] {
+		if i > 0 {
+			fmt.Fprintln(t)
+		}
+		t.story(indent, s)
+	}
+	if untold := len(stories) - storiesTold; untold > 0 {
+		fmt.Fprintf(t, "%sand %s of finding\n", indent, words.Count(untold, "other kind"))
+	}
+	for _, warning := range v.Warnings {
+		t.field(indent, yellow, "warning", warning)
+	}
+	t.field(indent, faint, "prevented by", words.List(v.PreventedBy, "or"))
+	if len(stories) > 0 || len(v.broken()) > 0 || v.verdict() != passed {
+		t.field(indent, faint, "replay", Command(v.Replay...))
+	}
+}
+
+func (t *terminal) story(indent string, s story.Story) {
+	when := len(words.Moment(s.Event.At))
+	who := 0
+	for _, e := range append([]sim.Event{s.Event}, s.Steps...) {
+		who = min(max(who, utf8.RuneCountInString(e.Actor)), actorWidth)
+	}
+	for _, e := range s.Steps {
+		fmt.Fprintf(t, "%s%s  %-*s  %s\n", indent, t.paint(faint, fmt.Sprintf("%*s", when, words.Moment(e.At))),
+			who, t.paint(plain, e.Actor), t.paint(plain, story.Phrase(e)))
+	}
+	fmt.Fprintf(t, "%s%s  %-*s  %s\n", indent, t.paint(faint, words.Moment(s.Event.At)),
+		who, t.paint(plain, s.Event.Actor), t.paint(red, s.Message+" ["+s.Invariant+"]"))
+	t.field(indent, bold, "believed", s.Believed)
+	t.field(indent, bold, "in truth", s.Truth)
+	if more := s.More(); more != "" {
+		fmt.Fprintf(t, "%s%s\n", indent, t.paint(plain, more))
+	}
+}
+
+func (t *terminal) search(s Search) {
+	v, summary := s.summary()
+	fmt.Fprintf(t, "%s  %s\n", t.badge(v), t.paint(bold, summary))
+	t.notes(s.Notes)
+	for i, d := range s.Discoveries {
+		fmt.Fprintf(t, "\n%d. %s: %s\n", i+1, t.paint(red, d.Invariant), d.outcome())
+		t.details("   ", d.Run)
+		t.field("   ", faint, "saved as", d.File)
+		if d.File == "" && d.Source != "" {
+			fmt.Fprintln(t)
+			for _, line := range words.Lines(d.Source) {
+				fmt.Fprintln(t, strings.TrimRight("     "+line, " "))
+			}
+		}
+	}
+	if len(s.Reached) == 0 {
+		return
+	}
+	var reached []string
+	for _, kind := range slices.Sorted(maps.Keys(s.Reached)) {
+		reached = append(reached, fmt.Sprintf("%s=%d", kind, s.Reached[kind]))
+	}
+	fmt.Fprintln(t)
+	t.prose("Runs that reached each event: " + strings.Join(reached, " "))
+}
+
+func (t *terminal) sweep(s Sweep) {
+	fmt.Fprintf(t, "%s: %s\n", t.paint(bold, s.Name), t.paint(plain, s.conclusion()))
+	t.notes(s.Notes)
+	width := utf8.RuneCountInString(Printable(s.Key))
+	for _, p := range s.Points {
+		width = max(width, len(s.label(p.Value)))
+	}
+	fmt.Fprintf(t, "\n  %*s  runs that violate\n", width, t.paint(plain, s.Key))
+	for _, p := range s.Points {
+		filled := min(int(math.Ceil(p.share()*barWidth)), barWidth)
+		bar := t.paint(red, strings.Repeat("#", filled)) + t.paint(faint, strings.Repeat(".", barWidth-filled))
+		fmt.Fprintf(t, "  %*s  %s %4s  %d of %d\n", width, s.label(p.Value), bar, p.percent(), p.Violating, p.Runs)
+	}
+}
