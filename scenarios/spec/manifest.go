@@ -2,8 +2,12 @@ package spec
 
 import (
 	"errors"
+	"fmt"
+	"regexp"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
+	kjson "k8s.io/apimachinery/pkg/util/json"
 )
 
 // manifestReader reads Kubernetes manifests. One reader serves a whole scenario,
@@ -12,6 +16,9 @@ type manifestReader struct {
 	// keep keeps each object's Manifest, and yields an Other for a kind with no
 	// model. Without it, such kinds are only counted.
 	keep bool
+
+	tally manifestTally
+	needs nodeNeeds
 }
 
 // manifestSet is what one read yields, in the order of the input. Owned
@@ -29,42 +36,84 @@ type manifestPlace struct {
 	line, column int
 }
 
+func (p manifestPlace) String() string { return fmt.Sprintf("%s:%d", p.file.name, p.line) }
+
 // readPaths reads files, and folders recursively, as one set. Paths are used as
 // given, so the caller joins them to the scenario's folder.
 func (m *manifestReader) readPaths(paths ...string) (manifestSet, problems) {
-	return manifestSet{}, nil
+	b := m.newBatch()
+	for _, path := range paths {
+		b.readPath(path)
+	}
+	return b.finish()
 }
 
 // readBytes reads one file's undecoded content, such as standard input.
 func (m *manifestReader) readBytes(name string, data []byte) (manifestSet, problems) {
-	return manifestSet{}, nil
+	b := m.newBatch()
+	b.readData(name, data, false)
+	return b.finish()
 }
 
 // readNode reads an object, a List or a sequence of objects that is written in
 // place in file, and that parseYAML has already held to the limits.
 func (m *manifestReader) readNode(file *textFile, n *yaml.Node) (manifestSet, problems) {
-	return manifestSet{}, nil
+	b := m.newBatch()
+	f := b.newFile(file, false)
+	f.readValue(n, manifestType{})
+	if f.objects == 0 && len(f.found) == 0 {
+		f.fail(n, "expected a Kubernetes object, with apiVersion and kind")
+	}
+	f.close()
+	return b.finish()
 }
 
-// completeNodes returns the nodes for a scenario whose manifests yielded objects.
-// To declared, the nodes of the scenario and its manifests, it adds those that a
-// dump's pods run on but nothing defines. Call it before making default nodes.
-func (m *manifestReader) completeNodes(declared []Node) []Node { return declared }
-
-// labelNodes gives nodes that were made up, because nothing defines them, the
-// labels that the manifests' node selectors ask for. Call it on default nodes.
-func (m *manifestReader) labelNodes(nodes []Node) {}
-
-// notes says what every read so far modelled, skipped and assumed.
-func (m *manifestReader) notes() []string { return nil }
+var (
+	apiVersionKey  = regexp.MustCompile(`apiVersion["']?\s*:\s*["']?(\w*)`)
+	scenarioKindAt = regexp.MustCompile(`(?mi)^["']?kind["']?\s*:\s*["']?scenario\b`)
+	scenarioKeyAt  = regexp.MustCompile(`(?m)^(steps|manifests|variants|nodes|pods|deployments)\s*:`)
+	commentLine    = regexp.MustCompile(`(?m)^\s*#.*$`)
+	simrunVersion  = regexp.MustCompile(`apiVersion["']?\s*:\s*["']?(?i:simrun)/`)
+)
 
 // looksLikeManifests reports whether undecoded data holds Kubernetes manifests
 // rather than a scenario. It does not parse the file, which may be very large.
-func looksLikeManifests(data []byte) bool { return false }
+func looksLikeManifests(data []byte) bool {
+	const reach = 1 << 20
+	start, _ := decodeText("", slices.Clone(data[:min(len(data), reach)]))
+	text := commentLine.ReplaceAll(start.text, nil)
+	return apiVersionKey.Match(text) && !simrunVersion.Match(text) &&
+		!scenarioKindAt.Match(text) && !scenarioKeyAt.Match(text)
+}
 
 // FromManifest turns one object's JSON into an [Object] that keeps it as its
 // Manifest. A kind with no model gives an [Other]. Owners are ignored, and so is
 // all status but a node's capacity.
 func FromManifest(json []byte) (Object, error) {
-	return nil, errors.New("manifests cannot be read yet")
+	var head struct {
+		APIVersion string `json:"apiVersion"`
+		Kind       string `json:"kind"`
+		Metadata   struct {
+			Namespace string `json:"namespace"`
+			Name      string `json:"name"`
+		} `json:"metadata"`
+	}
+	if err := kjson.Unmarshal(json, &head); err != nil {
+		return nil, fmt.Errorf("not a Kubernetes object: %w", err)
+	}
+	c := conversion{manifestType: manifestType{head.APIVersion, head.Kind}, manifest: json}
+	kind, modelled := c.classify()
+	c.object = Other{kind, head.Metadata.Namespace, head.Metadata.Name, json}
+	if modelled {
+		c.convert(kind, func(into any) bool {
+			if err := kjson.Unmarshal(json, into); err != nil {
+				c.flaw("", "%v", err)
+			}
+			return len(c.flaws) == 0
+		})
+	}
+	if len(c.flaws) > 0 {
+		return nil, errors.Join(c.flaws.errors()...)
+	}
+	return c.object, nil
 }

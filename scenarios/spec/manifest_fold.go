@@ -1,0 +1,177 @@
+package spec
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+)
+
+const templateHashLabel = appsv1.DefaultDeploymentUniqueLabelKey
+
+// folding gathers what each workload of a dump owns.
+type folding struct {
+	byRef map[Ref]*manifestRecord
+	tally *manifestTally
+	owned map[*manifestRecord][]*manifestRecord
+}
+
+// fold returns the records that stand on their own, with their dependents folded in.
+func (b *manifestBatch) fold() []*manifestRecord {
+	f := folding{b.byRef, &b.reader.tally, map[*manifestRecord][]*manifestRecord{}}
+	var roots []*manifestRecord
+	for _, r := range b.records {
+		if r.terminating || r.finished {
+			f.tally.gone++
+		} else if owner := f.ownerOf(r); owner != nil {
+			f.owned[owner] = append(f.owned[owner], r)
+			f.tally.fold(r)
+		} else {
+			roots = append(roots, r)
+		}
+	}
+	for _, r := range roots {
+		switch o := r.object.(type) {
+		case ReplicaSet:
+			o.Placement = placementOf(f.owned[r], o.Replicas)
+			r.object = o
+		case Deployment:
+			r.object = f.deployment(o, f.owned[r])
+		case Pod:
+			if r.owner != nil && !r.mirror {
+				f.tally.assume(assumedBare)
+			}
+		}
+	}
+	f.unmirror(roots)
+	return roots
+}
+
+// ownerOf is the workload in the batch that r belongs to, or nil.
+func (f folding) ownerOf(r *manifestRecord) *manifestRecord {
+	switch o := r.object.(type) {
+	case ReplicaSet:
+		if o.Kind == KindReplicaSet && r.owner == nil {
+			return f.deploymentBehind(o.Namespace, o.Name, o.Template)
+		} else if o.Kind == KindReplicaSet {
+			return f.controllerOf(r, KindDeployment)
+		}
+	case Pod:
+		// Before Kubernetes 1.6, and in tidied dumps, only a pod's name tells its owner.
+		name := strings.TrimSuffix(r.generateName, "-")
+		if r.owner != nil {
+			if owner := f.controllerOf(r, KindReplicaSet, KindReplicationController); owner != nil || r.owner.Kind != "ReplicaSet" {
+				return owner
+			}
+			return f.deploymentBehind(o.Namespace, r.owner.Name, o.Template)
+		}
+		return cmp.Or(
+			f.selecting(Ref{KindReplicaSet, o.Namespace, name}, o.Template),
+			f.selecting(Ref{KindReplicationController, o.Namespace, name}, o.Template),
+			f.deploymentBehind(o.Namespace, name, o.Template))
+	}
+	return nil
+}
+
+// controllerOf follows r's owner reference, if it is to one of the kinds.
+func (f folding) controllerOf(r *manifestRecord, kinds ...Kind) *manifestRecord {
+	t := modelledTypes[r.owner.Kind]
+	if !slices.Contains(kinds, t.kind) || !slices.Contains(t.versions, r.owner.APIVersion) {
+		return nil
+	}
+	owner := f.byRef[Ref{t.kind, r.object.Ref().Namespace, r.owner.Name}]
+	if owner == nil || owner.terminating || owner.uid != "" && r.owner.UID != "" && owner.uid != r.owner.UID {
+		return nil
+	}
+	return owner
+}
+
+// deploymentBehind is the Deployment that would give a ReplicaSet this name.
+func (f folding) deploymentBehind(namespace, replicaSet string, t Template) *manifestRecord {
+	if name, ok := strings.CutSuffix(replicaSet, "-"+t.Labels[templateHashLabel]); ok {
+		return f.selecting(Ref{KindDeployment, namespace, name}, t)
+	}
+	return nil
+}
+
+// selecting is the named workload, if its selector matches the template.
+func (f folding) selecting(ref Ref, t Template) *manifestRecord {
+	if r := f.byRef[ref]; r != nil && !r.terminating {
+		if w, ok := workloadIn(r.object); ok && w.Selector.Matches(t.Labels) {
+			return r
+		}
+	}
+	return nil
+}
+
+func workloadIn(object Object) (Workload, bool) {
+	switch o := object.(type) {
+	case ReplicaSet:
+		return o.Workload, true
+	case Deployment:
+		return o.Workload, true
+	}
+	return Workload{}, false
+}
+
+// deployment folds in ReplicaSets, and pods whose ReplicaSet is not in the dump.
+func (f folding) deployment(d Deployment, owned []*manifestRecord) Deployment {
+	slices.SortStableFunc(owned, func(a, b *manifestRecord) int { return cmp.Compare(a.revision, b.revision) })
+	var current, outgoing []*manifestRecord
+	for _, r := range owned {
+		rs, ok := r.object.(ReplicaSet)
+		if !ok {
+			current = append(current, r)
+			continue
+		}
+		t := rs.Template
+		t.Labels = maps.Clone(t.Labels)
+		delete(t.Labels, templateHashLabel)
+		if reflect.DeepEqual(t, d.Template) {
+			current = append(current, f.owned[r]...)
+			continue
+		}
+		d.History = append(d.History, t)
+		if rs.Replicas > 0 {
+			f.tally.assume(assumedSettled)
+		}
+		if maps.Equal(t.NodeSelector, d.Template.NodeSelector) && t.Requests == d.Template.Requests && slices.Equal(t.HostPorts, d.Template.HostPorts) {
+			outgoing = append(outgoing, f.owned[r]...) // a new pod fits where an old one does
+		}
+	}
+	d.Placement = placementOf(append(current, outgoing...), d.Replicas)
+	return d
+}
+
+func placementOf(pods []*manifestRecord, replicas int) (nodes []string) {
+	for _, r := range pods {
+		if pod, ok := r.object.(Pod); ok && pod.Node != "" && len(nodes) < replicas {
+			nodes = append(nodes, pod.Node)
+		}
+	}
+	return nodes
+}
+
+// unmirror turns mirror pods into the static pods that they stand for. Each loses its
+// node's suffix, unless another pod would then have the same name.
+func (f folding) unmirror(records []*manifestRecord) {
+	mirrors, claims := []*manifestRecord{}, map[Ref]int{}
+	short := func(pod Pod) Ref { return Ref{KindPod, pod.Namespace, strings.TrimSuffix(pod.Name, "-"+pod.Node)} }
+	for _, r := range records {
+		if pod, ok := r.object.(Pod); ok && r.mirror && pod.Node != "" {
+			mirrors = append(mirrors, r)
+			claims[short(pod)]++
+		}
+	}
+	for _, r := range mirrors {
+		pod := r.object.(Pod)
+		if ref := short(pod); claims[ref] == 1 && f.byRef[ref] == nil {
+			pod.Name = ref.Name
+		}
+		pod.Source = SourceFile
+		r.object, r.label = pod, "static Pod"
+	}
+}

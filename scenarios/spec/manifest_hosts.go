@@ -1,0 +1,98 @@
+package spec
+
+import (
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+)
+
+// nodeNeeds is what the pods of all manifests so far ask of the cluster's nodes.
+type nodeNeeds struct {
+	hosts     map[string]hostNeeds
+	selectors map[string]labels.Set // by their text
+}
+
+// hostNeeds is what the pods that run on one node ask of it.
+type hostNeeds struct {
+	pods   int
+	static bool
+	labels labels.Set
+}
+
+func (n *nodeNeeds) add(object Object) {
+	if n.hosts == nil {
+		n.hosts, n.selectors = map[string]hostNeeds{}, map[string]labels.Set{}
+	}
+	w, _ := workloadIn(object)
+	pod, isPod := object.(Pod)
+	if isPod {
+		w.Template, w.Placement = pod.Template, []string{pod.Node}
+	}
+	if selector := w.Template.NodeSelector; len(selector) > 0 {
+		n.selectors[selector.String()] = selector
+	}
+	for _, node := range w.Placement {
+		if host := n.hosts[node]; node != "" {
+			n.hosts[node] = hostNeeds{host.pods + 1, host.static || pod.Source == SourceFile, labels.Merge(host.labels, w.Template.NodeSelector)}
+		}
+	}
+}
+
+func (n *nodeNeeds) sourcesOf(node string) []Source {
+	if n.hosts[node].static {
+		return []Source{SourceAPI, SourceFile}
+	}
+	return []Source{SourceAPI}
+}
+
+// completeNodes returns the nodes for a scenario whose manifests yielded objects.
+// To declared, the nodes of the scenario and its manifests, it adds those that a
+// dump's pods run on but nothing defines. Call it before making default nodes.
+func (m *manifestReader) completeNodes(declared []Node) []Node {
+	missing := maps.Clone(m.needs.hosts)
+	for _, node := range declared {
+		delete(missing, node.Name)
+	}
+	var added []Node
+	for _, name := range slices.Sorted(maps.Keys(missing)) {
+		m.tally.assume(assumedNodes)
+		node := Node{Name: name, Sources: m.needs.sourcesOf(name), MaxPods: max(DefaultMaxPods, missing[name].pods)}
+		if len(missing[name].labels) > 0 {
+			node.Labels = missing[name].labels
+		}
+		added = append(added, node)
+	}
+	m.labelNodes(added)
+	return slices.Concat(declared, added)
+}
+
+// labelNodes gives nodes that were made up, because nothing defines them, the
+// labels that the manifests' node selectors ask for. Call it on default nodes.
+// Selectors that exclude each other take turns.
+func (m *manifestReader) labelNodes(nodes []Node) {
+	if len(nodes) == 0 {
+		return
+	}
+	keys, unmet := slices.Sorted(maps.Keys(m.needs.selectors)), maps.Clone(m.needs.selectors)
+	for i := range nodes {
+		set, deferred := labels.Merge(nodes[i].Labels, nil), []string{}
+		keys = slices.DeleteFunc(keys, func(key string) bool {
+			selector := m.needs.selectors[key]
+			if labels.Conflicts(set, selector) {
+				return false
+			}
+			maps.Copy(set, selector)
+			delete(unmet, key)
+			deferred = append(deferred, key)
+			return true
+		})
+		if keys = append(keys, deferred...); len(set) > 0 {
+			nodes[i].Labels = set
+			m.tally.assume(assumedLabels)
+		}
+	}
+	if len(unmet) > 0 {
+		m.tally.assume(assumedUnmet)
+	}
+}

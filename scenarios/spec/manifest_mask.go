@@ -1,0 +1,84 @@
+package spec
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Any line of a manifest may hold Secret data, an environment value or an
+// annotation, above all in a broken file. So an error shows only the layout of its
+// line, and the words on it that are known to be none of these.
+
+// lineWord is a key or a value on a line.
+type lineWord struct {
+	line int
+	text string
+}
+
+var (
+	lineLayout = regexp.MustCompile(`^([ \t]*(?:- +)*)(["']?([\w./-]+)["']?[ \t]*:(?:[ \t]+|$))?(.*)$`)
+	plainKeys  = append(strings.Fields(`apiVersion kind metadata name namespace labels annotations items
+		env value data stringData ports type`), modelledFields...)
+)
+
+// reveal lets errors show a key or a value.
+func (f *manifestFile) reveal(n *yaml.Node) { f.revealed[lineWord{n.Line, n.Value}] = true }
+
+// maskLines gives the shown file the lines that its problems are on.
+func (f *manifestFile) maskLines() {
+	var numbers []int
+	for _, p := range f.found {
+		numbers = append(numbers, p.line)
+	}
+	slices.Sort(numbers)
+	at := 1
+	for _, number := range slices.Compact(numbers) {
+		if number >= at {
+			f.shown.text = append(f.shown.text, bytes.Repeat([]byte("\n"), number-at)...)
+			f.shown.text, at = append(f.shown.text, f.maskLine(number)...), number
+		}
+	}
+}
+
+func (f *manifestFile) maskLine(number int) string {
+	line := f.source.line(number)
+	parts := lineLayout.FindStringSubmatch(string(line[:min(len(line), 4*excerptWidth)]))
+	indent, keyAndColon, key, rest := parts[1], parts[2], parts[3], parts[4]
+	value, _, _ := strings.Cut(rest, " #")
+	switch {
+	case key != "" && !f.revealed[lineWord{number, key}] && !slices.Contains(plainKeys, key):
+		return ""
+	case value == "" || f.revealed[lineWord{number, strings.Trim(value, `"', `)}]:
+		return indent + keyAndColon + value
+	case strings.HasPrefix(value, "{{"):
+		return indent + keyAndColon + "{{ … }}"
+	case key == "":
+		return ""
+	}
+	return indent + keyAndColon + "…"
+}
+
+// failSyntax reports why a piece does not parse.
+func (f *manifestFile) failSyntax(p manifestPiece, err error) {
+	if offset := findTemplate(p.text); offset >= 0 {
+		at := p.skip(offset)
+		f.failAt(at.line+1, at.column+1, unrendered)
+		return
+	}
+	found := (&textFile{text: p.text, private: true}).syntaxProblem(err)
+	if anchor := unknownAnchor.FindStringSubmatch(err.Error()); anchor != nil {
+		// The parser's message repeats the name, which may be a password.
+		at := manifestPiece{text: p.text}.skip(max(bytes.Index(p.text, []byte("*"+anchor[1])), 0))
+		found = problem{line: at.line + 1, column: at.column + 1, message: "unknown anchor: quote a value that starts with *"}
+	}
+	if found.line == 1 {
+		found.column += p.column
+	}
+	f.failAt(p.line+found.line, found.column, "%s", found.message)
+}
+
+var unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)' referenced`)

@@ -1,0 +1,151 @@
+package spec
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const maxNoteItems = 8 // in one list; the rest are counted
+
+// assumption is a note on where the simulated cluster may differ from the real one.
+type assumption string
+
+const (
+	assumedSettled   assumption = "Assumed that rollouts under way have finished."
+	assumedBare      assumption = "Assumed that nothing replaces a pod whose owner is missing or has no model."
+	assumedTaints    assumption = "Assumed that tainted nodes keep their pods but take no new ones."
+	assumedUnlimited assumption = "Assumed unlimited CPU or memory for nodes that state none."
+	assumedNodes     assumption = "Assumed unlimited CPU and memory for nodes that pods run on but nothing defines."
+	assumedLabels    assumption = "Assumed that nodes have the labels that node selectors ask for."
+	assumedUnmet     assumption = "Some node selectors exclude each other and match no node: declare the nodes."
+	assumedUnbuilt   assumption = "Kustomizations were not built: for their patches and images, read the output of kubectl kustomize."
+)
+
+// manifestTally is what the notes are made from. An object that is read twice
+// counts once.
+type manifestTally struct {
+	modelled, folded, kinds refsByLabel
+	fields, files           map[string]bool
+	assumptions             []assumption
+	gone, strays            int
+}
+
+// refsByLabel groups objects by what the notes call their kind.
+type refsByLabel map[string]map[Ref]bool
+
+func (r *refsByLabel) add(label string, ref Ref) {
+	if *r == nil {
+		*r = refsByLabel{}
+	}
+	(*r)[label] = withKey((*r)[label], ref)
+}
+
+func withKey[K comparable](set map[K]bool, key K) map[K]bool {
+	if set == nil {
+		set = map[K]bool{}
+	}
+	set[key] = true
+	return set
+}
+
+func (t *manifestTally) skipFile(path string)           { t.files = withKey(t.files, path) }
+func (t *manifestTally) skipKind(label string, ref Ref) { t.kinds.add(label, ref) }
+func (t *manifestTally) fold(r *manifestRecord)         { t.folded.add(r.label, r.object.Ref()) }
+
+func (t *manifestTally) assume(a assumption) {
+	if !slices.Contains(t.assumptions, a) {
+		t.assumptions = append(t.assumptions, a)
+	}
+}
+
+// count adds an object that a read yields.
+func (t *manifestTally) count(r *manifestRecord) {
+	t.modelled.add(r.label, r.object.Ref())
+	for _, field := range r.skipped {
+		t.fields = withKey(t.fields, field)
+	}
+	if r.tainted {
+		t.assume(assumedTaints)
+	}
+	if node, ok := r.object.(Node); ok && min(node.Capacity.MilliCPU, node.Capacity.Memory) == 0 {
+		t.assume(assumedUnlimited)
+	}
+}
+
+// notes says what every read so far modelled, skipped and assumed.
+func (m *manifestReader) notes() []string {
+	t := &m.tally
+	var notes []string
+	say := func(format string, items []string) {
+		if len(items) > 0 {
+			notes = append(notes, printable(fmt.Sprintf(format, briefList(items))))
+		}
+	}
+	say("Modelled %s.", t.modelled.counts())
+	if len(t.modelled) == 0 && len(t.kinds) > 0 {
+		notes = append(notes, "Modelled nothing from the manifests.")
+	}
+	say("Folded %s into their owners.", t.folded.counts())
+	say("Skipped kinds with no model: %s.", t.kinds.counts())
+	say("Skipped fields: %s.", slices.Sorted(maps.Keys(t.fields)))
+	say("Skipped files that are not manifests: %s.", t.fileNames())
+	say("Skipped %s.", slices.Concat(
+		countOf(t.gone, "finished or terminating object"),
+		countOf(t.strays, "other YAML document")))
+	for _, a := range t.assumptions {
+		notes = append(notes, string(a))
+	}
+	return notes
+}
+
+// counts lists each kind with its number, the commonest first.
+func (r refsByLabel) counts() []string {
+	var items []string
+	for _, label := range slices.SortedFunc(maps.Keys(r), func(a, b string) int {
+		return cmp.Or(len(r[b])-len(r[a]), strings.Compare(a, b))
+	}) {
+		items = append(items, countOf(len(r[label]), label)...)
+	}
+	return items
+}
+
+// fileNames leaves out folders, so that notes do not depend on where a scenario is.
+func (t *manifestTally) fileNames() []string {
+	var names []string
+	for path := range t.files {
+		names = append(names, filepath.Base(path))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// countOf is a number and a noun, or nothing for zero.
+func countOf(n int, noun string) []string {
+	switch {
+	case n == 0:
+		return nil
+	case n == 1 || strings.HasSuffix(noun, "ts"):
+	case strings.HasSuffix(noun, "s"):
+		noun += "es"
+	case strings.HasSuffix(noun, "y") && !strings.HasSuffix(noun, "ay") && !strings.HasSuffix(noun, "ey"):
+		noun = noun[:len(noun)-1] + "ies"
+	default:
+		noun += "s"
+	}
+	return []string{fmt.Sprint(n, " ", noun)}
+}
+
+func briefList(items []string) string {
+	if len(items) > maxNoteItems+1 {
+		items = append(items[:maxNoteItems:maxNoteItems], fmt.Sprint(len(items)-maxNoteItems, " more"))
+	}
+	last := len(items) - 1
+	if last == 0 {
+		return items[0]
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}
