@@ -12,6 +12,12 @@ const (
 	maxClusterPods   = 300_000
 	maxSteps         = 100_000
 	maxDuration      = 30 * day
+	maxRuns          = 1_000_000_000
+	maxNameLength    = 253
+	maxMilliCPU      = 1e12
+	maxMemory        = 1e15
 )
 
 const day = 24 * time.Hour
+
+const tooManyNodes = "%d cluster nodes are above the limit of %d"

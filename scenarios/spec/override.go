@@ -2,9 +2,9 @@ package spec
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // Setting describes one key of [Settings].
@@ -15,8 +15,9 @@ type Setting struct {
 	// has none.
 	Values []string
 
-	get func(*Settings) string
-	set func(*Settings, Override)
+	periodic bool // at 0s, time would stand still
+	get      func(*Settings) string
+	set      func(*Settings, Override)
 }
 
 // In is the setting's value in s, as a file would give it.
@@ -49,6 +50,12 @@ func timing(key, meaning string, field func(*Settings) *Timing) *Setting {
 		get: func(s *Settings) string { return field(s).String() },
 		set: func(s *Settings, o Override) { *field(s) = o.timing },
 	}
+}
+
+func period(key, meaning string, field func(*Settings) *Timing) *Setting {
+	s := timing(key, meaning, field)
+	s.periodic = true
+	return s
 }
 
 var settingTable = []*Setting{
@@ -91,12 +98,12 @@ var settingTable = []*Setting{
 	timing("podStart", "A container starting", func(s *Settings) *Timing { return &s.PodStart }),
 	timing("podReady", "A started container becoming ready", func(s *Settings) *Timing { return &s.PodReady }),
 	timing("podStop", "A container stopping", func(s *Settings) *Timing { return &s.PodStop }),
-	timing("fileCheck", "Period of the manifest directory's scan", func(s *Settings) *Timing { return &s.FileCheck }),
-	timing("httpCheck", "Pause between fetches of the manifest URL", func(s *Settings) *Timing { return &s.HTTPCheck }),
-	timing("housekeeping", "Period of the kubelet's housekeeping", func(s *Settings) *Timing { return &s.Housekeeping }),
-	timing("kubeletResync", "Period of the kubelet's resync", func(s *Settings) *Timing { return &s.KubeletResync }),
-	timing("controllerResync", "Resync period of controllers' informers, other than for pods", func(s *Settings) *Timing { return &s.ControllerResync }),
-	timing("podResync", "Resync period of controllers' pod informers", func(s *Settings) *Timing { return &s.PodResync }),
+	period("fileCheck", "Period of the manifest directory's scan", func(s *Settings) *Timing { return &s.FileCheck }),
+	period("httpCheck", "Pause between fetches of the manifest URL", func(s *Settings) *Timing { return &s.HTTPCheck }),
+	period("housekeeping", "Period of the kubelet's housekeeping", func(s *Settings) *Timing { return &s.Housekeeping }),
+	period("kubeletResync", "Period of the kubelet's resync", func(s *Settings) *Timing { return &s.KubeletResync }),
+	period("controllerResync", "Resync period of controllers' informers, other than for pods", func(s *Settings) *Timing { return &s.ControllerResync }),
+	period("podResync", "Resync period of controllers' pod informers", func(s *Settings) *Timing { return &s.PodResync }),
 	timing("expectationsTimeout", "Age at which an expectation expires", func(s *Settings) *Timing { return &s.ExpectationsTimeout }),
 	timing("stallLimit", "How long a controller may leave due work undone", func(s *Settings) *Timing { return &s.StallLimit }),
 	timing("settle", "How long a run may go on after its duration", func(s *Settings) *Timing { return &s.Settle }),
@@ -122,47 +129,36 @@ func (o Override) apply(s *Settings) { o.setting.set(s, o) }
 
 // ParseOverride reads a value for a setting, in any letter case.
 func ParseOverride(key, value string) (Override, error) {
-	for _, s := range settingTable {
-		if !strings.EqualFold(s.Key, key) {
-			continue
-		}
-		for _, v := range s.Values {
-			if strings.EqualFold(v, value) {
-				return Override{setting: s, value: v}, nil
-			}
-		}
-		if len(s.Values) > 0 {
-			return Override{}, fmt.Errorf("%s cannot be %q", s.Key, value)
-		}
-		t, err := parseTiming(value)
-		return Override{setting: s, value: t.String(), timing: t}, err
-	}
-	return Override{}, fmt.Errorf("unknown setting %q", key)
-}
-
-func parseTiming(text string) (Timing, error) {
-	if strings.EqualFold(text, "never") {
-		return Timing{Never, Never}, nil
-	}
-	lo, hi, ranged := strings.Cut(text, "..")
-	if !ranged {
-		hi = lo
-	}
-	from, err := time.ParseDuration(lo)
+	s, err := findSetting(key)
 	if err != nil {
-		return Timing{}, err
+		return Override{}, err
 	}
-	to, err := time.ParseDuration(hi)
-	return Timing{from, to}, err
+	return s.parse(value)
 }
 
-// String is the timing as a file would give it.
-func (t Timing) String() string {
-	switch {
-	case t.Max == Never:
-		return "never"
-	case t.Min == t.Max:
-		return t.Min.String()
+func findSetting(key string) (*Setting, error) {
+	for _, s := range settingTable {
+		if strings.EqualFold(s.Key, strings.TrimSpace(key)) {
+			return s, nil
+		}
 	}
-	return t.Min.String() + ".." + t.Max.String()
+	return nil, unknown("setting", key, mapped(settingTable, func(s *Setting) string { return s.Key }))
+}
+
+func (d *Setting) parse(text string) (Override, error) {
+	if len(d.Values) > 0 {
+		if on, err := parseBool(text); err == nil && slices.Contains(d.Values, "true") {
+			text = strconv.FormatBool(on)
+		}
+		value, err := parseKeyword(d.Key+" value", text, d.Values)
+		return Override{setting: d, value: value}, err
+	}
+	t, err := parseTiming(text)
+	if err != nil {
+		return Override{}, fmt.Errorf("%s: %w", d.Key, err)
+	}
+	if d.periodic && t.Max == 0 {
+		return Override{}, fmt.Errorf("%s is a period, so it must be above 0s; to switch it off, use never", d.Key)
+	}
+	return Override{setting: d, value: t.String(), timing: t}, nil
 }

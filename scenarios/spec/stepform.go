@@ -1,0 +1,243 @@
+package spec
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// stepForm is a step, as flat as a file gives it.
+type stepForm struct {
+	at   record
+	verb Verb // empty if the step could not be read
+
+	start, after time.Duration
+	trigger      triggerForm
+
+	// What the verb acts on is one of these.
+	pattern Pattern
+	ref     Ref
+	objects []declared
+	path    string
+
+	of              Ref
+	pick            string
+	count, revision int
+	lasts, by       time.Duration
+	force, applied  bool
+	cascade         Cascade
+	request         RequestVerb
+	resource        Resource
+	event           WatchEvent
+	changes         []Change
+	wants           []Want
+}
+
+// triggerForm is a trigger, and where it stands.
+type triggerForm struct {
+	Trigger
+	at record
+}
+
+const pickOldest, pickNewest = "oldest", "newest"
+
+// blankStep holds the defaults. Only a restart may leave out how long it lasts.
+var blankStep = stepForm{count: 1, pick: pickOldest, lasts: time.Second, cascade: Background, event: Deleted}
+
+var (
+	blankTrigger = Trigger{Nth: 1}
+	patternValue = scalarValue("a name", anyText,
+		func(text string) (Pattern, error) { return Pattern(strings.TrimSpace(text)), nil },
+		func(p Pattern) string { return flowText(string(p)) })
+	triggerFields = table[Trigger]{
+		bind("event", "The kind of event", keywordValue("event", Events()...), func(t *Trigger) *Event { return &t.Event }).needed(),
+		bind("actor", "Who causes it; * matches one part of a name", patternValue, func(t *Trigger) *Pattern { return &t.Actor }),
+		bind("object", "What it happens to; * matches one part of a name", patternValue, func(t *Trigger) *Pattern { return &t.Object }),
+		bind("nth", "Which matching event, from 1", ordinalValue, func(t *Trigger) *int { return &t.Nth }),
+		bind("after", "How long after the event", durationValue, func(t *Trigger) *time.Duration { return &t.After }),
+	}
+	timingFields = table[stepForm]{
+		bind("at", "When the step fires, or when its trigger is armed", durationValue, func(s *stepForm) *time.Duration { return &s.start }),
+		bind("when", "The event that fires the step",
+			codec[triggerForm]{schema: anyOf(triggerFields.schema(), enumOf(Events())), read: readTrigger},
+			func(s *stepForm) *triggerForm { return &s.trigger }),
+		bind("after", "How long after that event", durationValue, func(s *stepForm) *time.Duration { return &s.after }),
+	}
+)
+
+func readTrigger(r *reader, n *yaml.Node) triggerForm {
+	t := triggerForm{blankTrigger, record{node: n}}
+	if isMapping(n) {
+		t.at, _ = r.keywords(n, "")
+		triggerFields.read(r, t.at, `"when"`, &t.Trigger)
+	} else {
+		triggerFields.find("event").read(r, n, &t.Trigger)
+	}
+	return t
+}
+
+func readSteps(r *reader, n *yaml.Node) []stepForm {
+	items := listItems(n)
+	if len(items) > maxSteps {
+		r.fail(items[maxSteps], "%d steps are above the limit of %d", len(items), maxSteps)
+		return nil
+	}
+	return mapped(items, r.readStep)
+}
+
+func (r *reader) readStep(n *yaml.Node) stepForm {
+	s := blankStep
+	var ok bool
+	if s.at, ok = r.keywords(n, "a step such as {at: 30s, restart: scheduler}"); !ok {
+		return s
+	}
+	timing, rest := record{node: n}, record{node: n}
+	var verbs []keyed
+	for _, e := range s.at.entries {
+		switch {
+		case timingFields.find(e.name) != nil:
+			timing.entries = append(timing.entries, e)
+		case findVerb(Verb(e.name)) != nil:
+			verbs = append(verbs, e)
+		default:
+			rest.entries = append(rest.entries, e)
+		}
+	}
+	r.readTiming(timing, rest, &s)
+	switch len(verbs) {
+	case 0:
+		r.missingVerb(rest)
+	case 1:
+		form := findVerb(Verb(verbs[0].name))
+		s.verb = form.verb
+		if form.read(r, verbs[0].value, &s) {
+			form.readParameters(r, rest, &s)
+			return s
+		}
+	default:
+		r.fail(verbs[1].key, "a step has one verb, but this has both %s and %s", verbs[0].name, verbs[1].name)
+	}
+	r.partial = r.partial || s.verb == "" || s.verb == VerbCreate
+	s.verb = ""
+	return s
+}
+
+func (r *reader) readTiming(timing, rest record, s *stepForm) {
+	timingFields.read(r, timing, "a step", s)
+	switch when, after := timing.get("when"), timing.get("after"); {
+	case when == nil && after != nil:
+		r.fail(after, `"after" postpones a "when"; for a fixed time, use "at"`)
+	case when == nil && timing.get("at") == nil:
+		r.fail(rest.node, `a step needs "at" or "when"`)
+	case after != nil && s.trigger.at.get("after") != nil:
+		r.fail(after, `"after" is given twice`)
+	case after != nil:
+		s.trigger.After = s.after
+	}
+}
+
+// missingVerb blames the key that is most likely to be a misspelt verb.
+func (r *reader) missingVerb(rest record) {
+	verbs := mapped(verbForms, func(v verbForm) Verb { return v.verb })
+	for _, e := range rest.entries {
+		if !slices.ContainsFunc(verbForms, func(v verbForm) bool { return v.parameters.find(e.name) != nil }) {
+			if _, near := nearest(e.name, verbs); near || deploymentFields.find(e.name) == nil && podFields.find(e.name) == nil {
+				r.check(e.key, unknown("verb", e.name, verbs))
+				return
+			}
+		}
+	}
+	r.fail(rest.node, "a step needs a verb: %s", either(verbs))
+}
+
+// step is the form's meaning, once its names are resolved.
+func (s *stepForm) step() Step {
+	step := Step{Line: s.at.node.Line, At: s.start, Action: s.action()}
+	if s.trigger.Event != "" {
+		trigger := s.trigger.Trigger
+		step.When = &trigger
+	}
+	return step
+}
+
+func (s *stepForm) action() Action {
+	selection := Selection{Ref: s.ref}
+	if s.of != (Ref{}) {
+		selection = Selection{s.of, s.count, s.pick == pickNewest}
+	}
+	switch s.verb {
+	case VerbCreate:
+		return Create{s.objects[0].object}
+	case VerbSet:
+		return Set{selection, s.changes}
+	case VerbDelete:
+		return Delete{selection, s.force, s.cascade}
+	case VerbRollback:
+		return Rollback{s.ref, s.revision}
+	case VerbApply:
+		return Apply{s.path, mapped(s.objects, func(d declared) Object { return d.object })}
+	case VerbExpect:
+		return Expect{s.ref, s.wants}
+	case VerbFail:
+		return Fail{s.pattern, s.request, s.resource, s.count, s.applied}
+	case VerbCrash:
+		return Crash{selection}
+	case VerbDrop:
+		return Drop{s.pattern, s.event, s.count}
+	case VerbStale:
+		return Stale{s.pattern, s.by, s.lasts}
+	case VerbCorrupt:
+		return Corrupt{s.ref, s.lasts}
+	default:
+		return Disruption{s.verb, s.pattern, s.lasts}
+	}
+}
+
+// stepFormOf is the inverse of action.
+func stepFormOf(action Action) stepForm {
+	s := blankStep
+	s.verb = action.Verb()
+	switch a := action.(type) {
+	case Create:
+		s.ref, s.objects = a.Object.Ref(), []declared{{object: a.Object}}
+	case Set:
+		s.selects(a.Target)
+		s.changes = a.Changes
+	case Delete:
+		s.selects(a.Target)
+		s.force, s.cascade = a.Force, cmp.Or(a.Cascade, Background)
+	case Rollback:
+		s.ref, s.revision = a.Deployment, a.Revision
+	case Apply:
+		s.objects = mapped(a.Objects, func(o Object) declared { return declared{object: o} })
+	case Expect:
+		s.ref, s.wants = a.Object, a.Wants
+	case Fail:
+		s.pattern, s.request, s.resource, s.count, s.applied = a.Process, a.Request, a.Resource, a.Count, a.Applied
+	case Crash:
+		s.selects(a.Pods)
+	case Drop:
+		s.pattern, s.event, s.count = a.Feed, a.Event, a.Count
+	case Stale:
+		s.pattern, s.by, s.lasts = a.Feed, a.By, a.For
+	case Corrupt:
+		s.ref, s.lasts = a.Pod, a.For
+	case Disruption:
+		s.pattern, s.lasts = a.Target, a.For
+	}
+	return s
+}
+
+func (s *stepForm) selects(selection Selection) {
+	if selection.Count == 0 {
+		s.ref = selection.Ref
+		return
+	}
+	s.ref, s.of, s.count = Ref{Kind: KindPod}, selection.Ref, selection.Count
+	if selection.Newest {
+		s.pick = pickNewest
+	}
+}
