@@ -9,7 +9,6 @@
 package report
 
 import (
-	"fmt"
 	"io"
 	"time"
 
@@ -71,8 +70,14 @@ func (r Report) Write(w io.Writer, f Format) error {
 	switch f {
 	case Text:
 		return writeText(w, r.Options, func(t *terminal) { t.report(r) })
+	case JUnit:
+		return r.writeJUnit(w)
+	case JSONLines:
+		return r.writeJSONLines(w)
+	case Perfetto:
+		return r.writePerfetto(w)
 	default:
-		return fmt.Errorf("a report cannot be written as %q", f)
+		return writeDocument(w, f, r.document())
 	}
 }
 

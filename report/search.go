@@ -1,9 +1,6 @@
 package report
 
-import (
-	"fmt"
-	"io"
-)
+import "io"
 
 // Search is the outcome of looking for violations over many generated runs.
 type Search struct {
@@ -36,12 +33,10 @@ type Discovery struct {
 
 // Write renders the search as [Text], [HTML], [SVG], [PNG] or [PDF].
 func (s Search) Write(w io.Writer, f Format) error {
-	switch f {
-	case Text:
+	if f == Text {
 		return writeText(w, s.Options, func(t *terminal) { t.search(s) })
-	default:
-		return fmt.Errorf("a search cannot be written as %q", f)
 	}
+	return writeDocument(w, f, s.document())
 }
 
 // Save is like [Report.Save], for the paths that [CheckReportPath] accepts.

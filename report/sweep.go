@@ -32,8 +32,10 @@ func (s Sweep) Write(w io.Writer, f Format) error {
 	switch f {
 	case Text:
 		return writeText(w, s.Options, func(t *terminal) { t.sweep(s) })
+	case HTML:
+		return s.writePage(w)
 	default:
-		return fmt.Errorf("a sweep cannot be written as %q", f)
+		return writePicture(w, f, s.picture())
 	}
 }
 
@@ -83,17 +85,5 @@ func (s Sweep) conclusion() string {
 		return fmt.Sprintf("harm starts when %s is %s (none up to %s)", s.Key, at(first), at(first-1))
 	default:
 		return fmt.Sprintf("harm starts when %s is %s, and ends after %s", s.Key, at(first), at(last))
-	}
-}
-
-// percent never rounds a rare violation down to none, nor a rare pass up to all.
-func (p Point) percent() string {
-	switch percent := 100 * p.share(); {
-	case percent > 0 && percent < 1:
-		return "<1%"
-	case percent > 99 && percent < 100:
-		return ">99%"
-	default:
-		return fmt.Sprintf("%.0f%%", percent)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"example.com/simrun/report/internal/outline"
 	"example.com/simrun/report/internal/story"
 	"example.com/simrun/report/internal/words"
 	"example.com/simrun/sim"
@@ -54,8 +55,8 @@ func (t *terminal) paint(s style, text string) string {
 	return "\x1b[" + string(s) + "m" + text + "\x1b[0m"
 }
 
-func (t *terminal) badge(v verdict) string {
-	return t.paint([...]style{green, yellow, red}[v], v.String())
+func (t *terminal) badge(v outline.Verdict) string {
+	return t.paint([...]style{plain, green, yellow, red}[v], v.String())
 }
 
 func (t *terminal) field(indent string, s style, label, text string) {
@@ -130,7 +131,7 @@ func (t *terminal) details(indent string, v Variant) {
 		t.field(indent, yellow, "warning", warning)
 	}
 	t.field(indent, faint, "prevented by", words.List(v.PreventedBy, "or"))
-	if len(stories) > 0 || len(v.broken()) > 0 || v.verdict() != passed {
+	if len(stories) > 0 || len(v.broken()) > 0 || v.verdict() != outline.Passed {
 		t.field(indent, faint, "replay", Command(v.Replay...))
 	}
 }
@@ -191,6 +192,6 @@ func (t *terminal) sweep(s Sweep) {
 	for _, p := range s.Points {
 		filled := min(int(math.Ceil(p.share()*barWidth)), barWidth)
 		bar := t.paint(red, strings.Repeat("#", filled)) + t.paint(faint, strings.Repeat(".", barWidth-filled))
-		fmt.Fprintf(t, "  %*s  %s %4s  %d of %d\n", width, s.label(p.Value), bar, p.percent(), p.Violating, p.Runs)
+		fmt.Fprintf(t, "  %*s  %s %4s  %d of %d\n", width, s.label(p.Value), bar, words.Percent(p.Violating, p.Runs), p.Violating, p.Runs)
 	}
 }

@@ -6,33 +6,23 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/simrun/report/internal/outline"
 	"example.com/simrun/report/internal/words"
 )
 
-// verdict is how a variant went. A greater verdict outweighs a lesser.
-type verdict int
-
-const (
-	passed verdict = iota
-	undecided
-	failed
-)
-
-func (v verdict) String() string { return [...]string{"ok", "NO VERDICT", "FAIL"}[v] }
-
-func (v Variant) verdict() verdict {
+func (v Variant) verdict() outline.Verdict {
 	switch {
 	case v.Incomplete != "":
-		return undecided
+		return outline.Undecided
 	case v.OK:
-		return passed
+		return outline.Passed
 	default:
-		return failed
+		return outline.Failed
 	}
 }
 
-func (s Scenario) verdict() verdict {
-	worst := passed
+func (s Scenario) verdict() outline.Verdict {
+	worst := outline.Passed
 	for _, v := range s.Variants {
 		worst = max(worst, v.verdict())
 	}
@@ -85,36 +75,36 @@ func (v Variant) outcome() string {
 }
 
 // summary counts the scenarios by verdict, and names those that did not pass.
-func (r Report) summary() (verdict, string) {
+func (r Report) summary() (outline.Verdict, string) {
 	const named = 5
-	var names [failed + 1][]string
-	worst := passed
+	var names [outline.Failed + 1][]string
+	worst := outline.Passed
 	for _, s := range r.Scenarios {
 		v := s.verdict()
 		names[v] = append(names[v], s.Name)
 		worst = max(worst, v)
 	}
-	text := fmt.Sprintf("%s of %s as expected", words.Number(len(names[passed])), words.Count(len(r.Scenarios), "scenario"))
-	if len(names[failed]) > 0 {
-		text += "; failed: " + words.Some(names[failed], named)
+	text := fmt.Sprintf("%s of %s as expected", words.Number(len(names[outline.Passed])), words.Count(len(r.Scenarios), "scenario"))
+	if len(names[outline.Failed]) > 0 {
+		text += "; failed: " + words.Some(names[outline.Failed], named)
 	}
-	if len(names[undecided]) > 0 {
-		text += "; no verdict: " + words.Some(names[undecided], named)
+	if len(names[outline.Undecided]) > 0 {
+		text += "; no verdict: " + words.Some(names[outline.Undecided], named)
 	}
 	return worst, text
 }
 
-func (s Search) summary() (verdict, string) {
-	v, text := failed, words.Count(len(s.Discoveries), "finding")
+func (s Search) summary() (outline.Verdict, string) {
+	v, text := outline.Failed, words.Count(len(s.Discoveries), "finding")
 	if len(s.Discoveries) == 0 {
-		v, text = passed, "no finding"
+		v, text = outline.Passed, "no finding"
 	}
 	text += " in " + words.Count(s.Runs, "run")
 	if s.Name != "" {
 		text += " of " + s.Name
 	}
 	if s.Incomplete != "" {
-		return max(v, undecided), text + "; " + s.Incomplete
+		return max(v, outline.Undecided), text + "; " + s.Incomplete
 	}
 	return v, text
 }

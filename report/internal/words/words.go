@@ -122,3 +122,15 @@ func Some(items []string, limit int) string {
 	}
 	return strings.Join(items, ", ")
 }
+
+// Percent writes a share. It never rounds a few down to none, nor most up to all.
+func Percent(part, whole int) string {
+	switch percent := 100 * float64(part) / float64(max(whole, 1)); {
+	case percent > 0 && percent < 1:
+		return "<1%"
+	case percent > 99 && percent < 100:
+		return ">99%"
+	default:
+		return fmt.Sprintf("%.0f%%", percent)
+	}
+}

@@ -1,0 +1,104 @@
+package report
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"gonum.org/v1/plot/plotter"
+
+	"example.com/simrun/report/internal/chart"
+	"example.com/simrun/report/internal/outline"
+	"example.com/simrun/report/internal/page"
+	"example.com/simrun/report/internal/words"
+)
+
+func writeDocument(w io.Writer, f Format, doc outline.Document) error {
+	if f == HTML {
+		return page.Write(w, doc)
+	}
+	return writePicture(w, f, chart.Timeline(doc))
+}
+
+func writePicture(w io.Writer, f Format, p chart.Picture) error {
+	switch f {
+	case SVG:
+		return p.WriteSVG(w)
+	case PNG:
+		return p.WritePNG(w)
+	case PDF:
+		return p.WritePDF(w)
+	default:
+		return fmt.Errorf("these results cannot be written as %q", f)
+	}
+}
+
+func (r Report) document() outline.Document {
+	doc := outline.Document{Start: r.Start}
+	if len(r.Scenarios) != 1 {
+		doc.Verdict, doc.Title = r.summary()
+	}
+	for _, s := range r.Scenarios {
+		section := outline.Section{Title: s.Name, Description: s.Description, Verdict: s.verdict(), Notes: s.Notes, Source: s.Source}
+		for _, v := range s.Variants {
+			section.Runs = append(section.Runs, v.run(v.verdict(), v.outcome()))
+		}
+		doc.Sections = append(doc.Sections, section)
+	}
+	return doc
+}
+
+func (v Variant) run(verdict outline.Verdict, outcome string) outline.Run {
+	run := outline.Run{Title: v.title(), Outcome: outcome, Verdict: verdict, Seed: v.Seed, Replay: Command(v.Replay...), Trace: v.Trace}
+	for _, warning := range v.Warnings {
+		run.Notes = append(run.Notes, "Warning: "+warning)
+	}
+	if len(v.PreventedBy) > 0 {
+		run.Notes = append(run.Notes, "Prevented by "+words.List(v.PreventedBy, "or"))
+	}
+	return run
+}
+
+func (s Search) document() outline.Document {
+	doc := outline.Document{Start: s.Start, Notes: s.Notes}
+	doc.Verdict, doc.Title = s.summary()
+	for i, d := range s.Discoveries {
+		run := d.Run.run(outline.None, fmt.Sprintf("seed %d", d.Run.Seed))
+		run.Title = Variant{Name: "the shrunk scenario", Era: d.Run.Era}.title()
+		if d.File != "" {
+			run.Notes = append(run.Notes, "Saved as "+d.File)
+		}
+		doc.Sections = append(doc.Sections, outline.Section{
+			Title: fmt.Sprintf("%d. %s", i+1, d.Invariant), Description: d.outcome(), Source: d.Source, Runs: []outline.Run{run},
+		})
+	}
+	if len(s.Reached) > 0 {
+		doc.Table = &outline.Table{Title: "What the search reached", Head: []string{"Event", "Runs", "Share"}}
+	}
+	for _, kind := range slices.Sorted(maps.Keys(s.Reached)) {
+		doc.Table.Rows = append(doc.Table.Rows, []string{kind, words.Number(s.Reached[kind]), words.Percent(s.Reached[kind], s.Runs)})
+	}
+	return doc
+}
+
+func (s Sweep) picture() chart.Picture {
+	shares := chart.Shares{Title: s.Name, Conclusion: s.conclusion(), Key: s.Key, Durations: s.Durations, Label: s.label}
+	for _, p := range s.Points {
+		shares.Points = append(shares.Points, plotter.XY{X: float64(p.Value), Y: p.share()})
+	}
+	return chart.Curve(shares)
+}
+
+func (s Sweep) writePage(w io.Writer) error {
+	var figure bytes.Buffer
+	if err := s.picture().WriteSVG(&figure); err != nil {
+		return err
+	}
+	table := &outline.Table{Title: "Runs at each value", Head: []string{s.Key, "Runs", "Violating", "Share"}}
+	for _, p := range s.Points {
+		table.Rows = append(table.Rows, []string{s.label(p.Value), words.Number(p.Runs), words.Number(p.Violating), words.Percent(p.Violating, p.Runs)})
+	}
+	return page.Write(w, outline.Document{Title: s.Name + ": " + s.conclusion(), Notes: s.Notes, Figure: figure.Bytes(), Table: table})
+}

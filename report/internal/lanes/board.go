@@ -1,0 +1,165 @@
+// Package lanes sorts a trace into the rows of a timeline, and decides which of
+// them matter.
+package lanes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/simrun/report/internal/story"
+	"example.com/simrun/sim"
+)
+
+// Lane is a row of a timeline, with all that is drawn on it.
+type Lane struct {
+	sim.Lane
+	States  []sim.State
+	Windows []sim.Window
+	Events  []sim.EventID
+
+	position int     // from the top
+	weight   float64 // how much it matters; zero if nothing happens on it
+}
+
+// Curve is the samples of one series.
+type Curve struct {
+	Name    string
+	Samples []sim.Sample
+}
+
+// Board is a trace sorted into lanes.
+type Board struct {
+	Trace   *sim.Trace
+	Stories []story.Story
+	// Lanes run from top to bottom.
+	Lanes []*Lane
+	// Everywhere holds the windows that cover every lane.
+	Everywhere []sim.Window
+	// Curves start with the one that matters most.
+	Curves []Curve
+	// End is the trace's end, or its last event if that is later.
+	End time.Duration
+
+	declared map[string]*Lane // by the trace
+	implied  map[string]*Lane // by an event, a state or a window
+}
+
+// Arrange makes a board of each trace, or nil for a nil trace. A lane that tells
+// a story on one board matters on all, so that they can be compared.
+func Arrange(traces ...*sim.Trace) []*Board {
+	boards := make([]*Board, len(traces))
+	cast := newCast()
+	for i, t := range traces {
+		if t != nil {
+			boards[i] = sortOut(t)
+			cast.add(boards[i])
+		}
+	}
+	for _, b := range boards {
+		if b != nil {
+			b.weigh(cast)
+			b.rankCurves(cast)
+		}
+	}
+	return boards
+}
+
+func sortOut(t *sim.Trace) *Board {
+	b := &Board{
+		Trace: t, Stories: story.All(t), End: max(t.End, time.Millisecond),
+		declared: make(map[string]*Lane, len(t.Lanes)), implied: map[string]*Lane{},
+	}
+	for _, lane := range t.Lanes {
+		if b.declared[lane.Name] == nil {
+			b.declared[lane.Name] = &Lane{Lane: lane}
+			b.Lanes = append(b.Lanes, b.declared[lane.Name])
+		}
+	}
+	for _, e := range t.Events {
+		lane := b.Of(e)
+		lane.Events = append(lane.Events, e.ID)
+		b.End = max(b.End, e.At)
+	}
+	for _, s := range t.States {
+		lane := b.named(s.Lane)
+		lane.States = append(lane.States, s)
+	}
+	for _, w := range t.Windows {
+		w.To = min(w.To, b.End)
+		if w.Lane == "" {
+			b.Everywhere = append(b.Everywhere, w)
+		} else {
+			lane := b.named(w.Lane)
+			lane.Windows = append(lane.Windows, w)
+		}
+	}
+	b.gatherCurves()
+	b.stack()
+	return b
+}
+
+// Of returns the lane of one of the trace's events, by the rule of [sim.Lane].
+func (b *Board) Of(e sim.Event) *Lane {
+	if object := b.declared[e.Object]; object != nil && (object.Parent == e.Actor || b.declared[e.Actor] == nil) {
+		return object
+	}
+	return b.named(e.Actor)
+}
+
+func (b *Board) named(name string) *Lane {
+	lane := cmp.Or(b.declared[name], b.implied[name])
+	if lane == nil {
+		lane = &Lane{Lane: sim.Lane{Name: name}}
+		b.implied[name] = lane
+		b.Lanes = append(b.Lanes, lane)
+	}
+	return lane
+}
+
+func (b *Board) gatherCurves() {
+	index := map[string]int{}
+	for _, s := range b.Trace.Samples {
+		i, ok := index[s.Series]
+		if !ok {
+			i = len(b.Curves)
+			index[s.Series] = i
+			b.Curves = append(b.Curves, Curve{Name: s.Series})
+		}
+		b.Curves[i].Samples = append(b.Curves[i].Samples, s)
+	}
+}
+
+// stack orders the lanes so that news travels downwards: outside actors come
+// first, and each component has its inputs above it and its subjects below.
+func (b *Board) stack() {
+	groups := map[string]int{}
+	for i, lane := range b.Lanes {
+		if _, ok := groups[lane.Group()]; !ok {
+			groups[lane.Group()] = i
+		}
+	}
+	for name := range b.implied {
+		groups[name] -= len(b.Lanes)
+	}
+	depth := map[sim.Role]int{sim.Input: 0, sim.Component: 1, sim.Gate: 2, sim.Subject: 3}
+	for _, lane := range b.Lanes {
+		lane.position = groups[lane.Group()]*len(depth) + depth[lane.Role]
+	}
+	slices.SortStableFunc(b.Lanes, byPosition)
+	for i, lane := range b.Lanes {
+		lane.position = i
+	}
+}
+
+func byPosition(a, b *Lane) int { return cmp.Compare(a.position, b.position) }
+
+// Group names the component that the lane is, or belongs with.
+func (l *Lane) Group() string { return cmp.Or(l.Parent, l.Name) }
+
+// object is the lane's name without the " #2" of a second instance.
+func (l *Lane) object() string {
+	name, _, _ := strings.Cut(l.Name, " #")
+	return name
+}
