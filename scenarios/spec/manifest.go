@@ -1,10 +1,10 @@
 package spec
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 
 	"go.yaml.in/yaml/v3"
 	kjson "k8s.io/apimachinery/pkg/util/json"
@@ -69,21 +69,27 @@ func (m *manifestReader) readNode(file *textFile, n *yaml.Node) (manifestSet, pr
 }
 
 var (
-	apiVersionKey  = regexp.MustCompile(`apiVersion["']?\s*:\s*["']?(\w*)`)
-	scenarioKindAt = regexp.MustCompile(`(?mi)^["']?kind["']?\s*:\s*["']?scenario\b`)
-	scenarioKeyAt  = regexp.MustCompile(`(?m)^(steps|manifests|variants|nodes|pods|deployments)\s*:`)
-	commentLine    = regexp.MustCompile(`(?m)^\s*#.*$`)
-	simrunVersion  = regexp.MustCompile(`apiVersion["']?\s*:\s*["']?(?i:simrun)/`)
+	// typeClue is the first key that only a scenario, or any typed object, would have.
+	typeClue = regexp.MustCompile(`(?m)^\s*#.*$|\bapiVersion["']?\s*:\s*["']?(\w*)|"(?:steps|manifests|variants)"\s*:`)
+	// scenarioClue settles the matter wherever it is, as it starts a line.
+	scenarioClue = regexp.MustCompile(`(?mi)^(kind\s*:\s*["']?scenario\b|(steps|manifests|variants|nodes|pods|deployments)\s*:)`)
+	objectClue   = regexp.MustCompile(`(?m)^(metadata|spec|items|data|stringData):`)
 )
 
 // looksLikeManifests reports whether undecoded data holds Kubernetes manifests
 // rather than a scenario. It does not parse the file, which may be very large.
 func looksLikeManifests(data []byte) bool {
-	const reach = 1 << 20
-	start, _ := decodeText("", slices.Clone(data[:min(len(data), reach)]))
-	text := commentLine.ReplaceAll(start.text, nil)
-	return apiVersionKey.Match(text) && !simrunVersion.Match(text) &&
-		!scenarioKindAt.Match(text) && !scenarioKeyAt.Match(text)
+	const reach = 256 << 10
+	start, _ := decodeText("", data[:min(len(data), reach)])
+	if scenarioClue.Match(start.text) {
+		return false
+	}
+	for _, clue := range typeClue.FindAllSubmatch(start.text, -1) {
+		if !bytes.HasPrefix(bytes.TrimSpace(clue[0]), []byte("#")) {
+			return clue[1] != nil && !bytes.EqualFold(clue[1], []byte("simrun"))
+		}
+	}
+	return objectClue.Match(start.text)
 }
 
 // FromManifest turns one object's JSON into an [Object] that keeps it as its

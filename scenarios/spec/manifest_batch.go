@@ -1,9 +1,9 @@
 package spec
 
 import (
+	"bytes"
 	"encoding/json"
 	"reflect"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -29,6 +29,9 @@ type manifestFile struct {
 	// inFolder says that the user did not name this file, so it need not be a manifest.
 	inFolder bool
 	guard    expansion
+
+	// templated says that a template was reported; one such error a file is enough.
+	templated bool
 
 	objects, strays int // documents that are, and are not, Kubernetes objects
 	found           problems
@@ -56,6 +59,10 @@ func (b *manifestBatch) readData(name string, data []byte, inFolder bool) {
 		return
 	}
 	source, found := decodeText(name, data)
+	if inFolder && !bytes.Contains(source.text, []byte("apiVersion")) && !bytes.Contains(source.text, []byte("kind")) {
+		b.reader.tally.skipFile(name) // so it need not even parse
+		return
+	}
 	source.private = true
 	f := b.newFile(source, inFolder)
 	for _, p := range found {
@@ -77,7 +84,11 @@ func (b *manifestBatch) readData(name string, data []byte, inFolder bool) {
 }
 
 func (f *manifestFile) failAt(line, column int, format string, args ...any) {
-	f.found = append(f.found, f.shown.problemAt(line, column, format, args...))
+	p := f.shown.problemAt(line, column, format, args...)
+	if p.message != unrendered || !f.templated {
+		f.found = append(f.found, p)
+	}
+	f.templated = f.templated || p.message == unrendered
 }
 
 func (f *manifestFile) fail(n *yaml.Node, format string, args ...any) {
@@ -179,7 +190,9 @@ func (f *manifestFile) failAtPath(root *yaml.Node, flaw manifestFlaw) {
 		at, n = key, value
 		f.reveal(key)
 	}
-	if n.Kind == yaml.ScalarNode && !isNull(n) {
+	if key, _ := manifestChild(n, flaw.entry); key != nil {
+		at = key
+	} else if n.Kind == yaml.ScalarNode && !isNull(n) {
 		at = n
 		f.reveal(n)
 	}
@@ -202,7 +215,7 @@ func (f *manifestFile) add(r *manifestRecord) {
 
 // sameDefinition compares what the models see, so that a manifest equals its dump.
 func sameDefinition(a, b Object) bool {
-	comparable := func(object Object) any {
+	modelled := func(object Object) any {
 		switch o := object.(type) {
 		case Pod:
 			o.Manifest = nil
@@ -224,11 +237,12 @@ func sameDefinition(a, b Object) bool {
 		}
 		return object
 	}
-	return reflect.DeepEqual(comparable(a), comparable(b))
+	return reflect.DeepEqual(modelled(a), modelled(b))
 }
 
 // finish folds the records and adds what is left to the reader's notes.
 func (b *manifestBatch) finish() (manifestSet, problems) {
+	b.reader.tally.used = true
 	set := manifestSet{places: map[Ref]manifestPlace{}}
 	for _, r := range b.fold() {
 		set.places[r.object.Ref()] = r.place
@@ -240,8 +254,5 @@ func (b *manifestBatch) finish() (manifestSet, problems) {
 			set.objects = append(set.objects, r.object)
 		}
 	}
-	for i, node := range set.nodes {
-		set.nodes[i].Sources = b.reader.needs.sourcesOf(node.Name)
-	}
-	return set, slices.Clip(b.found)
+	return set, b.found
 }

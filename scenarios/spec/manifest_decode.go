@@ -2,7 +2,9 @@ package spec
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
+	"path/filepath"
 	"reflect"
 	"regexp"
 	"slices"
@@ -84,7 +86,9 @@ func (d *manifestDecoder) mapping(n *yaml.Node, v reflect.Value, name string) {
 	d.checkKeys(n, false)
 	v.Set(reflect.MakeMap(v.Type()))
 	for key, value := range manifestEntries(n) {
-		if k := reflect.ValueOf(key.Value).Convert(v.Type().Key()); !v.MapIndex(k).IsValid() {
+		if key.Value == "annotations" && isNull(value) {
+			d.misplaced(key) // or what follows would pass for labels
+		} else if k := reflect.ValueOf(key.Value).Convert(v.Type().Key()); !v.MapIndex(k).IsValid() {
 			element := reflect.New(v.Type().Elem()).Elem()
 			if element.Kind() != reflect.String {
 				d.reveal(key)
@@ -115,7 +119,7 @@ func (d *manifestDecoder) structure(n *yaml.Node, v reflect.Value, name string) 
 }
 
 var (
-	fieldSpelling = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,40}$`)
+	fieldSpelling = regexp.MustCompile(`^[a-z][A-Za-z0-9]{0,60}$`)
 	// modelledFields change a simulation, so one in the wrong place is an error.
 	modelledFields = strings.Fields(`replicas selector template strategy rollingUpdate maxSurge maxUnavailable
 		minReadySeconds paused containers initContainers image resources requests limits cpu memory hostPort
@@ -134,36 +138,30 @@ func (d *manifestDecoder) unknownField(key, value *yaml.Node, in reflect.Type) {
 	}
 	known := slices.Sorted(maps.Keys(jsonFieldsOf(in)))
 	switch near := nearestName(key.Value, known); {
-	case !fieldSpelling.MatchString(key.Value):
-		d.unknown = append(d.unknown, "keys that are not field names")
-	case d.served || isNull(value):
+	case d.served && fieldSpelling.MatchString(key.Value):
 		d.unknown = append(d.unknown, key.Value)
-	case near != "":
+	case near != "" && !isNull(value):
 		d.reveal(key)
 		d.fail(key, "unknown field %s; did you mean %s?", quote(key.Value), quote(near))
 	case slices.Contains(modelledFields, key.Value):
-		d.reveal(key)
-		d.fail(key, "%s does not belong here: check its indentation", quote(key.Value))
-	case in == reflect.TypeFor[metav1.ObjectMeta]():
-		d.unknown = append(d.unknown, "unknown metadata") // perhaps an annotation that lost its indentation
-	default:
-		d.unknown = append(d.unknown, key.Value)
+		d.misplaced(key)
+	default: // not named, as it may be a part of a value that lost its indentation
+		d.unknown = append(d.unknown, fmt.Sprintf("an unknown one at %s:%d", filepath.Base(d.shown.name), key.Line))
 	}
 }
 
-// nearestName is the name that word is a likely slip for, if any.
-func nearestName(word string, names []string) (nearest string) {
-	least := 3
-	for _, name := range names {
-		if len(word) > len(name)+2 {
-			continue
-		}
-		distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(name))
-		if distance < least && distance <= (len(name)+1)/3 {
-			nearest, least = name, distance
-		}
+func (d *manifestDecoder) misplaced(key *yaml.Node) {
+	d.fail(key, "%s does not belong here: check its indentation", quote(key.Value))
+}
+
+// nearestName is the name that word is a likely slip for, if any. It is stricter than
+// nearest, as a manifest may rightly hold names that are not known here.
+func nearestName(word string, names []string) string {
+	name, ok := nearest(word, names)
+	if !ok || levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(name)) > min(2, (len(name)+1)/3) {
+		return ""
 	}
-	return nearest
+	return name
 }
 
 func (d *manifestDecoder) scalar(n *yaml.Node, v reflect.Value, name string) {
@@ -173,7 +171,7 @@ func (d *manifestDecoder) scalar(n *yaml.Node, v reflect.Value, name string) {
 		v.SetString(n.Value)
 	} else if wanted := setScalar(v, n); wanted != "" {
 		d.reveal(n)
-		d.fail(n, "%s", unlessTemplate(n.Value, name+" must be "+wanted+", not "+quote(n.Value)))
+		d.fail(n, "%s", unlessTemplate(n.Value, name+" must be "+wanted+", not "+quoteWord(n.Value)))
 	}
 }
 

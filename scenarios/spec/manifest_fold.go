@@ -100,21 +100,11 @@ func (f folding) deploymentBehind(namespace, replicaSet string, t Template) *man
 // selecting is the named workload, if its selector matches the template.
 func (f folding) selecting(ref Ref, t Template) *manifestRecord {
 	if r := f.byRef[ref]; r != nil && !r.terminating {
-		if w, ok := workloadIn(r.object); ok && w.Selector.Matches(t.Labels) {
+		if w, ok := workloadOf(r.object); ok && w.Selector.Matches(t.Labels) {
 			return r
 		}
 	}
 	return nil
-}
-
-func workloadIn(object Object) (Workload, bool) {
-	switch o := object.(type) {
-	case ReplicaSet:
-		return o.Workload, true
-	case Deployment:
-		return o.Workload, true
-	}
-	return Workload{}, false
 }
 
 // deployment folds in ReplicaSets, and pods whose ReplicaSet is not in the dump.

@@ -16,7 +16,6 @@ type nodeNeeds struct {
 // hostNeeds is what the pods that run on one node ask of it.
 type hostNeeds struct {
 	pods   int
-	static bool
 	labels labels.Set
 }
 
@@ -24,7 +23,7 @@ func (n *nodeNeeds) add(object Object) {
 	if n.hosts == nil {
 		n.hosts, n.selectors = map[string]hostNeeds{}, map[string]labels.Set{}
 	}
-	w, _ := workloadIn(object)
+	w, _ := workloadOf(object)
 	pod, isPod := object.(Pod)
 	if isPod {
 		w.Template, w.Placement = pod.Template, []string{pod.Node}
@@ -34,16 +33,9 @@ func (n *nodeNeeds) add(object Object) {
 	}
 	for _, node := range w.Placement {
 		if host := n.hosts[node]; node != "" {
-			n.hosts[node] = hostNeeds{host.pods + 1, host.static || pod.Source == SourceFile, labels.Merge(host.labels, w.Template.NodeSelector)}
+			n.hosts[node] = hostNeeds{host.pods + 1, labels.Merge(host.labels, w.Template.NodeSelector)}
 		}
 	}
-}
-
-func (n *nodeNeeds) sourcesOf(node string) []Source {
-	if n.hosts[node].static {
-		return []Source{SourceAPI, SourceFile}
-	}
-	return []Source{SourceAPI}
 }
 
 // completeNodes returns the nodes for a scenario whose manifests yielded objects.
@@ -57,7 +49,7 @@ func (m *manifestReader) completeNodes(declared []Node) []Node {
 	var added []Node
 	for _, name := range slices.Sorted(maps.Keys(missing)) {
 		m.tally.assume(assumedNodes)
-		node := Node{Name: name, Sources: m.needs.sourcesOf(name), MaxPods: max(DefaultMaxPods, missing[name].pods)}
+		node := Node{Name: name, MaxPods: max(DefaultMaxPods, missing[name].pods)}
 		if len(missing[name].labels) > 0 {
 			node.Labels = missing[name].labels
 		}

@@ -5,7 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"strings"
 )
+
+// plainSlashes undoes an escape that the YAML parser lacks.
+var plainSlashes = strings.NewReplacer(`\\`, `\\`, `\/`, `/`)
 
 // readJSON reads a file that is a run of JSON values, and reports whether it is one.
 func (f *manifestFile) readJSON() bool {
@@ -22,6 +26,9 @@ func (f *manifestFile) readJSON() bool {
 		var piece manifestPiece
 		piece, rest = rest.skip(span.start - at).cut(span.end - span.start)
 		at = span.end
+		if bytes.Contains(piece.text, []byte(`\/`)) {
+			piece.text = []byte(plainSlashes.Replace(string(piece.text)))
+		}
 		f.readPiece(piece, span.implied)
 	}
 	return true

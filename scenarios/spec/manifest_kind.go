@@ -40,9 +40,9 @@ var modelledTypes = map[string]struct {
 }
 
 var (
-	modelledTypeNames  = slices.Sorted(maps.Keys(modelledTypes))
-	manifestKindSpelling       = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]{0,62}$`)
-	apiVersionSpelling = regexp.MustCompile(`^([A-Za-z0-9.-]{1,253}/)?[A-Za-z0-9.-]{1,63}$`)
+	modelledTypeNames    = slices.Sorted(maps.Keys(modelledTypes))
+	manifestKindSpelling = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]{0,62}$`)
+	apiVersionSpelling   = regexp.MustCompile(`^([A-Za-z0-9.-]{1,253}/)?[A-Za-z0-9.-]{1,63}$`)
 )
 
 // classify finds the object's Kind, and corrects the letter case of a modelled type.
@@ -82,6 +82,6 @@ func (c *conversion) checkSpelling(field, value string, spelling *regexp.Regexp)
 	if value == "" {
 		c.flaw(field, "this object has no %s", field)
 	} else if !spelling.MatchString(value) {
-		c.flaw(field, "%s", unlessTemplate(value, quote(value)+" is not a valid "+field))
+		c.flaw(field, "%s", unlessTemplate(value, quoteWord(value)+" is not a valid "+field))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -27,6 +28,15 @@ var (
 
 // reveal lets errors show a key or a value.
 func (f *manifestFile) reveal(n *yaml.Node) { f.revealed[lineWord{n.Line, n.Value}] = true }
+
+// quoteWord quotes a value up to its first space. What follows may be later lines,
+// which a slip in quoting or indentation has joined to it.
+func quoteWord(value string) string {
+	if end := strings.IndexFunc(value, unicode.IsSpace); end >= 0 {
+		value = value[:end] + " …"
+	}
+	return quote(value)
+}
 
 // maskLines gives the shown file the lines that its problems are on.
 func (f *manifestFile) maskLines() {

@@ -32,6 +32,7 @@ type manifestTally struct {
 	fields, files           map[string]bool
 	assumptions             []assumption
 	gone, strays            int
+	used                    bool
 }
 
 // refsByLabel groups objects by what the notes call their kind.
@@ -80,20 +81,20 @@ func (t *manifestTally) count(r *manifestRecord) {
 func (m *manifestReader) notes() []string {
 	t := &m.tally
 	var notes []string
-	say := func(format string, items []string) {
+	say := func(format, noun string, items []string) {
 		if len(items) > 0 {
-			notes = append(notes, printable(fmt.Sprintf(format, briefList(items))))
+			notes = append(notes, printable(fmt.Sprintf(format, briefList(items, noun))))
 		}
 	}
-	say("Modelled %s.", t.modelled.counts())
-	if len(t.modelled) == 0 && len(t.kinds) > 0 {
+	say("Modelled %s.", "kinds", t.modelled.counts())
+	if len(t.modelled) == 0 && t.used {
 		notes = append(notes, "Modelled nothing from the manifests.")
 	}
-	say("Folded %s into their owners.", t.folded.counts())
-	say("Skipped kinds with no model: %s.", t.kinds.counts())
-	say("Skipped fields: %s.", slices.Sorted(maps.Keys(t.fields)))
-	say("Skipped files that are not manifests: %s.", t.fileNames())
-	say("Skipped %s.", slices.Concat(
+	say("Folded %s into their owners.", "kinds", t.folded.counts())
+	say("Skipped kinds with no model: %s.", "kinds", t.kinds.counts())
+	say("Skipped fields: %s.", "fields", slices.Sorted(maps.Keys(t.fields)))
+	say("Skipped files that hold no whole object: %s.", "files", t.fileNames())
+	say("Skipped %s.", "things", slices.Concat(
 		countOf(t.gone, "finished or terminating object"),
 		countOf(t.strays, "other YAML document")))
 	for _, a := range t.assumptions {
@@ -139,9 +140,9 @@ func countOf(n int, noun string) []string {
 	return []string{fmt.Sprint(n, " ", noun)}
 }
 
-func briefList(items []string) string {
+func briefList(items []string, noun string) string {
 	if len(items) > maxNoteItems+1 {
-		items = append(items[:maxNoteItems:maxNoteItems], fmt.Sprint(len(items)-maxNoteItems, " more"))
+		items = append(items[:maxNoteItems:maxNoteItems], fmt.Sprint(len(items)-maxNoteItems, " other ", noun))
 	}
 	last := len(items) - 1
 	if last == 0 {

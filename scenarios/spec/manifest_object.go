@@ -35,7 +35,10 @@ type manifestRecord struct {
 }
 
 // manifestFlaw is a fault in a decoded object, at a path such as "spec.ports.0.port".
-type manifestFlaw struct{ path, message string }
+type manifestFlaw struct {
+	path, message string
+	entry         string // the key at fault, if path leads to labels
+}
 
 type manifestFlaws []manifestFlaw
 
@@ -101,7 +104,7 @@ func convertWith[Spec, Status any](c *conversion, decode func(any) bool, build f
 }
 
 func (c *conversion) flaw(path, format string, args ...any) {
-	c.flaws = append(c.flaws, manifestFlaw{path, fmt.Sprintf(format, args...)})
+	c.flaws = append(c.flaws, manifestFlaw{path: path, message: fmt.Sprintf(format, args...)})
 }
 
 // skip notes a field with no model, if it is set.
@@ -128,7 +131,7 @@ func (c *conversion) metadata(meta *metav1.ObjectMeta) {
 
 func (c *conversion) checkName(path, name string) {
 	if len(validation.IsDNS1123Subdomain(name)) > 0 {
-		c.flaw(path, "%s", unlessTemplate(name, quote(name)+" is not a valid name: use lower-case letters, digits, - and ."))
+		c.flaw(path, "%s", unlessTemplate(name, quoteWord(name)+" is not a valid name: use lower-case letters, digits, dots and -"))
 	}
 }
 
@@ -140,8 +143,8 @@ func (c *conversion) labelSet(path string, set map[string]string) labels.Set {
 	for _, key := range slices.Sorted(maps.Keys(set)) {
 		// Annotations that lose their indentation land here, so neither part is repeated.
 		if len(validation.IsQualifiedName(key))+len(validation.IsValidLabelValue(set[key])) > 0 {
-			c.flaw(path, "%s", unlessTemplate(key+set[key], "a label here is not valid: use at most 63 letters, digits, -, _ and ."))
-			break
+			message := unlessTemplate(key+set[key], "this label is not valid: use at most 63 letters, digits, dots, - and _")
+			c.flaws = append(c.flaws, manifestFlaw{path, message, key})
 		}
 	}
 	return set
@@ -165,7 +168,7 @@ func (c *conversion) keyword(path, value string, choices ...string) string {
 			return choice
 		}
 	}
-	c.flaw(path, "%s", unlessTemplate(value, "unknown type "+quote(value)+"; use "+strings.Join(choices, ", ")))
+	c.flaw(path, "%s", unlessTemplate(value, "unknown type "+quoteWord(value)+"; use "+strings.Join(choices, ", ")))
 	return choices[0]
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -76,7 +77,7 @@ func (f *manifestFile) readDocument(document manifestPiece) {
 	if len(document.text) > longListBytes {
 		frame, items := cutListItems(document)
 		var root yaml.Node
-		if len(items) > 0 && len(frame) <= longListBytes && yaml.Unmarshal(frame, &root) == nil && len(root.Content) == 1 {
+		if len(items) > 0 && yaml.Unmarshal(frame, &root) == nil && len(root.Content) == 1 {
 			document.relocate(&root)
 			if t := typeOfManifest(root.Content[0]); f.withinLimits(&root) && t.isList() {
 				f.readValue(root.Content[0], manifestType{})
@@ -88,7 +89,8 @@ func (f *manifestFile) readDocument(document manifestPiece) {
 	f.readPiece(document, manifestType{})
 }
 
-// cutListItems takes the entries out of a top-level "items:" in block style.
+// cutListItems takes the entries out of a top-level "items:" in block style. The
+// frame is the rest, with blank lines in their place.
 func cutListItems(document manifestPiece) (frame []byte, items []manifestPiece) {
 	const key = "\nitems:\n"
 	start := bytes.Index(document.text, []byte(key)) + len(key)
@@ -120,7 +122,11 @@ func cutListItems(document manifestPiece) (frame []byte, items []manifestPiece) 
 		return nil, nil
 	}
 	last, tail := rest.cut(size)
-	return bytes.Join([][]byte{head.text, tail.text}, nil), append(items, last)
+	if len(head.text)+len(tail.text) > longListBytes {
+		return nil, nil
+	}
+	gap := bytes.Repeat([]byte("\n"), tail.line-head.skip(start).line)
+	return slices.Concat(head.text, gap, tail.text), append(items, last)
 }
 
 // readItems parses a List's items as the documents of one stream, so that an alias

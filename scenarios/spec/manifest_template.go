@@ -67,10 +67,13 @@ func (r Resources) atLeast(other Resources) Resources {
 
 // addContainer adds the ports and probes of a container that lasts as long as its pod.
 func (c *conversion) addContainer(t *Template, path string, container *corev1.Container, hostNetwork bool) {
-	if strings.TrimSpace(container.Image) == "" {
+	switch image := container.Image; {
+	case image == "":
 		c.flaw(path+".image", "this container has no image")
-	} else if strings.Contains(container.Image, "{{") {
+	case strings.Contains(image, "{{"):
 		c.flaw(path+".image", unrendered)
+	case len(strings.Fields(image)) != 1:
+		c.flaw(path+".image", "an image's name has no spaces")
 	}
 	for i := range container.Ports {
 		port := &container.Ports[i]

@@ -99,7 +99,7 @@ func (c *conversion) rollingStep(path string, step intstr.IntOrString) int {
 	n, err := intstr.GetScaledValueFromIntOrPercent(&step, 100, true)
 	if err != nil || n < 0 || n > math.MaxInt32 {
 		name := path[strings.LastIndexByte(path, '.')+1:]
-		c.flaw(path, "%s", unlessTemplate(step.StrVal, name+" must be a count or a percentage such as 25%, not "+quote(step.String())))
+		c.flaw(path, "%s", unlessTemplate(step.StrVal, name+" must be a count or a percentage such as 25%, not "+quoteWord(step.String())))
 		return -1
 	}
 	return n

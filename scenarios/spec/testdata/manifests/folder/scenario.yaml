@@ -1,0 +1,3 @@
+apiVersion: simrun/v1
+kind: Scenario
+manifests: .
