@@ -15,7 +15,7 @@ const (
 	maxRuns          = 1_000_000_000
 	maxNameLength    = 253
 	maxMilliCPU      = 1e12
-	maxMemory        = 1e15
+	maxMemory        = 8e15
 )
 
 const day = 24 * time.Hour

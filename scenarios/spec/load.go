@@ -1,10 +1,12 @@
 package spec
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -48,10 +50,10 @@ func Load(path string, options ...Option) (*Scenario, error) {
 		}
 	}
 	switch {
-	case info.IsDir(), len(data) > maxScenarioBytes && looksLikeManifests(data) && info.Mode().IsRegular():
+	case info.IsDir(), len(data) > maxScenarioBytes && holdsManifests(data) && info.Mode().IsRegular():
 		r := newReader(path, options)
 		return r.bareManifests(r.manifests.readPaths(path))
-	case len(data) > maxScenarioBytes && looksLikeManifests(data): // a pipe cannot be read again
+	case len(data) > maxScenarioBytes && holdsManifests(data): // a pipe cannot be read again
 		rest, err := io.ReadAll(io.LimitReader(file, maxManifestBytes-maxScenarioBytes))
 		if err != nil {
 			return nil, err
@@ -65,7 +67,7 @@ func Load(path string, options ...Option) (*Scenario, error) {
 // scenario's default name, and is what relative paths start from.
 func Parse(name string, data []byte, options ...Option) (*Scenario, error) {
 	r := newReader(name, options)
-	if looksLikeManifests(data) {
+	if holdsManifests(data) {
 		return r.bareManifests(r.manifests.readBytes(name, data))
 	}
 	root := r.root(data)
@@ -78,11 +80,28 @@ func Parse(name string, data []byte, options ...Option) (*Scenario, error) {
 // IsScenario reports whether data says that it is a scenario, valid or not, rather
 // than being Kubernetes manifests or some other file.
 func IsScenario(data []byte) bool {
-	if looksLikeManifests(data) {
+	if holdsManifests(data) {
 		return false
 	}
 	file, _ := decodeText("", data)
 	return scenarioMark.Match(file.text)
+}
+
+var (
+	topVersion = regexp.MustCompile(`(?m)^apiVersion: *["']?\S+`)
+	topKind    = regexp.MustCompile(`(?m)^kind: *["']?\S+`)
+)
+
+// holdsManifests goes by the first document's own keys where they are plain to see,
+// since a ConfigMap may hold a scenario, and otherwise by the look of the whole.
+func holdsManifests(data []byte) bool {
+	const reach = 4 << 10
+	head := data[:min(len(data), reach)]
+	version, kind := topVersion.Find(head), topKind.Find(head)
+	if version == nil || kind == nil {
+		return looksLikeManifests(data)
+	}
+	return !scenarioMark.Match(version) && !scenarioMark.Match(kind) && !bytes.Contains(head, []byte("\nsteps:"))
 }
 
 func newReader(name string, options []Option) *reader {

@@ -99,7 +99,10 @@ func (r *reader) readScenario(root *yaml.Node) scenarioForm {
 	form.at, _ = r.keywords(root, "a scenario")
 	form.at.entries = slices.DeleteFunc(form.at.entries, func(e keyed) bool { return strings.HasPrefix(strings.ToLower(e.name), extensionPrefix) })
 	for _, e := range form.at.entries {
-		r.partial = r.partial || scenarioFields.find(e.name) == nil
+		if scenarioFields.find(e.name) == nil {
+			meant, _ := nearest(e.name, scenarioFields.names())
+			r.partial = r.partial || meant == "steps" || inventoryFields.find(meant) != nil
+		}
 	}
 	scenarioFields.read(r, form.at, "a scenario", &form)
 	return form

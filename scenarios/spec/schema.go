@@ -53,6 +53,7 @@ var (
 	nameSchema     = &jsonSchema{Type: []string{"string", "integer"}, Pattern: `^[^/*]+$`}
 	durationSchema = matching("^" + durationPattern + "$")
 	timingSchema   = matching(`^(never|` + durationPattern + `(\.\.` + durationPattern + `)?)$`)
+	seedSchema     = &jsonSchema{Type: []string{"integer", "string"}, Pattern: `^[0-9]+$`, Minimum: new(int64(0))}
 	boundSchema    = &jsonSchema{Type: []string{"integer", "string"}, Pattern: `^[0-9]+%?$`, Minimum: new(int64(0))}
 	quantitySchema = &jsonSchema{Type: []string{"number", "string"}, Pattern: `^[0-9.]+\s*[a-zA-Z]*[0-9]*$`, Minimum: new(int64(0))}
 

@@ -109,7 +109,7 @@ func (r *reader) readStep(n *yaml.Node) stepForm {
 	r.readTiming(timing, rest, &s)
 	switch len(verbs) {
 	case 0:
-		r.missingVerb(rest)
+		s.verb = r.missingVerb(rest)
 	case 1:
 		form := findVerb(Verb(verbs[0].name))
 		s.verb = form.verb
@@ -120,7 +120,7 @@ func (r *reader) readStep(n *yaml.Node) stepForm {
 	default:
 		r.fail(verbs[1].key, "a step has one verb, but this has both %s and %s", verbs[0].name, verbs[1].name)
 	}
-	r.partial = r.partial || s.verb == "" || s.verb == VerbCreate
+	r.partial = r.partial || s.verb == VerbCreate || s.verb == VerbApply
 	s.verb = ""
 	return s
 }
@@ -139,18 +139,20 @@ func (r *reader) readTiming(timing, rest record, s *stepForm) {
 	}
 }
 
-// missingVerb blames the key that is most likely to be a misspelt verb.
-func (r *reader) missingVerb(rest record) {
+// missingVerb blames the key that is most likely to be a misspelt verb, and returns
+// the verb that was probably meant.
+func (r *reader) missingVerb(rest record) Verb {
 	verbs := mapped(verbForms, func(v verbForm) Verb { return v.verb })
 	for _, e := range rest.entries {
 		if !slices.ContainsFunc(verbForms, func(v verbForm) bool { return v.parameters.find(e.name) != nil }) {
-			if _, near := nearest(e.name, verbs); near || deploymentFields.find(e.name) == nil && podFields.find(e.name) == nil {
+			if meant, near := nearest(e.name, verbs); near || deploymentFields.find(e.name) == nil && podFields.find(e.name) == nil {
 				r.check(e.key, unknown("verb", e.name, verbs))
-				return
+				return Verb(meant)
 			}
 		}
 	}
 	r.fail(rest.node, "a step needs a verb: %s", either(verbs))
+	return ""
 }
 
 // step is the form's meaning, once its names are resolved.

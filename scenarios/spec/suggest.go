@@ -2,6 +2,7 @@ package spec
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -35,7 +36,7 @@ func nearest[T ~string](given string, choices []T) (string, bool) {
 	}
 	given = strings.ToLower(given)
 	limit := max(2, len(given)/3)
-	best, least := "", limit+2
+	best, least := "", math.MaxInt
 	for _, choice := range choices {
 		lower := strings.ToLower(string(choice))
 		distance := levenshtein.ComputeDistance(given, lower)
@@ -43,7 +44,7 @@ func nearest[T ~string](given string, choices []T) (string, bool) {
 			if min(len(given), len(lower)) < 4 || !strings.Contains(lower, given) && !strings.Contains(given, lower) {
 				continue
 			}
-			distance = limit + 1
+			distance += maxTypo // a choice that only holds the text, or is held by it, comes second
 		}
 		if distance < least {
 			best, least = string(choice), distance

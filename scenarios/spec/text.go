@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -96,12 +94,17 @@ func (f *textFile) eachDocument(visit func(root *yaml.Node)) problems {
 
 var jsonEscape = regexp.MustCompile(`\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\.`)
 
-// joinSurrogates respells the one escape of JSON that YAML lacks.
+// joinSurrogates respells the escapes of JSON that the YAML parser lacks: surrogate
+// pairs, and the slash.
 func joinSurrogates(text []byte) []byte {
-	if !bytes.Contains(text, []byte(`\ud`)) && !bytes.Contains(text, []byte(`\uD`)) || !json.Valid(text) {
+	has := func(escape string) bool { return bytes.Contains(text, []byte(escape)) }
+	if !has(`\ud`) && !has(`\uD`) && !has(`\/`) || !json.Valid(text) {
 		return text
 	}
 	return jsonEscape.ReplaceAllFunc(text, func(escape []byte) []byte {
+		if string(escape) == `\/` {
+			return escape[1:]
+		}
 		var pair string
 		if len(escape) == 2 || json.Unmarshal(fmt.Appendf(nil, `"%s"`, escape), &pair) != nil {
 			return escape
@@ -109,20 +112,6 @@ func joinSurrogates(text []byte) []byte {
 		r, _ := utf8.DecodeRuneInString(pair)
 		return fmt.Appendf(nil, `\U%08X`, r)
 	})
-}
-
-var syntaxMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)$`)
-
-// syntaxProblem places the parser's error, which names a line at most.
-func (f *textFile) syntaxProblem(err error) problem {
-	parts := syntaxMessage.FindStringSubmatch(err.Error())
-	line, _ := strconv.Atoi(parts[1])
-	line, message := max(line, 1), parts[2]
-	if strings.Contains(message, "exceeded max depth") {
-		message = fmt.Sprintf("nesting is deeper than the limit of %d", maxNesting)
-	}
-	text := f.line(line)
-	return f.problemAt(line, len(text)-len(bytes.TrimLeft(text, " "))+1, "%s", message)
 }
 
 // expansion holds a file to the limits on nesting and aliases.

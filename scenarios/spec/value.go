@@ -29,7 +29,7 @@ var (
 	boundValue    = scalarValue("a number or a percentage", boundSchema, parseBound, func(b intstr.IntOrString) string { return b.String() })
 	cpuValue      = scalarValue("an amount of CPU", quantitySchema, parseCPU, formatCPU)
 	memoryValue   = scalarValue("an amount of memory", quantitySchema, parseMemory, formatMemory)
-	seedValue     = scalarValue("a seed", wholeSchema(0, math.MaxInt64), parseSeed, func(n uint64) string { return strconv.FormatUint(n, 10) })
+	seedValue     = scalarValue("a seed", seedSchema, parseSeed, func(n uint64) string { return strconv.FormatUint(n, 10) })
 	countValue    = wholeValue(0, math.MaxInt32)
 	ordinalValue  = wholeValue(1, math.MaxInt32)
 	portValue     = wholeValue[int32](1, math.MaxUint16)
@@ -126,7 +126,7 @@ func parseImage(text string) (string, error) {
 
 func parseBound(text string) (intstr.IntOrString, error) {
 	number, percent := strings.CutSuffix(strings.TrimSpace(text), "%")
-	n, err := parseWhole(number, 0, maxClusterPods)
+	n, err := parseWhole(number, 0, math.MaxInt32)
 	if percent {
 		return intstr.FromString(strconv.FormatInt(n, 10) + "%"), err
 	}
