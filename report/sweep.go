@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"time"
 
@@ -77,6 +78,8 @@ func (s Sweep) conclusion() string {
 	switch {
 	case first < 0:
 		return fmt.Sprintf("no run violates with %s from %s to %s", s.Key, at(0), at(end))
+	case !slices.ContainsFunc(s.Points, func(p Point) bool { return p.Violating == 0 }):
+		return fmt.Sprintf("there is harm at every value of %s, from %s to %s", s.Key, at(0), at(end))
 	case first == 0 && last == end:
 		return fmt.Sprintf("there is harm at both ends, with %s at %s and at %s", s.Key, at(0), at(end))
 	case first == 0:

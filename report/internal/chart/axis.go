@@ -48,7 +48,7 @@ func newAxis(end time.Duration, keys, busy []time.Duration, width vg.Length) axi
 	for i := range weights {
 		from, _ := slices.BinarySearch(busy, a.knots[i])
 		to, _ := slices.BinarySearch(busy, a.knots[i+1])
-		weights[i] = stretchWeight(a.knots[i+1]-a.knots[i], to-from-1)
+		weights[i] = stretchWeight(a.knots[i+1]-a.knots[i], to-from-1, i == 0 || i == len(weights)-1)
 	}
 	for i, w := range share(width, weights) {
 		a.places = append(a.places, a.places[i]+w)
@@ -57,9 +57,12 @@ func newAxis(end time.Duration, keys, busy []time.Duration, width vg.Length) axi
 }
 
 // stretchWeight is the claim to room of a stretch that holds so many changes.
-func stretchWeight(length time.Duration, changes int) float64 {
-	const longestEmpty, mostChanges = 5 * time.Second, 100
-	if changes == 0 {
+// An empty one claims little, and least if it is before or after everything.
+func stretchWeight(length time.Duration, changes int, outermost bool) float64 {
+	const longestEmpty, longestOutermost, mostChanges = 5 * time.Second, 50 * time.Millisecond, 100
+	if changes == 0 && outermost {
+		length = min(length, longestOutermost)
+	} else if changes == 0 {
 		length = min(length, longestEmpty)
 	}
 	return math.Pow(length.Seconds(), bend) * math.Sqrt(float64(1+min(changes, mostChanges)))

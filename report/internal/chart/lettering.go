@@ -45,6 +45,9 @@ func (s script) regular(size vg.Length, ink color.Color) lettering {
 }
 
 func (s script) bold(size vg.Length, ink color.Color) lettering {
+	if s == westernScript {
+		return s.regular(size, ink) // vgpdf can embed only one font
+	}
 	const boldWeight = 3 // of golang.org/x/image/font
 	return lettering{font.DefaultCache.Lookup(font.Font{Typeface: "Liberation", Variant: "Sans", Weight: boldWeight}, size), ink, s}
 }

@@ -23,6 +23,8 @@ func (b box) meets(o box) bool {
 type pen struct {
 	canvas draw.Canvas
 	taken  []box
+	// crossed traces the arrows, which symbols may touch but labels should not.
+	crossed []box
 }
 
 func (p *pen) width() vg.Length { return p.canvas.Size().X }
@@ -82,7 +84,18 @@ func (p *pen) points(xy []vg.Length) []vg.Point {
 }
 
 func (p *pen) disc(ink color.Color, x, y, radius vg.Length) {
-	p.canvas.DrawGlyphNoClip(draw.GlyphStyle{Color: ink, Radius: radius, Shape: draw.CircleGlyph{}}, p.point(x, y))
+	// Four Bézier curves, because vgpdf draws small arcs as hexagons.
+	const handle = 0.5523
+	var path vg.Path
+	dx, dy := radius, vg.Length(0)
+	path.Move(p.point(x+dx, y+dy))
+	for range 4 {
+		path.CubeTo(p.point(x+dx-handle*dy, y+dy+handle*dx), p.point(x-dy+handle*dx, y+dx+handle*dy), p.point(x-dy, y+dx))
+		dx, dy = -dy, dx
+	}
+	path.Close()
+	p.canvas.SetColor(ink)
+	p.canvas.Fill(path)
 }
 
 // arrow joins two points, stopping short of each by gap.
@@ -95,6 +108,9 @@ func (p *pen) arrow(ink color.Color, x0, y0, x1, y1, gap vg.Length) {
 	dx, dy := (x1-x0)/length, (y1-y0)/length
 	tipX, tipY := x1-gap*dx, y1-gap*dy
 	neckX, neckY := tipX-head*dx, tipY-head*dy
+	for along := gap; along < length-gap; along += head {
+		p.crossed = append(p.crossed, around(x0+along*dx, y0+along*dy, 0.5))
+	}
 	p.line(solid(ink, 0.8), x0+gap*dx, y0+gap*dy, neckX, neckY)
 	p.polygon(ink, tipX, tipY, neckX-barb*dy, neckY+barb*dx, neckX+barb*dy, neckY-barb*dx)
 }

@@ -87,8 +87,7 @@ func (p Picture) WritePDF(w io.Writer) error {
 	return err
 }
 
-// pdfCanvas mends two things in vgpdf. It passes UTF-8 to fonts that expect
-// Windows-1252, and cannot find a bold font that it has itself registered.
+// pdfCanvas encodes text as Windows-1252, which vgpdf's fonts expect.
 type pdfCanvas struct{ *vgpdf.Canvas }
 
 func (c pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
@@ -97,6 +96,5 @@ func (c pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
 		b, _ := charmap.Windows1252.EncodeRune(r)
 		encoded = append(encoded, b)
 	}
-	face.Font = font.Font{Typeface: font.Typeface(face.Name()), Size: face.Font.Size}
 	c.Canvas.FillString(face, at, string(encoded))
 }

@@ -59,8 +59,8 @@ func newSwimlanes(f *frame, r run) swimlanes {
 // Plot draws from the back to the front. Labels come last, in the room left.
 func (s swimlanes) Plot(c draw.Canvas, _ *plot.Plot) {
 	p := &pen{canvas: c}
-	s.drawFaults(p)
 	s.drawGrid(p, s.height)
+	s.drawFaults(p)
 	s.drawNames(p)
 	for _, r := range s.rows {
 		s.drawBars(p, r)
@@ -77,6 +77,9 @@ func (s swimlanes) Plot(c draw.Canvas, _ *plot.Plot) {
 	s.labelFaults(p, s.board.Everywhere, 0)
 	for _, r := range s.rows {
 		s.labelFaults(p, r.Windows, r.top)
+	}
+	p.taken = append(p.taken, p.crossed...)
+	for _, r := range s.rows {
 		s.labelBars(p, r)
 	}
 }

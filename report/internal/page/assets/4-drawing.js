@@ -24,9 +24,10 @@ class Drawing {
     this.rows.forEach((row, i) => this.drawLane(row, this.rows[i - 1]));
     curves.forEach((curve, i) => this.drawCurve(curve, this.lanesBottom + i * CURVE));
     this.placeEvents();
+    this.drawCursors();
     this.drawArrows();
     for (const row of this.rows) this.drawEvents(row);
-    this.drawCursors();
+    this.drawHalo();
     this.remarkOnHidden(run.lanes.length + run.curves.length - rows.length - curves.length);
   }
 
@@ -197,7 +198,7 @@ class Drawing {
   }
 
   drawCursors() {
-    const { differs, selected } = this.run;
+    const { differs } = this.run;
     if (differs && this.inView(differs.at)) {
       const x = this.x(differs.at), toLeft = x > this.width - 100;
       this.line("parting", x, AXIS - 14, x, this.height);
@@ -206,7 +207,10 @@ class Drawing {
     if (this.view.moment !== null && this.inView(this.view.moment)) {
       this.line("cursor", this.x(this.view.moment), AXIS, this.x(this.view.moment), this.height);
     }
-    const spot = this.spots.get(selected);
+  }
+
+  drawHalo() {
+    const spot = this.spots.get(this.run.selected);
     if (spot?.drawn) add(this.svg, "circle", { class: "halo", cx: spot.x, cy: spot.y, r: BADGE + 3 });
   }
 
