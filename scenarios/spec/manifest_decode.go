@@ -188,7 +188,7 @@ func setScalar(v reflect.Value, n *yaml.Node) (wanted string) {
 		}
 	case *intstr.IntOrString:
 		*into = intstr.FromString(text)
-		if number, err := strconv.ParseInt(text, 10, 32); err == nil {
+		if number, err := strconv.ParseInt(digits(text), 10, 32); err == nil {
 			*into = intstr.FromInt32(int32(number))
 		}
 	case *metav1.Time: // only its presence matters

@@ -19,7 +19,8 @@ func (f *manifestFile) readJSON() bool {
 	}
 	spans, err := cutJSON(text)
 	if err != nil {
-		return f.failJSON(err)
+		// A small file is worth trying as YAML, which allows trailing commas.
+		return len(text) > maxObjectBytes && f.failWithCause(manifestPiece{text: text})
 	}
 	rest, at := manifestPiece{text: text}, 0
 	for _, span := range spans {
@@ -34,20 +35,28 @@ func (f *manifestFile) readJSON() bool {
 	return true
 }
 
-// failJSON reports broken JSON, unless the file is small enough to try as YAML, which
-// allows comments and trailing commas.
-func (f *manifestFile) failJSON(err error) bool {
-	text := f.source.text
-	if len(text) <= maxObjectBytes {
-		return false
+// jsonProblem says where and why a piece is not JSON. The parser's own message would
+// repeat a part of it.
+func jsonProblem(text []byte) (offset int, message string) {
+	text = bytes.TrimRight(text, " \t\n")
+	stream := json.NewDecoder(bytes.NewReader(text))
+	for {
+		start := int(stream.InputOffset())
+		err := stream.Decode(new(struct{}))
+		if _, ok := errors.AsType[*json.SyntaxError](err); ok {
+			// Only Unmarshal counts its offset from the start of the value.
+			if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text[start:], new(struct{}))); ok {
+				start += max(int(syntax.Offset)-1, 0)
+			}
+			return start, "not valid JSON: look for a comment, or a stray or missing comma or quote"
+		}
+		if errors.Is(err, io.ErrUnexpectedEOF) {
+			return len(text), "the JSON ends too soon: was the file cut short?"
+		}
+		if errors.Is(err, io.EOF) {
+			return -1, ""
+		}
 	}
-	offset, message := len(text), "the JSON ends too soon"
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(struct{}))); ok && !errors.Is(err, io.ErrUnexpectedEOF) {
-		offset, message = max(int(syntax.Offset)-1, 0), "this is not valid JSON"
-	}
-	at := f.source.problemAtByte(offset, "")
-	f.failAt(at.line, at.column, "%s", message)
-	return true
 }
 
 // jsonSpan is where one object lies in a JSON file.

@@ -32,8 +32,9 @@ func (f *manifestFile) reveal(n *yaml.Node) { f.revealed[lineWord{n.Line, n.Valu
 // quoteWord quotes a value up to its first space. What follows may be later lines,
 // which a slip in quoting or indentation has joined to it.
 func quoteWord(value string) string {
-	if end := strings.IndexFunc(value, unicode.IsSpace); end >= 0 {
-		value = value[:end] + " …"
+	word := strings.TrimSpace(value)
+	if end := strings.IndexFunc(word, unicode.IsSpace); end >= 0 {
+		value = word[:end] + " …"
 	}
 	return quote(value)
 }
@@ -71,24 +72,3 @@ func (f *manifestFile) maskLine(number int) string {
 	}
 	return indent + keyAndColon + "…"
 }
-
-// failSyntax reports why a piece does not parse.
-func (f *manifestFile) failSyntax(p manifestPiece, err error) {
-	if offset := findTemplate(p.text); offset >= 0 {
-		at := p.skip(offset)
-		f.failAt(at.line+1, at.column+1, unrendered)
-		return
-	}
-	found := (&textFile{text: p.text, private: true}).syntaxProblem(err)
-	if anchor := unknownAnchor.FindStringSubmatch(err.Error()); anchor != nil {
-		// The parser's message repeats the name, which may be a password.
-		at := manifestPiece{text: p.text}.skip(max(bytes.Index(p.text, []byte("*"+anchor[1])), 0))
-		found = problem{line: at.line + 1, column: at.column + 1, message: "unknown anchor: quote a value that starts with *"}
-	}
-	if found.line == 1 {
-		found.column += p.column
-	}
-	f.failAt(p.line+found.line, found.column, "%s", found.message)
-}
-
-var unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)' referenced`)

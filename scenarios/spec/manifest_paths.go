@@ -88,7 +88,7 @@ func kustomizePatches(path string) []string {
 	}
 	file, _ := decodeText(path, data)
 	var paths []string
-	file.eachDocument(func(root *yaml.Node) {
+	_ = file.eachDocument(func(root *yaml.Node) {
 		for _, key := range []string{"patches", "patchesStrategicMerge", "patchesJson6902"} {
 			if list := manifestField(root, key); list != nil {
 				for _, patch := range list.Content {
@@ -101,12 +101,12 @@ func kustomizePatches(path string) []string {
 }
 
 func (b *manifestBatch) readFile(path string, inFolder bool) {
-	data, err := readAtMost(path, maxManifestBytes)
-	if errors.Is(err, errPastLimit) {
+	switch data, err := readAtMost(path, maxManifestBytes); {
+	case errors.Is(err, errPastLimit):
 		b.failTooLarge(path)
-	} else if err != nil {
+	case err != nil:
 		b.failFile(path, "%v", withoutPath(err))
-	} else {
+	default:
 		b.readData(path, data, inFolder)
 	}
 }

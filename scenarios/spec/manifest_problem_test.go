@@ -42,6 +42,8 @@ func TestManifestMistakes(t *testing.T) {
 		{"apps/v1", "v1", `28:13: cannot read a Deployment of "v1"; use apps/v1,`},
 		{"kind: Deployment\n", "", "28:1: this object has no kind"},
 		{"---\napiVersion: apps/v1", "apiVersion: apps/v1", "27:1: this key is also on line 16: is a --- missing"},
+		{"replicas: 3", "replicas:\u00a03", "36:12: a no-break space follows this colon"},
+		{"# As a", "```yaml\n# As a", "1:1: remove this Markdown code fence"},
 		{"SECRET-env", "*SECRET-env", "60:22: unknown anchor"},
 		{"SECRET-env", "caf\xe9", "60:25: byte 0xE9 is not UTF-8"},
 		{"SECRET-env", strings.Repeat("[", 101) + strings.Repeat("]", 101), "nesting is deeper than the limit of 100"},
@@ -69,6 +71,18 @@ func TestManifestMistakesAreListedAtOnceInAnyLayout(t *testing.T) {
 			if !strings.Contains(got, "in.yaml:"+place+": ") {
 				t.Errorf("nothing at %s in:\n%s", place, got)
 			}
+		}
+	}
+}
+
+func TestManifestBrokenJSON(t *testing.T) {
+	const node = `{"apiVersion": "v1", "kind": "Node", "metadata": {"name": "a"}}`
+	for text, want := range map[string]string{
+		node[:40] + "\n":                       "in.yaml:1:41: the JSON ends too soon",
+		node + "\n{\n  // a node\n" + node[1:]: "in.yaml:3:3: not valid JSON",
+	} {
+		if got := manifestError(text); !strings.HasPrefix(got, want) {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

@@ -126,6 +126,7 @@ func TestManifestsAsPeopleSaveThem(t *testing.T) {
 		"JSON documents":  strings.Join(items, "\n---\n"),
 		"twice":           dump + "---\n" + compact,
 		"quoted number":   strings.Replace(dump, "replicas: 3", `replicas: "3"`, 1),
+		"decimal point":   strings.NewReplacer("replicas: 3", "replicas: 3.0", "port: 8080", "port: 8080.0").Replace(dump),
 		"letter case":     strings.NewReplacer("\n  kind: Deployment", "\n  kind: deployment", "type: RollingUpdate", "type: rollingupdate").Replace(dump),
 		"single value":    strings.Replace(dump, "args: [--token=SECRET-argument]", "args: --token=SECRET-argument", 1),
 	} {

@@ -1,0 +1,53 @@
+package spec
+
+import (
+	"bytes"
+	"regexp"
+)
+
+var (
+	jsonStart     = regexp.MustCompile(`^\s*(\[\s*)?\{\s*("|//|/\*)`)
+	unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
+	codeFence     = regexp.MustCompile("(?m)^```")
+	noBreakColon  = regexp.MustCompile(`(?m)^[ -]*[\w./-]+:\x{a0}`)
+)
+
+// failSyntax reports why a piece does not parse.
+func (f *manifestFile) failSyntax(p manifestPiece, err error) {
+	if f.failWithCause(p) {
+		return
+	}
+	if anchor := unknownAnchor.FindStringSubmatch(err.Error()); anchor != nil {
+		// The parser's message repeats the name, which may be a password.
+		f.failWithin(p, max(bytes.Index(p.text, []byte("*"+anchor[1])), 0), "unknown anchor: quote a value that starts with *")
+		return
+	}
+	found := (&textFile{text: p.text, private: true}).syntaxProblem(err)
+	if found.line == 1 {
+		found.column += p.column
+	}
+	f.failAt(p.line+found.line, found.column, "%s", found.message)
+}
+
+// failWithCause reports a common reason for a piece not to parse, if it finds one.
+func (f *manifestFile) failWithCause(p manifestPiece) bool {
+	offset, message := findTemplate(p.text), unrendered
+	switch {
+	case offset >= 0:
+	case jsonStart.Match(p.text):
+		offset, message = jsonProblem(p.text)
+	case codeFence.Match(p.text):
+		offset, message = codeFence.FindIndex(p.text)[0], "remove this Markdown code fence"
+	case noBreakColon.Match(p.text):
+		offset, message = noBreakColon.FindIndex(p.text)[1]-len("\u00a0"), "a no-break space follows this colon: type a plain space"
+	}
+	if offset >= 0 {
+		f.failWithin(p, offset, message)
+	}
+	return offset >= 0
+}
+
+func (f *manifestFile) failWithin(p manifestPiece, offset int, message string) {
+	at := p.skip(offset)
+	f.failAt(at.line+1, at.column+1, "%s", message)
+}
