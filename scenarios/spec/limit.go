@@ -8,6 +8,7 @@ const (
 	maxManifestBytes = 1 << 30
 	maxNesting       = 100
 	maxAliasNodes    = 1_000_000 // YAML nodes that aliases stand for
+	maxListItems     = 6_000_000 // more than a scenario at the limits below has
 	maxClusterNodes  = 10_000
 	maxClusterPods   = 300_000
 	maxSteps         = 100_000

@@ -122,6 +122,11 @@ func (r *reader) root(data []byte) *yaml.Node {
 	if r.file, r.found = decodeText(r.file.name, data); len(r.found) > 0 {
 		return nil
 	}
+	// A parsed item takes a hundred times the memory of its text.
+	if items := bytes.Count(r.file.text, []byte(",")) + bytes.Count(r.file.text, []byte("- ")); items > maxListItems {
+		r.found = problems{r.file.problemAt(0, 0, "about %d list items and fields are above the limit of %d", items, maxListItems)}
+		return nil
+	}
 	var roots []*yaml.Node
 	switch roots, r.found = r.file.parseYAML(); {
 	case len(r.found) > 0:

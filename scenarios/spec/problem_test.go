@@ -112,7 +112,9 @@ func TestMistakes(t *testing.T) {
 func TestSyntaxErrorsAreOnTheRightLine(t *testing.T) {
 	rest := "\n# comment\n\nruns: 2\nseed: 3\n"
 	for text, want := range map[string]string{
-		"":        "f.yaml:1:1: the file is empty",
+		"":                             "f.yaml:1:1: the file is empty",
+		"```yaml\n" + preamble + "```": "f.yaml:1:1: found character that cannot start any token; remove the Markdown code fence",
+		"apiVersion:\u00a0simrun/v1\nkind: Scenario": "f.yaml:1:12: mapping values are not allowed in this context; put a plain space",
 		"- a":     "f.yaml:1:1: this is not a scenario",
 		"name: a": `f.yaml:1:1: a scenario needs "apiVersion"`,
 		preamble + "pods:\n  - name: a\n  - name: b\n   image: c" + rest:      "f.yaml:6:4: ",
@@ -153,6 +155,7 @@ func TestLimits(t *testing.T) {
 		{strings.Repeat(" ", 64<<20), "limit of 64 MiB"},
 		{"x-a: " + strings.Repeat("[", 101) + strings.Repeat("]", 101), "limit of 100"},
 		{"x-a: " + strings.Repeat("[", 20000), "limit of 100"},
+		{"x-a: [" + strings.Repeat("a,", 6_000_001) + "]", "limit of 6000000"},
 		{"x-a: &a [*a]", "limit of 100"},
 		{bomb, "limit of 1000000 YAML nodes"},
 		{"nodes: {name: a, count: 10001}", "limit of 10000"},

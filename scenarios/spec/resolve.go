@@ -70,10 +70,10 @@ func (x *resolver) variants() (base Variant, variants []Variant) {
 		}
 		v.Era, v.Overrides = cmp.Or(v.Era, base.Era), slices.Concat(base.Overrides, v.Overrides)
 		if form.at.get("checks") == nil {
-			v.Checks = slices.Clone(base.Checks)
+			v.Checks = slices.Clip(base.Checks)
 		}
 		if form.at.get("violates") == nil {
-			v.Violates = slices.Clone(base.Violates)
+			v.Violates = slices.Clip(base.Violates)
 		}
 		variants = append(variants, v)
 	}

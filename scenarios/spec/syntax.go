@@ -30,12 +30,19 @@ func (f *textFile) syntaxProblem(err error) problem {
 	if len(f.text) <= maxRetraced {
 		line = faultyLine(joinSurrogates(f.text))
 	}
+	if at := bytes.Index(f.text, []byte(":\u00a0")); at >= 0 {
+		if p := f.problemAtByte(at+1, "%s; put a plain space after the colon, not a no-break space", message); p.line == line || p.line == line-1 {
+			return p
+		}
+	}
 	text := f.line(line)
 	at := len(text) - len(bytes.TrimLeft(text, " "))
 	star := bareStar.FindIndex(text)
 	switch odd, _ := utf8.DecodeRune(text[at:]); {
 	case strings.Contains(message, "exceeded max depth"):
 		message = fmt.Sprintf("nesting is deeper than the limit of %d", maxNesting)
+	case bytes.HasPrefix(text[at:], []byte("```")):
+		message += "; remove the Markdown code fence"
 	case odd == '\t':
 		message += "; indent with spaces, not tabs"
 	case odd == '\u00a0':

@@ -19,14 +19,14 @@ const (
 	workerTarget
 	feedTarget
 	serverTarget
-	scenarioTarget // the actor of steps
+	eventTarget // named only by events: the scenario, and a kubelet's gate
 
-	anyTarget = processTarget | workerTarget | feedTarget | serverTarget | scenarioTarget
+	anyTarget = processTarget | workerTarget | feedTarget | serverTarget | eventTarget
 )
 
 func (c targetClass) String() string {
 	var names []string
-	for i, name := range []string{"a process", "a worker", "a feed", APIServer, "the scenario"} {
+	for i, name := range []string{"a process", "a worker", "a feed", APIServer, "a name in events"} {
 		if c&(1<<i) != 0 {
 			names = append(names, name)
 		}
@@ -43,7 +43,7 @@ const kubeletPart, operatorPart, loopPart, workersPart = "kubelet", "operator", 
 
 // controlPlane maps the targets that every scenario has to their classes.
 var controlPlane = func() map[string]targetClass {
-	targets := map[string]targetClass{APIServer: serverTarget, "scenario": scenarioTarget}
+	targets := map[string]targetClass{APIServer: serverTarget, "scenario": eventTarget}
 	for _, process := range []string{Scheduler, ReplicaSetController, DeploymentController, ServiceController, GarbageCollector} {
 		names := []string{process, ControllerManager}
 		if process == Scheduler {
@@ -76,24 +76,34 @@ func (x *resolver) targets(p Pattern) iter.Seq2[string, targetClass] {
 				return
 			}
 		}
-		nodes := x.nodes
-		if len(parts) > 1 && !strings.Contains(parts[1], "*") {
-			if sources, exists := x.nodes[parts[1]]; exists {
-				nodes = map[string][]Source{parts[1]: sources}
-			} else {
-				return
-			}
-		}
-		for node, sources := range nodes {
-			if len(parts) > 1 && !Pattern(parts[1]).Match(node) {
-				continue
-			}
+		for node, sources := range x.nodesNamedBy(p) {
 			kubelet := kubeletPart + "/" + node
-			if !yield(kubelet, processTarget) || !yield(kubelet+"/"+loopPart, workerTarget) {
+			if !yield(kubelet, processTarget) || !yield(kubelet+"/"+loopPart, workerTarget) || !yield(kubelet+"/gate", eventTarget) {
 				return
 			}
 			for _, source := range sources {
 				if !yield(kubelet+"/"+string(source), feedTarget) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// nodesNamedBy yields the nodes whose kubelets a pattern reaches, with their sources.
+func (x *resolver) nodesNamedBy(p Pattern) iter.Seq2[string, []Source] {
+	first, rest, _ := strings.Cut(string(p), "/")
+	part, _, _ := strings.Cut(rest, "/")
+	return func(yield func(string, []Source) bool) {
+		switch sources, exists := x.nodes[part]; {
+		case p == "":
+			maps.All(x.nodes)(yield)
+		case !Pattern(first).Match(kubeletPart):
+		case exists:
+			yield(part, sources)
+		case strings.Contains(part, "*"):
+			for node, sources := range x.nodes {
+				if Pattern(part).Match(node) && !yield(node, sources) {
 					return
 				}
 			}
