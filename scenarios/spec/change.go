@@ -10,35 +10,50 @@ import (
 // Change is the new value of one field, in a [Set]. Its type says which field.
 type Change interface{ isChange() }
 
-// Changes to a template. SetCPU and SetMemory also change a node's capacity.
-// SetLabels replaces the labels of a pod or a node.
 type (
-	SetImage        string
-	SetCPU          int64 // thousandths of a core
-	SetMemory       int64
-	SetHostPorts    []int32
+	// SetImage changes a template's image.
+	SetImage string
+	// SetCPU changes a template's request or a node's capacity, in thousandths of a core.
+	SetCPU int64
+	// SetMemory changes a template's request or a node's capacity, in bytes.
+	SetMemory int64
+	// SetHostPorts replaces a template's host ports.
+	SetHostPorts []int32
+	// SetNodeSelector replaces a template's node selector.
 	SetNodeSelector labels.Set
-	SetGrace        time.Duration
-	SetConfig       string
-	SetLabels       labels.Set
+	// SetGrace changes a template's grace period.
+	SetGrace time.Duration
+	// SetConfig changes the rest of a template.
+	SetConfig string
+	// SetLabels replaces the labels of a pod or a node.
+	SetLabels labels.Set
 )
 
-// Changes to a workload.
 type (
-	SetReplicas             int
-	SetMinReadySeconds      int
-	SetPaused               bool
-	SetStrategy             Strategy
-	SetMaxSurge             intstr.IntOrString
-	SetMaxUnavailable       intstr.IntOrString
+	// SetReplicas scales a workload.
+	SetReplicas int
+	// SetMinReadySeconds changes how long a workload's pods take to count as available.
+	SetMinReadySeconds int
+	// SetPaused pauses or resumes a Deployment.
+	SetPaused bool
+	// SetStrategy changes how a Deployment replaces its pods.
+	SetStrategy Strategy
+	// SetMaxSurge changes how far above its replicas a rollout may go.
+	SetMaxSurge intstr.IntOrString
+	// SetMaxUnavailable changes how far below its replicas a rollout may go.
+	SetMaxUnavailable intstr.IntOrString
+	// SetRevisionHistoryLimit changes how many old ReplicaSets a Deployment keeps.
 	SetRevisionHistoryLimit int
 )
 
-// Changes to a Service or a node.
 type (
-	SetPort          int32
-	SetType          ServiceType
-	SetMaxPods       int
+	// SetPort changes a Service's port.
+	SetPort int32
+	// SetType changes a Service's type.
+	SetType ServiceType
+	// SetMaxPods changes how many pods fit on a node.
+	SetMaxPods int
+	// SetUnschedulable cordons or uncordons a node.
 	SetUnschedulable bool
 )
 

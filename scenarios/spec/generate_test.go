@@ -173,7 +173,7 @@ func drawStep(t *rapid.T) spec.Step {
 	if rapid.Bool().Draw(t, "triggered") {
 		step.When = &spec.Trigger{
 			Event: pickOne(t, spec.Events()...), Actor: pickOne[spec.Pattern](t, "", "*", "scenario"),
-			Object: pickOne[spec.Pattern](t, "", "pod/*", "file", "deployment/D"), Nth: someCount.Draw(t, "nth") + 1, After: someDuration.Draw(t, "after"),
+			Object: pickOne[spec.Pattern](t, "", "pod/*", "kubelet/*/file", "deployment/D"), Nth: someCount.Draw(t, "nth") + 1, After: someDuration.Draw(t, "after"),
 		}
 	}
 	return step

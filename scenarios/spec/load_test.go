@@ -33,9 +33,9 @@ var sameMeaning = cmp.Options{
 	cmp.Transformer("text", labels.Selector.String),
 }
 
-func parseBody(t testing.TB, body string, options ...spec.Option) *spec.Scenario {
+func parseBody(t testing.TB, body string) *spec.Scenario {
 	t.Helper()
-	s, err := spec.Parse("story.yaml", []byte(preamble+body), options...)
+	s, err := spec.Parse("story.yaml", []byte(preamble+body))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -178,7 +178,7 @@ func TestActions(t *testing.T) {
 func TestTriggersAreSpeltAsEventsAre(t *testing.T) {
 	for given, want := range map[string]spec.Pattern{
 		"Pods/default/r-*": "pod/r-*", "po/shop/web": "pod/shop/web", "replicaset/*": "rs/*", "deploy/d": "deployment/d",
-		"API": "api", "kubelet/n1/File": "kubelet/n1/file", "Scheduler": "scheduler", "*/d": "*/d", "kubelet/*/gate": "kubelet/*/gate",
+		"API": "kubelet/*/api", "kubelet/n1/File": "kubelet/n1/file", "Scheduler": "scheduler", "*/d": "*/d", "kubelet/*/gate": "kubelet/*/gate",
 	} {
 		s := parseBody(t, everyKind+"steps: {when: {event: Pod.Killed, actor: Kubelet/*, object: '"+given+"'}, after: 5ms, restart: scheduler}")
 		wantSame(t, s.Steps[0].When, &spec.Trigger{Event: spec.PodKilled, Actor: "kubelet/*", Object: want, Nth: 1, After: 5 * time.Millisecond})

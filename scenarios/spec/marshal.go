@@ -290,21 +290,3 @@ func (w *writer) actionPairs(s stepForm) []string {
 	}
 	return slices.Concat([]string{string(s.verb) + ": " + target}, pairs, writeChanges(s.changes), writeWants(s.wants))
 }
-
-// everyChange has a field for each type of change.
-var everyChange = slices.Concat(changeFields[KindDeployment], changeFields[KindNode], changeFields[KindService])
-
-func writeChanges(changes []Change) (pairs []string) {
-	for _, change := range changes {
-		if patch, ok := change.(SetFields); ok {
-			pairs = append(pairs, flowFields(patch)...)
-		}
-		for _, f := range everyChange {
-			if value, ok := f.writeChange(change); ok {
-				pairs = append(pairs, f.name+": "+value)
-				break
-			}
-		}
-	}
-	return pairs
-}

@@ -52,7 +52,7 @@ func TestMistakes(t *testing.T) {
 		"variants: {era: modern}":                   `a variant needs "name"`,
 		"pod: web\nsteps: {at: 1s, crash: pod/web}": `did you mean "pods"?`,
 		"pods: [a, a]":                              "duplicate name pod/a",
-		"pods: {nmae: a}":                           `did you mean "name"?`,
+		"pods: {nme: a}":                            `did you mean "name"?`,
 		"pods: a/b":                                 `without "/" or "*"`,
 		"pods: {name: a, source: file}":             `a static pod needs "node"`,
 		"pods: {name: a, cpu: 1e999999999}":         "not a quantity",

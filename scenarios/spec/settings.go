@@ -36,21 +36,33 @@ type Settings struct {
 	StallLimit, Settle                                              Timing
 }
 
-// The types of the behaviour settings.
 type (
-	SyncLoop               string
-	SourcesReady           string
-	EmptySource            string
-	FirstBatch             string
-	Queue                  string
-	Tombstone              string
-	InformerResync         string
-	CacheSync              string
-	ExpectationsStore      string
-	DeleteTracking         string
-	VictimOrder            string
+	// SyncLoop says what wakes the kubelet's sync loop.
+	SyncLoop string
+	// SourcesReady says when the kubelet may kill pods that it does not know.
+	SourcesReady string
+	// EmptySource says how far the news of a source with no pods travels.
+	EmptySource string
+	// FirstBatch says whether a source's first pods reach the loop in one message.
+	FirstBatch string
+	// Queue is the queue between a reflector and its cache.
+	Queue string
+	// Tombstone says what a handler learns of a delete that a relist uncovered.
+	Tombstone string
+	// InformerResync says whether a resync lists again or replays the cache.
+	InformerResync string
+	// CacheSync says whether workers wait for their caches to fill.
+	CacheSync string
+	// ExpectationsStore says how an expired expectation is dropped.
+	ExpectationsStore string
+	// DeleteTracking says how expected deletes are ticked off.
+	DeleteTracking string
+	// VictimOrder says how pods are ranked for a scale-down.
+	VictimOrder string
+	// DeploymentExpectations says when the Deployment controller records what it waits for.
 	DeploymentExpectations string
-	BalancerCleanup        string
+	// BalancerCleanup says what makes sure that a load balancer is deleted.
+	BalancerCleanup string
 )
 
 // The values of the behaviour settings, oldest first. docs/settings.md explains

@@ -185,7 +185,7 @@ func (x *resolver) resolveTrigger(t *triggerForm) {
 	_, isProcess := controlPlane[parts[0]]
 	switch {
 	case len(parts) == 1 && slices.Contains(allSources, Source(parts[0])):
-		t.Object = Pattern(parts[0])
+		t.Object = x.resolveTarget(n, Pattern(kubeletPart+"/*/"+parts[0]), feedTarget)
 	case strings.Contains(parts[0], "*"):
 		t.Object = Pattern(strings.Join(parts, "/"))
 	case isProcess, parts[0] == kubeletPart, parts[0] == operatorPart:

@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -181,34 +180,6 @@ func (v *verbForm) readParameters(r *reader, m record, s *stepForm) {
 	}
 }
 
-func (r *reader) readChanges(m record, what string, s *stepForm) {
-	before := len(r.found)
-	if !s.ref.Kind.modelled() {
-		if patch, err := json.Marshal(r.jsonObject(m.entries)); r.check(m.node, err) && len(m.entries) > 0 {
-			s.changes = []Change{SetFields(patch)}
-		}
-	} else {
-		changeTables[s.ref.Kind].read(r, m, what, s)
-	}
-	if len(s.changes) == 0 && len(r.found) == before {
-		r.fail(m.node, "%s needs a field to change", what)
-	}
-}
-
-// changeTables reads a set step's parameters for each kind.
-var changeTables = func() map[Kind]table[stepForm] {
-	tables := map[Kind]table[stepForm]{}
-	for kind, fields := range changeFields {
-		tables[kind] = mapped(fields, func(f field[objectForm]) field[stepForm] {
-			return field[stepForm]{name: f.name, help: f.help, schema: f.schema, read: func(r *reader, n *yaml.Node, s *stepForm) {
-				s.changes = append(s.changes, f.readChange(r, n))
-			}}
-		})
-	}
-	tables[KindPod] = slices.Concat(tables[KindPod], picking)
-	return tables
-}()
-
 func (r *reader) checkPicking(m record, s *stepForm) {
 	switch {
 	case m.get("of") == nil:
@@ -221,28 +192,5 @@ func (r *reader) checkPicking(m record, s *stepForm) {
 		r.fail(m.at("of"), "\"of\" goes with the bare word pod, as in {%s: pod, of: rs/web}", s.verb)
 	case s.of.Kind != "" && !s.of.Kind.workload():
 		r.fail(m.at("of"), `"of" takes an rc, an rs or a deployment, not %s`, kindPhrase(s.of.Kind))
-	}
-}
-
-// jsonObject is a mapping as encoding/json would hold it.
-func (r *reader) jsonObject(entries []keyed) map[string]any {
-	object := map[string]any{}
-	for _, e := range entries {
-		object[e.name] = r.jsonValue(e.value)
-	}
-	return object
-}
-
-func (r *reader) jsonValue(n *yaml.Node) (value any) {
-	switch bare := unalias(n); {
-	case bare.Kind == yaml.MappingNode:
-		return r.jsonObject(r.dictionary(n, ""))
-	case bare.Kind == yaml.SequenceNode:
-		return append([]any{}, mapped(bare.Content, r.jsonValue)...)
-	case bare.Tag == "!!null", bare.Tag == "!!bool", bare.Tag == "!!int", bare.Tag == "!!float":
-		r.check(n, bare.Decode(&value))
-		return value
-	default:
-		return bare.Value
 	}
 }
