@@ -17,7 +17,7 @@ import (
 func TestJSONLines(t *testing.T) {
 	lines := slices.Collect(strings.Lines(render(t, raceReport(1, "pod/web"), report.JSONLines)))
 	want := `{"scenario":"race","variant":"before the fix","seed":1,"at":32.005,"id":6,"cause":5,"event":"violation",` +
-		`"actor":"kubelet/node-1","object":"pod/web","message":"kills pod/web, which is still wanted",` +
+		`"actor":"kubelet/node-1","object":"pod/web","message":"node-1 killed pod/web, which is still wanted",` +
 		`"invariant":"no-premature-kill","believed":"no source wants pod/web","truth":"the api source does","causes":[1,2,4]}` + "\n"
 	if len(lines) != 7+6 || lines[5] != want || !strings.Contains(lines[0], `"at":30,`) {
 		t.Errorf("got:\n%s", lines)

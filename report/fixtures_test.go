@@ -90,7 +90,7 @@ func (s *sketch) kill(at time.Duration, kubelet string, pods []string, causes ..
 	for _, pod := range pods {
 		killed := s.event(at, causes[len(causes)-1], "pod.killed", kubelet, pod, sim.Text("kills "+pod))
 		s.event(at, killed, sim.Violation, kubelet, pod, sim.Finding{
-			Invariant: "no-premature-kill", Message: "kills " + pod + ", which is still wanted",
+			Invariant: "no-premature-kill", Message: "node-1 killed " + pod + ", which is still wanted",
 			Believed: "no source wants " + pod, Truth: "the api source does", Causes: causes,
 		})
 		s.state(at, pod, "stopping", sim.Ending)

@@ -62,7 +62,7 @@ func clickFinding(p tab) {
 func usePointer(p tab) {
 	x, y := p.centre(before + ".mark-violation")
 	p.do(chromedp.MouseEvent(chromedp.MouseMoved, x, y))
-	p.expect("#tooltip:not([hidden])", "kills pod/web, which is still wanted")
+	p.expect("#tooltip:not([hidden])", "killed pod/web, which is still wanted")
 	p.do(chromedp.MouseClickXY(x, y))
 	p.expectCount(before+".badge", 4)
 
@@ -85,7 +85,7 @@ func usePointer(p tab) {
 
 func useKeyboard(p tab) {
 	p.press(kb.Tab + kb.Enter)
-	p.expect(before+".inspector p", "32.005000s kubelet/node-1 kills pod/web, which")
+	p.expect(before+".inspector p", "32.005000s VIOLATION node-1 killed pod/web, which")
 	p.press(strings.Repeat("+", 14))
 	p.expect(".range", "(1 ms)")
 	p.expectCount(before+".badge", 1)

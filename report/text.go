@@ -140,14 +140,14 @@ func (t *terminal) story(indent string, s story.Story) {
 	when := len(words.Moment(s.Event.At))
 	who := 0
 	for _, e := range append([]sim.Event{s.Event}, s.Steps...) {
-		who = min(max(who, utf8.RuneCountInString(e.Actor)), actorWidth)
+		who = min(max(who, utf8.RuneCountInString(story.Speaker(e))), actorWidth)
 	}
 	for _, e := range s.Steps {
 		fmt.Fprintf(t, "%s%s  %-*s  %s\n", indent, t.paint(faint, fmt.Sprintf("%*s", when, words.Moment(e.At))),
 			who, t.paint(plain, e.Actor), t.paint(plain, story.Phrase(e)))
 	}
-	fmt.Fprintf(t, "%s%s  %-*s  %s\n", indent, t.paint(faint, words.Moment(s.Event.At)),
-		who, t.paint(plain, s.Event.Actor), t.paint(red, s.Message+" ["+s.Invariant+"]"))
+	fmt.Fprintf(t, "%s%s  %s\n", indent, t.paint(faint, words.Moment(s.Event.At)),
+		t.paint(red, fmt.Sprintf("%-*s  %s [%s]", who, story.Speaker(s.Event), s.Message, s.Invariant)))
 	t.field(indent, bold, "believed", s.Believed)
 	t.field(indent, bold, "in truth", s.Truth)
 	if more := s.More(); more != "" {

@@ -29,7 +29,7 @@ A restarted kubelet hears from one source before the other.
     30.000s  scenario        restarts kubelet/node-1 for 2s
     30.000s  scenario        delays kubelet/node-1/api for 20s
     32.002s  kubelet/node-1  hears from its file source
-    32.005s  kubelet/node-1  kills pod/web-1, which is still wanted [no-premature-kill]
+    32.005s  VIOLATION       node-1 killed pod/web-1, which is still wanted [no-premature-kill]
     believed: no source wants pod/web-1
     in truth: the api source does
     and 6 more: pod/web-2, pod/web-3, pod/web-4, pod/web-5…

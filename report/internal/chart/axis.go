@@ -183,8 +183,11 @@ func (a axis) block(s script, gutter vg.Length) block {
 		}
 		p.text(small, -gutter, below, "simulated time")
 		p.line(solid(softInk, 0.6), 0, 0, a.width(), 0)
+		written := map[string]bool{}
 		for _, t := range slices.Concat(a.knots, a.roundTimes()) {
-			if p.centred(normal, a.place(t), below, words.Span(t.Truncate(time.Millisecond))) {
+			text := words.Span(t.Truncate(time.Millisecond))
+			if !written[text] && p.centred(normal, a.place(t), below, text) {
+				written[text] = true
 				p.line(solid(softInk, 0.6), a.place(t), below-row+ribbon, a.place(t), below-5)
 			}
 		}

@@ -39,8 +39,8 @@ func (g *legend) entries() []legendEntry {
 	add(g.curve, "ready replicas", func(p *pen, x, y vg.Length) { p.line(solid(blue, 1.6), x-7, y, x+7, y) })
 	add(g.curve, "their bounds", func(p *pen, x, y vg.Length) {
 		p.fill(paleBlue, swatch(x, y))
-		p.line(dashed(softInk, 0.7), x-7, y-4, x+7, y-4)
-		p.line(dashed(softInk, 0.7), x-7, y+4, x+7, y+4)
+		p.line(boundLine, x-7, y-4, x+7, y-4)
+		p.line(boundLine, x-7, y+4, x+7, y+4)
 	})
 	for _, m := range lanes.Marks()[1:] {
 		add(g.marks[m], m.String(), func(p *pen, x, y vg.Length) { p.mark(m, x, y) })

@@ -118,7 +118,3 @@ func (p *pen) arrow(ink color.Color, x0, y0, x1, y1, gap vg.Length) {
 func solid(ink color.Color, width vg.Length) draw.LineStyle {
 	return draw.LineStyle{Color: ink, Width: width}
 }
-
-func dashed(ink color.Color, width vg.Length) draw.LineStyle {
-	return draw.LineStyle{Color: ink, Width: width, Dashes: []vg.Length{3, 2}}
-}

@@ -14,6 +14,8 @@ import (
 
 const curveHeight vg.Length = 62
 
+var boundLine = draw.LineStyle{Color: softInk, Width: 0.7, Dashes: []vg.Length{3, 2}}
+
 // replicas is a [plot.Plotter] of a workload's ready replicas and their bounds.
 type replicas struct {
 	*frame
@@ -40,8 +42,8 @@ func (r replicas) Plot(c draw.Canvas, _ *plot.Plot) {
 	p.polygon(paleBlue, band...)
 	r.drawGrid(p, curveHeight)
 	p.line(solid(rule, 0.5), -r.gutter, 0, p.width(), 0)
-	p.line(dashed(softInk, 0.7), lows...)
-	p.line(dashed(softInk, 0.7), highs...)
+	p.line(boundLine, lows...)
+	p.line(boundLine, highs...)
 	p.line(solid(blue, 1.6), r.stairs(value, y)...)
 	r.legend.curve = true
 

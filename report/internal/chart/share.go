@@ -8,7 +8,6 @@ import (
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
 	"example.com/simrun/report/internal/outline"
@@ -16,8 +15,8 @@ import (
 )
 
 const (
-	shareHeight vg.Length = 280
-	shareTicks            = 8
+	shareHeight = 280
+	shareTicks  = 8
 )
 
 // Shares is the share of runs that violate, against a value.

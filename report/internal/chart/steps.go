@@ -54,7 +54,7 @@ func (s script) tell(r run) []block {
 	var whenWidth, whoWidth vg.Length
 	for _, step := range r.steps {
 		whenWidth = max(whenWidth, when.width(words.Moment(step.At)))
-		whoWidth = max(whoWidth, who.width(who.fit(step.Actor, widestGutter)))
+		whoWidth = max(whoWidth, who.width(who.fit(story.Speaker(step.Event), widestGutter)))
 	}
 	indent := lead + whenWidth + whoWidth + 2*gutterGap
 	var blocks []block
@@ -68,7 +68,7 @@ func (s script) tell(r run) []block {
 			p, y := &pen{canvas: c}, badgeRadius+1
 			p.badge(s, step, badgeRadius, y)
 			p.text(when, lead+whenWidth-when.width(words.Moment(step.At)), y, words.Moment(step.At))
-			p.text(who, lead+whenWidth+gutterGap, y, who.fit(step.Actor, widestGutter))
+			p.text(who, lead+whenWidth+gutterGap, y, who.fit(story.Speaker(step.Event), widestGutter))
 			phrase.draw(draw.Crop(c, 0, 0, 0, what.leading()/2-y))
 		}})
 		if step.story != nil {

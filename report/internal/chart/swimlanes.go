@@ -157,9 +157,13 @@ func (s swimlanes) bars(r row) []bar {
 
 func (s swimlanes) drawBars(p *pen, r row) {
 	p.line(solid(faintRule, 0.6), 0, r.middle, s.axis.place(s.board.End), r.middle)
-	drawn := vg.Length(0)
+	drawn, tone := vg.Length(0), sim.Absent
 	for _, b := range s.bars(r) {
 		left := max(b.left, drawn)
+		if b.Tone == tone && b.right-left > barHeight {
+			left++ // a seam between two states of one colour
+		}
+		tone = b.Tone
 		drawn = max(b.right, left+finest)
 		p.fill(toneLooks[b.Tone].fill, box{left, r.middle - barHeight/2, drawn, r.middle + barHeight/2})
 		s.legend.tones[b.Tone] = true
@@ -211,7 +215,7 @@ func (s swimlanes) drawFolded(p *pen) {
 	top, middle := s.height-rowHeight, s.height-rowHeight/2
 	l := s.script.regular(8, softInk)
 	p.line(solid(rule, 0.5), -s.gutter, top, p.width(), top)
-	p.text(l, -s.gutter, middle, words.Count(len(s.folded), "lane")+" folded")
+	p.text(l, -s.gutter, middle-2, words.Count(len(s.folded), "lane")+" folded")
 	changed := make([]bool, int(p.width())+2)
 	for _, lane := range s.folded {
 		for _, state := range lane.States {

@@ -4,6 +4,7 @@ package lanes
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -108,10 +109,15 @@ func (b *Board) Of(e sim.Event) *Lane {
 	return b.named(e.Actor)
 }
 
+// named makes a lane if there is none: a feed if its name extends another's,
+// and otherwise a component.
 func (b *Board) named(name string) *Lane {
 	lane := cmp.Or(b.declared[name], b.implied[name])
 	if lane == nil {
 		lane = &Lane{Lane: sim.Lane{Name: name}}
+		if parent := path.Dir(name); b.declared[parent] != nil {
+			lane.Role, lane.Parent = sim.Input, parent
+		}
 		b.implied[name] = lane
 		b.Lanes = append(b.Lanes, lane)
 	}
@@ -140,8 +146,10 @@ func (b *Board) stack() {
 			groups[lane.Group()] = i
 		}
 	}
-	for name := range b.implied {
-		groups[name] -= len(b.Lanes)
+	for name, lane := range b.implied {
+		if lane.Parent == "" {
+			groups[name] -= len(b.Lanes)
+		}
 	}
 	depth := map[sim.Role]int{sim.Input: 0, sim.Component: 1, sim.Gate: 2, sim.Subject: 3}
 	for _, lane := range b.Lanes {

@@ -64,7 +64,8 @@ type column struct {
 // Write writes the document as one page that loads nothing else.
 func Write(w io.Writer, doc outline.Document) error {
 	layout, err := template.New("page.html").Funcs(template.FuncMap{
-		"text": text, "prose": words.Paragraph, "phrase": story.Phrase, "moment": words.Moment, "count": words.Count,
+		"text": text, "prose": words.Paragraph, "phrase": story.Phrase, "speaker": story.Speaker,
+		"moment": words.Moment, "count": words.Count,
 	}).ParseFS(assets, "assets/page.html")
 	if err != nil {
 		return err

@@ -95,3 +95,12 @@ func Phrase(e sim.Event) string {
 	}
 	return string(e.Kind) + " " + e.Object
 }
+
+// Speaker heads an event's line in a story. A violation's message is a whole
+// sentence, so its actor would only be repeated.
+func Speaker(e sim.Event) string {
+	if e.Kind == sim.Violation {
+		return "VIOLATION"
+	}
+	return e.Actor
+}

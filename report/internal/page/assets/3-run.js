@@ -1,3 +1,6 @@
+// speaker heads an event's line. A violation's message names its own actor.
+const speaker = (event) => (event.finding ? "VIOLATION" : event.actor);
+
 // Run is one variant's trace, and what the reader has picked in it.
 class Run {
   selected = null;

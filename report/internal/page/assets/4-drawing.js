@@ -66,7 +66,7 @@ class Drawing {
       const d = Math.hypot(spot.x - x, (spot.y - y) / 1.3);
       if (spot.drawn && d <= distance) [nearest, distance] = [event, d];
     }
-    if (nearest) return { event: nearest, tip: `${formatTime(nearest.at, this.view.clock, 6)}  ${nearest.kind}\n${nearest.actor} ${nearest.message}` };
+    if (nearest) return { event: nearest, tip: `${formatTime(nearest.at, this.view.clock, 6)}  ${nearest.kind}\n${speaker(nearest)} ${nearest.message}` };
     return this.targets.findLast((t) => x >= t.x && x <= t.x + t.width && y >= t.y && y <= t.y + t.height) ?? {};
   }
 

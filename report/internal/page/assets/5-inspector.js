@@ -17,12 +17,12 @@ function inspect(run, { moment, clock }) {
 function describeEvent(panel, heading, run, clock) {
   const event = run.selected, cause = run.causeOf(event);
   heading.append(" ");
-  add(heading, "b", {}, event.actor);
+  add(heading, "b", {}, speaker(event));
   heading.append(` ${event.message}`);
   const detail = add(panel, "p", { class: "note" }, event.finding?.invariant ?? event.kind);
   if (cause) {
     detail.append(", after ");
-    add(detail, "button", { "data-event": cause.id }, `${formatTime(cause.at, clock)} ${cause.actor} ${cause.message}`);
+    add(detail, "button", { "data-event": cause.id }, `${formatTime(cause.at, clock)} ${speaker(cause)} ${cause.message}`);
   } else if (event.cause) {
     detail.append(", after an event left out of this page");
   }
