@@ -21,8 +21,6 @@ type Feed struct {
 	client       *Client
 	watches      []*Watch
 	disconnected bool
-	// OnDisconnect, unless nil, is told when a disconnect begins or ends.
-	OnDisconnect func()
 	drops        []*Loss
 	replica      *Replica
 	// listedIn is the life of the process in which a list last succeeded.
@@ -47,9 +45,6 @@ func (f *Feed) SetDisconnected(broken bool) {
 	f.disconnected = broken
 	if broken {
 		f.breakWatches(ErrExpired)
-	}
-	if f.OnDisconnect != nil {
-		f.OnDisconnect()
 	}
 }
 
@@ -139,4 +134,14 @@ func (f *Feed) List(topic *Topic, done func(List, error)) {
 
 func (f *Feed) call(wire sim.Thread, verb spec.RequestVerb, topic *Topic, apply func(*Store, Author) (Object, error), done func(Object, error)) {
 	f.client.Call(wire, Request{Verb: verb, Resource: ResourceOf(topic.Kind), Object: f.Name, Apply: apply}, done)
+}
+
+// Behind is how old the answer is to a read that the feed's process makes now of
+// a source outside the API server. first says that it has had no answer yet.
+func (f *Feed) Behind(first bool) time.Duration {
+	wire := f.Wire.Thread()
+	if first && f.replica != nil {
+		f.replica.Served, f.replica.reader = true, wire
+	}
+	return f.lag(wire)
 }

@@ -101,6 +101,13 @@ type Service struct {
 	Balanced bool
 }
 
+// Balancer is a cloud load balancer. Its name derives from its Service's UID.
+type Balancer struct {
+	Service *Key
+	UID     UID
+	Port    int32
+}
+
 // Node is a Node.
 type Node struct {
 	Meta

@@ -90,9 +90,9 @@ func (s *Store) GenerateKey(prefix spec.Ref) *Key {
 		s.serial++
 		ref := prefix
 		ref.Name += suffix(hashNumber(0, s.serial), 5)
-		if known := len(s.keys); s.Key(ref) != nil && len(s.keys) > known {
-			topic := s.Topic(ref.Kind)
-			return topic.keys[len(topic.keys)-1]
+		known := len(s.keys)
+		if key := s.Key(ref); len(s.keys) > known {
+			return key
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"reflect"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -13,7 +14,8 @@ type Template struct {
 	spec.Template
 	// Hash covers the whole definition but for its labels, which a running pod
 	// can change. Through Config it covers the opaque part too.
-	Hash uint64
+	Hash      uint64
+	labelHash uint64 // of the labels other than HashLabel
 	// Original is the manifest of the object that the template came from.
 	Original Opaque
 }
@@ -27,7 +29,7 @@ func NewTemplate(t spec.Template, original Opaque) *Template {
 	for _, port := range t.HostPorts {
 		h = hashNumber(h, uint64(port))
 	}
-	return &Template{Template: t, Hash: hashNumber(h, hashLabels(t.NodeSelector)), Original: original}
+	return &Template{Template: t, Hash: hashNumber(h, hashLabels(t.NodeSelector)), labelHash: hashLabels(t.Labels), Original: original}
 }
 
 // HashLabel is the label by which a Deployment tells its ReplicaSets' pods apart.
@@ -35,20 +37,17 @@ const HashLabel = "pod-template-hash"
 
 // SameRevision reports whether two templates are equal but for HashLabel.
 func (t *Template) SameRevision(other *Template) bool {
-	if t.Hash != other.Hash {
-		return false
-	}
-	return hashLabels(t.Labels) == hashLabels(other.Labels)
+	return t.Hash == other.Hash && t.labelHash == other.labelHash
 }
 
 // RevisionName is the value of HashLabel for this template.
 func (t *Template) RevisionName(collisions int) string {
-	return suffix(hashNumber(hashNumber(t.Hash, hashLabels(t.Labels)), uint64(collisions)), 6)
+	return suffix(hashNumber(hashNumber(t.Hash, t.labelHash), uint64(collisions)), 6)
 }
 
 // StaticUID is the UID of a static pod: a hash of its definition and its place.
 func StaticUID(key *Key, t *Template, node string, source spec.Source) UID {
-	h := hashNumber(t.Hash, hashLabels(t.Labels))
+	h := hashNumber(t.Hash, t.labelHash)
 	return UID(hashText(hashText(hashText(h, key.Path), node), string(source)) | 1)
 }
 
@@ -90,4 +89,20 @@ func suffix(h uint64, length int) string {
 		text[i], h = alphabet[h%uint64(len(alphabet))], h/uint64(len(alphabet))
 	}
 	return string(text[:length])
+}
+
+// SameSet reports whether a and b are one and the same map, and not empty.
+func SameSet(a, b labels.Set) bool {
+	return len(a) > 0 && reflect.ValueOf(a).UnsafePointer() == reflect.ValueOf(b).UnsafePointer()
+}
+
+// ForRevision is the template with HashLabel set to name or, if that is empty,
+// without the label.
+func (t *Template) ForRevision(name string) *Template {
+	c := *t
+	c.Labels = labels.Merge(t.Labels, labels.Set{HashLabel: name})
+	if name == "" {
+		delete(c.Labels, HashLabel)
+	}
+	return &c
 }

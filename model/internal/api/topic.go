@@ -52,6 +52,10 @@ func (s *Store) Only(key *Key) *Topic {
 	return key.own
 }
 
+// Keys lists the names in the topic. That of a kind keeps the names of objects
+// that are gone.
+func (t *Topic) Keys() []*Key { return t.keys }
+
 func byIndex(a, b *Key) int { return cmp.Compare(a.Index, b.Index) }
 
 func (t *Topic) admit(key *Key) {

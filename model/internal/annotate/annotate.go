@@ -1,0 +1,43 @@
+// Package annotate adds to a recorded trace what timelines draw. Every function
+// does nothing in an unrecorded run.
+package annotate
+
+import "example.com/simrun/sim"
+
+// On reports whether the run is recorded, so that callers can skip making text.
+func On(k *sim.Kernel) bool { return k.Trace() != nil }
+
+// Lane declares a lane.
+func Lane(k *sim.Kernel, name string, role sim.Role, parent string) {
+	if t := k.Trace(); t != nil {
+		t.Lanes = append(t.Lanes, sim.Lane{Name: name, Role: role, Parent: parent})
+	}
+}
+
+// State sets a lane's state from now on.
+func State(k *sim.Kernel, lane, label string, tone sim.Tone) {
+	if t := k.Trace(); t != nil {
+		t.States = append(t.States, sim.State{At: k.Elapsed(), Lane: lane, Label: label, Tone: tone})
+	}
+}
+
+// Belief records what holder now thinks of subject; empty means "does not exist".
+func Belief(k *sim.Kernel, holder, subject, value string) {
+	if t := k.Trace(); t != nil {
+		t.Beliefs = append(t.Beliefs, sim.Belief{At: k.Elapsed(), Holder: holder, Subject: subject, Value: value})
+	}
+}
+
+// Truth records what holder ought to think of subject.
+func Truth(k *sim.Kernel, holder, subject, value string) {
+	if t := k.Trace(); t != nil {
+		t.Beliefs = append(t.Beliefs, sim.Belief{At: k.Elapsed(), Holder: holder, Subject: subject, Value: value, Truth: true})
+	}
+}
+
+// Sample adds a point to a curve.
+func Sample(k *sim.Kernel, series string, value, low, high int) {
+	if t := k.Trace(); t != nil {
+		t.Samples = append(t.Samples, sim.Sample{At: k.Elapsed(), Series: series, Value: value, Low: low, High: high})
+	}
+}

@@ -1,0 +1,285 @@
+package check
+
+import (
+	"slices"
+
+	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/cri"
+	"example.com/simrun/scenarios/spec"
+)
+
+// Census indexes the true state, and keeps the counts that summaries report.
+type Census struct {
+	store *api.Store
+	pods  api.Table[*Pod]
+	byUID map[api.UID]*Workload
+	byKey map[*api.Key]*Workload // the latest of each name
+	nodes map[string]*node
+}
+
+// Pod is everything that has gone by one pod name.
+type Pod struct {
+	Key *api.Key
+	// Static is the manifest of that name, or nil, and Source is where it is.
+	Static *api.Pod
+	Source spec.Source
+	// Instances are the containers that the runtimes list.
+	Instances []*Instance
+
+	starts   int
+	rejected api.UID // the latest UID that was refused and has not run since
+	place    int     // in its controller's pods
+}
+
+// Instance is a container on a node.
+type Instance struct {
+	*cri.Container
+	Node    string
+	counted bool // among its pod's starts
+	judged  bool // it has been stopped or rejected before
+}
+
+type node struct {
+	instances []*Instance
+	// excuses counts, by pod name, the withdrawals not yet acted on.
+	excuses map[*api.Key]int
+}
+
+// Workload is one ReplicaSet, ReplicationController or Deployment.
+type Workload struct {
+	Key *api.Key
+	// Object is nil once it has been removed.
+	Object api.Object
+	// Parent is the Deployment that controls it, and Sets are those it controls.
+	Parent *Workload
+	Sets   []*Workload
+
+	pods    []*api.Pod // in the store now
+	members []*Pod     // those, and the ones that left by being removed
+
+	active, ready      int
+	minReady, peakPods int
+	created, deleted   int
+	scaleWrites        [][2]int
+
+	// mayCreate and mayDelete are the controller's entitlements, such that
+	// active + mayCreate - mayDelete is always the spec's replicas.
+	mayCreate, mayDelete int
+	// mishaps counts the ready pods lost other than by a scale-down.
+	mishaps int
+	listed  bool
+}
+
+func newCensus(store *api.Store) *Census {
+	return &Census{store: store, nodes: map[string]*node{}}
+}
+
+// Pod returns the record of a pod name.
+func (c *Census) Pod(key *api.Key) *Pod {
+	slot := c.pods.At(key)
+	if *slot == nil {
+		*slot = &Pod{Key: key}
+	}
+	return *slot
+}
+
+// Workload returns the latest workload of that name, or nil.
+func (c *Census) Workload(key *api.Key) *Workload { return c.byKey[key] }
+
+// Owner returns the workload that controls an object, or nil.
+func (c *Census) Owner(object api.Object) *Workload {
+	if uid := object.Metadata().Controller().UID; uid != 0 {
+		return c.byUID[uid]
+	}
+	return nil
+}
+
+func (c *Census) node(name string) *node {
+	n := c.nodes[name]
+	if n == nil {
+		n = &node{}
+		c.nodes[name] = n
+	}
+	return n
+}
+
+// Seed notes an object of the start. Owners come before what they own.
+func (c *Census) Seed(object api.Object) {
+	c.record(api.Author{}, api.Change{New: object})
+	for w := c.Owner(object); w != nil; w = w.Parent {
+		w.minReady = w.ready
+	}
+}
+
+// Ready counts a workload's ready pods, terminating ones left out.
+func (w *Workload) Ready() int { return w.ready }
+
+// ActivePods lists the active pods of a workload, or of its ReplicaSets.
+func (w *Workload) ActivePods() (pods []*api.Pod) {
+	for _, pod := range w.pods {
+		if pod.Active() {
+			pods = append(pods, pod)
+		}
+	}
+	for _, set := range w.Sets {
+		pods = append(pods, set.ActivePods()...)
+	}
+	return pods
+}
+
+func (c *Census) record(by api.Author, change api.Change) {
+	switch change.Object().(type) {
+	case *api.Pod:
+		c.recordPod(by, api.As[*api.Pod](change.Old), api.As[*api.Pod](change.New))
+	case *api.ReplicaSet, *api.Deployment:
+		c.recordWorkload(by, change)
+	}
+}
+
+func (c *Census) recordWorkload(by api.Author, change api.Change) {
+	m := change.Object().Metadata()
+	w := c.byUID[m.UID]
+	if w == nil {
+		if c.byUID == nil {
+			c.byUID, c.byKey = map[api.UID]*Workload{}, map[*api.Key]*Workload{}
+		}
+		w = &Workload{Key: m.Key}
+		c.byUID[m.UID], c.byKey[m.Key] = w, w
+	}
+	w.Object = change.New
+	if parent := c.Owner(change.Object()); parent != w.Parent {
+		if was := w.Parent; was != nil {
+			was.Sets = slices.DeleteFunc(was.Sets, func(s *Workload) bool { return s == w })
+			was.count(-w.active, -w.ready)
+		}
+		if w.Parent = parent; parent != nil {
+			parent.Sets = append(parent.Sets, w)
+			parent.count(w.active, w.ready)
+		}
+	}
+	old, rs := api.As[*api.ReplicaSet](change.Old), api.As[*api.ReplicaSet](change.New)
+	if by.Name == spec.DeploymentController && rs != nil && w.Parent != nil && (old == nil || old.Replicas != rs.Replicas) {
+		w.Parent.scaleWrites = append(w.Parent.scaleWrites, [2]int{rs.Revision, rs.Replicas})
+	}
+}
+
+func (c *Census) owners(old, pod *api.Pod) (from, to *Workload) {
+	if old != nil {
+		from = c.Owner(old)
+	}
+	if pod != nil {
+		to = c.Owner(pod)
+	}
+	return from, to
+}
+
+func (c *Census) recordPod(by api.Author, old, pod *api.Pod) {
+	from, to := c.owners(old, pod)
+	wasActive, wasReady := weigh(old)
+	isActive, isReady := weigh(pod)
+	if from == to {
+		if to != nil {
+			to.pods[c.Pod(pod.Key).place] = pod
+			to.count(isActive-wasActive, isReady-wasReady)
+		}
+	} else {
+		c.movePod(from, to, old, pod)
+		from.count(-wasActive, -wasReady)
+		to.count(isActive, isReady)
+	}
+	if by.Name != spec.ReplicaSetController {
+		return
+	}
+	for w := to; w != nil && old == nil; w = w.Parent {
+		w.created++
+	}
+	for w := from; w != nil && beganDeletion(old, pod); w = w.Parent {
+		w.deleted++
+	}
+}
+
+func beganDeletion(old, pod *api.Pod) bool {
+	return old != nil && !old.Deleting() && (pod == nil || pod.Deleting())
+}
+
+func (c *Census) movePod(from, to *Workload, old, pod *api.Pod) {
+	if from != nil {
+		record, last := c.Pod(old.Key), from.pods[len(from.pods)-1]
+		from.pods[record.place], c.Pod(last.Key).place = last, record.place
+		from.pods = from.pods[:len(from.pods)-1]
+		if pod != nil {
+			from.members = slices.DeleteFunc(from.members, func(p *Pod) bool { return p == record })
+		}
+	}
+	if to != nil {
+		record := c.Pod(pod.Key)
+		record.place, to.pods, to.members = len(to.pods), append(to.pods, pod), append(to.members, record)
+	}
+}
+
+func weigh(pod *api.Pod) (active, ready int) {
+	switch {
+	case pod == nil || !pod.Active():
+		return 0, 0
+	case pod.Status.Ready:
+		return 1, 1
+	}
+	return 1, 0
+}
+
+// count adjusts the counts of w, which may be nil, and of its parent.
+func (w *Workload) count(active, ready int) {
+	for ; w != nil; w = w.Parent {
+		w.active, w.ready = w.active+active, w.ready+ready
+		w.minReady, w.peakPods = min(w.minReady, w.ready), max(w.peakPods, w.active)
+	}
+}
+
+func (c *Census) containerChanged(name string, container *cri.Container) {
+	pod := c.Pod(container.Pod.Key)
+	instance := pod.instance(container)
+	if instance == nil {
+		instance = &Instance{Container: container, Node: name}
+		n := c.node(name)
+		pod.Instances, n.instances = append(pod.Instances, instance), append(n.instances, instance)
+		if pod.rejected == container.Pod.UID {
+			pod.rejected = 0
+		}
+	}
+	if container.Started && !instance.counted {
+		instance.counted = true
+		pod.starts++
+	}
+	if container.Gone {
+		gone := func(i *Instance) bool { return i == instance }
+		n := c.node(name)
+		pod.Instances, n.instances = slices.DeleteFunc(pod.Instances, gone), slices.DeleteFunc(n.instances, gone)
+	}
+}
+
+func (p *Pod) instance(c *cri.Container) *Instance {
+	for _, i := range p.Instances {
+		if i.Container == c {
+			return i
+		}
+	}
+	return nil
+}
+
+// Assigned is the version of a pod name that its source wants run, or nil.
+func (c *Census) Assigned(key *api.Key) *api.Pod {
+	if static := c.Pod(key).Static; static != nil {
+		return static
+	}
+	if pod := api.As[*api.Pod](c.store.Get(key)); pod != nil && pod.Active() && pod.Node != "" && pod.Mirrors == 0 {
+		return pod
+	}
+	return nil
+}
+
+// Wanted reports whether an instance's source still assigns its UID and spec to
+// its node.
+func (c *Census) Wanted(i *Instance) bool {
+	pod := c.Assigned(i.Pod.Key)
+	return pod != nil && pod.UID == i.Pod.UID && pod.Node == i.Node && pod.Template.Hash == i.Pod.Template.Hash
+}

@@ -1,0 +1,82 @@
+package check
+
+import (
+	"fmt"
+
+	"example.com/simrun/model/internal/api"
+	"example.com/simrun/scenarios/spec"
+)
+
+// This file is no-excess-delete and no-surplus-pods. Every change to the spec or
+// to the active pods that the controller did not make entitles it to one change
+// in answer. So does each of its own mistakes, which is reported only once.
+
+func (j *Judge) replicasChanged(old, rs *api.ReplicaSet) {
+	if rs == nil {
+		return
+	}
+	w, diff := j.byUID[rs.UID], rs.Replicas
+	if old != nil {
+		diff -= old.Replicas
+	}
+	if diff != 0 {
+		w.mayCreate, w.mayDelete = w.mayCreate+max(diff, 0), w.mayDelete+max(-diff, 0)
+		j.unsettle(w)
+	}
+}
+
+func (j *Judge) podCounted(by api.Author, old, pod *api.Pod) {
+	from, to := j.owners(old, pod)
+	wasActive, wasReady := weigh(old)
+	isActive, isReady := weigh(pod)
+	controller := by.Name == spec.ReplicaSetController
+	scaledAway := controller && beganDeletion(old, pod)
+	if from != nil && wasActive == 1 && (isActive == 0 || to != from) {
+		j.podLeft(from, old, scaledAway)
+	}
+	if to != nil && isActive == 1 && (wasActive == 0 || to != from) {
+		j.podJoined(to, pod, controller && old == nil)
+	}
+	if from != nil && from.Parent != nil && wasReady == 1 && (isReady == 0 || to != from) && !scaledAway {
+		from.Parent.mishaps++
+		j.unsettle(from.Parent)
+	}
+	j.stalls.suspectFamily(from, controller)
+	if to != from {
+		j.stalls.suspectFamily(to, controller)
+	}
+}
+
+func (j *Judge) podLeft(w *Workload, pod *api.Pod, byController bool) {
+	j.unsettle(w)
+	if byController && w.mayDelete > 0 {
+		w.mayDelete--
+		return
+	}
+	w.mayCreate++
+	if rs := api.As[*api.ReplicaSet](w.Object); byController && rs != nil {
+		j.report(Finding{
+			Invariant: spec.NoExcessDelete, Actor: spec.ReplicaSetController, Object: pod.Key.Path, Related: []string{w.Key.Path},
+			Class:   "deleted a needed pod",
+			Message: fmt.Sprintf("%s deleted %s, which %s still needed", spec.ReplicaSetController, pod.Key.Path, w.Key.Path),
+			Truth:   fmt.Sprintf("%s had %d active pod(s) and wanted %d", w.Key.Path, w.active+1, rs.Replicas),
+		})
+	}
+}
+
+func (j *Judge) podJoined(w *Workload, pod *api.Pod, byController bool) {
+	j.unsettle(w)
+	if byController && w.mayCreate > 0 {
+		w.mayCreate--
+		return
+	}
+	w.mayDelete++
+	if rs := api.As[*api.ReplicaSet](w.Object); byController && rs != nil {
+		j.report(Finding{
+			Invariant: spec.NoSurplusPods, Actor: spec.ReplicaSetController, Object: pod.Key.Path, Related: []string{w.Key.Path},
+			Class:   "created a surplus pod",
+			Message: fmt.Sprintf("%s created %s, which %s did not need", spec.ReplicaSetController, pod.Key.Path, w.Key.Path),
+			Truth:   fmt.Sprintf("%s had %d active pod(s) and wanted %d", w.Key.Path, w.active-1, rs.Replicas),
+		})
+	}
+}

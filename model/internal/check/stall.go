@@ -1,0 +1,118 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/simrun/model/internal/api"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// looksPerLimit is how often within stallLimit the clocks are read.
+const looksPerLimit = 10
+
+// stallWatch is no-stall. It looks only at objects that have changed, and only
+// until they owe nothing.
+type stallWatch struct {
+	judge    *Judge
+	limit    time.Duration
+	thread   sim.Thread
+	suspects []*suspect
+	byKey    map[*api.Key]*suspect
+	timer    sim.Timer
+}
+
+type suspect struct {
+	key *api.Key
+	// waited is how long the clock has run since the controller last made progress.
+	waited   time.Duration
+	running  bool // the clock was running at the last look
+	reported bool
+}
+
+func (s *stallWatch) suspectFamily(w *Workload, progress bool) {
+	for ; w != nil; w = w.Parent {
+		s.suspect(w.Key, progress)
+	}
+}
+
+func (s *stallWatch) suspect(key *api.Key, progress bool) {
+	if s.limit == sim.Never {
+		return
+	}
+	if s.byKey == nil {
+		s.byKey, s.thread = map[*api.Key]*suspect{}, s.judge.kernel.Process("stall watch").Thread()
+	}
+	sus := s.byKey[key]
+	if sus == nil {
+		sus = &suspect{key: key}
+		s.byKey[key], s.suspects = sus, append(s.suspects, sus)
+	}
+	if progress {
+		sus.waited, sus.running, sus.reported = 0, false, false
+	}
+	s.arm()
+}
+
+func (s *stallWatch) interval() time.Duration { return max(s.limit/looksPerLimit, time.Millisecond) }
+
+func (s *stallWatch) arm() {
+	if !s.timer.Pending() {
+		s.timer = s.thread.At(s.judge.kernel.Elapsed()+s.interval(), s.look)
+	}
+}
+
+func (s *stallWatch) look() {
+	calm, open := s.judge.world.Calm(), false
+	s.suspects = slices.DeleteFunc(s.suspects, func(sus *suspect) bool {
+		if s.examine(sus, calm) {
+			open = open || !sus.reported
+			return false
+		}
+		delete(s.byKey, sus.key)
+		return true
+	})
+	if open {
+		s.arm()
+	}
+}
+
+// examine moves a suspect's clock on, and reports whether it still owes work.
+func (s *stallWatch) examine(sus *suspect, calm bool) bool {
+	j := s.judge
+	object := j.store.Get(sus.key)
+	task, actor := j.due(object)
+	if task == noTask {
+		return false
+	}
+	d := api.As[*api.Deployment](object)
+	running := calm && !j.world.Retrying(sus.key) && (d == nil || j.statusesTrue(j.byUID[d.UID]))
+	if running && sus.running {
+		sus.waited += s.interval()
+	}
+	sus.running = running
+	if sus.waited > s.limit && !sus.reported {
+		sus.reported = true
+		j.kernel.Because(0)
+		j.report(Finding{
+			Invariant: spec.NoStall, Actor: actor, Object: sus.key.Path, Class: "has not " + string(task),
+			Message: fmt.Sprintf("%s has not %s %s for over %s, with nothing in its way", actor, task, sus.key.Path, spec.FormatDuration(s.limit)),
+			Truth:   j.standing(object),
+		})
+	}
+	return true
+}
+
+// standing says how a workload truly stands.
+func (j *Judge) standing(object api.Object) string {
+	switch o := object.(type) {
+	case *api.ReplicaSet:
+		return fmt.Sprintf("%s has %d active pod(s) and wants %d", o.Key.Path, j.byUID[o.UID].active, o.Replicas)
+	case *api.Deployment:
+		s := j.Summary(o.Key)
+		return fmt.Sprintf("%s wants %d of image %s; its revisions ask for %s", o.Key.Path, s.Replicas, o.Spec.Template.Image, formatCounts(s.Revisions))
+	}
+	return ""
+}

@@ -1,0 +1,148 @@
+package cluster
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/simrun/model/internal/annotate"
+	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/check"
+	"example.com/simrun/model/internal/cri"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// painter adds the true state to a recorded trace: pods' lanes, workloads'
+// curves, and what each component ought to believe.
+type painter struct {
+	*cluster
+	// slots has, for each pod name, the container drawn in each of its lanes.
+	slots   map[*api.Key][]*cri.Container
+	states  map[string]string
+	truths  map[[2]string]string
+	samples map[*api.Key][3]int
+}
+
+func newPainter(c *cluster) *painter {
+	p := &painter{
+		cluster: c, slots: map[*api.Key][]*cri.Container{}, states: map[string]string{},
+		truths: map[[2]string]string{}, samples: map[*api.Key][3]int{},
+	}
+	c.store.Observe(p.written)
+	return p
+}
+
+func (p *painter) written(_ api.Author, change api.Change) {
+	object := change.Object()
+	key := object.Metadata().Key
+	for _, process := range p.plane {
+		watches := slices.Contains(spec.Feeds(process.Name()), api.ResourceOf(key.Kind))
+		if watches && key.Kind != spec.KindNode && (process.Name() != spec.GarbageCollector || process.controller != nil) {
+			p.truth(process.Name(), key, change.New)
+		}
+	}
+	if pod := api.As[*api.Pod](object); pod != nil && pod.Node != "" && pod.Mirrors == 0 {
+		p.assigned(pod, api.As[*api.Pod](change.New))
+	}
+	w := p.judge.Workload(key)
+	if w == nil {
+		w = p.judge.Owner(object)
+	}
+	if w != nil && w.Parent != nil {
+		w = w.Parent
+	}
+	if w != nil {
+		p.sample(w)
+	}
+}
+
+func (p *painter) truth(holder string, key *api.Key, object api.Object) {
+	id, value := [2]string{holder, key.Path}, api.Describe(object)
+	if p.truths[id] != value {
+		p.truths[id] = value
+		annotate.Truth(p.kernel, holder, key.Path, value)
+	}
+}
+
+// assigned notes that a node's source now holds pod, or nothing, in place of was.
+func (p *painter) assigned(was, pod *api.Pod) {
+	var object api.Object
+	if pod != nil {
+		object = pod
+	}
+	p.truth("kubelet/"+was.Node, was.Key, object)
+	if p.slots[was.Key] != nil {
+		p.paintPod(was.Key, was.Node)
+	}
+}
+
+func (p *painter) sample(w *check.Workload) {
+	point := [3]int{w.Ready()}
+	switch o := w.Object.(type) {
+	case *api.Deployment:
+		point[1], point[2] = check.Bounds(o.Spec)
+	case *api.ReplicaSet:
+		point[2] = o.Replicas
+	}
+	last, known := p.samples[w.Key]
+	if known && last == point {
+		return
+	}
+	p.samples[w.Key] = point
+	// While the start is being built, each point replaces the one before.
+	if n := len(p.Trace.Samples) - 1; known && p.steps == nil && p.Trace.Samples[n].Series == w.Key.Path {
+		p.Trace.Samples = p.Trace.Samples[:n]
+	}
+	annotate.Sample(p.kernel, w.Key.Path, point[0], point[1], point[2])
+}
+
+// Killed implements [cri.Observer].
+func (p *painter) Killed(node string, c *cri.Container, why cri.Why) { p.judge.Killed(node, c, why) }
+
+// Changed implements [cri.Observer].
+func (p *painter) Changed(node string, c *cri.Container) {
+	p.judge.Changed(node, c)
+	key := c.Pod.Key
+	slots := p.slots[key]
+	switch i := slices.Index(slots, c); {
+	case i >= 0 && c.Gone:
+		slots[i] = nil
+	case i >= 0:
+	case slices.Contains(slots, nil):
+		slots[slices.Index(slots, nil)] = c
+	default:
+		p.slots[key] = append(slots, c)
+	}
+	p.paintPod(key, node)
+}
+
+func (p *painter) paintPod(key *api.Key, node string) {
+	slots := p.slots[key]
+	missed := p.judge.Assigned(key) != nil && !slices.ContainsFunc(slots, func(c *cri.Container) bool { return c != nil })
+	for i, c := range slots {
+		lane := key.Path
+		if i > 0 {
+			lane = fmt.Sprintf("%s #%d", lane, i+1)
+		}
+		label, tone := "", sim.Absent
+		switch {
+		case c == nil && i == 0 && missed:
+			label, tone = "not running", sim.Down
+		case c == nil:
+		case c.Stopping:
+			label, tone = "stopping", sim.Ending
+		case c.Ready:
+			label, tone = "running "+c.Pod.Template.Image, sim.Healthy
+		default:
+			label, tone = "starting", sim.Waiting
+		}
+		last, known := p.states[lane]
+		if !known {
+			annotate.Lane(p.kernel, lane, sim.Subject, "kubelet/"+node)
+		}
+		if !known || last != label {
+			p.states[lane] = label
+			annotate.State(p.kernel, lane, label, tone)
+		}
+	}
+}

@@ -1,0 +1,178 @@
+package controller
+
+import (
+	"errors"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/informer"
+)
+
+// ownerIndex groups one cache's objects by controller, so that a sync need not
+// scan them all.
+type ownerIndex[T api.Object] struct {
+	groups map[api.UID]*[]T
+	// orphans are the objects with labels and no controller.
+	orphans []T
+	place   api.Table[int32] // of each object within its group
+}
+
+// group is where an object belongs, or nil if nothing could claim it.
+func (x *ownerIndex[T]) group(object api.Object) *[]T {
+	m := object.Metadata()
+	uid := m.Controller().UID
+	if uid == 0 {
+		if pod := api.As[*api.Pod](object); len(m.Labels) == 0 || (pod != nil && pod.Mirrors != 0) {
+			return nil
+		}
+		return &x.orphans
+	}
+	group := x.groups[uid]
+	if group == nil {
+		if x.groups == nil {
+			x.groups = map[api.UID]*[]T{}
+		}
+		group = new([]T)
+		x.groups[uid] = group
+	}
+	return group
+}
+
+func (x *ownerIndex[T]) update(n informer.Notice) {
+	var from, to *[]T
+	if n.Cached != nil {
+		from = x.group(n.Cached)
+	}
+	if n.New != nil {
+		to = x.group(n.New)
+	}
+	place := x.place.Get(n.Key)
+	if from != nil && from == to {
+		(*to)[place] = api.As[T](n.New)
+		return
+	}
+	if from != nil {
+		last := (*from)[len(*from)-1]
+		(*from)[place], *x.place.At(last.Metadata().Key) = last, place
+		*from = (*from)[:len(*from)-1]
+	}
+	if to != nil {
+		*x.place.At(n.Key), *to = int32(len(*to)), append(*to, api.As[T](n.New))
+	}
+}
+
+// of lists what an owner controls, until the cache next changes.
+func (x *ownerIndex[T]) of(owner api.UID) []T {
+	if group := x.groups[owner]; group != nil {
+		return *group
+	}
+	return nil
+}
+
+func matches(selector labels.Selector, owner, object *api.Meta) bool {
+	return owner.Key.Namespace == object.Key.Namespace && selector.Matches(object.Labels)
+}
+
+// enqueueClaimants queues the cached owners whose selectors match an orphan.
+func (b *base) enqueueClaimants(owners *informer.Informer, orphan *api.Meta) {
+	if len(orphan.Labels) == 0 {
+		return
+	}
+	for _, o := range owners.Values() {
+		if o != nil && matches(selectorOf(o), o.Metadata(), orphan) {
+			b.queue.Add(o.Metadata().Key)
+		}
+	}
+}
+
+func selectorOf(owner api.Object) labels.Selector {
+	if d := api.As[*api.Deployment](owner); d != nil {
+		return d.Spec.Selector
+	}
+	return api.As[*api.ReplicaSet](owner).Selector
+}
+
+var errOwnerGone = errors.New("the owner is gone")
+
+// claim stands for BaseControllerRefManager.ClaimObject over an index: it adopts
+// the orphans that the owner's selector matches, releases what it no longer
+// matches, and returns the rest. Objects that do not count are passed over.
+func claim[T api.Object](w *worker, owner api.Object, index *ownerIndex[T], counts func(T) bool) ([]T, error) {
+	meta, selector := owner.Metadata(), selectorOf(owner)
+	mine := make([]T, 0, len(index.of(meta.UID)))
+	var strays, foundlings []T
+	var matched labels.Set // siblings share one set, which need be tested only once
+	for _, o := range index.of(meta.UID) {
+		switch m := o.Metadata(); {
+		case !counts(o):
+		case api.SameSet(matched, m.Labels) || selector.Matches(m.Labels):
+			mine, matched = append(mine, o), m.Labels
+		default:
+			strays = append(strays, o)
+		}
+	}
+	for _, o := range index.orphans {
+		if counts(o) && !o.Metadata().Deleting() && matches(selector, meta, o.Metadata()) {
+			foundlings = append(foundlings, o)
+		}
+	}
+	if meta.Deleting() {
+		return mine, nil
+	}
+	for _, o := range strays {
+		if err := disown(w, o.Metadata(), meta.UID); err != nil {
+			return nil, err
+		}
+	}
+	adopted, err := adopt(w, meta, foundlings)
+	return append(mine, adopted...), err
+}
+
+func disown(w *worker, object *api.Meta, owner api.UID) error {
+	_, err := w.call(api.Patch(object.Key, object.UID, func(o api.Object) bool {
+		m := o.Metadata()
+		had := len(m.Owners)
+		m.Disown(owner)
+		return len(m.Owners) < had
+	}))
+	return unlessGone(err)
+}
+
+// adopt first reads the owner live, as RecheckDeletionTimestamp does.
+func adopt[T api.Object](w *worker, owner *api.Meta, orphans []T) (adopted []T, err error) {
+	if len(orphans) == 0 {
+		return nil, nil
+	}
+	live, err := w.call(api.Get(owner.Key))
+	if err != nil {
+		return nil, err
+	}
+	if live.Metadata().UID != owner.UID || live.Metadata().Deleting() {
+		return nil, errOwnerGone
+	}
+	for _, orphan := range orphans {
+		result, err := w.call(api.Patch(orphan.Metadata().Key, orphan.Metadata().UID, func(o api.Object) bool {
+			m := o.Metadata()
+			free := m.Controller().Key == nil
+			m.Owners = slices.Concat(m.Owners, owner.AsController())
+			return free
+		}))
+		if unlessGone(err) != nil {
+			return nil, err
+		}
+		if err == nil && result.Metadata().Controller().UID == owner.UID {
+			adopted = append(adopted, orphan)
+		}
+	}
+	return adopted, nil
+}
+
+// unlessGone drops the errors that say a patch's object has gone or been replaced.
+func unlessGone(err error) error {
+	if errors.Is(err, api.ErrNotFound) || errors.Is(err, api.ErrConflict) {
+		return nil
+	}
+	return err
+}

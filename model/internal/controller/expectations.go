@@ -1,0 +1,150 @@
+package controller
+
+import (
+	"fmt"
+	"time"
+
+	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// expectations stands for ControllerExpectations and, when victims are tracked
+// by name, for UIDTrackingControllerExpectations. Expiry is noticed on a read and
+// wakes nobody.
+type expectations struct {
+	thread  sim.Thread
+	clock   sim.Clock
+	config  *timing.Config
+	records map[*api.Key]*expectation
+}
+
+// expectation counts the creations and deletions that a controller has asked for
+// and not yet seen. The counts may go negative.
+type expectation struct {
+	adds, deletes int
+	// victims is nil unless deletes are tracked by name.
+	victims map[*api.Key]bool
+	since   time.Time
+	timeout time.Duration
+}
+
+func newExpectations(t sim.Thread, config *timing.Config) expectations {
+	return expectations{thread: t, clock: t.Kernel(), config: config, records: map[*api.Key]*expectation{}}
+}
+
+func (r *expectation) fulfilled() bool { return r.adds <= 0 && r.deletes <= 0 }
+
+func (e *expectations) expired(r *expectation) bool { return e.clock.Since(r.since) > r.timeout }
+
+// get reads a record. The TTL store hides an expired one and deletes it in the
+// background, by key, whatever has been stored there by then.
+func (e *expectations) get(key *api.Key) *expectation {
+	r := e.records[key]
+	if r == nil || e.config.ExpectationsStore != spec.StoreRacyTTL || !e.expired(r) {
+		return r
+	}
+	e.emit(spec.ExpectationsExpired, key, r)
+	e.thread.After(e.config.Step, func() {
+		if fresh := e.records[key]; fresh != nil && fresh != r {
+			e.emit(spec.ExpectationsErased, key, fresh)
+		}
+		delete(e.records, key)
+	})
+	return nil
+}
+
+// satisfied reports whether a sync may act on its caches.
+func (e *expectations) satisfied(key *api.Key) bool {
+	r := e.get(key)
+	switch {
+	case r == nil || r.fulfilled():
+		return true
+	case e.expired(r):
+		e.emit(spec.ExpectationsExpired, key, r)
+		return true
+	}
+	return false
+}
+
+// heldBack reports that a key's record has put off a sync's work.
+func (e *expectations) heldBack(key *api.Key) {
+	if r := e.records[key]; r != nil && !r.fulfilled() {
+		e.emit(spec.ExpectationsPending, key, r)
+	}
+}
+
+// set overwrites both counts and restarts the clock.
+func (e *expectations) set(key *api.Key, adds, deletes int) *expectation {
+	r := &expectation{adds: adds, deletes: deletes, since: e.clock.Now(), timeout: e.thread.Draw(e.config.Expiry)}
+	e.records[key] = r
+	if !r.fulfilled() {
+		e.emit(spec.ExpectationsSet, key, r)
+	}
+	return r
+}
+
+func (e *expectations) expectDeletes(key *api.Key, victims []*api.Pod) {
+	r := e.set(key, 0, len(victims))
+	if e.config.DeleteTracking == spec.TrackByName {
+		r.victims = make(map[*api.Key]bool, len(victims))
+		for _, pod := range victims {
+			r.victims[pod.Key] = true
+		}
+	}
+}
+
+// raise adds to the counts of a record, if there is one, and leaves its clock.
+func (e *expectations) raise(key *api.Key, adds, deletes int) {
+	if r := e.get(key); r != nil {
+		r.adds, r.deletes = r.adds+adds, r.deletes+deletes
+		if adds > 0 || deletes > 0 {
+			e.emit(spec.ExpectationsSet, key, r)
+		}
+	}
+}
+
+func (e *expectations) lower(key *api.Key, adds, deletes int) { e.raise(key, -adds, -deletes) }
+
+// deletionObserved ticks off a delete: any delete, or each named victim once.
+func (e *expectations) deletionObserved(key, pod *api.Key) {
+	if e.config.DeleteTracking == spec.TrackCount {
+		e.lower(key, 0, 1)
+	} else if r := e.get(key); r != nil && r.victims[pod] {
+		delete(r.victims, pod)
+		r.deletes--
+	}
+}
+
+func (e *expectations) clear(key *api.Key) { delete(e.records, key) }
+
+func (e *expectations) emit(kind spec.Event, key *api.Key, r *expectation) {
+	sim.Emit(e.thread, sim.Kind(kind), key.Path, expectationNote{kind, key, r.adds, r.deletes})
+}
+
+type expectationNote struct {
+	kind          spec.Event
+	key           *api.Key
+	adds, deletes int
+}
+
+func (n expectationNote) String() string {
+	what := fmt.Sprintf("%d creation(s) and %d deletion(s)", max(n.adds, 0), max(n.deletes, 0))
+	if n.adds <= 0 {
+		what = fmt.Sprintf("%d deletion(s)", n.deletes)
+	} else if n.deletes <= 0 {
+		what = fmt.Sprintf("%d creation(s)", n.adds)
+	}
+	switch {
+	case n.kind == spec.ExpectationsSet:
+		return "expects to see " + what + " for " + n.key.Path
+	case n.kind == spec.ExpectationsPending:
+		return "leaves " + n.key.Path + " alone, still waiting to see " + what
+	case n.kind == spec.ExpectationsErased:
+		return "erases the fresh expectation of " + what + " for " + n.key.Path + ", meaning to delete an expired one"
+	case n.adds <= 0 && n.deletes <= 0:
+		return "finds an old expectation for " + n.key.Path + " expired"
+	}
+	return "gives up waiting to see " + what + " for " + n.key.Path
+}

@@ -1,0 +1,129 @@
+// Package controller models the control plane's loops: the ReplicaSet,
+// Deployment and service controllers, the scheduler and the garbage collector.
+package controller
+
+import (
+	"slices"
+	"time"
+
+	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/informer"
+	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// cacheSyncPoll is the period at which WaitForCacheSync looks.
+const cacheSyncPoll = 100 * time.Millisecond
+
+// Host is everything of a control-plane process that a restart leaves alone.
+type Host struct {
+	Config  *timing.Config
+	Process *sim.Process
+	// Workers is the part of Process that syncs run on.
+	Workers *sim.Process
+	Client  *api.Client
+	// Feed returns the process's feed for a resource: the same one each time.
+	Feed func(spec.Resource) *api.Feed
+}
+
+// Controller is one life of a control-plane process.
+type Controller interface {
+	// Informers lists its caches.
+	Informers() []*informer.Informer
+	// Current reports whether it is connected and has taken in every change.
+	Current() bool
+	// Idle reports whether it is Current and has no sync queued or under way.
+	Idle() bool
+	// Retrying reports whether a key is waiting out a retry.
+	Retrying(*api.Key) bool
+}
+
+// base is a controller's informers, work queue and workers.
+type base struct {
+	*Host
+	thread    sim.Thread
+	informers []*informer.Informer
+	queue     *informer.WorkQueue
+	pool      pool
+	unsynced  int
+}
+
+// init prepares the workers. A sync that fails is retried with back-off, at most
+// retries times if that is not zero.
+func (b *base) init(host *Host, workers, retries int, sync func(*worker, *api.Key) error) {
+	b.Host, b.thread = host, host.Process.Thread()
+	b.queue = informer.NewWorkQueue(b.thread, b.pool.wake)
+	b.pool.init(host, workers, b.queue.Len, func(w *worker) {
+		key := b.queue.Get()
+		if err := sync(w, key); err != nil && (retries == 0 || b.queue.NumRequeues(key) < retries) {
+			b.queue.AddRateLimited(key)
+		} else {
+			b.queue.Forget(key)
+		}
+		b.queue.Done(key)
+	})
+}
+
+func (b *base) watch(kind spec.Kind, handle func(informer.Notice)) *informer.Informer {
+	inf := informer.New(b.Config, b.Feed(api.ResourceOf(kind)), b.Client.Store().Topic(kind), handle)
+	b.informers = append(b.informers, inf)
+	return inf
+}
+
+// run starts the informers, and the workers either at once or when the caches
+// have filled.
+func (b *base) run(settled bool, cacheSync spec.CacheSync) {
+	wait := !settled && cacheSync == spec.CacheSyncWait
+	for _, inf := range b.informers {
+		if wait {
+			b.unsynced++
+			inf.OnSynced = b.synced
+		}
+		inf.Start(settled)
+	}
+	if !wait {
+		b.pool.start()
+	}
+}
+
+func (b *base) synced() {
+	if b.unsynced--; b.unsynced == 0 {
+		b.thread.After(timing.Phase(timing.Fixed(cacheSyncPoll)), b.pool.start)
+	}
+}
+
+func (b *base) Informers() []*informer.Informer { return b.informers }
+
+func (b *base) Current() bool {
+	return b.pool.started && !slices.ContainsFunc(b.informers, func(inf *informer.Informer) bool { return !inf.Current() })
+}
+
+func (b *base) Idle() bool { return b.queue.Idle() && b.Client.Idle() && b.Current() }
+
+func (b *base) Retrying(key *api.Key) bool { return b.queue.Retrying(key) }
+
+// enqueue queues the object that a notice is about, unless it needs no sync.
+func (b *base) enqueue(n informer.Notice) {
+	if !n.Settled {
+		b.queue.Add(n.Key)
+	}
+}
+
+// resolve stands for resolveControllerRef: the cached controller of an object.
+func resolve[T api.Object](owners *informer.Informer, object api.Object) (owner T) {
+	ref := object.Metadata().Controller()
+	if ref.Key == nil || ref.Key.Kind != owners.Topic().Kind {
+		return owner
+	}
+	if cached := owners.Get(ref.Key); cached != nil && cached.Metadata().UID == ref.UID {
+		return api.As[T](cached)
+	}
+	return owner
+}
+
+// ignore reports a tombstone that a handler can do nothing with.
+func (b *base) ignore(n informer.Notice) {
+	sim.Emit(b.thread, sim.Kind(spec.ControllerIgnored), n.Key.Path,
+		sim.Text("cannot tell from a bare key whose pod that was, and does nothing"))
+}

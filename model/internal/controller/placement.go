@@ -1,0 +1,110 @@
+package controller
+
+import (
+	"cmp"
+	"slices"
+
+	"example.com/simrun/model/internal/api"
+)
+
+// feasibleSample is how many fitting nodes are compared, upstream's
+// minFeasibleNodesToFind.
+const feasibleSample = 100
+
+// Placer is the scheduler's cache and algorithm: among nodes that fit, the one
+// with the fewest pods of the same owner, then with the fewest pods. It leaves
+// out affinity, taints, priorities and volumes.
+type Placer struct {
+	nodes  []*berth
+	byName map[string]*berth
+	cursor int // where the next search starts
+	placed api.Table[placement]
+}
+
+// berth is a node with what has been placed on it.
+type berth struct {
+	node   *api.Node // nil while the Node is unknown
+	load   api.Load
+	owners []api.UID
+}
+
+type placement struct {
+	berth *berth
+	pod   *api.Pod
+}
+
+func (p *Placer) berth(name string) *berth {
+	b := p.byName[name]
+	if b == nil {
+		if p.byName == nil {
+			p.byName = map[string]*berth{}
+		}
+		b = &berth{}
+		p.byName[name], p.nodes = b, append(p.nodes, b)
+	}
+	return b
+}
+
+// SetNode records a Node, or with nil that it is gone.
+func (p *Placer) SetNode(name string, node *api.Node) { p.berth(name).node = node }
+
+// Place counts a pod on a node, in place of any earlier pod of that name.
+func (p *Placer) Place(pod *api.Pod, node string) {
+	p.Remove(pod.Key)
+	b := p.berth(node)
+	b.load.Add(pod.Template)
+	b.owners = append(b.owners, pod.Controller().UID)
+	*p.placed.At(pod.Key) = placement{b, pod}
+}
+
+// Remove stops counting a pod, and reports whether it was counted.
+func (p *Placer) Remove(key *api.Key) bool {
+	was := p.placed.Get(key)
+	if was.berth == nil {
+		return false
+	}
+	was.berth.load.Remove(was.pod.Template)
+	i := slices.Index(was.berth.owners, was.pod.Controller().UID)
+	was.berth.owners = slices.Delete(was.berth.owners, i, i+1)
+	*p.placed.At(key) = placement{}
+	return true
+}
+
+// Choose returns the best node for a pod, or "" if it fits none.
+func (p *Placer) Choose(pod *api.Pod) string {
+	owner := pod.Controller().UID
+	var best *berth
+	bestSiblings, found := 0, 0
+	for tried := 0; tried < len(p.nodes) && found < feasibleSample; tried++ {
+		b := p.nodes[p.cursor]
+		if p.cursor++; p.cursor == len(p.nodes) {
+			p.cursor = 0
+		}
+		if b.node == nil || b.node.Unschedulable || b.load.Fit(pod.Template, b.node) != api.Fits {
+			continue
+		}
+		found++
+		if best != nil && bestSiblings == 0 && b.load.Pods >= best.load.Pods {
+			continue
+		}
+		siblings := 0
+		for _, o := range b.owners {
+			if o == owner && o != 0 {
+				siblings++
+			}
+		}
+		if best == nil || cmp.Or(cmp.Compare(siblings, bestSiblings), cmp.Compare(b.load.Pods, best.load.Pods)) < 0 {
+			best, bestSiblings = b, siblings
+		}
+	}
+	if best == nil {
+		return ""
+	}
+	return best.node.Key.Name
+}
+
+// Fits reports whether a node that is known has room for a pod.
+func (p *Placer) Fits(pod *api.Pod, node string) bool {
+	b := p.berth(node)
+	return b.node == nil || b.load.Fit(pod.Template, b.node) == api.Fits
+}

@@ -1,0 +1,165 @@
+// Package cri models a node's container runtime, which outlives the kubelet. A
+// pod has one container.
+package cri
+
+import (
+	"slices"
+	"time"
+
+	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// Container is one instance of a pod. It is listed from its start call until it
+// has stopped.
+type Container struct {
+	// Pod is the version that the container was started from.
+	Pod    *api.Pod
+	Source spec.Source
+
+	Started, Ready, Stopping, Gone bool
+	ReadySince                     time.Duration
+
+	next sim.Timer
+}
+
+// Exits is the record that a pod's crashed containers leave.
+type Exits struct {
+	Count int32
+	Last  time.Time
+}
+
+// Observer is told what happens to containers, as it happens.
+type Observer interface {
+	// Changed follows every change to a container, its start call included.
+	Changed(node string, c *Container)
+	// Killed is told of each request to stop a container, before Changed.
+	Killed(node string, c *Container, why Why)
+}
+
+// Images gives the timings of each image.
+type Images func(image string) *timing.Container
+
+// Runtime runs the containers of one node. Its calls take effect at once; the
+// caller waits out their latency.
+type Runtime struct {
+	node     string
+	actor    string
+	thread   sim.Thread
+	images   Images
+	observer Observer
+	// Listener, unless nil, is the kubelet's ear for changes.
+	Listener func(*Container)
+
+	containers []*Container
+	exits      map[api.UID]Exits
+}
+
+// New returns an empty runtime, whose events carry the name of the node's kubelet.
+func New(k *sim.Kernel, node, kubelet string, images Images, observer Observer) *Runtime {
+	return &Runtime{node: node, actor: kubelet, thread: k.Process("runtime/" + node).Thread(), images: images, observer: observer}
+}
+
+// Containers lists the containers. The list is valid until the next step.
+func (r *Runtime) Containers() []*Container { return r.containers }
+
+// Find returns the container of a pod, or nil.
+func (r *Runtime) Find(uid api.UID) *Container {
+	for _, c := range r.containers {
+		if c.Pod.UID == uid {
+			return c
+		}
+	}
+	return nil
+}
+
+// Exits is the record of a pod's crashes.
+func (r *Runtime) Exits(uid api.UID) Exits { return r.exits[uid] }
+
+// Busy reports whether a container is on its way up or down.
+func (r *Runtime) Busy() bool {
+	return slices.ContainsFunc(r.containers, func(c *Container) bool { return c.next.Pending() })
+}
+
+// Seed adds a container that has been running since before the start.
+func (r *Runtime) Seed(pod *api.Pod, source spec.Source) {
+	c := &Container{Pod: pod, Source: source, Started: true, Ready: true, ReadySince: api.LongAgo}
+	r.containers = append(r.containers, c)
+	r.observer.Changed(r.node, c)
+}
+
+// Start starts a container for pod.
+func (r *Runtime) Start(pod *api.Pod, source spec.Source) {
+	c := &Container{Pod: pod, Source: source}
+	r.containers = append(r.containers, c)
+	image := r.images(pod.Template.Image)
+	r.changed(c, spec.PodStarting, "asks the runtime to start ")
+	c.next = r.thread.After(image.Start, func() {
+		c.Started = true
+		r.changed(c, spec.PodStarted, "has started ")
+		ready := image.Ready
+		ready.Min, ready.Max = max(ready.Min, pod.Template.ReadyDelay), max(ready.Max, pod.Template.ReadyDelay)
+		c.next = r.thread.After(ready, func() {
+			c.Ready, c.ReadySince = true, r.thread.Kernel().Elapsed()
+			r.changed(c, spec.PodReady, "sees readiness from ")
+		})
+	})
+}
+
+// Stop stops a container, by force once grace is over. It does nothing to one
+// that is already stopping.
+func (r *Runtime) Stop(c *Container, grace time.Duration, why Why) {
+	if c.Stopping || c.Gone {
+		return
+	}
+	sim.EmitAs(r.thread.Kernel(), r.actor, sim.Kind(spec.PodKilled), c.Pod.Key.Path, killNote{c.Pod.Key, why})
+	cause := r.thread.Kernel().Cause()
+	r.observer.Killed(r.node, c, why)
+	r.thread.Kernel().Because(cause)
+	c.next.Stop()
+	c.Stopping, c.Ready = true, false
+	r.notify(c)
+	stop := r.images(c.Pod.Template.Image).Stop
+	stop.Min, stop.Max = min(stop.Min, grace), min(stop.Max, grace)
+	c.next = r.thread.After(stop, func() { r.remove(c, spec.PodStopped, "has stopped ") })
+}
+
+// Crash makes a container exit.
+func (r *Runtime) Crash(c *Container) {
+	if r.exits == nil {
+		r.exits = map[api.UID]Exits{}
+	}
+	c.next.Stop()
+	r.exits[c.Pod.UID] = Exits{Count: r.exits[c.Pod.UID].Count + 1, Last: r.thread.Kernel().Now()}
+	r.remove(c, spec.PodExited, "loses the container of ")
+}
+
+func (r *Runtime) remove(c *Container, kind spec.Event, phrase string) {
+	i := slices.Index(r.containers, c)
+	r.containers = slices.Delete(r.containers, i, i+1)
+	c.Gone, c.Ready = true, false
+	r.changed(c, kind, phrase)
+}
+
+func (r *Runtime) changed(c *Container, kind spec.Event, phrase string) {
+	sim.EmitAs(r.thread.Kernel(), r.actor, sim.Kind(kind), c.Pod.Key.Path, containerNote{phrase, c.Pod})
+	r.notify(c)
+}
+
+func (r *Runtime) notify(c *Container) {
+	r.observer.Changed(r.node, c)
+	if r.Listener != nil {
+		r.Listener(c)
+	}
+}
+
+type containerNote struct {
+	phrase string
+	pod    *api.Pod
+}
+
+func (n containerNote) String() string {
+	return n.phrase + n.pod.Key.Path + " (image " + n.pod.Template.Image + ")"
+}

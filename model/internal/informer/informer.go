@@ -1,0 +1,171 @@
+package informer
+
+import (
+	"example.com/simrun/model/internal/annotate"
+	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// Notice tells a handler of a change to the cache: upstream's OnAdd if Old is
+// nil, OnDelete if New is nil, and otherwise OnUpdate.
+type Notice struct {
+	Key *api.Key
+	// Old is, for a delete, the object that the delta carried. A key-only
+	// tombstone has neither Old nor New.
+	Old, New api.Object
+	// Cached is what the cache held before, for keeping indexes.
+	Cached api.Object
+	// Settled marks an object that was there, and dealt with, before the start.
+	Settled bool
+}
+
+// Resync reports whether the notice repeats a version that was already cached.
+func (n Notice) Resync() bool {
+	return n.Old != nil && n.New != nil && n.Old.Metadata().Version == n.New.Metadata().Version
+}
+
+// Informer stands for cache.NewInformer: it pops a Stream into a cache and calls
+// one handler, store before handler. It leaves out sharing between controllers.
+type Informer struct {
+	stream Stream
+	config *timing.Config
+	topic  *api.Topic
+	cache  api.Table[api.Object]
+	handle func(Notice)
+	// OnSynced, unless nil, is called once the first list has been handled.
+	OnSynced func()
+
+	busy   bool
+	popped []Delta // taken from the queue and not yet in the cache
+	step   func()
+}
+
+// New returns an informer that has not started.
+func New(config *timing.Config, feed *api.Feed, topic *api.Topic, handle func(Notice)) *Informer {
+	inf := &Informer{config: config, topic: topic, handle: handle}
+	inf.step = inf.process
+	inf.stream.Init(config, feed, topic, &inf.cache, inf.wake)
+	return inf
+}
+
+// Start lists and watches or, if settled, begins with a full cache.
+func (inf *Informer) Start(settled bool) {
+	period := inf.config.ObjectPeriod
+	if inf.topic.Kind == spec.KindPod {
+		period = inf.config.PodPeriod
+	}
+	if !settled {
+		inf.stream.Start()
+		inf.resyncEvery(period, period)
+		return
+	}
+	items := inf.stream.Settle()
+	if len(items) > 0 {
+		inf.cache.At(items[len(items)-1].Metadata().Key) // grow once
+	}
+	for _, o := range items {
+		key := o.Metadata().Key
+		inf.store(key, o)
+		inf.handle(Notice{Key: key, New: o, Settled: true})
+	}
+	inf.resyncEvery(timing.Phase(period), period)
+}
+
+func (inf *Informer) resyncEvery(first, period sim.Latency) {
+	if period.Max == sim.Never {
+		return
+	}
+	wire := inf.stream.reflector.wire
+	var resync func()
+	resync = func() {
+		wire.Kernel().Because(0)
+		wire.After(period, resync)
+		if inf.config.InformerResync == spec.ResyncRelist {
+			inf.stream.reflector.Relist()
+		} else if len(inf.popped) == 0 { // a resync needs the lock that a pop holds
+			inf.stream.Queue.Resync()
+			inf.wake()
+		}
+	}
+	wire.After(first, resync)
+}
+
+// Get returns the cached object, or nil.
+func (inf *Informer) Get(key *api.Key) api.Object { return inf.cache.Get(key) }
+
+// Values lists the cached objects, with nils between.
+func (inf *Informer) Values() []api.Object { return inf.cache.Values() }
+
+// Topic is what the cache should equal.
+func (inf *Informer) Topic() *api.Topic { return inf.topic }
+
+// Feed is the name of the informer's feed.
+func (inf *Informer) Feed() string { return inf.stream.reflector.feed.Name }
+
+// HasSynced reports whether the first list has reached the cache.
+func (inf *Informer) HasSynced() bool { return inf.stream.HasSynced() && inf.OnSynced == nil }
+
+// Current reports whether every change sent so far has reached the cache.
+func (inf *Informer) Current() bool { return !inf.busy && inf.stream.Current() }
+
+func (inf *Informer) wake() {
+	switch {
+	case inf.busy:
+	case len(inf.popped) > 0 || inf.stream.Queue.Len() > 0:
+		inf.busy = true
+		inf.stream.consumer.After(inf.config.Step, inf.step)
+	default:
+		inf.announceSynced()
+	}
+}
+
+func (inf *Informer) announceSynced() {
+	if synced := inf.OnSynced; synced != nil && len(inf.popped) == 0 && inf.stream.HasSynced() {
+		inf.OnSynced = nil
+		synced()
+	}
+}
+
+// process is one step of the informer's goroutine. Today a pop holds the queue's
+// lock until the cache has every delta. In 2015 it let go first, so the
+// reflector could run in between.
+func (inf *Informer) process() {
+	switch {
+	case len(inf.popped) > 0:
+		inf.apply(inf.popped[0])
+		inf.popped = inf.popped[1:]
+	case inf.config.Queue == spec.QueueDeltaFIFO2015:
+		inf.popped = inf.stream.Queue.Pop()
+	default:
+		for _, d := range inf.stream.Queue.Pop() {
+			inf.apply(d)
+		}
+	}
+	inf.busy = false
+	inf.announceSynced()
+	inf.wake()
+}
+
+func (inf *Informer) apply(d Delta) {
+	inf.stream.Take(d)
+	cached := inf.cache.Get(d.Key)
+	if d.Type == Deleted {
+		inf.store(d.Key, nil)
+		inf.handle(Notice{Key: d.Key, Old: d.Object, Cached: cached})
+		return
+	}
+	inf.store(d.Key, d.Object)
+	inf.handle(Notice{Key: d.Key, Old: cached, New: d.Object, Cached: cached})
+}
+
+func (inf *Informer) store(key *api.Key, object api.Object) {
+	slot := inf.cache.At(key)
+	if t := inf.stream.consumer; annotate.On(t.Kernel()) && key.Kind != spec.KindNode {
+		if now := api.Describe(object); now != api.Describe(*slot) {
+			annotate.Belief(t.Kernel(), t.Name(), key.Path, now)
+		}
+	}
+	*slot = object
+}

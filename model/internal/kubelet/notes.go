@@ -1,0 +1,33 @@
+package kubelet
+
+import (
+	"fmt"
+
+	"example.com/simrun/model/internal/source"
+)
+
+// sweepNote describes a cleanup that found containers to kill.
+type sweepNote struct {
+	containers int
+	// queued counts the updates that were waiting for the loop.
+	queued  int
+	unheard source.Set
+}
+
+func (n sweepNote) String() string {
+	text := "finds " + count(n.containers, "container") + " that it does not want"
+	if n.unheard != 0 {
+		text += ", with nothing from " + n.unheard.String() + " in its view"
+	}
+	if n.queued > 0 {
+		text += "; " + count(n.queued, "update") + " still queued"
+	}
+	return text
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

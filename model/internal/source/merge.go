@@ -1,0 +1,69 @@
+package source
+
+import "example.com/simrun/scenarios/spec"
+
+// merger stands for podStorage: what each source last said, and the updates that
+// a new list gives rise to. It is a pure state machine.
+type merger struct {
+	// incremental selects PodConfigNotificationIncremental over
+	// PodConfigNotificationSnapshotAndUpdates.
+	incremental bool
+	emptySource spec.EmptySource
+	firstBatch  spec.FirstBatch
+
+	pods [len(kinds)]Pods
+	seen Set
+}
+
+func (m *merger) stored(source spec.Source) *Pods {
+	for i, kind := range kinds {
+		if kind == source {
+			return &m.pods[i]
+		}
+	}
+	panic("source: unknown source " + source)
+}
+
+// snapshot stands for podStorage.MergedState.
+func (m *merger) snapshot(source spec.Source) Update {
+	u := Update{Op: OpSet, Source: source, Covers: m.seen}
+	for i, pods := range m.pods {
+		for _, pod := range pods {
+			u.Pods = append(u.Pods, Pod{pod, kinds[i]})
+		}
+	}
+	return u
+}
+
+// merge stands for podStorage.Merge. It appends the updates to out.
+func (m *merger) merge(out []Update, source spec.Source, pods Pods) []Update {
+	first := !m.seen.Has(SetOf(source))
+	m.seen |= SetOf(source)
+	stored := m.stored(source)
+	d := classify(source, *stored, pods)
+	*stored = pods
+	announce := first && len(pods) == 0 && m.emptySource == spec.EmptyAnnounced
+
+	emit := func(op Op, pods []Pod, evenIfEmpty bool) {
+		if len(pods) > 0 || evenIfEmpty {
+			out = append(out, Update{Op: op, Source: source, Pods: pods})
+		}
+	}
+	if !m.incremental {
+		if len(d.adds)+len(d.removes) > 0 || announce {
+			out = append(out, m.snapshot(source))
+		}
+		emit(OpUpdate, d.updates, false)
+		emit(OpDelete, d.deletes, false)
+		return out
+	}
+	if first && m.firstBatch != spec.BatchSingle {
+		d.splitByPhase()
+	}
+	emit(OpRemove, d.removes, false)
+	emit(OpAdd, d.adds, announce || (first && len(pods) > 0 && m.firstBatch == spec.BatchSplitAlways))
+	emit(OpUpdate, d.updates, false)
+	emit(OpDelete, d.deletes, false)
+	emit(OpReconcile, d.reconciles, false)
+	return out
+}

@@ -1,0 +1,172 @@
+// Package model runs scenarios on models of the kubelet and the control plane.
+package model
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/internal/parallel"
+	"example.com/simrun/model/internal/script"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// Options adjusts [Run]. No option but Budget changes a verdict or a digest.
+type Options struct {
+	// Jobs is how many runs go on at once. Zero means one for each processor.
+	Jobs int
+	// Record keeps a trace of each variant's described run, even one with no finding.
+	Record bool
+	// Diagnose looks for the single settings that would have prevented the findings.
+	Diagnose bool
+	// Budget is the most steps that one run may take. Zero picks a budget to suit
+	// the scenario.
+	Budget int64
+}
+
+// Run runs every variant of a scenario with each of its seeds. It fails only if
+// ctx ends or the model itself goes wrong.
+func Run(ctx context.Context, s *spec.Scenario, options Options) (*Result, error) {
+	result := &Result{Name: s.Name, OK: true}
+	for _, v := range s.Variants {
+		t := &trial{scenario: s, variant: v, settings: v.Settings(), options: options}
+		r, err := t.run(ctx)
+		if err != nil {
+			return nil, err
+		}
+		result.Variants, result.OK = append(result.Variants, r), result.OK && r.OK
+	}
+	return result, nil
+}
+
+// trial is the runs of one variant.
+type trial struct {
+	scenario *spec.Scenario
+	variant  spec.Variant
+	settings spec.Settings
+	options  Options
+
+	mu       sync.Mutex
+	violated map[spec.Invariant]int
+	// violating and incomplete are the earliest runs of each sort, or -1.
+	violating, incomplete int
+	first                 *cluster.Outcome
+	// warned counts the runs that gave each warning of the first run.
+	warned map[string]int
+}
+
+func (t *trial) once(ctx context.Context, run int, trace *sim.Trace) *cluster.Outcome {
+	var chooser sim.Chooser = sim.Seed(t.scenario.Seed + uint64(run))
+	if len(t.scenario.Choices) > 0 {
+		chooser = &script.Chooser{Choices: t.scenario.Choices}
+	}
+	return cluster.Run(ctx, t.scenario, cluster.Options{
+		Settings: t.settings, Checks: t.variant.Checks, Chooser: chooser, Trace: trace, Budget: t.options.Budget,
+	})
+}
+
+func (t *trial) run(ctx context.Context) (VariantResult, error) {
+	runs := max(t.scenario.Runs, 1)
+	if len(t.scenario.Choices) > 0 {
+		runs = 1
+	}
+	t.violated, t.warned, t.violating, t.incomplete = map[spec.Invariant]int{}, map[string]int{}, -1, -1
+	ran, err := parallel.Each(ctx, t.options.Jobs, runs, func(run int) bool { return t.count(run, t.once(ctx, run, nil)) })
+	if err != nil {
+		return VariantResult{}, err
+	}
+	if t.incomplete >= 0 && ran > t.incomplete+1 {
+		// Count again up to the run that gave out, so that the result is the same for any Jobs.
+		shortened := *t.scenario
+		shortened.Runs = t.incomplete + 1
+		return (&trial{scenario: &shortened, variant: t.variant, settings: t.settings, options: t.options}).run(ctx)
+	}
+	return t.describe(ctx, ran)
+}
+
+// count adds a run to the tallies, and reports whether more are worth making.
+func (t *trial) count(run int, outcome *cluster.Outcome) bool {
+	broken, warnings := brokenBy(outcome), outcome.Warnings()
+	earliest := func(known *int) {
+		if *known < 0 || run < *known {
+			*known = run
+		}
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if run == 0 {
+		t.first = outcome
+	}
+	for _, invariant := range broken {
+		t.violated[invariant]++
+		earliest(&t.violating)
+	}
+	for _, warning := range warnings {
+		t.warned[warning]++
+	}
+	if outcome.Err != nil {
+		earliest(&t.incomplete)
+	}
+	return outcome.Err == nil
+}
+
+func brokenBy(outcome *cluster.Outcome) (broken []spec.Invariant) {
+	for _, f := range outcome.Findings {
+		if !slices.Contains(broken, f.Invariant) {
+			broken = append(broken, f.Invariant)
+		}
+	}
+	return broken
+}
+
+// describe replays the run that the result is about, with the recorder on if
+// there is anything to explain.
+func (t *trial) describe(ctx context.Context, runs int) (VariantResult, error) {
+	run := max(t.violating, 0)
+	if t.incomplete >= 0 {
+		run = t.incomplete
+	}
+	r := VariantResult{
+		Name: t.variant.Name, Era: t.variant.Era, Runs: runs, Seed: t.scenario.Seed + uint64(run),
+		Expected: append([]spec.Invariant{}, t.variant.Violates...), Violated: t.violated,
+		Findings: []Finding{}, Objects: map[string]Summary{}, Warnings: []string{},
+	}
+	if t.options.Record || t.violating == run {
+		r.Trace = &sim.Trace{}
+	}
+	outcome := t.first
+	if r.Trace != nil || run > 0 {
+		if err := parallel.Safely(func() { outcome = t.once(ctx, run, r.Trace) }); err != nil {
+			return r, err
+		}
+	}
+	if outcome.Err != nil && errors.Is(outcome.Err, ctx.Err()) {
+		return r, outcome.Err
+	}
+	if outcome.Err != nil {
+		r.Incomplete = outcome.Err.Error()
+	}
+	r.Digest = fmt.Sprintf("%016x", outcome.Digest)
+	r.addFindings()
+	for name, summary := range outcome.Summaries() {
+		r.Objects[name] = Summary(summary)
+	}
+	for _, warning := range outcome.Warnings() {
+		if n := t.warned[warning]; n < runs {
+			warning += fmt.Sprintf(" (in %d of %d runs)", n, runs)
+		}
+		r.Warnings = append(r.Warnings, warning)
+	}
+	if t.options.Diagnose && r.Incomplete == "" && len(r.Findings) > 0 {
+		if err := t.diagnose(ctx, &r, run, outcome); err != nil {
+			return r, err
+		}
+	}
+	r.OK = r.Incomplete == "" && len(r.Violated) == len(r.Expected) &&
+		!slices.ContainsFunc(r.Expected, func(i spec.Invariant) bool { return r.Violated[i] == 0 })
+	return r, nil
+}

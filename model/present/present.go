@@ -1,0 +1,34 @@
+// Package present prepares the model's results for package report, which knows
+// only traces.
+package present
+
+import (
+	"example.com/simrun/model"
+	"example.com/simrun/report"
+	"example.com/simrun/scenarios/spec"
+)
+
+// Scenario sets out the result of running s. replay gives the command that
+// repeats a variant's described run, one word an element.
+func Scenario(s *spec.Scenario, result *model.Result, replay func(model.VariantResult) []string) report.Scenario {
+	out := report.Scenario{Name: s.Name, Description: s.Description, Notes: s.Notes}
+	for _, v := range result.Variants {
+		out.Variants = append(out.Variants, Variant(v, replay(v)))
+	}
+	return out
+}
+
+// Variant sets out the result of one variant.
+func Variant(v model.VariantResult, replay []string) report.Variant {
+	out := report.Variant{
+		Name: v.Name, Era: string(v.Era), OK: v.OK, Runs: v.Runs, Violated: map[string]int{},
+		Incomplete: v.Incomplete, Warnings: v.Warnings, PreventedBy: v.PreventedBy, Seed: v.Seed, Replay: replay, Trace: v.Trace,
+	}
+	for _, invariant := range v.Expected {
+		out.Expected = append(out.Expected, string(invariant))
+	}
+	for invariant, runs := range v.Violated {
+		out.Violated[string(invariant)] = runs
+	}
+	return out
+}

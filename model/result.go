@@ -1,0 +1,143 @@
+package model
+
+import (
+	"encoding/json"
+	"strconv"
+	"time"
+
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// Result is the verdict on a scenario. Its JSON is that of `simrun -o json`.
+type Result struct {
+	Name     string          `json:"name"`
+	OK       bool            `json:"ok"`
+	Variants []VariantResult `json:"variants"`
+}
+
+// VariantResult is the verdict on one variant.
+type VariantResult struct {
+	Name string   `json:"name"`
+	Era  spec.Era `json:"era"`
+	// OK is set if the invariants broken in any run are exactly those expected.
+	OK       bool             `json:"ok"`
+	Runs     int              `json:"runs"`
+	Expected []spec.Invariant `json:"expected"`
+	// Violated counts the runs that broke each invariant.
+	Violated map[spec.Invariant]int `json:"violated"`
+	// Incomplete, unless empty, says why there is no verdict.
+	Incomplete string `json:"incomplete,omitempty"`
+	// PreventedBy lists the single settings, as KEY=VALUE, with which the described
+	// run and its neighbours break none of the same invariants. It is filled in
+	// if Options.Diagnose is set.
+	PreventedBy []string `json:"preventedBy,omitempty"`
+
+	// The rest describes one run: the one that reached no verdict, else the first
+	// that violates, else the first.
+	Seed     uint64             `json:"seed"`
+	Digest   string             `json:"digest"`
+	Findings []Finding          `json:"findings"`
+	Objects  map[string]Summary `json:"objects"`
+	Warnings []string           `json:"warnings"`
+	// Trace is nil unless the run has findings or Options.Record was set.
+	Trace *sim.Trace `json:"-"`
+}
+
+// Seconds is a simulated time, which JSON gives in seconds.
+type Seconds time.Duration
+
+// MarshalJSON implements [json.Marshaler].
+func (s Seconds) MarshalJSON() ([]byte, error) {
+	return strconv.AppendFloat(nil, time.Duration(s).Round(time.Microsecond).Seconds(), 'f', -1, 64), nil
+}
+
+// Finding is one breach of an invariant.
+type Finding struct {
+	Invariant spec.Invariant `json:"invariant"`
+	At        Seconds        `json:"at"`
+	Actor     string         `json:"actor"`
+	Object    string         `json:"object"`
+	Message   string         `json:"message"`
+	// Believed and Truth set the actor's view beside the real state.
+	Believed string  `json:"believed,omitempty"`
+	Truth    string  `json:"truth,omitempty"`
+	Causes   []Cause `json:"causes"`
+	// PreventedBy is VariantResult.PreventedBy for this finding's invariant alone.
+	PreventedBy []string `json:"preventedBy,omitempty"`
+}
+
+// Cause is one of the events that led to a finding.
+type Cause struct {
+	At      Seconds    `json:"at"`
+	Actor   string     `json:"actor"`
+	Event   spec.Event `json:"event"`
+	Object  string     `json:"object"`
+	Message string     `json:"message"`
+}
+
+func (r *VariantResult) addFindings() {
+	if r.Trace == nil {
+		return
+	}
+	for _, e := range r.Trace.Events {
+		note, ok := e.Note.(sim.Finding)
+		if !ok {
+			continue
+		}
+		f := Finding{
+			Invariant: spec.Invariant(note.Invariant), At: Seconds(e.At), Actor: e.Actor, Object: e.Object,
+			Message: note.Message, Believed: note.Believed, Truth: note.Truth, Causes: []Cause{},
+		}
+		for _, id := range note.Causes {
+			c := r.Trace.Event(id)
+			f.Causes = append(f.Causes, Cause{Seconds(c.At), c.Actor, spec.Event(c.Kind), c.Object, c.Message()})
+		}
+		r.Findings = append(r.Findings, f)
+	}
+}
+
+// Summary is how an object stands at the end. Its JSON has only the fields that
+// apply to its Kind; docs/scenarios.md defines them.
+type Summary struct {
+	Kind                             spec.Kind
+	Replicas, Running, Ready, Starts int
+	Images                           map[string]int
+	MinReady, PeakPods               int
+	Created, Deleted                 int
+	Revisions                        map[int]int
+	ScaleWrites                      [][2]int
+	Balancers                        int
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (s Summary) MarshalJSON() ([]byte, error) {
+	var fields struct {
+		Replicas    *int           `json:"replicas,omitzero"`
+		Running     *int           `json:"running,omitzero"`
+		Ready       *int           `json:"ready,omitzero"`
+		Starts      *int           `json:"starts,omitzero"`
+		Images      map[string]int `json:"images,omitzero"`
+		MinReady    *int           `json:"minReady,omitzero"`
+		PeakPods    *int           `json:"peakPods,omitzero"`
+		Created     *int           `json:"created,omitzero"`
+		Deleted     *int           `json:"deleted,omitzero"`
+		Revisions   map[int]int    `json:"revisions,omitzero"`
+		ScaleWrites [][2]int       `json:"scaleWrites,omitzero"`
+		Balancers   *int           `json:"balancers,omitzero"`
+	}
+	f := &fields
+	switch s.Kind {
+	case spec.KindService:
+		f.Balancers = &s.Balancers
+	case spec.KindPod:
+		f.Running, f.Ready, f.Starts, f.Images = &s.Running, &s.Ready, &s.Starts, s.Images
+	case spec.KindDeployment:
+		f.Revisions, f.ScaleWrites = s.Revisions, append([][2]int{}, s.ScaleWrites...)
+		fallthrough
+	default:
+		f.Replicas, f.Running, f.Ready, f.Images = &s.Replicas, &s.Running, &s.Ready, s.Images
+		f.MinReady, f.PeakPods, f.Created, f.Deleted = &s.MinReady, &s.PeakPods, &s.Created, &s.Deleted
+	}
+	return json.Marshal(f)
+}
