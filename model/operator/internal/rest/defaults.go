@@ -38,6 +38,11 @@ func setDefaults(object runtime.Object) {
 		defaultCronJob(&o.Spec)
 	case *corev1.Service:
 		defaultService(&o.Spec)
+		for i, ingress := range o.Status.LoadBalancer.Ingress {
+			if ingress.IP != "" && o.Spec.Type == corev1.ServiceTypeLoadBalancer {
+				fill(&o.Status.LoadBalancer.Ingress[i].IPMode, new(corev1.LoadBalancerIPModeVIP))
+			}
+		}
 	case *corev1.Secret:
 		defaultSecret(o)
 	case *corev1.PersistentVolumeClaim:

@@ -2,7 +2,6 @@ package rest
 
 import (
 	"net/http"
-	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -54,29 +53,15 @@ func (s *Server) remove(by api.Author, r *Request, current api.Object) (last *do
 			*options.Grace = time.Second
 		}
 	}
-	held := withCascade(current, options.Cascade)
-	if r.DryRun {
-		marked, gone := s.store.PreviewDelete(held, options)
-		return s.document(r.resource, marked), gone, nil
+	plan := s.store.PlanRemoval(current, options)
+	if !r.DryRun {
+		s.store.Remove(by, plan)
 	}
-	// The store adds the collector's finalizers only as deletion begins, and never
-	// takes them away.
-	now := held.Metadata()
-	if !slices.Equal(m.Finalizers, now.Finalizers) && (m.Deleting() || slices.ContainsFunc(m.Finalizers, func(f api.Finalizer) bool { return !now.Has(f) })) {
-		if _, err := s.store.Update(by, held); err != nil {
-			return nil, false, err
-		}
-	}
-	if s.store.Get(m.Key) != nil {
-		if held, err = s.store.Delete(by, m.Key, options); err != nil {
-			return nil, false, err
-		}
-	}
-	last = s.document(r.resource, held)
-	if gone = s.store.Get(m.Key) == nil; gone {
+	last = s.document(r.resource, plan.Last)
+	if plan.Gone && !r.DryRun {
 		last.SetResourceVersion(versionText(s.store.Version()))
 	}
-	return last, gone, nil
+	return last, plan.Gone, nil
 }
 
 func (r *Request) checkPreconditions(m *api.Meta) error {
@@ -107,20 +92,4 @@ func (r *Request) cascade(m *api.Meta) spec.Cascade {
 		return spec.Orphan
 	}
 	return spec.Background
-}
-
-// withCascade is a clone that has just the collector's finalizer that cascade
-// calls for.
-func withCascade(object api.Object, cascade spec.Cascade) api.Object {
-	clone := object.Clone()
-	set := func(f api.Finalizer, wanted bool) {
-		if wanted {
-			clone.Metadata().Hold(f)
-		} else {
-			clone.Metadata().Release(f)
-		}
-	}
-	set(api.OrphanFinalizer, cascade == spec.Orphan)
-	set(api.ForegroundFinalizer, cascade == spec.Foreground)
-	return clone
 }

@@ -45,9 +45,10 @@ func (s *Server) stamp(r *resource, object metav1.Object, m *api.Meta) {
 	object.SetUID(UID(m.UID))
 	object.SetResourceVersion(versionText(m.Version))
 	object.SetCreationTimestamp(s.timeAt(m.Created))
-	object.SetGeneration(0)
 	if r.generations {
 		object.SetGeneration(m.Generation)
+	} else if given := object.GetGeneration(); given > 0 && m.Deleting() && object.GetDeletionTimestamp() == nil {
+		object.SetGeneration(given + 1)
 	}
 	object.SetLabels(nil)
 	if len(m.Labels) > 0 {

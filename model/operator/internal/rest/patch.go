@@ -36,8 +36,7 @@ func (s *Server) patch(by api.Author, r *Request, current api.Object) (Response,
 	if err := r.place(doc); err != nil {
 		return Response{}, err
 	}
-	old := s.document(r.resource, current)
-	return s.update(by, r, current, old, s.track(r, old, doc))
+	return s.revise(by, r, current, s.document(r.resource, current), doc)
 }
 
 // patched applies the request's patch to JSON. A strategic patch follows the

@@ -114,12 +114,12 @@ func (s *Server) overlayPod(out *corev1.Pod, pod *api.Pod) {
 	out.Spec.NodeName = pod.Node
 	defaultPod(&out.Spec)
 	admitPod(&out.Spec)
-	out.Status.QOSClass = qosClass(&out.Spec)
 	told := pod.Status
 	told.ReadySince = 0
-	if out.Status.Phase == "" || podStatus(out) != told {
+	if neverWritten := out.Status.QOSClass == ""; neverWritten || podStatus(out) != told {
 		s.reportPod(out, pod)
 	}
+	out.Status.QOSClass = qosClass(&out.Spec)
 }
 
 // reportPod writes the status that a kubelet would.

@@ -181,11 +181,13 @@ func overlayService(out *corev1.Service, service *api.Service) {
 }
 
 func (s *Server) overlayNode(out *corev1.Node, node *api.Node) {
-	out.Spec.Unschedulable = node.Unschedulable
-	if declared, err := spec.FromManifest(node.Original); err == nil {
-		if was, ok := declared.(spec.Node); ok && was.Capacity == node.Capacity && was.MaxPods == node.MaxPods {
-			return
-		}
+	declared, _ := spec.FromManifest(node.Original) // It fails only if there is none.
+	was, _ := declared.(spec.Node)
+	if was.Unschedulable != node.Unschedulable {
+		out.Spec.Unschedulable = node.Unschedulable
+	}
+	if declared != nil && was.Capacity == node.Capacity && was.MaxPods == node.MaxPods {
+		return
 	}
 	room := setResources(out.Status.Allocatable, node.Capacity)
 	room[corev1.ResourcePods] = *quantity.NewQuantity(int64(node.MaxPods), quantity.DecimalSI)

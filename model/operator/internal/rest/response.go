@@ -87,6 +87,14 @@ func (r *Request) notFound() error {
 	return apierrors.NewNotFound(r.resource.groupResource(), r.Ref.Name)
 }
 
+func (r *Request) alreadyExists(m *api.Meta) error {
+	err := apierrors.NewAlreadyExists(r.resource.groupResource(), m.Key.Name)
+	if m.Deleting() {
+		err.ErrStatus.Message = "object is being deleted: " + err.ErrStatus.Message
+	}
+	return err
+}
+
 func (r *Request) conflict(format string, args ...any) error {
 	return apierrors.NewConflict(r.resource.groupResource(), r.Ref.Name, fmt.Errorf(format, args...))
 }

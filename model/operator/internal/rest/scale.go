@@ -16,6 +16,8 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
+var scaleKind = autoscalingv1.SchemeGroupVersion.WithKind("Scale")
+
 // scalePaths says where a kind keeps the fields of a Scale.
 type scalePaths struct{ wanted, observed, selector string }
 
@@ -48,7 +50,7 @@ func (s *Server) scale(by api.Author, r *Request, current api.Object) (Response,
 	if wanted.ResourceVersion != "" {
 		doc.SetResourceVersion(wanted.ResourceVersion)
 	}
-	response, err := s.update(by, r, current, old, s.track(r, old, doc))
+	response, err := s.revise(by, r, current, old, doc)
 	if err == nil {
 		response.Body = encode(r.resource.scaleOf(parse(response.Body)))
 	}
@@ -72,8 +74,11 @@ func (r *Request) wantedScale(view []byte, current api.Object) (wanted *autoscal
 	if err := r.checkUID(documentOf(wanted), current); err != nil {
 		return nil, err
 	}
+	if r.resource.goType == nil {
+		return wanted, nil
+	}
 	errs := validation.ValidateNonnegativeField(int64(wanted.Spec.Replicas), field.NewPath("spec", "replicas"))
-	return wanted, invalid(autoscalingv1.SchemeGroupVersion.WithKind("Scale").GroupKind(), r.Ref.Name, errs)
+	return wanted, invalid(scaleKind.GroupKind(), r.Ref.Name, errs)
 }
 
 func (r *resource) scaleOf(doc *document) *autoscalingv1.Scale {

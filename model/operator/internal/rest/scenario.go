@@ -42,7 +42,11 @@ func (s *Server) Build(declared spec.Object) (api.Object, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", declared.Ref(), err)
 	}
-	s.applied[object.Metadata().Key] = encode(doc.Object)
+	if key := object.Metadata().Key; s.store.Get(key) == nil {
+		s.applied[key] = encode(doc.Object)
+		delete(s.journals, key)
+		s.note(key, &Request{resource: r, manager: userManager}, nil, s.applied[key])
+	}
 	return object, nil
 }
 

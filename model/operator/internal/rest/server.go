@@ -30,6 +30,7 @@ type Server struct {
 	rendered   map[rendering][]byte
 	templates  map[*api.Template][]byte
 	conditions map[*api.Deployment][]appsv1.DeploymentCondition
+	journals   map[*api.Key]journal
 	// applied holds the manifest that the scenario last gave for each object.
 	applied map[*api.Key][]byte
 }
@@ -39,9 +40,11 @@ func New(k *sim.Kernel, store *api.Store, catalog *Catalog) *Server {
 	s := &Server{
 		catalog: catalog, kernel: k, store: store,
 		rendered: map[rendering][]byte{}, templates: map[*api.Template][]byte{},
-		conditions: map[*api.Deployment][]appsv1.DeploymentCondition{}, applied: map[*api.Key][]byte{},
+		conditions: map[*api.Deployment][]appsv1.DeploymentCondition{},
+		journals:   map[*api.Key]journal{}, applied: map[*api.Key][]byte{},
 	}
 	store.Observe(s.followConditions)
+	store.Observe(s.forgetRemoved)
 	return s
 }
 
@@ -72,7 +75,9 @@ func (s *Server) serve(by api.Author, r *Request) (Response, error) {
 	}
 	current := s.store.Get(s.store.Key(r.Ref))
 	switch {
-	case r.Subresource == Scale && current != nil:
+	case r.Subresource == Scale && current == nil:
+		return Response{}, r.notFound()
+	case r.Subresource == Scale:
 		return s.scale(by, r, current)
 	case r.Verb == spec.RequestUpdate:
 		return s.put(by, r, current)

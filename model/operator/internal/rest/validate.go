@@ -34,11 +34,18 @@ var (
 func (r *resource) complete(key *api.Key, doc, old *document) error {
 	errs := r.validateMetadata(doc, old)
 	if r.goType == nil {
+		if r.scale != nil {
+			replicas, _ := lookUp(doc, r.scale.wanted).(int64)
+			errs = append(errs, validation.ValidateNonnegativeField(replicas, field.NewPath(r.scale.wanted))...)
+		}
 		return invalid(r.gvk.GroupKind(), key.Name, append(errs, r.schema.validate(doc, old)...))
 	}
 	typed, before := r.typed(doc), r.typed(old)
 	prepare(key, typed, before)
 	*doc = *documentOf(typed)
+	if service, ok := typed.(*corev1.Service); ok && service.Spec.Type != corev1.ServiceTypeLoadBalancer && len(service.Status.LoadBalancer.Ingress) > 0 {
+		errs = append(errs, field.Forbidden(field.NewPath("status", "loadBalancer", "ingress"), "may only be used when `spec.type` is 'LoadBalancer'"))
+	}
 	if old == nil || !sameBut(doc, old, "metadata", "status") {
 		errs = append(errs, validateSpec(typed, before)...)
 		errs = append(errs, r.validateImmutable(doc, old)...)
@@ -51,7 +58,9 @@ func prepare(key *api.Key, object, old runtime.Object) {
 	switch o := object.(type) {
 	case *corev1.Pod:
 		admitPod(&o.Spec)
-		fill(&o.Status.Phase, corev1.PodPending)
+		if old == nil {
+			o.Status.Phase = corev1.PodPending
+		}
 		o.Status.QOSClass = qosClass(&o.Spec)
 	case *corev1.Service:
 		if old != nil {

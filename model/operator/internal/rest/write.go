@@ -25,8 +25,18 @@ func (s *Server) post(by api.Author, r *Request) (Response, error) {
 	if err := r.place(doc); err != nil {
 		return Response{}, err
 	}
+	return s.createNoted(by, r, doc)
+}
+
+// createNoted is a create by any means but apply.
+func (s *Server) createNoted(by api.Author, r *Request, doc *document) (Response, error) {
+	meant := encode(doc.Object)
 	doc.SetManagedFields(nil)
-	return s.create(by, r, doc)
+	response, err := s.create(by, r, doc)
+	if response.Object != nil {
+		s.note(response.Object.Metadata().Key, r, nil, meant)
+	}
+	return response, err
 }
 
 func (s *Server) put(by api.Author, r *Request, current api.Object) (Response, error) {
@@ -45,10 +55,9 @@ func (s *Server) put(by api.Author, r *Request, current api.Object) (Response, e
 	}
 	if current == nil {
 		doc.SetResourceVersion("")
-		return s.create(by, r, doc)
+		return s.createNoted(by, r, doc)
 	}
-	old := s.document(r.resource, current)
-	return s.update(by, r, current, old, s.track(r, old, doc))
+	return s.revise(by, r, current, s.document(r.resource, current), doc)
 }
 
 // checkUID treats a UID in the body as a precondition.
@@ -81,10 +90,10 @@ func (s *Server) create(by api.Author, r *Request, doc *document) (Response, err
 	switch {
 	case err != nil:
 		return Response{}, err
-	case doc.GetResourceVersion() != "":
+	case doc.GetResourceVersion() != "" && !r.DryRun:
 		return Response{}, errors.New("resourceVersion should not be set on objects to be created")
 	case s.store.Get(object.Metadata().Key) != nil:
-		return Response{}, apierrors.NewAlreadyExists(r.resource.groupResource(), doc.GetName())
+		return Response{}, r.alreadyExists(s.store.Get(object.Metadata().Key).Metadata())
 	case r.DryRun:
 		doc.SetUID(UID(0))
 		doc.SetCreationTimestamp(s.now())
@@ -109,7 +118,6 @@ func (s *Server) admit(r *resource, doc *document) (api.Object, error) {
 	doc.SetCreationTimestamp(metav1.Time{})
 	doc.SetDeletionTimestamp(nil)
 	doc.SetDeletionGracePeriodSeconds(nil)
-	doc.SetGeneration(0)
 	if r.generations {
 		doc.SetGeneration(1)
 	}
