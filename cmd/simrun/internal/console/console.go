@@ -1,0 +1,53 @@
+// Package console is a command's standard streams: results go to one, and all
+// else to the other.
+package console
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"example.com/simrun/report"
+)
+
+// Console writes to standard output and standard error.
+type Console struct{ Out, Err io.Writer }
+
+// Note tells the user something that is not a result.
+func (c Console) Note(text string) { c.say("note", text) }
+
+// Warn tells the user that a result may not mean what they think.
+func (c Console) Warn(text string) { c.say("warning", text) }
+
+func (c Console) say(label, text string) {
+	fmt.Fprintf(c.Err, "%s: %s\n", label, report.Printable(text))
+}
+
+// Error prints an error, which may have many lines.
+func (c Console) Error(err error) {
+	for line := range strings.Lines(err.Error()) {
+		fmt.Fprintln(c.Err, report.Printable(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "    ")))
+	}
+}
+
+// Colour reports whether results should be coloured.
+func (c Console) Colour() bool { return os.Getenv("NO_COLOR") == "" && isTerminal(c.Out) }
+
+// JSON prints a result, indented or on one line.
+func (c Console) JSON(result any, indent bool) error {
+	encoder := json.NewEncoder(c.Out)
+	encoder.SetEscapeHTML(false)
+	if indent {
+		encoder.SetIndent("", "  ")
+	}
+	return encoder.Encode(result)
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+}

@@ -1,0 +1,16 @@
+// Simrun is a deterministic simulator of races in Kubernetes. docs/commands.md
+// describes its commands.
+package main
+
+import (
+	"os"
+
+	"example.com/simrun/cmd/simrun/internal/console"
+)
+
+const version = "0.1.0"
+
+func main() {
+	a := app{Console: console.Console{Out: os.Stdout, Err: os.Stderr}, stdin: os.Stdin}
+	os.Exit(int(a.execute(os.Args[1:])))
+}
