@@ -6,6 +6,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"example.com/simrun/model/internal/api"
@@ -45,7 +46,7 @@ func keepUnchanged(object, current api.Object, doc, old *document) {
 		was := api.As[*api.Pod](current)
 		o.Node, o.Mirrors = was.Node, was.Mirrors
 		if same(doc, old, "spec") {
-			o.Template = was.Template
+			o.Template = relabelled(was.Template, o.Template.Labels)
 		}
 	case *api.ReplicaSet:
 		if same(doc, old, "spec.template") {
@@ -58,6 +59,15 @@ func keepUnchanged(object, current api.Object, doc, old *document) {
 			o.Spec.Template = was.Spec.Template
 		}
 	}
+}
+
+// relabelled is t with the given labels, which its hash leaves out.
+func relabelled(t *api.Template, set labels.Set) *api.Template {
+	if !labels.Equals(t.Labels, set) {
+		t = api.Copy(t)
+		t.Labels = set
+	}
+	return t
 }
 
 // absorbStatus fills in what controllers and kubelets write, which a client may

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"k8s.io/client-go/discovery"
 	clientrest "k8s.io/client-go/rest"
 
 	"example.com/simrun/model/internal/realcp"
@@ -202,6 +203,63 @@ func maskAllocated(value any) {
 				v[name] = "set"
 			}
 			maskAllocated(v[name])
+		}
+	}
+}
+
+// Whatever both servers serve has the same name, kind, scope and subresources.
+func TestConformanceDiscovery(t *testing.T) {
+	served := func(config *clientrest.Config) map[string]string {
+		_, lists, err := discovery.NewDiscoveryClientForConfigOrDie(config).ServerGroupsAndResources()
+		ok(t, err)
+		all := map[string]string{}
+		for _, list := range lists {
+			for _, r := range list.APIResources {
+				all[list.GroupVersion+" "+r.Name] = fmt.Sprint(r.Kind, " namespaced: ", r.Namespaced)
+			}
+		}
+		return all
+	}
+	want, got := served(realcp.Start(t, testCRDs).Config), served(newFixture(t).config())
+	compared := 0
+	for name, description := range got {
+		resource, _, _ := strings.Cut(name[strings.Index(name, " "):], "/")
+		parent := name[:strings.Index(name, " ")] + resource
+		if want[parent] == "" {
+			t.Logf("%s is newer than the real server", name)
+			continue
+		}
+		compared++
+		equal(t, name, description, want[name])
+		for _, sub := range []string{"/status", "/scale"} {
+			equal(t, name+sub, got[name+sub], want[name+sub])
+		}
+	}
+	t.Logf("%d resources and subresources compared", compared)
+}
+
+// The kinds that the sequences leave out still get the real server's defaults.
+func TestConformanceDefaults(t *testing.T) {
+	cp := realcp.Start(t)
+	realClient, err := clientrest.HTTPClientFor(cp.Config)
+	ok(t, err)
+	job := `{"template":{"spec":{"restartPolicy":"Never","containers":[{"name":"c","image":"c:1"}]}}}`
+	claim := `{"accessModes":["ReadWriteOnce"],"resources":{"requests":{"storage":"1Gi"}}}`
+	for path, fields := range map[string]string{
+		"/apis/apps/v1/namespaces/default/daemonsets":   `"spec":{` + webSelector + `,` + bigTemplate + `}`,
+		"/apis/apps/v1/namespaces/default/statefulsets": `"spec":{` + webSelector + `,` + webTemplate + `,"volumeClaimTemplates":[{"metadata":{"name":"d"},"spec":` + claim + `}]}`,
+		"/apis/batch/v1/namespaces/default/cronjobs":    `"spec":{"schedule":"@daily","jobTemplate":{"spec":` + job + `}}`,
+		"/apis/batch/v1/namespaces/default/jobs": `"spec":{"manualSelector":true,` + webSelector +
+			`,"template":{"metadata":{"labels":{"app":"web"}},"spec":{"restartPolicy":"Never","containers":[{"name":"c","image":"c:1"}]}}}`,
+		"/apis/coordination.k8s.io/v1/namespaces/default/leases": `"spec":{"holderIdentity":"me"}`,
+		"/api/v1/namespaces/default/serviceaccounts":             `"secrets":[]`,
+	} {
+		e := exchange{method: http.MethodPost, path: path, body: []byte(`{"metadata":{"name":"a"},` + fields + `}`)}
+		want := newPlayer(t, realClient, cp.Config.Host, 0).send(e)
+		got := newPlayer(t, &http.Client{Transport: newFixture(t)}, "http://simulated.invalid", 0).send(e)
+		equal(t, path, want.code, http.StatusCreated)
+		if diff := cmp.Diff(newNormaliser().reply(want), newNormaliser().reply(got), unshownOwners(got)); diff != "" {
+			t.Errorf("%s (-real +simulated):\n%s", path, diff)
 		}
 	}
 }

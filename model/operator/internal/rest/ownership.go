@@ -121,9 +121,19 @@ func (r *Request) track(old, doc *document, at metav1.Time) {
 	case r.Subresource == Scale:
 		doc.SetManagedFields(r.trackScale(managers[Scale], old, doc))
 	default:
-		*doc = *managers[r.Subresource].UpdateNoErrors(old, doc, r.manager).(*document)
+		doc.SetManagedFields(r.owners(managers[r.Subresource], old, doc))
 	}
 	restamp(doc, old, at)
+}
+
+// owners is the managedFields after an update. Like Kubernetes 1.34, it forgets
+// them all if doc does not fit its schema.
+func (r *Request) owners(manager *managedfields.FieldManager, old, doc *document) []metav1.ManagedFieldsEntry {
+	updated, err := manager.Update(old, doc, r.manager)
+	if err != nil {
+		return nil
+	}
+	return updated.(*document).GetManagedFields()
 }
 
 func (r *Request) trackScale(manager *managedfields.FieldManager, old, doc *document) []metav1.ManagedFieldsEntry {
@@ -142,8 +152,7 @@ func (r *Request) trackScale(manager *managedfields.FieldManager, old, doc *docu
 	}
 	before := documentOf(r.resource.scaleOf(old))
 	before.SetManagedFields(owners)
-	after := manager.UpdateNoErrors(before, documentOf(r.resource.scaleOf(doc)), r.manager).(*document)
-	if owners, err = handler.ToParent(after.GetManagedFields()); err != nil {
+	if owners, err = handler.ToParent(r.owners(manager, before, documentOf(r.resource.scaleOf(doc)))); err != nil {
 		return entries
 	}
 	return owners

@@ -69,7 +69,7 @@ var subjects = []subject{{
 	},
 	edits: []string{
 		`{"spec":{"size":5}}`, `{"spec":{"size":-1}}`, `{"spec":{"size":null}}`, `{"spec":{"size":"big"}}`, `{"spec":{"colour":"blue"}}`,
-		`{"spec":{"serial":"b"}}`, `{"spec":{"unknown":true}}`, `{"spec":{"tags":["y","z"]}}`, `{"spec":{"parts":[{"name":"r"}]}}`, `{"spec":null}`,
+		`{"spec":{"serial":"b"}}`, `{"spec":{"unknown":true}}`, `{"spec":{"tags":["y","z"]}}`, `{"spec":{"parts":[{"name":"r"},{"name":"r"}]}}`, `{"spec":null}`,
 	},
 	statuses:       []string{`{"status":{"phase":"Ready"}}`, `{"status":{"size":2,"phase":"Busy"}}`, `{"status":{"size":"x"}}`},
 	fieldSelectors: []string{"spec.colour=red", "spec.size=1"},

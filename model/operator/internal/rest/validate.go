@@ -218,6 +218,9 @@ func validatePodUpdate(pod, old *corev1.Pod) field.ErrorList {
 	if old == nil {
 		return nil
 	}
+	if now, was := pod.Spec.ActiveDeadlineSeconds, old.Spec.ActiveDeadlineSeconds; was != nil && (now == nil || *now > *was) {
+		return field.ErrorList{field.Invalid(specPath.Child("activeDeadlineSeconds"), now, "may only be lowered")}
+	}
 	fixed := func(pod *corev1.Pod) *corev1.PodSpec {
 		rest := pod.Spec.DeepCopy()
 		rest.ActiveDeadlineSeconds, rest.Tolerations, rest.SchedulingGates = nil, nil, nil
