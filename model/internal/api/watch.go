@@ -15,6 +15,9 @@ type Watcher interface {
 	Broken(error)
 }
 
+// Opener is a Watcher that also hears that the server has accepted its watch.
+type Opener interface{ Opened() }
+
 // Watch is a cursor in a topic's log.
 type Watch struct {
 	feed    *Feed
@@ -51,6 +54,9 @@ func (f *Feed) Watch(topic *Topic, from Version, watcher Watcher) *Watch {
 				watcher.Broken(ErrUnavailable)
 			default:
 				w.begin()
+				if opener, ok := watcher.(Opener); ok {
+					opener.Opened()
+				}
 			}
 		})
 	return w

@@ -21,6 +21,8 @@ type Finding struct {
 	Believed, Truth string
 	// Related names other objects whose events bear on the finding.
 	Related []string
+	// Clues are events that belong in its story, whatever its chain of causes.
+	Clues []sim.EventID
 	// At is set by whoever receives the finding.
 	At time.Duration
 }

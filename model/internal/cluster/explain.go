@@ -53,7 +53,7 @@ func (x *explainer) explain(f check.Finding, note *sim.Finding) {
 		}
 	}
 	objects := append([]string{f.Object}, f.Related...)
-	story := slices.Concat(chain, x.faultsOn(f, objects), x.cluesTo(f, objects, len(chain) > 0))
+	story := slices.Concat(chain, f.Clues, x.faultsOn(f, objects), x.cluesTo(f, objects, len(chain) > 0))
 	slices.Sort(story)
 	note.Causes = slices.Compact(story)
 }

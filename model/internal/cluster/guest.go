@@ -1,6 +1,8 @@
 package cluster
 
 import (
+	"time"
+
 	"example.com/simrun/model/internal/api"
 	"example.com/simrun/model/internal/check"
 	"example.com/simrun/model/internal/controller"
@@ -20,8 +22,12 @@ type Extension interface {
 	Merge(api.Author, spec.Ref, spec.SetFields) error
 	// Resolve completes a reference, as by adding the namespace of its kind's scope.
 	Resolve(spec.Ref) spec.Ref
+	// Run stands in for Kernel.Run, so that the processes' clock can keep step.
+	Run(until time.Duration, budget int64) bool
 	// Conclude is called at the end of a run that reached a verdict.
 	Conclude()
+	// Warnings adds to those of a run that is over.
+	Warnings() []string
 }
 
 // Guest is a process that the model does not supply. Faults reach it as they do
@@ -52,6 +58,20 @@ func (c *cluster) addGuests() {
 		g.start, g.stop = func(bool) { guest.Start(&host) }, guest.Stop
 		c.guests = append(c.guests, g)
 	}
+}
+
+func (c *cluster) runKernel(until time.Duration, budget int64) bool {
+	if c.Extension != nil {
+		return c.Extension.Run(until, budget)
+	}
+	return c.kernel.Run(until, budget)
+}
+
+func (c *cluster) guestWarnings() []string {
+	if c.Extension == nil {
+		return nil
+	}
+	return c.Extension.Warnings()
 }
 
 // extended reports whether the extension is to store an object.

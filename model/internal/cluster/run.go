@@ -57,14 +57,23 @@ type Outcome struct {
 	// Err is nil if the run reached a verdict.
 	Err error
 
+	// cluster is nil if a Runner could not play the scenario.
 	cluster *cluster
 }
 
 // Warnings lists the steps that never fired or touched nothing.
-func (o *Outcome) Warnings() []string { return o.cluster.warnings() }
+func (o *Outcome) Warnings() []string {
+	if o.cluster == nil {
+		return nil
+	}
+	return append(o.cluster.warnings(), o.cluster.guestWarnings()...)
+}
 
 // Summaries sums up each object that the scenario names.
 func (o *Outcome) Summaries() map[string]check.Summary {
+	if o.cluster == nil {
+		return nil
+	}
 	c, summaries := o.cluster, map[string]check.Summary{}
 	for declared := range declarations(c.scenario) {
 		if _, other := declared.(spec.Other); !other && declared.Ref().Kind != spec.KindNode {
@@ -125,7 +134,7 @@ func (c *cluster) runUntil(ctx context.Context, until time.Duration) error {
 		before := c.kernel.Steps()
 		allowed := min(c.budget-before, slice)
 		switch {
-		case c.kernel.Run(until, allowed):
+		case c.runKernel(until, allowed):
 			return nil
 		case c.kernel.Steps()-before < allowed:
 			return ErrAbandoned
