@@ -26,7 +26,7 @@ func (t *trial) diagnose(ctx context.Context, r *VariantResult, run int, outcome
 		rarest = min(rarest, max(r.Violated[invariant], 1))
 	}
 	seeds := expectedViolations * r.Runs / rarest
-	if len(t.scenario.Choices) > 0 || int64(seeds)*outcome.Steps > diagnosisSteps {
+	if len(t.scenario.Choices) > 0 || int64(seeds)*outcome.Cost() > diagnosisSteps {
 		return nil
 	}
 	candidates := alternatives(t.settings)

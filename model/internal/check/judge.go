@@ -15,7 +15,8 @@ import (
 type Finding struct {
 	Invariant     spec.Invariant
 	Actor, Object string
-	// Class says, with no names in it, in what way the invariant broke.
+	// Class says in what way the invariant broke, in words that do not vary with
+	// the seed.
 	Class           string
 	Message         string
 	Believed, Truth string

@@ -92,7 +92,8 @@ func (j *Judge) Expect(line int, e spec.Expect) {
 		where = fmt.Sprintf("line %d", line)
 	}
 	j.report(Finding{
-		Invariant: spec.Expectation, Actor: "scenario", Object: e.Object.String(), Class: "an expectation fails",
+		Invariant: spec.Expectation, Actor: "scenario", Object: e.Object.String(),
+		Class:   fmt.Sprintf("%s has %s", e.Object, strings.Join(found, ", ")),
 		Message: fmt.Sprintf("%s expects %s to have %s, but it has %s", where, e.Object, strings.Join(wanted, ", "), strings.Join(found, ", ")),
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -111,8 +110,7 @@ func matches(t *spec.Trigger, e sim.Event) bool {
 	if t.Actor != "" && t.Actor != "*" && !t.Actor.Match(e.Actor) && (t.Actor != spec.ControllerManager || !isController(e.Actor)) {
 		return false
 	}
-	// A pattern of one part, such as a source's name, may match the last part.
-	return t.Object == "" || t.Object.Match(e.Object) || t.Object.Match(e.Object[strings.LastIndexByte(e.Object, '/')+1:])
+	return t.Object == "" || t.Object == "*" || t.Object.Match(e.Object)
 }
 
 func (c *cluster) fire(s *step) {

@@ -84,6 +84,17 @@ func (o *Outcome) Summaries() map[string]check.Summary {
 	return summaries
 }
 
+// Cost is the work that the run took, in steps, counting its setting up. A user's
+// process makes each step far dearer.
+func (o *Outcome) Cost() int64 {
+	const perObject, perRun, guestFactor = 10, 100, 50
+	cost := o.Steps + perObject*int64(len(o.cluster.store.Topic(spec.KindPod).Keys())+len(o.cluster.nodes)) + perRun
+	if o.cluster.Extension != nil {
+		cost *= guestFactor
+	}
+	return cost
+}
+
 // Breaks reports whether the run broke an invariant.
 func (o *Outcome) Breaks(invariant spec.Invariant) bool {
 	return slices.ContainsFunc(o.Findings, func(f check.Finding) bool { return f.Invariant == invariant })

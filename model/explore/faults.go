@@ -1,0 +1,57 @@
+package explore
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"example.com/simrun/model/internal/generate"
+)
+
+// Fault is a kind of trouble that a search can add: the verb of a fault, or
+// "overcommit" or "relabel". "refuse" and "lose-reply" are the two halves of
+// "fail". Get values from [ParseFaults].
+type Fault string
+
+// faultNames maps every name that ParseFaults takes to the kinds that it means.
+func faultNames() (names []string, kinds [][]generate.Fault) {
+	for _, f := range generate.All() {
+		names, kinds = append(names, string(f)), append(kinds, []generate.Fault{f})
+	}
+	return append(names, "fail", "default", "all"),
+		append(kinds, []generate.Fault{generate.Refuse, generate.LoseReply}, generate.Healthy(), generate.All())
+}
+
+// ParseFaults reads kinds of fault. "default" stands for those that a healthy
+// cluster can meet, and "all" for every kind.
+func ParseFaults(list []string) ([]Fault, error) {
+	names, kinds := faultNames()
+	var faults []Fault
+	for _, text := range list {
+		name := strings.ToLower(strings.TrimSpace(text))
+		i := slices.Index(names, name)
+		if i < 0 {
+			nearest := slices.MinFunc(names, func(a, b string) int {
+				return levenshtein.ComputeDistance(a, name) - levenshtein.ComputeDistance(b, name)
+			})
+			return nil, fmt.Errorf("unknown fault %q; did you mean %q? The faults are %s", text, nearest, strings.Join(names, ", "))
+		}
+		for _, kind := range kinds[i] {
+			faults = append(faults, Fault(kind))
+		}
+	}
+	return faults, nil
+}
+
+// kindsOf puts faults in a fixed order, so that the order typed changes no run.
+func kindsOf(faults []Fault) []generate.Fault {
+	if len(faults) == 0 {
+		return generate.Healthy()
+	}
+	return slices.DeleteFunc(generate.All(), func(kind generate.Fault) bool {
+		half := kind == generate.Refuse || kind == generate.LoseReply
+		return !slices.Contains(faults, Fault(kind)) && (!half || !slices.Contains(faults, "fail"))
+	})
+}

@@ -1,0 +1,136 @@
+package explore
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/simrun/model"
+	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/internal/parallel"
+	"example.com/simrun/model/internal/shrink"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// Finding is a way to break an invariant.
+type Finding struct {
+	Invariant spec.Invariant `json:"invariant"`
+	// FirstRun is the first run that met it, counted from 1, and Count how many did.
+	FirstRun int `json:"firstRun"`
+	Count    int `json:"count"`
+	// Scenario is the text of a file that shows it, and Steps that file's steps. It
+	// checks only Invariant and expects no violation, so it fails until the bug is
+	// fixed.
+	Steps    int    `json:"steps"`
+	Scenario string `json:"scenario"`
+	// File is for the caller to set, if it saves Scenario.
+	File    string `json:"file,omitempty"`
+	Message string `json:"message"`
+	// PreventedBy lists the single settings, as KEY=VALUE, that avoid it.
+	PreventedBy []string `json:"preventedBy,omitempty"`
+	// Choices is the ordering of a finding of [Prove].
+	Choices []int `json:"choices,omitempty"`
+	// Run is the result of running Scenario, with the trace of a violating run.
+	Run model.VariantResult `json:"-"`
+}
+
+func (g group) finding(ctx context.Context) (Finding, error) {
+	s, err := spec.Parse("shrunk.yaml", []byte(g.Scenario))
+	if err != nil {
+		return Finding{}, fmt.Errorf("internal error: a shrunk scenario cannot be read: %w", err)
+	}
+	f, err := publish(ctx, s, g.Reason.Invariant)
+	f.FirstRun, f.Count = g.FirstRun, g.Count
+	return f, err
+}
+
+// publish replays a failing scenario, and writes it out with what it shows.
+func publish(ctx context.Context, s *spec.Scenario, invariant spec.Invariant) (Finding, error) {
+	s.Name, s.Description = string(invariant), ""
+	result, err := model.Run(context.WithoutCancel(ctx), s, model.Options{Jobs: 1, Diagnose: ctx.Err() == nil})
+	if err != nil {
+		return Finding{}, err
+	}
+	run := result.Variants[0]
+	i := slices.IndexFunc(run.Findings, func(f model.Finding) bool { return f.Invariant == invariant })
+	if run.Violated[invariant] == 0 {
+		return Finding{}, fmt.Errorf("internal error: a scenario that broke %s no longer does:\n%s", invariant, spec.Marshal(s))
+	}
+	f := Finding{Invariant: invariant, Steps: len(s.Steps), Message: string(invariant) + " is broken", Run: run, Choices: s.Choices}
+	if i >= 0 {
+		f.Message, f.PreventedBy = run.Findings[i].Message, run.Findings[i].PreventedBy
+	}
+	header := []string{fmt.Sprintf("This breaks %s in %d of %d runs, and fails until the cause is fixed.", invariant, run.Violated[invariant], run.Runs)}
+	if len(s.Choices) > 0 {
+		header[0] = fmt.Sprintf("This breaks %s in the one ordering that `choices` fixes.", invariant)
+	}
+	if len(f.PreventedBy) > 0 {
+		header = append(header, "Any one of these settings prevents it: "+strings.Join(f.PreventedBy, ", ")+".")
+	}
+	if s.Description = f.Message; invariant == spec.Expectation {
+		s.Description = "An expectation fails." // the message names a line, which this text would move
+	}
+	f.Scenario = string(spec.MarshalCommented(s, strings.Join(header, "\n"), stepComments(s)))
+	return f, nil
+}
+
+var faultComments = map[spec.Verb]string{
+	spec.VerbRestart:    "loses its memory and timers",
+	spec.VerbDelay:      "nothing arrives until the end",
+	spec.VerbDisconnect: "the watch breaks and cannot resume",
+	spec.VerbPause:      "takes no step while its inputs queue up",
+	spec.VerbOutage:     "every request fails",
+	spec.VerbDrop:       "a healthy API server never does this",
+	spec.VerbStale:      "the first list comes from a lagging replica",
+	spec.VerbCorrupt:    "the manifest cannot be parsed",
+}
+
+func stepComments(s *spec.Scenario) []string {
+	comments := make([]string, len(s.Steps))
+	for i, step := range s.Steps {
+		comments[i] = faultComments[step.Action.Verb()]
+		if fail, ok := step.Action.(spec.Fail); ok && fail.Applied {
+			comments[i] = "the request takes effect, but returns an error"
+		}
+	}
+	return comments
+}
+
+// Shrink finds the first run of a variant that breaks an invariant, and returns
+// the smallest scenario found that breaks it for the same reason. It returns nil
+// if no run breaks any.
+func Shrink(ctx context.Context, s *spec.Scenario, v spec.Variant) (finding *Finding, err error) {
+	if crash := parallel.Safely(func() { finding, err = shrinkFirst(ctx, s, v) }); crash != nil {
+		return nil, crash
+	}
+	return finding, err
+}
+
+// shrinkSeeds is the fewest seeds that Shrink tries.
+const shrinkSeeds = 200
+
+func shrinkFirst(ctx context.Context, s *spec.Scenario, v spec.Variant) (*Finding, error) {
+	const effort = 5_000_000 // the cost beyond which only the scenario's own seeds are tried
+	var spent int64
+	for run := 0; run < s.Runs || (run < shrinkSeeds && spent < effort); run++ {
+		seed := s.Seed + uint64(run)
+		attempt := shrink.Try(ctx, s, cluster.Options{Settings: v.Settings(), Checks: v.Checks, Chooser: sim.Seed(seed)})
+		if attempt.Err != nil {
+			return nil, attempt.Err
+		}
+		if spent += attempt.Cost(); len(attempt.Reasons) == 0 {
+			continue
+		}
+		g := group{Reason: attempt.Reasons[0], FirstRun: run + 1, Count: 1}
+		r, _ := shrink.Shrink(ctx, shrink.Case{Scenario: s, Variant: v, Seed: seed, Reason: g.Reason})
+		g.Scenario = string(spec.Marshal(r.Scenario))
+		f, err := g.finding(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return &f, ctx.Err()
+	}
+	return nil, nil
+}

@@ -1,0 +1,110 @@
+package explore
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/internal/shrink"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// group is the runs that failed for one reason. Several groups may turn out, once
+// shrunk, to have one cause.
+type group struct {
+	Reason   shrink.Reason `json:"reason"`
+	FirstRun int           `json:"firstRun"`
+	Count    int           `json:"count"`
+	// Scenario is the first run, shrunk. It is empty if that did not replay.
+	Scenario string `json:"scenario"`
+	Steps    int    `json:"steps"`
+	Runs     int    `json:"runs"`
+	Cause    string `json:"cause"`
+}
+
+func (g *group) shrink(ctx context.Context, c shrink.Case) {
+	r, ok := shrink.Shrink(ctx, c)
+	if ok {
+		g.Scenario, g.Steps, g.Runs = string(spec.Marshal(r.Scenario)), len(r.Scenario.Steps), r.Scenario.Runs
+		g.Cause = cause(ctx, r, c.Reason)
+	}
+}
+
+// cause names what a shrunk failure comes down to: the settings which, brought up
+// to date one at a time, each prevent it. Where there are none, Kubernetes has
+// the flaw still, and the reason and the faults that it takes tell it from others.
+func cause(ctx context.Context, r shrink.Result, reason shrink.Reason) string {
+	s := r.Scenario
+	current, modern := s.Base.Settings(), spec.Modern.Settings()
+	var cures []string
+	for _, setting := range spec.AllSettings() {
+		o, err := spec.ParseOverride(setting.Key, setting.In(modern))
+		if err != nil || setting.In(current) == setting.In(modern) || ctx.Err() != nil {
+			continue
+		}
+		mended := s.Base
+		mended.Overrides = append(slices.Clip(mended.Overrides), o)
+		cured := true
+		for i := 0; cured && i < 2*r.Tries; i++ {
+			options := cluster.Options{Settings: mended.Settings(), Checks: mended.Checks, Chooser: sim.Seed(s.Seed + uint64(i))}
+			cured = !cluster.Run(ctx, s, options).Breaks(reason.Invariant)
+		}
+		if cured {
+			cures = append(cures, setting.Key)
+		}
+	}
+	if len(cures) > 0 {
+		return fmt.Sprint(reason.Invariant, " ", reason.Role, " ", cures)
+	}
+	return fmt.Sprint(reason.Core(), " ", unhealthyFaults(s))
+}
+
+// unhealthyFaults lists the faults of a scenario that are causes in themselves.
+// The rest only shift timings or break a watch, and one can stand in for another.
+func unhealthyFaults(s *spec.Scenario) (verbs []spec.Verb) {
+	for _, step := range s.Steps {
+		switch a := step.Action.(type) {
+		case spec.Drop, spec.Stale, spec.Corrupt:
+			verbs = append(verbs, a.Verb())
+		case spec.Fail:
+			if a.Applied {
+				verbs = append(verbs, a.Verb())
+			}
+		}
+	}
+	slices.Sort(verbs)
+	return slices.Compact(verbs)
+}
+
+func sortGroups(groups []*group) []*group {
+	slices.SortFunc(groups, func(a, b *group) int {
+		return cmp.Or(cmp.Compare(a.FirstRun, b.FirstRun), strings.Compare(string(a.Reason.Invariant), string(b.Reason.Invariant)))
+	})
+	return groups
+}
+
+func (s *search) sortedGroups() []*group { return sortGroups(slices.Collect(maps.Values(s.groups))) }
+
+// byCause joins sorted groups that have one cause, keeping the plainest scenario.
+func byCause(groups []*group) (joined []group) {
+	for _, g := range groups {
+		i := slices.IndexFunc(joined, func(j group) bool { return j.Cause == g.Cause })
+		switch {
+		case g.Scenario == "":
+		case i < 0:
+			joined = append(joined, *g)
+		default:
+			j := &joined[i]
+			j.Count += g.Count
+			if cmp.Or(cmp.Compare(g.Steps, j.Steps), cmp.Compare(g.Runs, j.Runs)) < 0 {
+				j.Scenario, j.Steps, j.Runs, j.Reason = g.Scenario, g.Steps, g.Runs, g.Reason
+			}
+		}
+	}
+	return joined
+}

@@ -1,0 +1,151 @@
+package explore
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/simrun/model/internal/parallel"
+	"example.com/simrun/model/internal/shrink"
+	"example.com/simrun/scenarios/spec"
+)
+
+// Result is what a search found. Its JSON is that of `simrun explore -o json`.
+type Result struct {
+	Runs int `json:"runs"`
+	// Incomplete counts the runs that used up their event budget.
+	Incomplete int `json:"incomplete,omitempty"`
+	// Findings has one entry for each distinct cause, in order of FirstRun.
+	Findings []Finding `json:"findings"`
+	// Reached counts the runs in which each kind of event happened.
+	Reached map[spec.Event]int `json:"reached"`
+	// Part is set for one shard of a search.
+	Part *Part `json:"shard,omitempty"`
+}
+
+// Part is what [Merge] needs of a shard, beyond its findings.
+type Part struct {
+	Shard
+	// Search is equal for the shards of one search.
+	Search string `json:"search"`
+	// Interrupted is set if the shard stopped before its time.
+	Interrupted bool `json:"interrupted,omitempty"`
+	// Groups is opaque, and holds within one release only.
+	Groups json.RawMessage `json:"groups"`
+}
+
+// tally is the counts of a search.
+type tally struct {
+	Runs, Incomplete int
+	Reached          map[spec.Event]int
+}
+
+func (s *search) result(ctx context.Context) (*Result, error) {
+	groups := s.sortedGroups()
+	r, err := conclude(ctx, s.Jobs, s.tally, groups)
+	if err != nil || s.Shard == (Shard{}) {
+		return r, err
+	}
+	r.Part = &Part{Shard: s.Shard, Search: s.identity(), Interrupted: ctx.Err() != nil}
+	r.Part.Groups, err = json.Marshal(groups)
+	return r, err
+}
+
+func (s *search) identity() string {
+	var base []byte
+	if s.Base != nil {
+		base = spec.Marshal(&spec.Scenario{
+			Duration: s.Base.Duration, Nodes: s.Base.Nodes, Objects: s.Base.Objects, Images: s.Base.Images, Steps: s.Base.Steps,
+		})
+	}
+	sum := sha256.Sum256(fmt.Append(base, s.settings, s.Variant.Checks, s.kinds.Faults, s.Seed, s.Runs, s.For))
+	return fmt.Sprintf("%x", sum[:8])
+}
+
+func conclude(ctx context.Context, jobs int, t tally, groups []*group) (*Result, error) {
+	if i := slices.IndexFunc(groups, func(g *group) bool { return g.Scenario == "" }); i >= 0 {
+		return nil, fmt.Errorf("internal error: run %d broke %s, but not when it was replayed", groups[i].FirstRun, groups[i].Reason.Invariant)
+	}
+	causes := byCause(groups)
+	r := &Result{Runs: t.Runs, Incomplete: t.Incomplete, Reached: t.Reached, Findings: make([]Finding, len(causes))}
+	errs := make([]error, len(causes)+1)
+	_, errs[len(causes)] = parallel.Each(context.WithoutCancel(ctx), jobs, len(causes), func(i int) bool {
+		r.Findings[i], errs[i] = causes[i].finding(ctx)
+		return true
+	})
+	return r, errors.Join(errs...)
+}
+
+// Merge joins the results of a search's shards into what one machine would have
+// found. A shard that appears twice counts once; one that is missing is an error.
+func Merge(shards []*Result) (*Result, error) {
+	parts, err := oneOfEach(shards)
+	if err != nil {
+		return nil, err
+	}
+	total := tally{Reached: map[spec.Event]int{}}
+	var groups []*group
+	index := map[shrink.Reason]*group{}
+	for _, r := range parts {
+		total.Runs, total.Incomplete = total.Runs+r.Runs, total.Incomplete+r.Incomplete
+		for event, runs := range r.Reached {
+			total.Reached[event] += runs
+		}
+		var own []group
+		if err := json.Unmarshal(r.Part.Groups, &own); err != nil {
+			return nil, fmt.Errorf("shard %d is damaged: %w", r.Part.Index, err)
+		}
+		for _, g := range own {
+			switch known := index[g.Reason]; {
+			case known == nil:
+				index[g.Reason], groups = &g, append(groups, &g)
+			case g.FirstRun < known.FirstRun:
+				g.Count += known.Count
+				*known = g
+			default:
+				known.Count += g.Count
+			}
+		}
+	}
+	return conclude(context.Background(), 0, total, sortGroups(groups))
+}
+
+// oneOfEach picks a finished result for every shard, in order.
+func oneOfEach(shards []*Result) ([]*Result, error) {
+	if len(shards) == 0 {
+		return nil, errors.New("there are no results to merge")
+	}
+	byIndex := map[int]*Result{}
+	for _, r := range shards {
+		switch first := shards[0].Part; {
+		case r.Part == nil:
+			return nil, errors.New("a result is not that of a shard; make each with --shard I/N")
+		case r.Part.Search != first.Search || r.Part.Count != first.Count:
+			return nil, fmt.Errorf("shards %d/%d and %d/%d are of different searches", first.Index, first.Count, r.Part.Index, r.Part.Count)
+		case !r.Part.Interrupted && byIndex[r.Part.Index] == nil:
+			byIndex[r.Part.Index] = r
+		}
+	}
+	const shown = 20
+	var parts []*Result
+	var missing []string
+	count := shards[0].Part.Count
+	for i := 0; i < count && len(missing) <= shown; i++ {
+		if r := byIndex[i]; r != nil {
+			parts = append(parts, r)
+		} else {
+			missing = append(missing, fmt.Sprintf("%d/%d", i, count))
+		}
+	}
+	if len(missing) > shown {
+		missing[shown] = "and more"
+	}
+	if len(missing) > 0 {
+		return nil, fmt.Errorf("missing or unfinished: shard %s", strings.Join(missing, ", "))
+	}
+	return parts, nil
+}

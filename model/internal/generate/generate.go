@@ -1,0 +1,155 @@
+// Package generate makes up clusters, workloads and faults. It knows nothing of
+// settings, eras or known bugs.
+//
+// A story is a few episodes. Each picks one process and crowds some faults on it,
+// and some actions on what it looks after, into a short time. Each story draws on
+// a random subset of the kinds of fault, since a rare fault is drowned out less
+// when the others are absent.
+package generate
+
+import (
+	"slices"
+	"time"
+
+	"example.com/simrun/scenarios/spec"
+)
+
+// Source supplies the random draws. Zero is always the plainest choice, so that a
+// source which shrinks its draws shrinks the scenario.
+type Source interface {
+	// IntN returns one of 0 to n-1.
+	IntN(n int) int
+}
+
+// Shape says what a generated cluster holds.
+type Shape uint8
+
+// The shapes.
+const (
+	Any       Shape = iota
+	BarePods        // pods from every source, and no controller
+	Workloads       // a workload, with or without pods beside it
+)
+
+// Options says what to generate.
+type Options struct {
+	// Base, unless nil, is the scenario to add faults to. One with no steps gets
+	// actions too.
+	Base   *spec.Scenario
+	Shape  Shape
+	Faults []Fault
+}
+
+const (
+	firstEpisode = 10 * time.Second
+	maxEpisodes  = 3
+	// aftermath is how long a story goes on after its last step has ended.
+	aftermath = 10 * time.Second
+)
+
+// Lengths of time. They are round because the timeouts in software are, and a
+// story should cross those by a little.
+var (
+	beats  = []time.Duration{0, 0, 100 * time.Millisecond, 500 * time.Millisecond, time.Second, time.Second, 2 * time.Second, 5 * time.Second}
+	spans  = seconds(1, 2, 5, 5, 10, 10, 20, 40, 40, 60, 240)
+	breaks = seconds(5, 10, 30, 60, 120, 180, 300)
+)
+
+func seconds(counts ...time.Duration) []time.Duration {
+	for i := range counts {
+		counts[i] *= time.Second
+	}
+	return counts
+}
+
+type generator struct {
+	Source
+	scenario *spec.Scenario
+	// faults is the kinds that this story may use.
+	faults []Fault
+	world
+	now time.Duration
+}
+
+func pick[T any](g Source, options []T) T { return options[g.IntN(len(options))] }
+
+func (g *generator) oneIn(n int) bool { return g.IntN(n) == n-1 }
+
+// Scenario makes a scenario that runs once, under its variant "default" or
+// Base's variants.
+func Scenario(source Source, o Options) *spec.Scenario {
+	g := &generator{Source: source, now: firstEpisode}
+	g.chooseFaults(o.Faults)
+	if o.Base != nil {
+		base := *o.Base
+		base.Steps, base.Choices = slices.Clip(base.Steps), nil
+		g.scenario = &base
+	} else {
+		variant := spec.Variant{Name: "default", Era: spec.Modern, Checks: spec.Invariants()}
+		g.scenario = &spec.Scenario{Name: "generated", Base: variant, Variants: []spec.Variant{variant}}
+		g.cluster(o.Shape)
+	}
+	g.scenario.Seed, g.scenario.Runs = uint64(1+g.IntN(1<<30)), 1
+	g.survey()
+	if len(g.foci) > 0 {
+		g.story(len(g.scenario.Steps))
+	}
+	return g.scenario
+}
+
+func (g *generator) chooseFaults(allowed []Fault) {
+	for _, f := range allowed {
+		if g.IntN(2) == 1 {
+			g.faults = append(g.faults, f)
+		}
+	}
+	if len(g.faults) == 0 && len(allowed) > 0 {
+		g.faults = append(g.faults, pick(g, allowed))
+	}
+}
+
+// story adds the episodes. If there are steps already, it adds only faults, and
+// sets them around those steps.
+func (g *generator) story(given int) {
+	s, f := g.scenario, g.focus()
+	for range 1 + g.IntN(maxEpisodes) {
+		if g.oneIn(4) {
+			f = g.focus()
+		}
+		actions := g.IntN(4)
+		if given > 0 {
+			actions, g.now = 0, max(s.Steps[g.IntN(given)].At-pick(g, beats), 0)
+			if g.oneIn(4) {
+				g.now = time.Duration(g.IntN(int(s.Duration/time.Second)+1)) * time.Second
+			}
+		}
+		g.episode(f, actions, max(g.IntN(4), 1-actions))
+		g.now += pick(g, breaks)
+	}
+	if given > 0 {
+		s.Steps = slices.DeleteFunc(s.Steps, func(step spec.Step) bool { return step.At > s.Duration })
+		return
+	}
+	for _, step := range s.Steps {
+		s.Duration = max(s.Duration, End(step)+aftermath)
+	}
+}
+
+func (g *generator) episode(f *focus, actions, faults int) {
+	began := g.now
+	feed := pick(g, f.feeds)
+	for actions+faults > 0 {
+		if g.IntN(actions+faults) < actions {
+			actions--
+			g.action(f)
+		} else {
+			faults--
+			g.fault(f, feed, began)
+		}
+		g.now += pick(g, beats)
+	}
+}
+
+func (g *generator) add(action spec.Action) {
+	g.scenario.Steps = append(g.scenario.Steps, spec.Step{At: g.now, Action: action})
+}

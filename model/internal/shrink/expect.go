@@ -1,0 +1,80 @@
+package shrink
+
+import (
+	"slices"
+
+	"example.com/simrun/scenarios/spec"
+)
+
+// Dropping what an expect step depends on fails it trivially. Two things guard
+// against that: the steps on the expected object are pinned, and whatever made
+// the original pass must make each candidate pass.
+
+// control is a way of running a scenario under which its expectations hold.
+type control struct {
+	settings  spec.Settings
+	faultless bool
+}
+
+var faultVerbs = spec.Faults()
+
+func isFault(step spec.Step) bool { return slices.Contains(faultVerbs, step.Action.Verb()) }
+
+func (s *shrinker) findControls() {
+	if s.Reason.Invariant != spec.Expectation {
+		return
+	}
+	for _, c := range []control{{s.settings, true}, {spec.Modern.Settings(), false}} {
+		if s.passes(s.best, c) {
+			s.controls = append(s.controls, c)
+		}
+	}
+}
+
+func (s *shrinker) passes(scenario *spec.Scenario, c control) bool {
+	run := *scenario
+	if c.faultless {
+		run.Steps = slices.DeleteFunc(slices.Clone(run.Steps), isFault)
+	}
+	return !s.try(&run, c.settings, s.Seed).Breaks(spec.Expectation)
+}
+
+func (s *shrinker) controlsPass(candidate *spec.Scenario) bool {
+	return !slices.ContainsFunc(s.controls, func(c control) bool { return !s.passes(candidate, c) })
+}
+
+// pinned reports whether a step must stay as it is.
+func (s *shrinker) pinned(step spec.Step) bool {
+	if s.Reason.Invariant != spec.Expectation || step.Action.Verb() == spec.VerbExpect {
+		return false
+	}
+	return slices.ContainsFunc(s.best.Steps, func(other spec.Step) bool {
+		e, ok := other.Action.(spec.Expect)
+		return ok && touches(step.Action, e.Object)
+	})
+}
+
+// unguarded reports whether nothing would tell a trivial failure from the real one.
+func (s *shrinker) unguarded() bool {
+	return s.Reason.Invariant == spec.Expectation && len(s.controls) == 0
+}
+
+func touches(action spec.Action, ref spec.Ref) bool {
+	switch a := action.(type) {
+	case spec.Create:
+		return a.Object.Ref() == ref
+	case spec.Set:
+		return a.Target.Ref == ref
+	case spec.Delete:
+		return a.Target.Ref == ref
+	case spec.Rollback:
+		return a.Deployment == ref
+	case spec.Apply:
+		return slices.ContainsFunc(a.Objects, func(o spec.Object) bool { return o.Ref() == ref })
+	case spec.Crash:
+		return a.Pods.Ref == ref
+	case spec.Corrupt:
+		return a.Pod == ref
+	}
+	return false
+}

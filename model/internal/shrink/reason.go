@@ -1,0 +1,83 @@
+package shrink
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// Reason says why a run broke an invariant, in terms that hold for any names,
+// times and seed.
+type Reason struct {
+	Invariant spec.Invariant
+	// Role is the culprit, with any node's name left out.
+	Role  string
+	Class string
+	// Mishaps is the set of those that the culprit had met by then.
+	Mishaps Mishaps
+}
+
+// Mishaps is a set of the events in mishaps.
+type Mishaps uint16
+
+// mishaps is the events that set one cause apart from another. The first few are
+// each a cause in themselves; the rest may be mere circumstance.
+var mishaps = [...]spec.Event{
+	spec.ExpectationsErased, spec.ControllerIgnored, spec.WatchDropped,
+	spec.ExpectationsExpired, spec.InformerTombstone, spec.APIFailed, spec.ProcessStarted, spec.SourceSeen,
+}
+
+const decisive Mishaps = 1<<3 - 1
+
+// Core is the reason without its circumstances. Shrinking preserves it.
+func (r Reason) Core() Reason {
+	r.Mishaps &= decisive
+	return r
+}
+
+// Attempt is one run, seen as the reasons for which it failed.
+type Attempt struct {
+	*cluster.Outcome
+	// Reasons has one entry for each broken invariant: that of its first finding.
+	Reasons []Reason
+}
+
+// Try runs a scenario once.
+func Try(ctx context.Context, s *spec.Scenario, o cluster.Options) Attempt {
+	var met map[string]Mishaps
+	var byFinding []Mishaps
+	observe := o.Observe
+	o.Observe = func(e sim.Event) {
+		if observe != nil {
+			observe(e)
+		}
+		if e.Kind == sim.Violation {
+			byFinding = append(byFinding, met[e.Actor])
+		} else if i := slices.Index(mishaps[:], spec.Event(e.Kind)); i >= 0 {
+			if met == nil {
+				met = map[string]Mishaps{}
+			}
+			met[e.Actor] |= 1 << i
+		}
+	}
+	a := Attempt{Outcome: cluster.Run(ctx, s, o)}
+	for i, f := range a.Findings {
+		if i < len(byFinding) && !slices.ContainsFunc(a.Reasons, func(r Reason) bool { return r.Invariant == f.Invariant }) {
+			role := f.Actor
+			if strings.HasPrefix(role, "kubelet/") {
+				role = "kubelet"
+			}
+			a.Reasons = append(a.Reasons, Reason{Invariant: f.Invariant, Role: role, Class: f.Class, Mishaps: byFinding[i]})
+		}
+	}
+	return a
+}
+
+// Has reports whether the run failed for the same core reason.
+func (a Attempt) Has(reason Reason) bool {
+	return slices.ContainsFunc(a.Reasons, func(r Reason) bool { return r.Core() == reason.Core() })
+}

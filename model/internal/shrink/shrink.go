@@ -1,0 +1,189 @@
+// Package shrink reduces a scenario that breaks an invariant to the least one
+// that breaks it for the same reason.
+package shrink
+
+import (
+	"context"
+	"slices"
+
+	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+const (
+	// budget caps the work of one shrink, in the units of cluster.Outcome.Cost.
+	budget = 12_000_000
+
+	// A rate of failure is measured until it has this many hits, or maxSeeds tries.
+	rateHits = 6
+	maxSeeds = 400
+	// A candidate must fail twice within the seeds that should give four failures.
+	neededHits, expectedHits = 2, 4
+	maxTries                 = 150
+	// A shrunk file has enough runs to expect this many failures with any seed.
+	safeHits = 12
+	minRuns  = 20
+)
+
+// Case is a run that failed.
+type Case struct {
+	Scenario *spec.Scenario
+	Variant  spec.Variant
+	Seed     uint64
+	Reason   Reason
+	// Reader is the options with which the scenario was read.
+	Reader []spec.Option
+}
+
+// Result is a shrunk scenario. It has one variant, which checks only the broken
+// invariant and expects no violation.
+type Result struct {
+	Scenario *spec.Scenario
+	// Tries is how many runs it takes to fail about four times.
+	Tries int
+}
+
+type shrinker struct {
+	Case
+	ctx      context.Context
+	settings spec.Settings
+	// best fails with Case.Seed.
+	best, calibrated *spec.Scenario
+	// tries is how many seeds a candidate gets, and need how many must fail.
+	tries, need int
+	warnings    int
+	controls    []control
+	spent       int64
+	refused     map[string]bool
+}
+
+// Shrink returns the smallest scenario that it finds: the best so far, if ctx
+// ends. ok is false if the run does not fail again.
+func Shrink(ctx context.Context, c Case) (r Result, ok bool) {
+	start := *c.Scenario
+	start.Base = spec.Variant{Name: "default", Era: c.Variant.Era, Overrides: c.Variant.Overrides, Checks: []spec.Invariant{c.Reason.Invariant}}
+	start.Variants, start.Seed, start.Runs, start.Choices, start.Notes = []spec.Variant{start.Base}, c.Seed, 1, nil, nil
+	// The replay and the count of runs are owed even after an interruption.
+	s := &shrinker{Case: c, ctx: context.WithoutCancel(ctx), settings: c.Variant.Settings(), best: &start, refused: map[string]bool{}}
+	replay := s.try(s.best, s.settings, c.Seed)
+	if !replay.Has(c.Reason) {
+		return Result{}, false
+	}
+	s.warnings = len(replay.Warnings())
+	if ctx.Err() != nil {
+		return Result{Scenario: s.best, Tries: 1}, true
+	}
+	s.findControls()
+	for progress := true; progress && ctx.Err() == nil; {
+		progress = false
+		for _, pass := range passes {
+			before := s.best
+			if ctx.Err() == nil {
+				s.calibrate()
+				pass(s)
+			}
+			progress = progress || s.best != before
+		}
+	}
+	return s.finish(), true
+}
+
+func (s *shrinker) try(scenario *spec.Scenario, settings spec.Settings, seed uint64) Attempt {
+	a := Try(s.ctx, scenario, cluster.Options{Settings: settings, Checks: scenario.Base.Checks, Chooser: sim.Seed(seed)})
+	s.spent += a.Cost()
+	return a
+}
+
+// rate counts the failures of the best scenario over seeds from first on.
+func (s *shrinker) rate(first uint64) (hits, tries int) {
+	for limit := s.spent + budget/8; hits < rateHits && tries < maxSeeds && s.spent < limit; tries++ {
+		if s.try(s.best, s.settings, first+uint64(tries)).Has(s.Reason) {
+			hits++
+		}
+	}
+	return hits, tries
+}
+
+// calibrate sets the bar for candidates, so that shrinking does not trade a
+// likely failure for a freak one.
+func (s *shrinker) calibrate() {
+	if s.calibrated == s.best || s.spent > budget {
+		return
+	}
+	s.calibrated = s.best
+	hits, tries := s.rate(s.Seed)
+	s.tries, s.need = min(expectedHits*tries/max(hits, 1), maxTries), neededHits
+	if hits < rateHits {
+		s.need = 1
+	}
+}
+
+// attempt makes a changed copy of the best scenario the new best, if it is valid,
+// still fails for the same reason, and gains no warning. The copy's slices are
+// its own, but their elements are shared.
+func (s *shrinker) attempt(change func(*spec.Scenario)) bool {
+	if s.spent > budget {
+		return false
+	}
+	candidate := *s.best
+	candidate.Nodes, candidate.Objects = slices.Clone(candidate.Nodes), slices.Clone(candidate.Objects)
+	candidate.Images, candidate.Steps = slices.Clone(candidate.Images), slices.Clone(candidate.Steps)
+	change(&candidate)
+	if len(candidate.Nodes) == 0 && len(s.best.Nodes) > 0 {
+		return false // a cluster with no node is smaller, but no easier to understand
+	}
+	text := spec.Marshal(&candidate)
+	s.spent += int64(len(text))
+	if s.refused[string(text)] || string(text) == string(spec.Marshal(s.best)) {
+		return false
+	}
+	s.refused[string(text)] = true
+	parsed, err := spec.Parse("shrunk.yaml", text, s.Reader...)
+	if err != nil {
+		return false
+	}
+	seed, warnings, fails := s.fails(parsed)
+	if !fails || !s.controlsPass(parsed) {
+		return false
+	}
+	s.best, s.Seed, s.warnings = parsed, seed, warnings
+	return true
+}
+
+// fails tries a candidate, and describes its first failing run.
+func (s *shrinker) fails(candidate *spec.Scenario) (first uint64, warnings int, ok bool) {
+	hits := 0
+	for i := 0; i < s.tries && hits < s.need && s.spent <= budget; i++ {
+		seed := s.Seed + uint64(i)
+		if a := s.try(candidate, s.settings, seed); a.Has(s.Reason) && len(a.Warnings()) <= s.warnings {
+			if hits++; hits == 1 {
+				first, warnings = seed, len(a.Warnings())
+			}
+		}
+	}
+	return first, warnings, hits >= s.need
+}
+
+// finish gives the best scenario enough runs to fail whatever its seed.
+func (s *shrinker) finish() Result {
+	final := *s.best
+	hits, tries := s.rate(1)
+	final.Seed = 1
+	if hits == 0 {
+		final.Seed = s.Seed
+	}
+	final.Runs = roundUp(max(safeHits*tries/max(hits, 1), minRuns))
+	return Result{Scenario: &final, Tries: expectedHits * tries / max(hits, 1)}
+}
+
+// roundUp returns the next of 1, 2, 5, 10, 20 and so on.
+func roundUp(n int) int {
+	for scale := 1; ; scale *= 10 {
+		for _, digit := range [...]int{1, 2, 5} {
+			if digit*scale >= n {
+				return digit * scale
+			}
+		}
+	}
+}
