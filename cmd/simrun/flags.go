@@ -95,6 +95,14 @@ func (f flags) files(to *[]string, name, usage string, check func(string) error)
 	})
 }
 
+// saveAll writes the files that such a flag named, as many of them as it can.
+func saveAll(paths []string, save func(string) error) (err error) {
+	for _, path := range paths {
+		err = errors.Join(err, save(path))
+	}
+	return err
+}
+
 func (f flags) report(to *[]string, what string) {
 	f.files(to, "report", "save "+what+" as `FILE`: .html, .svg, .png or .pdf", report.CheckReportPath)
 }
@@ -121,12 +129,16 @@ func (f flags) seeds(c *input.Selection, runsUsage string) {
 	f.count(&c.Runs, "runs", 1, maxRuns, runsUsage)
 }
 
-// selection declares --era, and the flags of settings.
-func (f flags) selection(c *input.Selection) {
+func (f flags) era(to *spec.Era) {
 	f.value("era", "model Kubernetes as it was in `ERA`, such as before-2994", func(text string) (err error) {
-		c.Era, err = spec.ParseEra(text)
+		*to, err = spec.ParseEra(text)
 		return err
 	}, words(spec.Eras())...)
+}
+
+// selection declares --era, --variant, --set and --checks.
+func (f flags) selection(c *input.Selection) {
+	f.era(&c.Era)
 	f.settings(c)
 }
 

@@ -6,11 +6,11 @@ import (
 	"os"
 
 	"example.com/simrun/cmd/simrun/internal/console"
+	"example.com/simrun/cmd/simrun/internal/heap"
 )
 
-const version = "0.1.0"
-
 func main() {
+	heap.Pace()
 	a := app{Console: console.Console{Out: os.Stdout, Err: os.Stderr}, stdin: os.Stdin}
 	os.Exit(int(a.execute(os.Args[1:])))
 }

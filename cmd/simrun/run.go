@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,7 +10,6 @@ import (
 	"example.com/simrun/cmd/simrun/internal/input"
 	"example.com/simrun/model"
 	"example.com/simrun/report"
-	"example.com/simrun/scenarios/spec"
 )
 
 type runCommand struct {
@@ -36,7 +34,7 @@ violates are put aside: one variant runs, and any violation fails.`,
 		Example: `  simrun restart-race
   simrun restart-race --era before-2994 --report timeline.html
   simrun run scenarios/ -o junit > results.xml`,
-		Args: cobra.MinimumNArgs(1), RunE: c.run,
+		Args: needsScenario, ValidArgsFunction: completeScenario, RunE: c.run,
 	}}
 	f.seeds(&c.selection, "run each variant with `N` seeds (default the file's)")
 	f.selection(&c.selection)
@@ -67,19 +65,17 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	ctx, stop := interruptible()
 	defer stop()
 	bar := c.Progress("running", b.Variants())
-	runErr := b.Run(ctx, func(done int) { bar.Set(done, fmt.Sprintf("%d of %d variants", done, b.Variants())) })
+	workErr := b.Run(ctx, func(done int) { bar.Set(done, fmt.Sprintf("%d of %d variants", done, b.Variants())) })
 	bar.Stop()
 
-	if err := c.print(b, runErr != nil); err != nil {
+	if err := c.print(b, workErr); err != nil {
 		return err
 	}
-	if runErr != nil {
-		return c.stopped(runErr)
+	if workErr != nil {
+		return c.stopped(workErr)
 	}
-	for _, path := range files {
-		if err := b.Report(c.look, true).Save(path); err != nil {
-			return err
-		}
+	if err := saveAll(files, func(path string) error { return b.Report(c.look, true).Save(path) }); err != nil {
+		return err
 	}
 	switch {
 	case b.Undecided():
@@ -90,32 +86,17 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-func (c *runCommand) print(b *batch.Batch, partial bool) error {
+func (c *runCommand) print(b *batch.Batch, workErr error) error {
 	switch *c.output {
 	case jsonFormat:
 		return c.JSON(struct {
-			Version   string          `json:"version"`
+			stamp
 			OK        bool            `json:"ok"`
-			Partial   bool            `json:"partial,omitempty"`
 			Scenarios []*model.Result `json:"scenarios"`
-		}{version, b.OK(), partial, b.Results}, true)
+		}{stamped(workErr), b.OK(), b.Results}, true)
 	case junitFormat:
 		return b.Report(c.look, false).Write(c.Out, report.JUnit)
 	default:
 		return b.Report(report.Options{Colour: c.Colour()}, false).Write(c.Out, report.Text)
-	}
-}
-
-// introduce says what the user should know of a selected scenario before its results.
-func (a app) introduce(s *spec.Scenario, selection input.Selection, named bool) {
-	prefix := ""
-	if named {
-		prefix = s.Name + ": "
-	}
-	for _, note := range s.Notes {
-		a.Note(prefix + note)
-	}
-	if masks := selection.Masked(s.Variants[0]); selection.Era != "" && len(masks) > 0 {
-		a.Warn(fmt.Sprintf("%sthe file sets %s, which overrides --era %s; --set overrides both", prefix, strings.Join(masks, " and "), selection.Era))
 	}
 }

@@ -47,7 +47,23 @@ func (c Console) JSON(result any, indent bool) error {
 	return encoder.Encode(result)
 }
 
+// Checked is a writer that remembers its first error, so that its users need not look.
+type Checked struct {
+	Writer io.Writer
+	Err    error
+}
+
+func (c *Checked) Write(p []byte) (n int, err error) {
+	if c.Err == nil {
+		n, c.Err = c.Writer.Write(p)
+	}
+	return n, c.Err
+}
+
 func isTerminal(w io.Writer) bool {
+	if checked, ok := w.(*Checked); ok {
+		w = checked.Writer
+	}
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }

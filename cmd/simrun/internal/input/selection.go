@@ -87,18 +87,24 @@ func findVariant(s *spec.Scenario, name string) (spec.Variant, error) {
 	return spec.Variant{}, fmt.Errorf("%s: %w", s.Name, suggest.Unknown("variant", name, names))
 }
 
-// Masked lists the settings of the file itself that keep v, an adjusted variant,
-// from behaving as its era does.
-func (c Selection) Masked(v spec.Variant) (masks []string) {
-	own := spec.Variant{Era: v.Era, Overrides: v.Overrides[:len(v.Overrides)-len(c.Overrides)]}.Settings()
+// Pinned lists, as KEY=VALUE, the settings that history changes but that the file
+// itself fixes in v, an adjusted variant.
+func (c Selection) Pinned(v spec.Variant) (pinned []string) {
 	for _, setting := range spec.AllSettings() {
 		isIt := func(o spec.Override) bool { return o.Key() == setting.Key }
 		historic := slices.ContainsFunc(spec.History(), func(u spec.UpstreamChange) bool { return slices.ContainsFunc(u.Sets, isIt) })
-		if historic && setting.In(own) != setting.In(v.Era.Settings()) && !slices.ContainsFunc(c.Overrides, isIt) {
-			masks = append(masks, setting.Key+"="+setting.In(own))
+		if historic && slices.ContainsFunc(v.Overrides, isIt) && !slices.ContainsFunc(c.Overrides, isIt) {
+			pinned = append(pinned, setting.Key+"="+setting.In(v.Settings()))
 		}
 	}
-	return masks
+	return pinned
+}
+
+// Masked is those of [Selection.Pinned] that differ from v's era.
+func (c Selection) Masked(v spec.Variant) []string {
+	return slices.DeleteFunc(c.Pinned(v), func(pair string) bool {
+		return slices.ContainsFunc(spec.AllSettings(), func(s spec.Setting) bool { return pair == s.Key+"="+s.In(v.Era.Settings()) })
+	})
 }
 
 // Replay narrows the selection to one run of one of the variants that

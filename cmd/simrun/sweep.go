@@ -1,0 +1,107 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"example.com/simrun/cmd/simrun/internal/input"
+	"example.com/simrun/cmd/simrun/internal/listing"
+	"example.com/simrun/cmd/simrun/internal/vary"
+	"example.com/simrun/model/explore"
+	"example.com/simrun/report"
+)
+
+const (
+	sweepRuns = 100
+	maxPoints = 1000
+)
+
+type sweepCommand struct {
+	app
+	selection input.Selection
+	span      *vary.Range
+	options   explore.SweepOptions
+	output    *format
+	reports   []string
+}
+
+func (a app) sweep() *cobra.Command {
+	c := &sweepCommand{app: a}
+	f := flags{&cobra.Command{
+		Use:   "sweep FILE --vary KEY=FROM..TO",
+		Short: "Give the share of runs that violate, as one duration varies",
+		Long: `Give the share of runs that violate, as one duration varies.
+
+KEY is a timing setting, such as network, or a step's at, for, after or by. Name the
+step by its number from 1, as in steps[2].for, or by its verb, as in delay.for.`,
+		Example: "  simrun sweep restart-race --era before-2994 --vary delay.for=0s..10s --report harm.svg",
+		Args:    needsScenario, ValidArgsFunction: completeScenario, RunE: c.run,
+	}}
+	f.value("vary", "what to vary, as `KEY=FROM..TO`", func(text string) error {
+		if c.span != nil {
+			return errors.New("a sweep varies one thing; hold others with --set")
+		}
+		span, err := vary.ParseRange(text)
+		c.span = &span
+		return err
+	})
+	f.count(&c.options.Points, "points", 2, maxPoints, "start with `N` evenly spaced values (default about ten round ones)")
+	f.seeds(&c.selection, fmt.Sprintf("run each value with `N` seeds (default %d, or the file's if more)", sweepRuns))
+	f.selection(&c.selection)
+	f.jobs(&c.options.Jobs)
+	f.budget(&c.options.Budget)
+	c.output = f.output(jsonFormat)
+	f.report(&c.reports, "the curve")
+	return f.Command
+}
+
+func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
+	if c.span == nil {
+		return usageError(cmd, errors.New("say what to vary, such as --vary delay.for=0s..30s"))
+	}
+	s, err := c.subject(cmd, args, c.selection)
+	if err != nil {
+		return err
+	}
+	if c.selection.Runs == 0 {
+		s.Runs = max(s.Runs, sweepRuns)
+	}
+	knob, err := c.span.Find(s, c.variant(s, 0))
+	if err != nil {
+		return err
+	}
+
+	ctx, stop := interruptible()
+	defer stop()
+	bar := c.Progress("sweeping", 0)
+	c.options.From, c.options.To, c.options.With = c.span.From, c.span.To, knob.With
+	c.options.Progress = func(done int) { bar.Set(done, listing.Count(done, "value")+" tried") }
+	result, workErr := explore.Sweep(ctx, c.options)
+	bar.Stop()
+	return c.print(s.Name, knob, result, workErr)
+}
+
+func (c *sweepCommand) print(name string, knob vary.Knob, result *explore.SweepResult, workErr error) (err error) {
+	curve, undecided := listing.Sweep(name, knob.Key, knob.Meaning, result)
+	curve.Colour = c.Colour()
+	if *c.output == jsonFormat {
+		err = c.JSON(struct {
+			stamp
+			Name    string `json:"name"`
+			Key     string `json:"key"`
+			Meaning string `json:"meaning"`
+			*explore.SweepResult
+		}{stamped(workErr), name, knob.Key, knob.Meaning, result}, true)
+	} else {
+		err = curve.Write(c.Out, report.Text)
+	}
+	if workErr != nil {
+		return c.stopped(workErr)
+	}
+	if err = errors.Join(err, saveAll(c.reports, curve.Save)); err == nil && undecided > 0 {
+		return noVerdict
+	}
+	return err
+}

@@ -1,0 +1,23 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"example.com/simrun/cmd/simrun/internal/input"
+	"example.com/simrun/cmd/simrun/internal/listing"
+)
+
+func (a app) validate() *cobra.Command {
+	return &cobra.Command{
+		Use: "validate FILE...", Short: "Check scenarios or manifests without running them",
+		Args: needsScenario, ValidArgsFunction: completeScenario,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			inputs, err := a.reader(cmd).All(args)
+			for _, in := range inputs {
+				a.introduce(in.Scenario, input.Selection{}, len(inputs) > 1)
+				listing.Valid(a.Out, in.Scenario)
+			}
+			return err
+		},
+	}
+}
