@@ -65,7 +65,7 @@ func (s Search) document() outline.Document {
 	doc := outline.Document{Start: s.Start, Notes: s.Notes}
 	doc.Verdict, doc.Title = s.summary()
 	for i, d := range s.Discoveries {
-		run := d.Run.run(outline.None, fmt.Sprintf("seed %d", d.Run.Seed))
+		run := d.Run.run(outline.None, "")
 		run.Title = Variant{Name: "the shrunk scenario", Era: d.Run.Era}.title()
 		if d.File != "" {
 			run.Notes = append(run.Notes, "Saved as "+d.File)

@@ -204,3 +204,14 @@ func render(t testing.TB, results writer, f report.Format) string {
 	}
 	return out.String()
 }
+
+// longStory has a finding with n causes, all on one lane at the very end.
+func longStory(n int) report.Report {
+	s := &sketch{sim.Trace{End: sec}}
+	var causes []sim.EventID
+	for range n {
+		causes = append(causes, s.event(sec, 0, "api.updated", "controller", "", nil))
+	}
+	s.event(sec, 0, sim.Violation, "controller", "", sim.Finding{Causes: causes})
+	return report.Report{Scenarios: []report.Scenario{{Variants: []report.Variant{{Trace: &s.Trace}}}}}
+}

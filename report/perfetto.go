@@ -114,11 +114,7 @@ func (t *tracer) states(lane *lanes.Lane, end time.Duration) {
 	}
 	thread := t.thread(lane.Name + " (state)")
 	for i, s := range lane.States {
-		until := end
-		if i+1 < len(lane.States) {
-			until = lane.States[i+1].At
-		}
-		if s.Tone != sim.Absent && until > s.At {
+		if until := lane.Until(i, end); s.Tone != sim.Absent && until > s.At {
 			t.slice(thread, "state", s.Label, s.At, until, nil)
 		}
 	}

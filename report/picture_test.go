@@ -88,6 +88,7 @@ func TestPicturesSayWhatMatters(t *testing.T) {
 			"kubelet/node-1/api", "pod/web-1", "pod/log-agent", "2,037 lanes folded", "and 49 more: pod/web-2, pod/web-3, pod/web-4, pod/web-5…",
 		}},
 		"storm":        {storm(20_000), []string{"rs/web", "ready replicas", "their bounds", "stalls [no-stall]"}},
+		"long story":   {longStory(50), []string{"36", "No room for 15 causes from the middle of this story."}},
 		"hostile":      {hostileReport(), []string{report.Printable(hostile)}},
 		"search":       {sampleSearch(), []string{"2 findings in 5,000 runs of app.yaml", "1. no-premature-kill"}},
 		"sweep":        {sweepOf(0, 0, 0, 90, 200), []string{"harm starts when delay is 12s (none up to 8s)", "100%", "16s"}},
@@ -111,7 +112,7 @@ func TestTallPictureCountsWhatItLeavesOut(t *testing.T) {
 		many.Scenarios = append(many.Scenarios, raceReport(1, "pod/web").Scenarios...)
 	}
 	labels := strings.Join(labelsOf(t, render(t, many, report.SVG)), "\n")
-	drawn := strings.Count(labels, "simulated time")
+	drawn := strings.Count(labels, "time, not to scale")
 	if drawn < 10 || !strings.Contains(labels, fmt.Sprintf("No room for %d more timelines", 60-drawn)) {
 		t.Errorf("drew %d of 60, and ended with %q", drawn, labels[len(labels)-300:])
 	}

@@ -48,16 +48,23 @@ func (v Variant) broken() []string {
 
 // outcome says what was broken, and how that compares with what was expected.
 func (v Variant) outcome() string {
-	var parts []string
+	var parts, unexpected, expected []string
 	for _, name := range v.broken() {
-		part := "breaks " + name
+		breach := "breaks " + name
 		if v.Runs > 1 {
-			part += fmt.Sprintf(" in %s of %s", words.Number(v.Violated[name]), words.Count(v.Runs, "run"))
+			breach += fmt.Sprintf(" in %s of %s", words.Number(v.Violated[name]), words.Count(v.Runs, "run"))
 		}
 		if slices.Contains(v.Expected, name) {
-			part += ", as expected"
+			expected = append(expected, breach)
+		} else {
+			unexpected = append(unexpected, breach)
 		}
-		parts = append(parts, part)
+	}
+	if len(unexpected) > 0 {
+		parts = append(parts, words.List(unexpected, "and"))
+	}
+	if len(expected) > 0 {
+		parts = append(parts, words.List(expected, "and")+", as expected")
 	}
 	if v.Incomplete != "" {
 		return strings.Join(append(parts, v.Incomplete), "; ")

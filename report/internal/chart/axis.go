@@ -175,16 +175,16 @@ func (a axis) block(s script, gutter vg.Length) block {
 	small, normal := s.regular(7, softInk), s.regular(8, ink)
 	return block{axisHeight, func(c draw.Canvas) {
 		p := &pen{canvas: draw.Crop(c, gutter, 0, 0, 0)}
-		below := vg.Length(row - ribbon)
+		below, caption := vg.Length(row-ribbon), "time"
 		if a.bent() {
-			below = row
-			p.text(small, -gutter, ribbon/2.0, small.fit("length (not to scale)", gutter-gutterGap))
+			below, caption = row, "time, not to scale"
+			p.text(small, -gutter, ribbon/2.0, "true length")
 			a.drawRibbon(p, small, ribbon)
 		}
-		p.text(small, -gutter, below, "simulated time")
+		p.text(small, -gutter, below, caption)
 		p.line(solid(softInk, 0.6), 0, 0, a.width(), 0)
 		written := map[string]bool{}
-		for _, t := range slices.Concat(a.knots, a.roundTimes()) {
+		for _, t := range slices.Concat([]time.Duration{0, a.end()}, a.knots, a.roundTimes()) {
 			text := words.Span(t.Truncate(time.Millisecond))
 			if !written[text] && p.centred(normal, a.place(t), below, text) {
 				written[text] = true

@@ -33,7 +33,7 @@ func (g *legend) entries() []legendEntry {
 	}
 	add(g.fault, "fault", func(p *pen, x, y vg.Length) {
 		p.fill(faultShade, swatch(x, y))
-		p.line(solid(faultInk, 0.8), x-7, y+4, x-7, y-4, x+7, y-4)
+		p.outlineFault(swatch(x, y))
 	})
 	add(g.arrows, "leads to", func(p *pen, x, y vg.Length) { p.arrow(ink, x-7, y, x+7, y, 0) })
 	add(g.curve, "ready replicas", func(p *pen, x, y vg.Length) { p.line(solid(blue, 1.6), x-7, y, x+7, y) })

@@ -48,7 +48,8 @@ func (r replicas) Plot(c draw.Canvas, _ *plot.Plot) {
 	r.legend.curve = true
 
 	numbers, first := r.script.regular(7, softInk), r.Samples[0]
-	for _, n := range []int{least, most, first.Value, first.Low, first.High} {
+	dip := slices.MinFunc(r.Samples, func(a, b sim.Sample) int { return a.Value - b.Value })
+	for _, n := range []int{least, most, first.Value, first.Low, first.High, dip.Value} {
 		x := -3 - numbers.width(strconv.Itoa(n))
 		p.label(numbers, x, x, y(n), strconv.Itoa(n))
 	}

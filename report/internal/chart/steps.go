@@ -13,7 +13,7 @@ import (
 	"example.com/simrun/sim"
 )
 
-const mostSteps = 10 // of one story; its first few and last few are kept
+const mostSteps = 36 // of one run: as many as fit side by side in a lane
 
 // step is a numbered event of a run's stories.
 type step struct {
@@ -21,17 +21,21 @@ type step struct {
 	number int
 	// follows is the index of the latest step that this one is a consequence of, or -1.
 	follows int
-	story   *story.Story // set for a violation
+	// A violation has its story, and the number of its causes that were skipped.
+	story   *story.Story
+	skipped int
 }
 
 // numberSteps puts the steps of a board's first stories in one order.
 func numberSteps(b *lanes.Board) []step {
 	var steps []step
-	for i := range min(len(b.Stories), lanes.Told) {
-		s := &b.Stories[i]
-		steps = append(steps, step{Event: s.Event, story: s})
+	told := min(len(b.Stories), lanes.Told)
+	for i := range told {
+		s, room := &b.Stories[i], mostSteps/told-1
+		skipped := max(len(s.Steps)-room, 0)
+		steps = append(steps, step{Event: s.Event, story: s, skipped: skipped})
 		for j, e := range s.Steps {
-			if j < mostSteps/2 || j >= len(s.Steps)-mostSteps/2 {
+			if j < room/2 || j >= room/2+skipped {
 				steps = append(steps, step{Event: e})
 			}
 		}
@@ -72,7 +76,7 @@ func (s script) tell(r run) []block {
 			phrase.draw(draw.Crop(c, 0, 0, 0, what.leading()/2-y))
 		}})
 		if step.story != nil {
-			blocks = append(blocks, s.explain(*step.story, indent)...)
+			blocks = append(blocks, s.explain(step, indent)...)
 		}
 	}
 	if untold := len(r.board.Stories) - lanes.Told; untold > 0 {
@@ -81,8 +85,13 @@ func (s script) tell(r run) []block {
 	return blocks
 }
 
-func (s script) explain(finding story.Story, indent vg.Length) []block {
+func (s script) explain(violation step, indent vg.Length) []block {
 	var blocks []block
+	finding := violation.story
+	if violation.skipped > 0 {
+		text := "No room for " + words.Count(violation.skipped, "cause") + " from the middle of this story."
+		blocks = append(blocks, paragraph(s.regular(8.5, softInk), indent, text))
+	}
 	if finding.Believed != "" {
 		blocks = append(blocks, paragraph(s.regular(8.5, ink), indent, "Believed: "+finding.Believed))
 	}

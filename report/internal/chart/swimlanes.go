@@ -1,9 +1,6 @@
 package chart
 
 import (
-	"slices"
-	"time"
-
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -81,7 +78,9 @@ func (s swimlanes) Plot(c draw.Canvas, _ *plot.Plot) {
 	p.taken = append(p.taken, p.crossed...)
 	for _, r := range s.rows {
 		s.labelBars(p, r)
+		s.labelSteps(p, r)
 	}
+	s.labelEnd(p)
 }
 
 func (s swimlanes) drawNames(p *pen) {
@@ -94,24 +93,30 @@ func (s swimlanes) drawNames(p *pen) {
 	}
 }
 
+// drawFaults shades the windows, then outlines them, so that nested ones show.
 func (s swimlanes) drawFaults(p *pen) {
-	shade := func(windows []sim.Window, top, bottom vg.Length) {
-		s.legend.fault = s.legend.fault || len(windows) > 0
-		last := -finest
-		for _, w := range windows {
-			left := s.axis.place(w.From)
-			right := max(s.axis.place(w.To), left+finest)
-			if right >= last+finest {
-				p.fill(faultShade, box{max(left, last), top, right, bottom})
-				p.line(solid(faultInk, 0.8), left, bottom, left, top+0.4, right, top+0.4)
-				last = right
-			}
+	boxes := s.faultBoxes(s.board.Everywhere, 0, s.height)
+	for _, r := range s.rows {
+		boxes = append(boxes, s.faultBoxes(r.Windows, r.top+0.8, r.bottom)...)
+	}
+	for _, b := range boxes {
+		p.fill(faultShade, b)
+	}
+	for _, b := range boxes {
+		p.outlineFault(b)
+		s.legend.fault = true
+	}
+}
+
+func (s swimlanes) faultBoxes(windows []sim.Window, top, bottom vg.Length) []box {
+	var boxes []box
+	for _, w := range windows {
+		b := box{s.axis.place(w.From), top, s.axis.place(w.To), bottom}
+		if n := len(boxes) - 1; n < 0 || b.left >= boxes[n].left+finest || max(b.right-boxes[n].right, boxes[n].right-b.right) >= finest {
+			boxes = append(boxes, b)
 		}
 	}
-	shade(s.board.Everywhere, 0, s.height)
-	for _, r := range s.rows {
-		shade(r.Windows, r.top, r.bottom)
-	}
+	return boxes
 }
 
 func (s swimlanes) labelFaults(p *pen, windows []sim.Window, top vg.Length) {
@@ -131,23 +136,14 @@ type bar struct {
 	left, right vg.Length
 }
 
-// bars joins a row's repeated states, and drops those too brief to see unless
-// they are the first of their tone in that spot.
+// bars returns a row's states. Of those too brief to see, it keeps the first of
+// each tone in one spot.
 func (s swimlanes) bars(r row) []bar {
 	var bars []bar
 	reached := map[sim.Tone]vg.Length{}
 	for i, state := range r.States {
-		until := s.board.End
-		if i+1 < len(r.States) {
-			until = r.States[i+1].At
-		}
-		b := bar{state, s.axis.place(state.At), s.axis.place(until)}
-		last, seen := reached[state.Tone]
-		switch n := len(bars); {
-		case state.Tone == sim.Absent || until == state.At:
-		case n > 0 && bars[n-1].right == b.left && bars[n-1].Label == b.Label && bars[n-1].Tone == b.Tone:
-			bars[n-1].right = b.right
-		case !seen || b.right >= last+2*finest:
+		b := bar{state, s.axis.place(state.At), s.axis.place(r.Until(i, s.board.End))}
+		if last, seen := reached[state.Tone]; state.Tone != sim.Absent && (!seen || b.right >= last+2*finest) {
 			reached[state.Tone] = b.right
 			bars = append(bars, b)
 		}
@@ -180,30 +176,12 @@ func (s swimlanes) labelBars(p *pen, r row) {
 	}
 }
 
-// drawMarks draws a row's events, the gravest first, wherever there is room.
-func (s swimlanes) drawMarks(p *pen, r row) {
-	places := map[lanes.Mark][]vg.Length{}
-	for _, id := range r.Events {
-		e := s.board.Trace.Event(id)
-		m, x := lanes.MarkOf(e.Kind), s.axis.place(e.At)
-		if n := len(places[m]); n == 0 || x >= places[m][n-1]+2*finest {
-			places[m] = append(places[m], x)
-		}
-	}
-	for _, m := range slices.Backward(lanes.Marks()) {
-		for _, x := range places[m] {
-			room := around(x, r.middle, markRadius)
-			if m == lanes.Tick {
-				room = box{x, r.middle + 4.5, x + 0.1, r.middle + 5}
-			}
-			if p.free(room) {
-				p.mark(m, x, r.middle)
-				s.legend.marks[m] = true
-				if m != lanes.Tick {
-					p.take(room)
-				}
-			}
-		}
+// labelEnd explains the blank after a run that is shorter than those beside it.
+func (s swimlanes) labelEnd(p *pen) {
+	l, x := s.script.regular(7, softInk), s.axis.place(s.board.End)
+	if text := "run ends"; len(s.rows) > 0 && x+l.width(text)+2*markRadius < p.width() {
+		p.line(solid(softInk, 0.6), x, 0, x, s.height)
+		p.label(l, x+3, x+2*markRadius, s.rows[0].middle, text)
 	}
 }
 
@@ -233,60 +211,4 @@ func (s swimlanes) drawFolded(p *pen) {
 	text := l.fit(lanes.Describe(s.folded), p.width())
 	p.fill(paper, box{0.5, top + 1, l.width(text) + 5, middle + 3.4})
 	p.text(l, 3, middle-2, text)
-}
-
-// placeSteps finds each step's spot. Steps of one lane and moment stand in line.
-func (s swimlanes) placeSteps(p *pen) []vg.Point {
-	spots := make([]vg.Point, len(s.steps))
-	for i, step := range s.steps {
-		lane := s.board.Of(step.Event)
-		y := s.rows[slices.IndexFunc(s.rows, func(r row) bool { return r.Lane == lane })].middle
-		x, direction := s.axis.place(step.At), vg.Length(1)
-		for !p.free(around(x, y, badgeRadius+0.5)) {
-			if x >= p.width() {
-				direction = -1
-			}
-			x += direction
-		}
-		p.take(around(x, y, badgeRadius+0.5))
-		spots[i] = vg.Point{X: x, Y: y}
-	}
-	return spots
-}
-
-func (s swimlanes) drawArrows(p *pen, spots []vg.Point) {
-	for i, step := range s.steps {
-		from := step.follows
-		if from >= 0 && spots[from].Y != spots[i].Y {
-			p.arrow(ink, spots[from].X, spots[from].Y, spots[i].X, spots[i].Y, badgeRadius+1)
-			s.legend.arrows = true
-		}
-	}
-}
-
-// busyTimes lists the moments at which something that is drawn changes.
-func (r run) busyTimes() []time.Duration {
-	var times []time.Duration
-	for _, lane := range r.shown {
-		for _, state := range lane.States {
-			times = append(times, state.At)
-		}
-		for _, w := range lane.Windows {
-			times = append(times, w.From, w.To)
-		}
-		for _, id := range lane.Events {
-			if e := r.board.Trace.Event(id); lanes.Notable(e.Kind) {
-				times = append(times, e.At)
-			}
-		}
-	}
-	for _, w := range r.board.Everywhere {
-		times = append(times, w.From, w.To)
-	}
-	for _, curve := range r.curves {
-		for _, sample := range curve.Samples {
-			times = append(times, sample.At)
-		}
-	}
-	return times
 }

@@ -80,6 +80,10 @@ func (p *pen) mark(m lanes.Mark, x, y vg.Length) {
 	}
 }
 
+func (p *pen) outlineFault(b box) {
+	p.line(solid(faultInk, 0.7), b.left, b.bottom, b.left, b.top, b.right, b.top, b.right, b.bottom)
+}
+
 func (p *pen) cross(ink color.Color, thickness, x, y vg.Length) {
 	reach := 1.7 + thickness*0.7
 	p.line(solid(ink, thickness), x-reach, y-reach, x+reach, y+reach)

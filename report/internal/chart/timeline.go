@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -78,14 +79,15 @@ func Timeline(doc outline.Document) Picture {
 
 func newFrame(s script, g *legend, section outline.Section) *frame {
 	f := &frame{script: s, legend: g, gutter: narrowestGutter}
-	end := time.Millisecond
+	end, earliestEnd := time.Millisecond, time.Duration(math.MaxInt64)
 	var keys, busy []time.Duration
 	for i, board := range lanes.Arrange(section.Traces()...) {
 		r := run{Run: section.Runs[i], board: board}
 		if board != nil {
 			r.shown, r.folded = board.Pick(mostLanes)
 			r.curves, r.steps = pickCurves(board.Curves), numberSteps(board)
-			end, busy = max(end, board.End), append(busy, r.busyTimes()...)
+			end, earliestEnd = max(end, board.End), min(earliestEnd, board.End)
+			busy = append(busy, r.busyTimes()...)
 		}
 		for _, step := range r.steps {
 			if len(keys) < mostKeys && !slices.Contains(keys, step.At) {
@@ -94,6 +96,9 @@ func newFrame(s script, g *legend, section outline.Section) *frame {
 		}
 		f.widenGutter(r)
 		f.runs = append(f.runs, r)
+	}
+	if float64(earliestEnd) < 0.9*float64(end) {
+		keys = append(keys, earliestEnd) // so that the shorter run's last state shows
 	}
 	f.axis = newAxis(end, keys, busy, bodyWidth-f.gutter-rightPadding)
 	return f
@@ -162,4 +167,31 @@ func (f *frame) drawGrid(p *pen, height vg.Length) {
 	for _, t := range slices.Concat(f.axis.knots, f.axis.roundTimes()) {
 		p.line(solid(faintRule, 0.5), f.axis.place(t), 0, f.axis.place(t), height)
 	}
+}
+
+// busyTimes lists the moments at which something that is drawn changes.
+func (r run) busyTimes() []time.Duration {
+	var times []time.Duration
+	for _, lane := range r.shown {
+		for _, state := range lane.States {
+			times = append(times, state.At)
+		}
+		for _, w := range lane.Windows {
+			times = append(times, w.From, w.To)
+		}
+		for _, id := range lane.Events {
+			if e := r.board.Trace.Event(id); lanes.Notable(e.Kind) {
+				times = append(times, e.At)
+			}
+		}
+	}
+	for _, w := range r.board.Everywhere {
+		times = append(times, w.From, w.To)
+	}
+	for _, curve := range r.curves {
+		for _, sample := range curve.Samples {
+			times = append(times, sample.At)
+		}
+	}
+	return times
 }

@@ -42,7 +42,10 @@ type Board struct {
 	Curves []Curve
 	// End is the trace's end, or its last event if that is later.
 	End time.Duration
+	// Focus is the moment of the first finding, here or else on a board beside it.
+	Focus time.Duration
 
+	cast     *cast
 	declared map[string]*Lane // by the trace
 	implied  map[string]*Lane // by an event, a state or a window
 }
@@ -60,8 +63,12 @@ func Arrange(traces ...*sim.Trace) []*Board {
 	}
 	for _, b := range boards {
 		if b != nil {
-			b.weigh(cast)
-			b.rankCurves(cast)
+			b.cast, b.Focus = cast, cast.focus
+			if len(b.Stories) > 0 {
+				b.Focus = b.Stories[0].Event.At
+			}
+			b.weigh()
+			b.rankCurves()
 		}
 	}
 	return boards
@@ -84,8 +91,7 @@ func sortOut(t *sim.Trace) *Board {
 		b.End = max(b.End, e.At)
 	}
 	for _, s := range t.States {
-		lane := b.named(s.Lane)
-		lane.States = append(lane.States, s)
+		b.named(s.Lane).enter(s)
 	}
 	for _, w := range t.Windows {
 		w.To = min(w.To, b.End)
@@ -162,6 +168,24 @@ func (b *Board) stack() {
 }
 
 func byPosition(a, b *Lane) int { return cmp.Compare(a.position, b.position) }
+
+// enter adds a state, unless it changes nothing. It replaces one that lasted no time.
+func (l *Lane) enter(s sim.State) {
+	if n := len(l.States); n > 0 && l.States[n-1].At == s.At {
+		l.States = l.States[:n-1]
+	}
+	if n := len(l.States); n == 0 || l.States[n-1].Label != s.Label || l.States[n-1].Tone != s.Tone {
+		l.States = append(l.States, s)
+	}
+}
+
+// Until is when the lane's i'th state ends, in a run that ends at end.
+func (l *Lane) Until(i int, end time.Duration) time.Duration {
+	if i+1 < len(l.States) {
+		return l.States[i+1].At
+	}
+	return end
+}
 
 // Group names the component that the lane is, or belongs with.
 func (l *Lane) Group() string { return cmp.Or(l.Parent, l.Name) }

@@ -50,10 +50,10 @@ func TestFoldingKeepsTheStoryAndASampleOfTheRest(t *testing.T) {
 	harmful.Events = []sim.Event{{ID: 1, Kind: sim.Violation, Actor: "kubelet/499", Object: "pod/499", Note: sim.Finding{}}}
 	for _, b := range Arrange(&harmful, &harmless) {
 		shown, folded := b.Pick(10)
-		if got, want := names(shown), "kubelet/0 pod/0 kubelet/1 kubelet/2 kubelet/3 kubelet/4 kubelet/5 kubelet/6 kubelet/499 pod/499"; got != want {
+		if got, want := names(shown), "kubelet/0 pod/0 kubelet/1 pod/1 kubelet/2 pod/2 pod/3 pod/4 kubelet/499 pod/499"; got != want {
 			t.Errorf("shown: %s, want %s", got, want)
 		}
-		if got, want := Describe(folded), "500 feeds, 498 pods and 492 kubelets"; got != want {
+		if got, want := Describe(folded), "500 feeds, 496 kubelets and 494 pods"; got != want {
 			t.Errorf("folded: %s, want %s", got, want)
 		}
 	}

@@ -3,8 +3,10 @@ package lanes
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/simrun/report/internal/words"
 	"example.com/simrun/sim"
@@ -19,25 +21,36 @@ type part float64
 
 const (
 	idle      part = 0
-	routine   part = 10 // a component that has events, but never changes state
-	bystander part = 25 // an unharmed subject or input of a story's component
+	plumbing  part = 8  // an input or gate that changes, outside any story
+	host      part = 20 // a component whose subjects change, or that has only events
+	bystander part = 25 // an unharmed subject of a story's component
 	changing  part = 40
-	working   part = 50 // a component that writes or decides
-	victim    part = 70 // of a finding that was folded
-	faulted   part = 90
+	working   part = 50  // a component that writes
+	victim    part = 70  // of a finding that was folded
+	faulted   part = 90  // one of the first few lanes that a fault covers
 	wiring    part = 100 // an input or gate, in use, of a story's component
 	starring  part = 1e9
 
+	examples = 2 // the number of lanes that stand for one fault
 	halfLife = 4 // the number of lanes after which a part's weight has halved
 )
 
 // cast holds the names that the stories of some boards mention.
-type cast struct{ stars, groups, victims map[string]bool }
+type cast struct {
+	stars, groups, victims map[string]bool
+	focus                  time.Duration // of the first story
+}
 
-func newCast() cast { return cast{map[string]bool{}, map[string]bool{}, map[string]bool{}} }
+func newCast() *cast {
+	return &cast{stars: map[string]bool{}, groups: map[string]bool{}, victims: map[string]bool{}}
+}
 
-func (c cast) add(b *Board) {
+// Mentions reports whether a story, here or on a board beside it, names an actor or object.
+func (b *Board) Mentions(name string) bool { return b.cast.stars[name] || b.cast.victims[name] }
+
+func (c *cast) add(b *Board) {
 	for i, s := range b.Stories {
+		c.focus = cmp.Or(c.focus, s.Event.At)
 		for _, e := range s.Like {
 			c.victims[e.Object] = true
 		}
@@ -53,42 +66,66 @@ func (c cast) add(b *Board) {
 	}
 }
 
-func (b *Board) part(l *Lane, c cast) part {
-	inStory := c.groups[l.Group()]
+func (b *Board) part(l *Lane, isHost, isExample bool) part {
+	c := b.cast
+	inStory, isWire := c.groups[l.Group()], l.Role == sim.Input || l.Role == sim.Gate
 	switch {
 	case c.stars[l.object()]:
 		return starring
-	case inStory && (l.Role == sim.Input || l.Role == sim.Gate) && l.changes():
+	case isWire && inStory && l.changes():
 		return wiring
-	case len(l.Windows) > 0:
+	case isExample:
 		return faulted
 	case c.victims[l.object()]:
 		return victim
 	case l.Role == sim.Component && b.works(l):
 		return working
+	case isWire && l.changes():
+		return plumbing
 	case l.changes():
 		return changing
-	case inStory && (len(l.States) > 0 || len(l.Events) > 0):
+	case l.Role == sim.Subject && inStory:
 		return bystander
-	case l.Role == sim.Component && len(l.Events) > 0:
-		return routine
+	case isHost, l.Role == sim.Component && len(l.States) == 0 && len(l.Events) > 0:
+		return host
 	default:
 		return idle
 	}
 }
 
-func (l *Lane) changes() bool { return len(l.States) > 0 && l.States[len(l.States)-1].At > 0 }
+const never = time.Duration(math.MaxInt64)
 
-func (b *Board) works(l *Lane) bool {
-	return slices.ContainsFunc(l.Events, func(id sim.EventID) bool {
-		return Notable(b.Trace.Event(id).Kind)
-	})
+func (l *Lane) firstChange() time.Duration {
+	if i := slices.IndexFunc(l.States, func(s sim.State) bool { return s.At > 0 }); i >= 0 {
+		return l.States[i].At
+	}
+	return never
 }
 
-func (b *Board) weigh(c cast) {
-	players := map[part]float64{}
+func (l *Lane) changes() bool { return l.firstChange() != never }
+
+func (b *Board) works(l *Lane) bool {
+	return slices.ContainsFunc(l.Events, func(id sim.EventID) bool { return Notable(b.Trace.Event(id).Kind) })
+}
+
+// weigh hands out the parts in the order in which the lanes first change.
+func (b *Board) weigh() {
+	hosts := map[string]bool{}
 	for _, l := range b.Lanes {
-		p := b.part(l, c)
+		if l.Role == sim.Subject && l.changes() {
+			hosts[l.Parent] = true
+		}
+	}
+	queue := slices.Clone(b.Lanes)
+	slices.SortStableFunc(queue, func(a, b *Lane) int { return cmp.Compare(a.firstChange(), b.firstChange()) })
+	players, covered := map[part]float64{}, map[sim.EventID]int{}
+	for _, l := range queue {
+		isExample := false
+		for _, w := range l.Windows {
+			covered[w.Event]++
+			isExample = isExample || covered[w.Event] <= examples
+		}
+		p := b.part(l, hosts[l.Name], isExample)
 		l.weight = float64(p) * halfLife / (halfLife + players[p])
 		players[p]++
 	}
@@ -126,10 +163,10 @@ func (b *Board) Pick(limit int) (shown, folded []*Lane) {
 }
 
 // rankCurves puts first the curves that a story names, then those that move.
-func (b *Board) rankCurves(c cast) {
+func (b *Board) rankCurves() {
 	rank := func(curve Curve) int {
 		switch {
-		case c.stars[curve.Name] || c.victims[curve.Name]:
+		case b.Mentions(curve.Name):
 			return 0
 		case curve.Moves():
 			return 1

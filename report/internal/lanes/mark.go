@@ -57,5 +57,6 @@ func MarkOf(kind sim.Kind) Mark {
 	return Tick
 }
 
-// Notable reports whether a kind of event has a symbol of its own.
-func Notable(kind sim.Kind) bool { return MarkOf(kind) != Tick }
+// Notable reports whether a kind of event is more than routine. Lists and
+// failed requests are routine, because they may repeat every few seconds.
+func Notable(kind sim.Kind) bool { return MarkOf(kind) > Heard && kind != "api.failed" }

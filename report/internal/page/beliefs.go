@@ -20,6 +20,7 @@ type topic struct{ holder, subject string }
 type history struct {
 	topic
 	believed, truth []sim.Belief
+	rank            int
 }
 
 // histories sorts beliefs by topic. When a holder forgets everything, each of
@@ -57,15 +58,16 @@ func histories(beliefs []sim.Belief) []*history {
 	return all
 }
 
-// packBeliefs prefers those about a victim, of a culprit, and that change.
+// packBeliefs prefers those that bear on a story, then on the lanes shown.
 func (p *packer) packBeliefs(b *budget) {
-	named := map[string]bool{}
-	for _, s := range p.Stories {
-		named[s.Event.Actor], named[s.Event.Object] = true, true
+	shown := map[string]bool{}
+	for lane := range p.shown {
+		shown[lane.Name] = true
 	}
 	rank := func(h *history) int {
 		rank := 0
-		for _, reason := range []bool{named[h.holder], named[h.subject], len(h.believed) > 1 || len(h.truth) > 1} {
+		changes := len(h.believed) > 1 || len(h.truth) > 1
+		for _, reason := range []bool{p.Mentions(h.subject), p.Mentions(h.holder), shown[h.subject], shown[h.holder], changes} {
 			if rank *= 2; reason {
 				rank++
 			}
@@ -73,7 +75,10 @@ func (p *packer) packBeliefs(b *budget) {
 		return rank
 	}
 	all := histories(p.Trace.Beliefs)
-	slices.SortStableFunc(all, func(a, b *history) int { return rank(b) - rank(a) })
+	for _, h := range all {
+		h.rank = rank(h)
+	}
+	slices.SortStableFunc(all, func(a, b *history) int { return b.rank - a.rank })
 	for _, h := range all {
 		encoded := buy(b, beliefData{text(h.holder), text(h.subject), p.values(h.believed), p.values(h.truth)})
 		if encoded == nil {

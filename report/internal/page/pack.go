@@ -16,6 +16,7 @@ const (
 	lanesKept     = 300 // besides those of the stories
 	curvesKept    = 40
 	curvesShown   = 2
+	curveDetail   = 5    // times as many points for a curve on show
 	windowsKept   = 200  // of one lane
 	bytesPerPoint = 4000 // of the budget, for each point that one track may have
 )
@@ -75,16 +76,13 @@ type packer struct {
 // pack encodes a board in about so many bytes, and says what that left out.
 func pack(b *lanes.Board, differs sim.EventID, size int) (data []byte, leftOut string, err error) {
 	p := &packer{
-		Board: b, scope: scope{end: b.End, points: max(size/bytesPerPoint, 50)},
+		Board: b, scope: scope{focus: b.Focus, end: b.End, points: max(size/bytesPerPoint, 50)},
 		out: timeline{End: b.End, Differs: differs}, shown: map[*lanes.Lane]bool{}, kept: map[*lanes.Lane]int{},
-	}
-	if len(b.Stories) > 0 {
-		p.scope.focus = b.Stories[0].Event.At
 	}
 	vital := p.vitalEvents()
 	total := &budget{left: size}
 	total.spend(0.3, func(b *budget) { p.packLanes(b, vital) })
-	total.spend(0.15, p.packCurves)
+	total.spend(0.2, p.packCurves)
 	total.spend(0.25, p.packBeliefs)
 	p.packEvents(total, vital)
 	if p.cut {
@@ -149,10 +147,13 @@ func (p *packer) windows(all []sim.Window) []window {
 
 func (p *packer) packCurves(b *budget) {
 	for i, c := range p.Curves[:min(len(p.Curves), curvesKept)] {
-		samples := newTrack(p.scope, c.Samples, func(s sim.Sample) time.Duration { return s.At },
+		folded, scope := i >= curvesShown || i > 0 && !c.Moves(), p.scope
+		if !folded {
+			scope.points *= curveDetail
+		}
+		samples := newTrack(scope, c.Samples, func(s sim.Sample) time.Duration { return s.At },
 			func(s sim.Sample) [3]int { return [3]int{s.Value, s.Low, s.High} })
 		p.cut = p.cut || samples.cut
-		folded := i >= curvesShown || i > 0 && !c.Moves()
 		if encoded := buy(b, curveData{text(c.Name), folded, samples}); encoded != nil {
 			p.out.Curves = append(p.out.Curves, encoded)
 		}

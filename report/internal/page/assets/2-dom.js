@@ -36,6 +36,7 @@ const MARKS = [
   ["kill", "m-4-4l8 8m0-8l-8 8"],
   ["violation", "m-8 0a8 8 0 1 0 16 0a8 8 0 1 0-16 0m5-3l6 6m0-6l-6 6"],
 ];
+const LAST_ROUTINE_MARK = 1;
 
 function addMark(parent, mark, x, y, classes = "") {
   const [name, shape] = MARKS[mark];

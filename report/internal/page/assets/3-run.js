@@ -64,7 +64,7 @@ class Run {
   actionTimes() {
     const lanes = this.lanes.filter((lane) => !lane.folded);
     return [
-      ...lanes.flatMap((lane) => lane.events.filter((event) => event.mark > 0).map((event) => event.at)),
+      ...lanes.flatMap((lane) => lane.events.filter((event) => event.mark > LAST_ROUTINE_MARK).map((event) => event.at)),
       ...lanes.flatMap((lane) => lane.states.points.map((point) => point.at).filter((at) => at > 0)),
       ...[...this.everywhere, ...lanes.flatMap((lane) => lane.windows)].map((fault) => fault.from),
     ];

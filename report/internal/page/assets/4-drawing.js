@@ -100,9 +100,7 @@ class Drawing {
     if (lane.group !== above?.lane.group) this.line("rule", 0, row.top, this.width, row.top);
     this.drawName(lane.name, lane.component ? "component" : "", y);
     this.line("grid", this.left, y, this.clampedX(this.run.end), y);
-    for (const [from, to] of [[0, lane.states.from], [lane.states.to, this.run.end]]) {
-      if (this.clampedX(to) > this.clampedX(from)) this.block("unknown", { from, to }, y - BAR / 2, BAR, "left out of this page");
-    }
+    this.drawUnknown(lane.states, y);
     row.bars = [];
     let reached = 0;
     for (const stretch of stretches(lane.states, this.view)) {
@@ -111,6 +109,14 @@ class Drawing {
       const bar = this.block(`tone-${tone}`, stretch, y - BAR / 2, BAR, `${lane.name}: ${label}`);
       reached = bar.x + bar.width;
       row.bars.push({ ...bar, tone, label });
+    }
+  }
+
+  drawUnknown(track, y) {
+    for (const [from, to] of [[0, track.from], [track.to, this.run.end]]) {
+      if (this.clampedX(to) <= this.clampedX(from)) continue;
+      const { x, width } = this.block("unknown", { from, to }, y - BAR / 2, BAR, "left out of this page");
+      if (width > 60) this.text("small soft", x + 14, y, "left out");
     }
   }
 
@@ -124,6 +130,7 @@ class Drawing {
     this.drawName(name, "component", top + CURVE / 2 - 8);
     this.text("soft", 0, top + CURVE / 2 + 8, "ready replicas");
     for (const n of new Set([least, most])) this.text("small soft end", this.left - 4, y(n), String(n));
+    this.drawUnknown(samples, top + CURVE / 2);
     add(this.svg, "polygon", { class: "band", points: [...stairs(1), ...stairs(2).reverse()].join(" ") });
     add(this.svg, "polyline", { class: "curve", points: stairs(0).join(" ") });
     for (const { from, to, value: [ready, low, high] } of pieces) {

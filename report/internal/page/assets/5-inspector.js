@@ -47,5 +47,5 @@ function compareBeliefs(panel, run, moment) {
     for (const cell of [row.holder, row.subject, say(row.believed), (row.wrong ? "≠ " : "") + say(row.truth)]) add(line, "td", {}, cell);
   }
   const rest = rows.slice(MOST_BELIEFS);
-  if (rest.length) add(panel, "p", { class: "note" }, `and ${rest.length} more, ${rest.filter((row) => row.wrong).length} of them wrong`);
+  if (rest.length) add(panel, "p", { class: "note" }, `and ${rest.length} more, ${rest.filter((row) => row.wrong).length || "none"} of them wrong`);
 }
