@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/simrun/model"
+	"example.com/simrun/model/present"
 	"example.com/simrun/report"
 	"example.com/simrun/scenarios"
 	"example.com/simrun/scenarios/spec"
@@ -23,26 +24,15 @@ func simulate(t *testing.T, source []byte) report.Report {
 	if err != nil {
 		t.Fatal(err)
 	}
-	scenario := report.Scenario{Name: s.Name, Description: s.Description, Source: string(source)}
-	for _, v := range result.Variants {
-		variant := report.Variant{
-			Name: v.Name, Era: string(v.Era), OK: v.OK, Runs: v.Runs, Violated: map[string]int{}, Incomplete: v.Incomplete,
-			Warnings: v.Warnings, Seed: v.Seed, Trace: v.Trace, Replay: []string{"simrun", s.Name, "--variant", v.Name},
-		}
-		for _, invariant := range v.Expected {
-			variant.Expected = append(variant.Expected, string(invariant))
-		}
-		for invariant, runs := range v.Violated {
-			variant.Violated[string(invariant)] = runs
-		}
-		scenario.Variants = append(scenario.Variants, variant)
-	}
+	scenario := present.Scenario(s, result, func(model.VariantResult) []string { return []string{"simrun", s.Name} })
+	scenario.Source = string(source)
 	return report.Report{Scenarios: []report.Scenario{scenario}}
 }
 
 // Each bundled scenario's picture has no overlapping labels and names the
 // invariant first broken in each variant, and its page lacks nothing.
 func TestCatalogReadsWell(t *testing.T) {
+	t.Parallel()
 	for _, name := range scenarios.Names() {
 		t.Run(name, func(t *testing.T) {
 			source, _ := scenarios.Read(name)

@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot/plotter"
 
@@ -85,6 +86,7 @@ func (s Search) document() outline.Document {
 
 func (s Sweep) picture() chart.Picture {
 	shares := chart.Shares{Title: s.Name, Conclusion: s.conclusion(), Key: s.Key, Durations: s.Durations, Label: s.label}
+	shares.Note = words.Paragraph(strings.Join(s.Notes, "; "))
 	for _, p := range s.Points {
 		shares.Points = append(shares.Points, plotter.XY{X: float64(p.Value), Y: p.share()})
 	}

@@ -20,6 +20,7 @@ const (
 )
 
 func TestPageInBrowser(t *testing.T) {
+	t.Parallel()
 	browser := startBrowser(t)
 	timed := raceReport(1, "pod/web")
 	timed.Start = time.Date(2024, 5, 1, 23, 59, 0, 0, time.UTC)
@@ -195,6 +196,7 @@ func readSweep(p tab) {
 }
 
 func TestMillionEventPageIsSmallAndSaysWhatItLacks(t *testing.T) {
+	t.Parallel()
 	r := storm(1_000_000)
 	r.Scenarios[0].Source = strings.Repeat("# \"+<>\n", 1_000_000)
 	page := render(t, r, report.HTML)

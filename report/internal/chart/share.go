@@ -21,7 +21,7 @@ const (
 
 // Shares is the share of runs that violate, against a value.
 type Shares struct {
-	Title, Conclusion, Key string
+	Title, Conclusion, Note, Key string
 	// Durations says that X is in nanoseconds. Label writes an X for people.
 	Durations bool
 	Label     func(int64) string
@@ -34,7 +34,8 @@ func Curve(c Shares) Picture {
 	return Picture{func(s script) []block {
 		return []block{
 			s.heading(13, outline.None, c.Title, ""),
-			paragraph(s.regular(10.5, ink), 0, c.Conclusion), gap(12),
+			paragraph(s.regular(10.5, ink), 0, c.Conclusion),
+			paragraph(s.regular(9, softInk), 0, c.Note), gap(12),
 			paragraph(s.regular(9, softInk), 0, "runs that violate"), gap(8),
 			{shareHeight, func(canvas draw.Canvas) { c.plot(s).Draw(canvas) }},
 		}

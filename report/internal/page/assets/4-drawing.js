@@ -143,15 +143,13 @@ class Drawing {
   // other stand in line.
   placeEvents() {
     for (const row of this.rows) {
-      let free = -Infinity;
-      for (const event of row.events) {
-        const spot = { x: this.x(event.at), y: row.y };
-        if (this.inView(event.at) && this.run.steps.includes(event)) {
-          spot.x = Math.max(spot.x, free);
-          free = spot.x + 2 * BADGE;
-        }
-        this.spots.set(event, spot);
-      }
+      for (const event of row.events) this.spots.set(event, { x: this.x(event.at), y: row.y });
+      const line = this.run.steps.filter((step) => step?.lane === row.lane && this.inView(step.at) && this.spots.has(step));
+      line.map((step) => this.spots.get(step)).forEach((spot, i, spots) => {
+        const earliest = i ? spots[i - 1].x + 2 * BADGE : this.left;
+        const latest = this.left + this.span - 2 * BADGE * (spots.length - 1 - i);
+        spot.x = Math.max(Math.min(spot.x, latest), earliest);
+      });
     }
   }
 
