@@ -107,6 +107,11 @@ func (f flags) report(to *[]string, what string) {
 	f.files(to, "report", "save "+what+" as `FILE`: .html, .svg, .png or .pdf", report.CheckReportPath)
 }
 
+func (f flags) out(to *string) {
+	f.Flags().StringVar(to, "out", "", "save each finding as a scenario in the folder `DIR`")
+	f.complete("out", nil, cobra.ShellCompDirectiveFilterDirs)
+}
+
 func (f flags) start(to *time.Time) {
 	f.value("start", "label 0s with this wall-clock `TIME` on an HTML page", func(text string) (err error) {
 		for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04"} {

@@ -49,7 +49,7 @@ func (c *historyCommand) run(cmd *cobra.Command, args []string) error {
 	ctx, stop := interruptible()
 	defer stop()
 	eras := len(spec.Eras())
-	bar := c.Progress("running", eras)
+	bar := c.Progress("running", eras, 0)
 	c.options.Progress = func(done int) { bar.Set(done, fmt.Sprintf("%d of %d eras", done, eras)) }
 	result, workErr := explore.History(ctx, s, v, c.options)
 	bar.Stop()

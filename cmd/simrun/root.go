@@ -66,6 +66,7 @@ or usage; 3 no verdict; 130 interrupted.`
 		}
 	}
 	group("Run:", a.run(), a.history(), a.sweep())
+	group("Search:", a.explore(), a.shrink(), a.prove(), a.job(), a.merge())
 	group("Look up:", a.list(), a.show(), a.validate(), a.schema(), a.settings(), a.version())
 	root.InitDefaultCompletionCmd()
 	refuseUnknownShells(root)

@@ -64,7 +64,7 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 
 	ctx, stop := interruptible()
 	defer stop()
-	bar := c.Progress("running", b.Variants())
+	bar := c.Progress("running", b.Variants(), 0)
 	workErr := b.Run(ctx, func(done int) { bar.Set(done, fmt.Sprintf("%d of %d variants", done, b.Variants())) })
 	bar.Stop()
 

@@ -16,6 +16,10 @@ func (a app) subject(cmd *cobra.Command, args []string, selection input.Selectio
 	if err != nil {
 		return nil, err
 	}
+	return a.choose(in, selection)
+}
+
+func (a app) choose(in input.Input, selection input.Selection) (*spec.Scenario, error) {
 	s, err := selection.Apply(in.Scenario)
 	if err == nil {
 		a.introduce(s, selection, false)

@@ -75,7 +75,7 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 
 	ctx, stop := interruptible()
 	defer stop()
-	bar := c.Progress("sweeping", 0)
+	bar := c.Progress("sweeping", 0, 0)
 	c.options.From, c.options.To, c.options.With = c.span.From, c.span.To, knob.With
 	c.options.Progress = func(done int) { bar.Set(done, listing.Count(done, "value")+" tried") }
 	result, workErr := explore.Sweep(ctx, c.options)

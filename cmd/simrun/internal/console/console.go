@@ -35,7 +35,7 @@ func (c Console) Error(err error) {
 }
 
 // Colour reports whether results should be coloured.
-func (c Console) Colour() bool { return os.Getenv("NO_COLOR") == "" && isTerminal(c.Out) }
+func (c Console) Colour() bool { return os.Getenv("NO_COLOR") == "" && isScreen(c.Out) }
 
 // JSON prints a result, indented or on one line.
 func (c Console) JSON(result any, indent bool) error {
@@ -60,10 +60,17 @@ func (c *Checked) Write(p []byte) (n int, err error) {
 	return n, c.Err
 }
 
-func isTerminal(w io.Writer) bool {
+// IsTerminal reports whether a reader is a person's keyboard.
+func IsTerminal(r io.Reader) bool {
+	file, ok := r.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// isScreen reports whether a writer is a terminal that obeys escape sequences.
+func isScreen(w io.Writer) bool {
 	if checked, ok := w.(*Checked); ok {
 		w = checked.Writer
 	}
 	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
+	return ok && IsTerminal(file) && os.Getenv("TERM") != "dumb"
 }

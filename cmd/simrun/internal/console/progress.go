@@ -14,36 +14,43 @@ const (
 	patience = 300 * time.Millisecond
 	redraw   = 100 * time.Millisecond
 	barWidth = 20
+	// full is the value of a full bar.
+	full = 1000
 )
 
 // Progress is a bar on standard error. Unless that is a terminal, it shows nothing.
 type Progress struct {
+	total int
+	limit time.Duration
+	stop  func()
+
 	mu    sync.Mutex
 	done  int
 	label string
-
-	stop func()
 }
 
-// Progress starts a bar for total units of work, or a spinner if total is zero.
-func (c Console) Progress(label string, total int) *Progress {
-	if !isTerminal(c.Err) {
-		return &Progress{stop: func() {}}
+// Progress starts a bar for work that ends after total units or after limit, whichever
+// is given and comes first. With neither, it is a spinner.
+func (c Console) Progress(label string, total int, limit time.Duration) *Progress {
+	p := &Progress{label: label, total: total, limit: limit, stop: func() {}}
+	if isScreen(c.Err) {
+		p.show(c, clock.New())
 	}
-	return c.progress(clock.New(), label, total)
+	return p
 }
 
-func (c Console) progress(clk clock.Clock, label string, total int) *Progress {
-	if total == 0 {
-		total = -1
+func (p *Progress) show(c Console, clk clock.Clock) {
+	size := full
+	if p.total == 0 && p.limit == 0 {
+		size = -1
 	}
-	bar := progressbar.NewOptions(total,
+	bar := progressbar.NewOptions(size,
 		progressbar.OptionSetWriter(c.Err), progressbar.OptionSetWidth(barWidth), progressbar.OptionUseANSICodes(true),
-		progressbar.OptionSetPredictTime(total > 0), progressbar.OptionSetSpinnerChangeInterval(0),
+		progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionSetSpinnerChangeInterval(0),
 		progressbar.OptionShowDescriptionAtLineEnd(), progressbar.OptionSetTheme(progressbar.ThemeASCII))
 	quit, gone := make(chan struct{}), make(chan struct{})
-	p := &Progress{label: label, stop: sync.OnceFunc(func() { close(quit); <-gone })}
-	timer := clk.Timer(patience)
+	p.stop = sync.OnceFunc(func() { close(quit); <-gone })
+	start, timer := clk.Now(), clk.Timer(patience)
 	go func() {
 		defer close(gone)
 		defer timer.Stop()
@@ -54,22 +61,26 @@ func (c Console) progress(clk clock.Clock, label string, total int) *Progress {
 				return
 			case <-timer.C:
 				timer.Reset(redraw)
-				p.draw(bar)
+				value, label := p.state(clk.Since(start))
+				_ = bar.Set(value) // a bar that cannot be drawn is no reason to stop
+				bar.Describe(label)
 			}
 		}
 	}()
-	return p
 }
 
-func (p *Progress) draw(bar *progressbar.ProgressBar) {
+func (p *Progress) state(elapsed time.Duration) (value int, label string) {
 	p.mu.Lock()
-	done, label := p.done, p.label
-	p.mu.Unlock()
-	if total := bar.GetMax(); total > 0 {
-		done = min(done, total-1) // a full bar is never drawn again
+	defer p.mu.Unlock()
+	var share float64
+	if p.total > 0 {
+		share = float64(p.done) / float64(p.total)
 	}
-	_ = bar.Set(done) // a bar that cannot be drawn is no reason to stop
-	bar.Describe(label)
+	if p.limit > 0 {
+		share = max(share, float64(elapsed)/float64(p.limit))
+	}
+	// A full bar would never be drawn again.
+	return min(int(share*full), full-1), fmt.Sprintf("%s, %s", p.label, elapsed.Truncate(time.Second))
 }
 
 // Set records how much is done. Any goroutine may call it.

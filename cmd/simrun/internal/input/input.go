@@ -153,12 +153,17 @@ func (r Reader) read(arg string) (Input, error) {
 	return readPath(arg)
 }
 
+// PathArg spells a path so that it is not taken for a flag.
+func PathArg(path string) string {
+	if strings.HasPrefix(path, "-") {
+		return "./" + path
+	}
+	return path
+}
+
 func readPath(path string) (Input, error) {
 	s, err := spec.Load(path)
-	in := Input{Scenario: s, Arg: path}
-	if strings.HasPrefix(path, "-") {
-		in.Arg = "./" + path
-	}
+	in := Input{Scenario: s, Arg: PathArg(path)}
 	if text := head(path); len(text) < headSize && spec.IsScenario(text) {
 		in.text = text
 	}

@@ -4,14 +4,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"example.com/simrun/report"
 	"example.com/simrun/scenarios"
 	"example.com/simrun/scenarios/spec"
 )
-
-const proseWidth = 96
 
 // Entry describes one bundled scenario.
 type Entry struct {
@@ -51,14 +48,7 @@ func (c Catalog) Write(w io.Writer) {
 	}
 	var rows [][]string
 	for _, entry := range c {
-		rows = append(rows, []string{entry.Name, ""})
-		for word := range strings.FieldsSeq(entry.Description) {
-			if last := rows[len(rows)-1]; width+len(last[1])+len(word) < proseWidth {
-				last[1] = strings.TrimSpace(last[1] + " " + word)
-			} else {
-				rows = append(rows, []string{"", word})
-			}
-		}
+		rows = append(rows, wrapped(entry.Name, entry.Description, proseWidth-width)...)
 	}
 	table(w, "", rows)
 }

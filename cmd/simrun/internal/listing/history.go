@@ -21,8 +21,8 @@ func History(w io.Writer, name string, h *explore.HistoryResult) {
 	if len(h.Eras) == 0 {
 		return
 	}
-	fmt.Fprintf(w, "%s: the verdict flips %s in %s, with %s in each\n", report.Printable(name),
-		Count(len(h.Flips), "time"), Count(len(h.Eras), "era"), Count(h.Eras[0].Runs, "run"))
+	fmt.Fprintf(w, "%s: %s of verdict over %s, with %s in each\n", report.Printable(name),
+		Count(len(h.Flips), "change"), Count(len(h.Eras), "era"), Count(h.Eras[0].Runs, "run"))
 	for rest := h.Eras; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && alike(rest[0], rest[n]) {

@@ -10,6 +10,8 @@ import (
 	"example.com/simrun/report"
 )
 
+const proseWidth = 96
+
 // table writes rows in aligned columns. Each cell stays text.
 func table(w io.Writer, indent string, rows [][]string) {
 	var aligned strings.Builder
@@ -25,6 +27,19 @@ func table(w io.Writer, indent string, rows [][]string) {
 	for line := range strings.Lines(aligned.String()) {
 		fmt.Fprintln(w, strings.TrimRight(line, " \n"))
 	}
+}
+
+// wrapped is the rows of a table that put text beside a label, broken between words.
+func wrapped(label, text string, width int) [][]string {
+	rows := [][]string{{label, ""}}
+	for word := range strings.FieldsSeq(text) {
+		if last := rows[len(rows)-1]; len(last[1])+len(word) < width {
+			last[1] = strings.TrimSpace(last[1] + " " + word)
+		} else {
+			rows = append(rows, []string{"", word})
+		}
+	}
+	return rows
 }
 
 // Count is a number and a noun that agrees with it.

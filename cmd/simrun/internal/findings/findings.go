@@ -1,0 +1,103 @@
+// Package findings saves what a search found, and sets it out for package report.
+package findings
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2/maybe"
+
+	"example.com/simrun/cmd/simrun/internal/input"
+	"example.com/simrun/cmd/simrun/internal/listing"
+	"example.com/simrun/model/explore"
+	"example.com/simrun/model/present"
+	"example.com/simrun/report"
+)
+
+// Prepare makes a folder and tries it, so that a search is not lost for want of one.
+// The empty name is no folder.
+func Prepare(folder string) error {
+	if folder == "" {
+		return nil
+	}
+	var probe *os.File
+	err := os.MkdirAll(folder, 0o777)
+	if err == nil {
+		probe, err = os.CreateTemp(folder, ".simrun-")
+	}
+	if err != nil {
+		return fmt.Errorf("cannot save findings in %q: %w", folder, err)
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+// Save writes each finding's scenario in a prepared folder, and sets its File. A file
+// is named after its invariant, with a number if that name holds something else.
+func Save(folder string, found []explore.Finding) error {
+	for i := range found {
+		f := &found[i]
+		stem := filepath.Join(folder, strings.ReplaceAll(string(f.Invariant), "/", "-"))
+		for n := 1; f.File == "" && folder != ""; n++ {
+			path := stem + ".yaml"
+			if n > 1 {
+				path = fmt.Sprintf("%s-%d.yaml", stem, n)
+			}
+			text, err := os.ReadFile(path)
+			if errors.Is(err, fs.ErrNotExist) {
+				text = []byte(f.Scenario)
+				err = maybe.WriteFile(path, text, 0o666)
+			}
+			if err != nil {
+				return fmt.Errorf("cannot save a finding: %w", err)
+			}
+			if string(text) == f.Scenario {
+				f.File = path
+			}
+		}
+	}
+	return nil
+}
+
+// run sets out a finding's violating run. One that was not saved replays from standard input.
+func run(f explore.Finding) report.Variant {
+	arg := input.Stdin
+	if f.File != "" {
+		arg = input.PathArg(f.File)
+	}
+	replay := append([]string{"simrun", "run", arg}, input.Selection{Seed: &f.Run.Seed, Runs: 1}.Flags()...)
+	v := present.Variant(f.Run, replay)
+	v.Name = ""
+	return v
+}
+
+// Report sets out one finding as a scenario of its own.
+func Report(name, description string, f explore.Finding, options report.Options) report.Report {
+	return report.Report{
+		Scenarios: []report.Scenario{{Name: name, Description: description, Source: f.Scenario, Variants: []report.Variant{run(f)}}},
+		Options:   options,
+	}
+}
+
+// Search sets out a search, which partial says was cut short.
+func Search(name string, r *explore.Result, partial bool) report.Search {
+	out := report.Search{Name: name, Runs: r.Runs, Reached: map[string]int{}}
+	switch {
+	case partial:
+		out.Incomplete = "interrupted"
+	case r.Incomplete > 0:
+		out.Incomplete = listing.Count(r.Incomplete, "run") + " used up the event budget"
+	}
+	for event, runs := range r.Reached {
+		out.Reached[string(event)] = runs
+	}
+	for _, f := range r.Findings {
+		out.Discoveries = append(out.Discoveries, report.Discovery{
+			Invariant: string(f.Invariant), FirstRun: f.FirstRun, Count: f.Count, Source: f.Scenario, Steps: f.Steps, File: f.File, Run: run(f),
+		})
+	}
+	return out
+}
