@@ -73,6 +73,7 @@ func (p *Plane) Start(name string) controller.Controller {
 	case spec.ServiceController:
 		return controller.StartServices(host, &p.Cloud, false)
 	case spec.GarbageCollector:
+		p.Store.Topic(spec.KindPod) // It watches only the kinds that have been named.
 		return controller.StartGarbageCollector(host)
 	}
 	panic("lockstep: no process is called " + name)
