@@ -1,7 +1,13 @@
 package rest
 
 import (
+	"errors"
 	"fmt"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"example.com/simrun/model/internal/api"
 )
@@ -45,7 +51,7 @@ func (s *Server) merge(r *Request, old *document) (*document, error) {
 	}
 	merged, err := managers[r.Subresource].Apply(old.DeepCopy(), intent, r.manager, r.force)
 	if err != nil {
-		return nil, err
+		return nil, inOrder(err)
 	}
 	doc, err := r.resource.decode(encode(merged))
 	if err != nil {
@@ -53,4 +59,25 @@ func (s *Server) merge(r *Request, old *document) (*document, error) {
 	}
 	restamp(doc, old, s.now())
 	return doc, nil
+}
+
+// inOrder sorts the parts of an apply's error, which the library lists in map order.
+func inOrder(err error) error {
+	var status *apierrors.StatusError
+	if !errors.As(err, &status) {
+		lines := strings.Split(err.Error(), "\n")
+		slices.Sort(lines[1:])
+		return errors.New(strings.Join(lines, "\n"))
+	}
+	details := status.ErrStatus.Details
+	if details == nil || len(details.Causes) < 2 {
+		return err
+	}
+	describe := func(c metav1.StatusCause) string { return c.Message + ": " + c.Field }
+	slices.SortFunc(details.Causes, func(a, b metav1.StatusCause) int { return strings.Compare(describe(a), describe(b)) })
+	status.ErrStatus.Message = fmt.Sprintf("Apply failed with %d conflicts:", len(details.Causes))
+	for _, cause := range details.Causes {
+		status.ErrStatus.Message += "\n- " + describe(cause)
+	}
+	return status
 }

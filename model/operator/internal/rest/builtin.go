@@ -100,6 +100,7 @@ var builtIn = sync.OnceValue(func() []*resource {
 		}
 		r.traits = builtInTraits[r.gvk.Kind]
 		r.clusterWide = r.clusterWide || slices.Contains(clusterWide, r.gvk.Kind)
+		r.hasStatus = r.hasStatus && r.gvk.Kind != "CSINode" // It gained one after 1.34.
 		r.manageFields(builtInTypes)
 		resources = append(resources, r)
 	}

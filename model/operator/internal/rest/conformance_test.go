@@ -223,9 +223,7 @@ func TestConformanceDiscovery(t *testing.T) {
 	want, got := served(realcp.Start(t, testCRDs).Config), served(newFixture(t).config())
 	compared := 0
 	for name, description := range got {
-		resource, _, _ := strings.Cut(name[strings.Index(name, " "):], "/")
-		parent := name[:strings.Index(name, " ")] + resource
-		if want[parent] == "" {
+		if want[strings.TrimSuffix(strings.TrimSuffix(name, "/status"), "/scale")] == "" {
 			t.Logf("%s is newer than the real server", name)
 			continue
 		}

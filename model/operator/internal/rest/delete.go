@@ -54,6 +54,10 @@ func (s *Server) remove(by api.Author, r *Request, current api.Object) (last *do
 		}
 	}
 	plan := s.store.PlanRemoval(current, options)
+	if p := r.deletion.Preconditions; p != nil && p.ResourceVersion != nil && plan.Gone && plan.Last == current && len(m.Finalizers) > 0 {
+		// The real server loses the precondition's value when it drops the collector's finalizer.
+		return nil, false, r.conflict("Precondition failed: ResourceVersion in precondition: , ResourceVersion in object meta: %d", m.Version)
+	}
 	if !r.DryRun {
 		s.store.Remove(by, plan)
 	}

@@ -216,7 +216,13 @@ func (p *player) apply(e *exchange, _, head string) {
 	e.verb, e.method, e.mediaType = "apply", http.MethodPatch, string(types.ApplyYAMLPatchType)
 	e.query.Set("fieldManager", pick(p, "one", "one", "one", "one", "one", "two", "two", "two", "two", ""))
 	e.query.Set("force", pick(p, "true", "false"))
-	e.body = p.merged(head, pick(p, p.manifests...), pick(p, metadataEdits...))
+	// The real server would store an empty map of labels, and spend a version on
+	// dropping it at the next write.
+	intent := parse(p.merged(head, pick(p, p.manifests...), pick(p, metadataEdits...)))
+	if len(intent.GetLabels()) == 0 {
+		intent.SetLabels(nil)
+	}
+	e.body = encode(intent.Object)
 	if len(p.statuses) > 0 && p.oneIn(4) {
 		e.verb, e.path, e.body = "apply status", e.path+"/status", p.merged(head, pick(p, p.statuses...))
 	}

@@ -67,6 +67,14 @@ func prepare(key *api.Key, object, old runtime.Object) {
 			inherit(o, old.(*corev1.Service))
 		}
 		allocate(&o.Spec, key)
+	case *appsv1.DaemonSet:
+		generation := 1
+		if was, ok := old.(*appsv1.DaemonSet); ok {
+			if generation = number(was.Annotations[appsv1.DeprecatedTemplateGeneration]); !equality.Semantic.DeepEqual(o.Spec.Template, was.Spec.Template) {
+				generation++
+			}
+		}
+		annotate(&o.ObjectMeta, appsv1.DeprecatedTemplateGeneration, generation)
 	case *corev1.Namespace:
 		fill(&o.Status.Phase, corev1.NamespaceActive)
 		setDefaults(o)

@@ -164,6 +164,11 @@ func (s *Server) update(by api.Author, r *Request, current api.Object, old, doc 
 	if object, err = s.store.Update(by, object); err != nil {
 		return Response{}, err
 	}
+	if s.store.Get(key) == nil {
+		response := preview(http.StatusOK, r, doc)
+		response.Object = object
+		return response, nil
+	}
 	return s.reply(http.StatusOK, r, object), nil
 }
 
