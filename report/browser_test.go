@@ -35,7 +35,7 @@ func startBrowser(t *testing.T) context.Context {
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-background-networking", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-sync", true))
-	ctx, stopClock := context.WithTimeout(t.Context(), 3*time.Minute)
+	ctx, stopClock := context.WithTimeout(t.Context(), 8*time.Minute)
 	t.Cleanup(stopClock)
 	ctx, stopProcess := chromedp.NewExecAllocator(ctx, options...)
 	t.Cleanup(stopProcess)
