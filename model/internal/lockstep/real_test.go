@@ -3,7 +3,6 @@
 package lockstep
 
 import (
-	"strconv"
 	"testing"
 	"time"
 
@@ -23,11 +22,14 @@ import (
 const (
 	// calm is how long nothing must change, once every status is true, for the
 	// controllers to count as quiet.
-	calm = 400 * time.Millisecond
+	calm = 250 * time.Millisecond
 	// longCalm comes before each action. It also keeps two ReplicaSets from being
 	// created in the same second, which would leave their order to their names.
 	longCalm = 1100 * time.Millisecond
 	patience = 2 * time.Minute
+
+	// canaryName is a paused Deployment that shows the controller to be awake.
+	canaryName = "canary"
 
 	revisionAnnotation = "deployment.kubernetes.io/revision"
 )
@@ -41,11 +43,16 @@ type genuine struct {
 	namespace string
 	ledger    *ledger
 
+	watches                                []watch.Interface
 	deploymentEvents, setEvents, podEvents <-chan watch.Event
 	deployment                             *appsv1.Deployment
 	sets                                   map[string]*appsv1.ReplicaSet
 	// generation is that of the latest apply.
 	generation int64
+	// changes counts the events so far, the canary's aside.
+	changes int
+	// canarySent and canarySeen are the canary's generations.
+	canarySent, canarySeen int64
 }
 
 func connect(cp *realcp.ControlPlane) kubernetes.Interface {
@@ -60,16 +67,25 @@ func newGenuine(t testing.TB, client kubernetes.Interface) *genuine {
 		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "rollout-"}}, metav1.CreateOptions{})
 	g.check(err)
 	g.namespace = namespace.Name
-	events := func(w watch.Interface, err error) <-chan watch.Event {
-		g.check(err)
-		t.Cleanup(w.Stop)
-		return w.ResultChan()
-	}
+	t.Cleanup(g.close)
 	fromCache := metav1.ListOptions{ResourceVersion: "0"}
-	g.deploymentEvents = events(client.AppsV1().Deployments(g.namespace).Watch(t.Context(), fromCache))
-	g.setEvents = events(client.AppsV1().ReplicaSets(g.namespace).Watch(t.Context(), fromCache))
-	g.podEvents = events(client.CoreV1().Pods(g.namespace).Watch(t.Context(), fromCache))
+	g.deploymentEvents = g.events(client.AppsV1().Deployments(g.namespace).Watch(t.Context(), fromCache))
+	g.setEvents = g.events(client.AppsV1().ReplicaSets(g.namespace).Watch(t.Context(), fromCache))
+	g.podEvents = g.events(client.CoreV1().Pods(g.namespace).Watch(t.Context(), fromCache))
 	return g
+}
+
+func (g *genuine) events(w watch.Interface, err error) <-chan watch.Event {
+	g.check(err)
+	g.watches = append(g.watches, w)
+	return w.ResultChan()
+}
+
+// close ends the watches, which would hold up the API server's exit.
+func (g *genuine) close() {
+	for _, w := range g.watches {
+		w.Stop()
+	}
 }
 
 func (g *genuine) check(err error) {
@@ -100,16 +116,23 @@ func (d deployment) manifest() *appsv1.Deployment {
 
 // send writes the Deployment, and waits for nothing.
 func (g *genuine) send(d deployment) {
-	deployments, object := g.client.AppsV1().Deployments(g.namespace), d.manifest()
+	object := d.manifest()
+	if g.deployment != nil {
+		object.Annotations = g.deployment.Annotations
+	}
+	g.generation = g.write(object, g.generation == 0)
+}
+
+func (g *genuine) write(object *appsv1.Deployment, create bool) (generation int64) {
+	deployments := g.client.AppsV1().Deployments(g.namespace)
 	var err error
-	if g.generation == 0 {
+	if create {
 		object, err = deployments.Create(g.t.Context(), object, metav1.CreateOptions{})
 	} else {
-		object.Annotations = g.deployment.Annotations
 		object, err = deployments.Update(g.t.Context(), object, metav1.UpdateOptions{})
 	}
 	g.check(err)
-	g.generation = object.Generation
+	return object.Generation
 }
 
 func (g *genuine) reportReady(pod string) error {
@@ -125,13 +148,13 @@ func (g *genuine) forceDelete(pod string) error {
 
 func (g *genuine) apply(d deployment) {
 	g.send(d)
-	g.await(calm, g.quiet)
+	g.settle(calm)
 }
 
 func (g *genuine) makeReady(pod string) {
 	g.check(g.reportReady(pod))
 	g.await(0, func() bool { return g.ledger.pods[pod].ready })
-	g.await(calm, g.quiet)
+	g.settle(calm)
 }
 
 func (g *genuine) remove(pods []string) {
@@ -139,76 +162,7 @@ func (g *genuine) remove(pods []string) {
 		g.check(g.forceDelete(name))
 		g.await(0, func() bool { return g.ledger.pods[name] == pod{} })
 	}
-	g.await(calm, g.quiet)
+	g.settle(calm)
 }
 
-func (g *genuine) rest() { g.await(longCalm, g.quiet) }
-
-// await takes in events until done has held, with no event, for the given time.
-func (g *genuine) await(calm time.Duration, done func() bool) {
-	g.t.Helper()
-	for deadline := time.After(patience); ; {
-		var calmed <-chan time.Time
-		if done() {
-			calmed = time.After(calm)
-		}
-		select {
-		case e := <-g.deploymentEvents:
-			g.take(e)
-		case e := <-g.setEvents:
-			g.take(e)
-		case e := <-g.podEvents:
-			g.take(e)
-		case <-calmed:
-			return
-		case <-deadline:
-			g.t.Fatalf("gave up waiting, with %+v and %v", *g.ledger, g.deployment)
-		}
-	}
-}
-
-func (g *genuine) take(e watch.Event) {
-	gone := e.Type == watch.Deleted
-	switch o := e.Object.(type) {
-	case *appsv1.Deployment:
-		g.deployment = o
-	case *appsv1.ReplicaSet:
-		revision, _ := strconv.Atoi(o.Annotations[revisionAnnotation]) // 0 if no Deployment owns it
-		image := o.Spec.Template.Spec.Containers[0].Image
-		g.sets[o.Name] = o
-		g.ledger.setChanged(o.Name, replicaSet{revision, image, int(*o.Spec.Replicas), int(o.Status.ReadyReplicas)}, gone)
-	case *corev1.Pod:
-		g.ledger.podChanged(o.Name, pod{o.Spec.Containers[0].Image, o.Status.Phase == corev1.PodRunning, o.DeletionTimestamp != nil}, gone)
-	default:
-		g.t.Fatalf("a watch ended: %v", e.Object)
-	}
-}
-
-// quiet reports whether every generation is observed and every status is true.
-// A sync writes the Deployment's status last, so one has then run on this state.
-func (g *genuine) quiet() bool {
-	d := g.deployment
-	if d == nil || d.Status.ObservedGeneration < g.generation {
-		return false
-	}
-	var replicas, ready int32
-	for name := range g.ledger.sets {
-		rs := g.sets[name]
-		if !g.settled(rs) {
-			return false
-		}
-		replicas, ready = replicas+rs.Status.Replicas, ready+rs.Status.ReadyReplicas
-	}
-	// No status shows that a Recreate has yet to see the last old pod go.
-	recreating := d.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType && !d.Spec.Paused &&
-		*d.Spec.Replicas > 0 && len(g.ledger.pods) == 0
-	return !recreating && d.Status.Replicas == replicas && d.Status.ReadyReplicas == ready && d.Status.AvailableReplicas == ready
-}
-
-func (g *genuine) settled(rs *appsv1.ReplicaSet) bool {
-	image := rs.Spec.Template.Spec.Containers[0].Image
-	active := int32(len(g.ledger.podsThat(func(p pod) bool { return p.image == image && !p.terminating })))
-	ready := int32(len(g.ledger.podsThat(func(p pod) bool { return p.image == image && p.serves() })))
-	return rs.Status.ObservedGeneration == rs.Generation && *rs.Spec.Replicas == active &&
-		rs.Status.Replicas == active && rs.Status.ReadyReplicas == ready && rs.Status.AvailableReplicas == ready
-}
+func (g *genuine) rest() { g.settle(longCalm) }
