@@ -88,6 +88,9 @@ func (o *Outcome) Summaries() map[string]check.Summary {
 // process makes each step far dearer.
 func (o *Outcome) Cost() int64 {
 	const perObject, perRun, guestFactor = 10, 100, 50
+	if o.cluster == nil {
+		return perRun * guestFactor
+	}
 	cost := o.Steps + perObject*int64(len(o.cluster.store.Topic(spec.KindPod).Keys())+len(o.cluster.nodes)) + perRun
 	if o.cluster.Extension != nil {
 		cost *= guestFactor
