@@ -1,0 +1,151 @@
+package operator
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"example.com/simrun/model/internal/annotate"
+	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/check"
+	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/operator/internal/audit"
+	"example.com/simrun/model/operator/internal/guest"
+	"example.com/simrun/model/operator/internal/rest"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// extension brings the operators into one run. It implements cluster.Extension.
+type extension struct {
+	*crew
+	guest.World
+	config    audit.Config
+	auditor   *audit.Auditor
+	processes []*guest.Process
+	// keepState asks for state, the state at the end.
+	keepState bool
+	state     *audit.State
+	leaked    bool
+	// laned marks the objects that have a lane in the timeline.
+	laned map[*api.Key]bool
+	// trouble is what keeps the run from meaning anything.
+	trouble []error
+}
+
+func (x *extension) Attach(k *sim.Kernel, store *api.Store, report func(check.Finding)) (guests []cluster.Guest) {
+	x.Bubble.Attach(k)
+	x.Kernel, x.Store, x.Server, x.config.Report = k, store, rest.New(k, store, x.Catalog), report
+	x.auditor = audit.New(&x.World, x.config)
+	x.Observer = x.auditor
+	for _, m := range x.members {
+		p := guest.New(&x.World, m.Program)
+		x.processes, guests = append(x.processes, p), append(guests, p)
+		x.refuse(x.auditor.Add(p, m.checks))
+	}
+	if annotate.On(k) {
+		x.laned = map[*api.Key]bool{}
+		store.Observe(func(_ api.Author, change api.Change) { x.paint(change) })
+	}
+	return guests
+}
+
+// refuse ends the run if err is not nil, and returns it.
+func (x *extension) refuse(err error) error {
+	if err != nil {
+		x.trouble = append(x.trouble, err)
+		x.Bubble.Stop()
+	}
+	return err
+}
+
+func (x *extension) Build(declared spec.Object) (api.Object, error) {
+	object, err := x.Server.Build(declared)
+	if err != nil {
+		return nil, x.refuse(fmt.Errorf("the API server refuses a manifest: %w", err))
+	}
+	if annotate.On(x.Kernel) {
+		x.paint(api.Change{New: object})
+	}
+	return object, nil
+}
+
+func (x *extension) Apply(by api.Author, declared spec.Object) error {
+	return x.Server.Apply(by, declared)
+}
+
+func (x *extension) Merge(by api.Author, ref spec.Ref, patch spec.SetFields) error {
+	return x.Server.Patch(by, ref, patch)
+}
+
+func (x *extension) Resolve(ref spec.Ref) spec.Ref { return x.Catalog.Scope(ref) }
+
+func (x *extension) Run(until time.Duration, budget int64) bool { return x.Bubble.Run(until, budget) }
+
+func (x *extension) Conclude() {
+	if x.err() != nil {
+		return
+	}
+	if x.auditor.Conclude(); x.keepState {
+		x.state = x.auditor.State()
+	}
+}
+
+// err is why the run has no verdict, if that is the operators' or the manifests' doing.
+func (x *extension) err() error {
+	errs := slices.Clone(x.trouble)
+	for _, p := range x.processes {
+		if err := p.Exit(); err != nil {
+			errs = append(errs, fmt.Errorf("%s cannot run: %w", p.Name(), err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (x *extension) close() {
+	for _, p := range x.processes {
+		p.Close()
+	}
+}
+
+func (x *extension) Warnings() (warnings []string) {
+	for _, topic := range x.Store.Topics() {
+		if kind, _ := x.Catalog.Kind(topic.Kind); kind.Inert && len(topic.List().Items) > 0 {
+			warnings = append(warnings, fmt.Sprintf("%s are stored, but no controller of Kubernetes acts on them here", kind.Resource))
+		}
+	}
+	for _, p := range x.processes {
+		if p.Webhooks {
+			warnings = append(warnings, "the webhooks of "+p.Name()+" are not called")
+		}
+	}
+	if x.leaked {
+		warnings = append(warnings, "an operator left goroutines behind that do not end with its context")
+	}
+	return warnings
+}
+
+// paint gives a lane to each object with no model.
+func (x *extension) paint(change api.Change) {
+	m := change.Object().Metadata()
+	if api.As[*api.Other](change.Object()) == nil {
+		return
+	}
+	if !x.laned[m.Key] {
+		owner := x.processes[0]
+		if x.Writing != nil {
+			owner = x.Writing.Process
+		}
+		x.laned[m.Key] = true
+		annotate.Lane(x.Kernel, m.Key.Path, sim.Subject, owner.Name())
+	}
+	switch {
+	case change.New == nil:
+		annotate.State(x.Kernel, m.Key.Path, "", sim.Absent)
+	case change.Old == nil:
+		annotate.State(x.Kernel, m.Key.Path, "exists", sim.Healthy)
+	case m.Deleting() && !change.Old.Metadata().Deleting():
+		annotate.State(x.Kernel, m.Key.Path, "terminating", sim.Ending)
+	}
+}

@@ -1,0 +1,135 @@
+package guest
+
+import (
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	toolscache "k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+type registration = toolscache.ResourceEventHandlerRegistration
+
+// informer is a real informer whose handlers are called by the kernel.
+type informer struct {
+	cache.Informer
+	life     *life
+	name     string
+	resource spec.Resource
+	added    atomic.Int32
+}
+
+func (i *informer) AddEventHandler(h toolscache.ResourceEventHandler) (registration, error) {
+	return i.AddEventHandlerWithOptions(h, toolscache.HandlerOptions{})
+}
+
+func (i *informer) AddEventHandlerWithResyncPeriod(h toolscache.ResourceEventHandler, period time.Duration) (registration, error) {
+	return i.AddEventHandlerWithOptions(h, toolscache.HandlerOptions{ResyncPeriod: &period})
+}
+
+func (i *informer) AddEventHandlerWithOptions(inner toolscache.ResourceEventHandler, options toolscache.HandlerOptions) (registration, error) {
+	h := &handler{
+		life: i.life, inner: inner, resource: i.resource,
+		name: fmt.Sprint(i.name, " handler ", i.added.Add(1)), synced: make(chan struct{}),
+	}
+	var err error
+	if h.registration, err = i.Informer.AddEventHandlerWithOptions(h, options); err != nil {
+		return nil, err
+	}
+	go h.awaitSync()
+	return &gatedRegistration{registration: h.registration, handler: h}, nil
+}
+
+func (i *informer) RemoveEventHandler(r registration) error {
+	if gated, ok := r.(*gatedRegistration); ok {
+		r = gated.registration
+	}
+	return i.Informer.RemoveEventHandler(r)
+}
+
+// handler queues an informer's notifications, and passes them on one at a time.
+// It never holds up the informer, which walks a map after a list or for a resync:
+// the notifications of one instant are sorted by their objects' names.
+type handler struct {
+	life         *life
+	inner        toolscache.ResourceEventHandler
+	registration registration
+	name         string
+	resource     spec.Resource
+	// synced is closed once inner has heard of the first list.
+	synced chan struct{}
+
+	// queue and busy belong to the kernel's goroutine.
+	queue []delivery
+	busy  bool
+}
+
+func (h *handler) OnAdd(object any, initial bool) {
+	h.notify(object, func() { h.inner.OnAdd(object, initial) })
+}
+
+func (h *handler) OnUpdate(old, updated any) {
+	h.notify(updated, func() { h.inner.OnUpdate(old, updated) })
+}
+
+func (h *handler) OnDelete(object any) {
+	h.notify(object, func() { h.inner.OnDelete(object) })
+}
+
+func (h *handler) notify(object any, call func()) {
+	key, _ := toolscache.DeletionHandlingMetaNamespaceKeyFunc(object) // The informer has keyed it already.
+	h.life.post(nil, phaseGate, h.name+" "+key, func() { h.enqueue(call) })
+}
+
+func (h *handler) awaitSync() {
+	select {
+	case <-h.registration.HasSyncedChecker().Done():
+		h.life.post(nil, phaseEnd, h.name, func() { h.enqueue(func() { close(h.synced) }) })
+	case <-h.life.dead:
+	}
+}
+
+func (h *handler) enqueue(call func()) {
+	l := h.life
+	if !slices.Contains(l.handlers, h) {
+		l.handlers = append(l.handlers, h)
+	}
+	if h.queue = append(h.queue, delivery{l.Kernel.Cause(), call}); !h.busy {
+		h.next()
+	}
+}
+
+func (h *handler) next() {
+	if h.busy = len(h.queue) > 0; !h.busy {
+		return
+	}
+	l, first := h.life, h.queue[0]
+	h.queue = h.queue[1:]
+	l.Kernel.Because(first.cause)
+	h.consumer().After(l.host.Config.Step, func() {
+		go func() {
+			defer l.post(nil, phaseEnd, h.name, h.next)
+			defer func() { l.panicked(nil, recover()) }()
+			first.take()
+		}()
+		l.Bubble.Settle()
+	})
+}
+
+func (h *handler) consumer() sim.Thread { return h.life.host.Feed(h.resource).Consumer.Thread() }
+
+// gatedRegistration counts a handler as synced only when its queue has caught up.
+type gatedRegistration struct {
+	registration
+	handler *handler
+}
+
+func (r *gatedRegistration) HasSynced() bool                          { return toolscache.IsDone(r) }
+func (r *gatedRegistration) HasSyncedChecker() toolscache.DoneChecker { return r }
+func (r *gatedRegistration) Name() string                             { return r.handler.name }
+func (r *gatedRegistration) Done() <-chan struct{}                    { return r.handler.synced }

@@ -1,0 +1,109 @@
+package guest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/api/meta"
+	clientrest "k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
+)
+
+// manage is the operator's main function.
+func (l *life) manage() (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("it %s", newPanic(r))
+		}
+	}()
+	catchPanics()
+	inner, err := manager.New(Config(&transport{life: l}), l.options())
+	if err != nil {
+		return fmt.Errorf("making its manager: %w", err)
+	}
+	if err := l.Setup(&gatedManager{Manager: inner, life: l}); err != nil {
+		return fmt.Errorf("in Setup: %w", err)
+	}
+	if err := inner.Start(l.ctx); err != nil {
+		return err
+	}
+	return errors.New("its manager stopped")
+}
+
+// options are the user's, less everything that needs a socket.
+func (l *life) options() manager.Options {
+	o := manager.Options{
+		Scheme: l.Scheme, Logger: logr.New(log.NullLogSink{}),
+		MapperProvider: func(*clientrest.Config, *http.Client) (meta.RESTMapper, error) { return l.Mapper, nil },
+	}
+	if l.Options != nil {
+		l.Options(&o)
+	}
+	o.LeaderElection, o.LeaderElectionConfig, o.LeaderElectionResourceLockInterface = false, nil, nil
+	o.Metrics, o.HealthProbeBindAddress, o.PprofBindAddress = metrics.Options{BindAddress: "0"}, "", ""
+	o.WebhookServer = &idleWebhooks{Server: webhook.NewServer(webhook.Options{}), life: l}
+	o.Controller.SkipNameValidation = new(true)
+	o.Client.HTTPClient, o.Cache.HTTPClient = nil, &http.Client{Transport: &transport{life: l, informers: true}}
+	o.BaseContext = l.baseContext(o.BaseContext)
+	newCache := o.NewCache
+	if newCache == nil {
+		newCache = cache.New
+	}
+	o.NewCache = func(config *clientrest.Config, options cache.Options) (cache.Cache, error) {
+		inner, err := newCache(config, options)
+		return &view{Cache: inner, life: l, scheme: options.Scheme}, err
+	}
+	return o
+}
+
+// baseContext ends every runnable at the moment of death, not one after another.
+func (l *life) baseContext(users manager.BaseContextFunc) manager.BaseContextFunc {
+	return func() context.Context {
+		if users == nil {
+			return l.ctx
+		}
+		ctx, cancel := context.WithCancel(context.WithValue(users(), lifeKey{}, l))
+		context.AfterFunc(l.ctx, cancel)
+		return ctx
+	}
+}
+
+// gatedManager is the manager as Setup sees it.
+type gatedManager struct {
+	manager.Manager
+	life *life
+}
+
+// GetCache gives each caller a view with its own number. Setup asks in a fixed
+// order, so that tells apart the handlers, which are added in none.
+func (m *gatedManager) GetCache() cache.Cache {
+	shared := m.Manager.GetCache().(*view)
+	return &view{Cache: shared.Cache, life: m.life, scheme: shared.scheme, name: fmt.Sprint("view ", m.life.views.Add(1))}
+}
+
+func (m *gatedManager) Add(runnable manager.Runnable) error {
+	m.life.gateReconciles(runnable)
+	return m.Manager.Add(runnable)
+}
+
+// idleWebhooks accepts webhooks and serves none.
+type idleWebhooks struct {
+	webhook.Server
+	life *life
+}
+
+func (w *idleWebhooks) Register(string, http.Handler) {
+	w.life.post(nil, phaseResult, "", func() { w.life.Webhooks = true })
+}
+
+func (*idleWebhooks) Start(ctx context.Context) error {
+	<-ctx.Done()
+	return nil
+}

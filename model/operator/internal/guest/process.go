@@ -1,0 +1,182 @@
+// Package guest runs a controller-runtime manager as a process of the simulation.
+//
+// The manager, its client, cache and work queues are the real ones. Each request,
+// cache read, handler call and reconcile stops at a gate, and goes on when the
+// kernel says so.
+package guest
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"example.com/simrun/model/internal/annotate"
+	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/controller"
+	"example.com/simrun/model/operator/internal/bubble"
+	"example.com/simrun/model/operator/internal/rest"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+const (
+	// crashBackOff is how long a manager that has exited stays down.
+	crashBackOff = 10 * time.Second
+	// lull is how long nothing must have happened for a process to count as idle.
+	// It allows for goroutines with timers of their own.
+	lull = 10 * time.Second
+)
+
+// Program is the user's code.
+type Program struct {
+	// Name is the process's whole name.
+	Name    string
+	Scheme  *runtime.Scheme
+	Options func(*manager.Options)
+	Setup   func(manager.Manager) error
+}
+
+// API is what stays the same from run to run. Any goroutine may use it.
+type API struct {
+	Catalog *rest.Catalog
+	Mapper  meta.RESTMapper
+}
+
+// World is what the processes of one run share.
+type World struct {
+	API
+	Bubble   *bubble.Bubble
+	Kernel   *sim.Kernel
+	Store    *api.Store
+	Server   *rest.Server
+	Observer Observer
+	// Unhurried holds back each read until every earlier write has reached the cache.
+	Unhurried bool
+	// Faultless says that the scenario has no fault to excuse an exit, which ends the run.
+	Faultless bool
+	// Writing is the request that the server is carrying out for a process, or nil.
+	Writing *Write
+}
+
+// Observer hears, on the kernel's goroutine, what processes do.
+type Observer interface {
+	// Reconciled follows each reconcile that ran to its end.
+	Reconciled(*Reconcile)
+	// Panicked reports a panic in a reconcile or, if that is nil, elsewhere.
+	Panicked(*Process, *Reconcile, Panic)
+	// Crashed says that a process was killed in the middle of a reconcile.
+	Crashed(*Reconcile)
+}
+
+// Process implements cluster.Guest.
+type Process struct {
+	Program
+	*World
+	host *controller.Host
+	// life is nil while the process is down.
+	life   *life
+	halted bool
+	// exit is why the latest life ended, if it did so by itself.
+	exit error
+	// active is when it last started, heard of anything or changed anything.
+	active time.Duration
+	// interests holds a request for each set of objects that it has ever watched.
+	interests []interest
+	// Webhooks is set once it has registered one.
+	Webhooks bool
+}
+
+// New returns a process that has yet to start.
+func New(world *World, program Program) *Process {
+	p := &Process{Program: program, World: world}
+	if annotate.On(world.Kernel) {
+		world.Store.Observe(p.noteTruth)
+	}
+	return p
+}
+
+// Name implements cluster.Guest.
+func (p *Process) Name() string { return p.Program.Name }
+
+// Start implements cluster.Guest.
+func (p *Process) Start(host *controller.Host) {
+	if p.host = host; !p.halted {
+		p.life = newLife(p)
+		p.life.thread.At(0, p.life.boot)
+	}
+}
+
+// Stop implements cluster.Guest.
+func (p *Process) Stop() {
+	l := p.life
+	if l == nil {
+		return
+	}
+	cause := p.Kernel.Cause()
+	for _, r := range l.running {
+		r.emit(spec.OperatorReconcile, crashNote{r.Name, r.last})
+		p.Observer.Crashed(r)
+	}
+	p.Kernel.Because(cause)
+	p.Close()
+	p.Bubble.Settle()
+	p.Bubble.Reseed()
+}
+
+// Close tells the goroutines to end.
+func (p *Process) Close() {
+	if p.life != nil {
+		p.life.end()
+		p.life = nil
+	}
+}
+
+// Halt stops the process for the rest of the run.
+func (p *Process) Halt() {
+	p.halted = true
+	p.Kernel.Next(func() { p.shutDown("halted") })
+}
+
+func (p *Process) shutDown(state string) {
+	p.host.Process.Kill()
+	p.Stop()
+	annotate.State(p.Kernel, p.Name(), state, sim.Down)
+}
+
+// exited does what a kubelet does for a container that has failed.
+func (p *Process) exited(err error) {
+	if p.exit = err; p.Faultless {
+		p.Bubble.Stop()
+	}
+	sim.Emit(p.life.thread, sim.Kind(spec.PodExited), p.Name(), sim.Text("exits: "+err.Error()))
+	p.shutDown("exited")
+	thread := p.host.Process.Thread()
+	thread.At(p.Kernel.Elapsed()+crashBackOff, func() {
+		sim.Emit(thread, sim.Kind(spec.ProcessStarted), p.Name(), sim.Text("starts again"))
+		annotate.State(p.Kernel, p.Name(), "up", sim.Healthy)
+		p.Start(p.host)
+	})
+}
+
+// Exit is the error with which the process ended, unless it has since been able to
+// reconcile or to stay up.
+func (p *Process) Exit() error { return p.exit }
+
+// Idle implements cluster.Guest.
+func (p *Process) Idle() bool {
+	if p.halted {
+		return true
+	}
+	now := p.Kernel.Elapsed()
+	if p.life != nil && now >= p.active+lull && p.host.Client.Idle() && p.life.idle() {
+		p.exit = nil
+		return true
+	}
+	// The kernel cannot see the goroutines' timers, and would skip to the end.
+	p.host.Process.Thread().At(now+lull/2, func() {})
+	return false
+}
+
+func (p *Process) stir() { p.active = p.Kernel.Elapsed() }

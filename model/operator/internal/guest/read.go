@@ -1,0 +1,170 @@
+package guest
+
+import (
+	"context"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"example.com/simrun/model/internal/api"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// read is a get or a list from the cache.
+type read struct {
+	*life
+	reconcile *Reconcile
+	// ref has no name for a list.
+	ref    spec.Ref
+	labels labels.Selector
+	// items is what a list returned.
+	items        []spec.Ref
+	detail, site string
+}
+
+func (l *life) newRead(ctx context.Context, ref spec.Ref) *read {
+	return &read{life: l, reconcile: reconcileOf(ctx), ref: ref, site: l.site(), detail: "read " + string(ref.Kind) + "/" + ref.Namespace + "/" + ref.Name}
+}
+
+// StaleRead is a read of a cache that was behind the store for one object.
+type StaleRead struct {
+	Key *api.Key
+	// Cached or Actual is nil if there is no such object.
+	Cached, Actual api.Object
+	Event          sim.EventID
+}
+
+// Believed and Truth put the two sides in words.
+func (s *StaleRead) Believed() string { return standing(s.Key, s.Cached) }
+
+// Truth is the other side of [StaleRead.Believed].
+func (s *StaleRead) Truth() string { return standing(s.Key, s.Actual) }
+
+func standing(key *api.Key, object api.Object) string {
+	if object == nil {
+		return key.Path + " does not exist"
+	}
+	return key.Path + " exists (" + edition(object) + ")"
+}
+
+// weight ranks being wrong about which object exists above being a version behind.
+func (s *StaleRead) weight() int {
+	switch {
+	case s == nil:
+		return 0
+	case uidOf(s.Cached) == uidOf(s.Actual):
+		return 1
+	}
+	return 2
+}
+
+func uidOf(object api.Object) api.UID {
+	if object == nil {
+		return 0
+	}
+	return object.Metadata().UID
+}
+
+func (r *read) done() { r.post(r.reconcile, phaseResult, r.detail, r.record) }
+
+// record emits the read. Only a stale one becomes the cause of what follows.
+func (r *read) record() {
+	object, keys := string(r.ref.Kind), r.Store.Topic(r.ref.Kind).Keys()
+	if r.ref.Name != "" {
+		keys = []*api.Key{r.Store.Key(r.ref)}
+		object, r.items = keys[0].Path, []spec.Ref{r.ref}
+	}
+	var stale *StaleRead
+	for _, key := range keys {
+		if s := r.compare(key); s.weight() > stale.weight() {
+			stale = s
+		}
+	}
+	id := sim.Emit(r.thread, sim.Kind(spec.OperatorRead), object, readNote{r.ref, r.site, stale})
+	if stale != nil {
+		stale.Event = id
+	}
+	rec := r.reconcile
+	if rec == nil {
+		return
+	}
+	if stale != nil && stale.weight() >= rec.Stale.weight() {
+		rec.Stale, rec.cause = stale, id
+	}
+	for _, ref := range r.items {
+		key := r.Store.Key(ref)
+		rec.see(key, Sighting{Object: r.cached(key), Event: id}, r.ref.Name != "")
+	}
+}
+
+// cached is the version of an object that the cache holds, or nil.
+func (r *read) cached(key *api.Key) api.Object {
+	for _, m := range r.mirrors {
+		if m.covers(key) && m.selected(m.seen.Get(key)) != nil {
+			return m.seen.Get(key)
+		}
+	}
+	return nil
+}
+
+func (m *mirror) covers(key *api.Key) bool {
+	return m.seen != nil && !m.abandoned && m.request.Ref.Kind == key.Kind
+}
+
+// compare is nil if the cache is right about an object, or the read does not ask.
+func (r *read) compare(key *api.Key) *StaleRead {
+	actual := r.Store.Get(key)
+	for _, m := range r.mirrors {
+		if !m.covers(key) || m.seen.Get(key) == actual {
+			continue
+		}
+		s := &StaleRead{Key: key, Cached: m.selected(m.seen.Get(key)), Actual: m.selected(actual)}
+		if r.asksFor(s.Cached) || r.asksFor(s.Actual) {
+			return s
+		}
+	}
+	return nil
+}
+
+// asksFor cannot apply field indexes, which are the user's own functions.
+func (r *read) asksFor(object api.Object) bool {
+	if object == nil {
+		return false
+	}
+	m := object.Metadata()
+	return (r.ref.Namespace == "" || r.ref.Namespace == m.Key.Namespace) && (r.labels == nil || r.labels.Matches(m.Labels))
+}
+
+type readNote struct {
+	ref   spec.Ref
+	site  string
+	stale *StaleRead
+}
+
+func (n readNote) String() string {
+	text := "reads " + n.ref.String()
+	if n.ref.Name == "" {
+		text = fmt.Sprintf("lists every %s", n.ref.Kind)
+	}
+	switch s := n.stale; {
+	case s == nil:
+		text += " from its cache"
+	case s.Cached == nil:
+		text += " from a stale cache, which lacks " + n.stalePath()
+	case s.Actual == nil:
+		text += " from a stale cache, which still has " + n.stalePath() + " after its deletion"
+	case s.weight() > 1:
+		text += " from a stale cache, which has an earlier namesake of " + n.stalePath()
+	default:
+		text += " from a stale cache, which has an old version of " + n.stalePath()
+	}
+	return at(text, n.site)
+}
+
+func (n readNote) stalePath() string {
+	if n.ref.Name != "" {
+		return "it"
+	}
+	return n.stale.Key.Path
+}

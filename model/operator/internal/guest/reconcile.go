@@ -1,0 +1,208 @@
+package guest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/operator/internal/rest"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// Reconcile is one call of a reconciler, as the kernel's goroutine knows it.
+type Reconcile struct {
+	Process *Process
+	// id names the controller and the request.
+	id      string
+	request reconcile.Request
+	// Name is the request's name, or its object's path once that is known.
+	Name  string
+	Began time.Duration
+
+	// Subject is the first object that it got by the request's name, or nil.
+	Subject *api.Key
+	// Saw is what it last learnt of each object, and Named lists those that it got
+	// or wrote by name.
+	Saw   map[*api.Key]Sighting
+	Named []*api.Key
+	// Stale is its most telling stale read, or nil.
+	Stale *StaleRead
+	// Changed reports whether it has changed the store.
+	Changed bool
+
+	// Err and Again are its outcome: Again says that it is to be retried.
+	Err   error
+	Again bool
+	// due is when the retry will come, if it asked for a time. polled says that this
+	// was itself such a retry, and version is the store's version when it began.
+	due     time.Duration
+	polled  bool
+	version api.Version
+
+	// cause is its latest telling event, and milestone the latest that is not a read.
+	cause, milestone sim.EventID
+	// last is its latest write to take effect.
+	last string
+}
+
+// Sighting is a version of an object, or nil for "not found", and the event in which
+// it was seen.
+type Sighting struct {
+	Object api.Object
+	Event  sim.EventID
+}
+
+// ID is the same for every reconcile of one object by one controller.
+func (r *Reconcile) ID() string { return r.id }
+
+// Cause is the latest of its events that bears on what it does next.
+func (r *Reconcile) Cause() sim.EventID { return r.cause }
+
+// Milestone is the latest of its events that is its start, or a write or its failure.
+func (r *Reconcile) Milestone() sim.EventID { return r.milestone }
+
+type reconcileKey struct{}
+
+func reconcileOf(ctx context.Context) *Reconcile {
+	r, _ := ctx.Value(reconcileKey{}).(*Reconcile)
+	return r
+}
+
+// gateReconciles puts a gate before a controller's reconciler. The controller's type
+// is internal to controller-runtime, but its field Do is exported. A controller with
+// its own type of request is left alone, and stops at its first read instead.
+func (l *life) gateReconciles(runnable manager.Runnable) {
+	controller := reflect.Indirect(reflect.ValueOf(runnable))
+	if controller.Kind() != reflect.Struct {
+		return
+	}
+	if do := controller.FieldByName("Do"); do.CanSet() && do.Type() == reflect.TypeFor[reconcile.Reconciler]() && !do.IsNil() {
+		name := fmt.Sprint(l.Name(), " controller ", l.views.Add(1), " ")
+		do.Set(reflect.ValueOf(&gatedReconciler{life: l, name: name, inner: do.Interface().(reconcile.Reconciler)}))
+	}
+}
+
+type gatedReconciler struct {
+	life  *life
+	name  string
+	inner reconcile.Reconciler
+}
+
+func (g *gatedReconciler) Reconcile(ctx context.Context, request reconcile.Request) (result reconcile.Result, err error) {
+	l := g.life
+	r := &Reconcile{Process: l.Process, id: g.name + request.String(), request: request}
+	if err := l.park(gate{reconcile: r, phase: phaseBegin}, func(release func()) {
+		l.workers.After(l.host.Config.Step, func() {
+			l.begin(r)
+			release()
+		})
+	}); err != nil {
+		return result, err
+	}
+	defer func() {
+		if value := recover(); value != nil {
+			l.panicked(r, value)
+			err = fmt.Errorf("panic: %v", value)
+		}
+		l.post(r, phaseEnd, "", func() { l.finish(r, result, err) })
+	}()
+	return g.inner.Reconcile(context.WithValue(ctx, reconcileKey{}, r), request)
+}
+
+func (l *life) begin(r *Reconcile) {
+	r.Began, r.version, r.Saw = l.Kernel.Elapsed(), l.Store.Version(), map[*api.Key]Sighting{}
+	if r.Name = r.request.Name; r.request.Namespace != "" && r.request.Namespace != spec.DefaultNamespace {
+		r.Name = r.request.String()
+	}
+	if i := slices.IndexFunc(l.retries, func(other *Reconcile) bool { return other.id == r.id }); i >= 0 {
+		before := l.retries[i]
+		r.polled = before.due != 0 && r.Began >= before.due
+		l.retries = slices.Delete(l.retries, i, i+1)
+		if l.Kernel.Cause() == 0 {
+			l.Kernel.Because(before.cause)
+		}
+	}
+	l.running, l.exit = append(l.running, r), nil
+	r.reach(sim.Emit(l.thread, sim.Kind(spec.OperatorReconcile), r.Name, beginNote{r}))
+}
+
+func (l *life) finish(r *Reconcile, result reconcile.Result, err error) {
+	l.running = slices.DeleteFunc(l.running, func(other *Reconcile) bool { return other == r })
+	switch r.Err = err; {
+	case err != nil:
+		r.Again = !errors.Is(err, reconcile.TerminalError(nil))
+	case result.RequeueAfter > 0:
+		r.Again, r.due = true, l.Kernel.Elapsed()+min(result.RequeueAfter, sim.Never/2)
+	default:
+		r.Again = result.Requeue //nolint:staticcheck // Operators still use it.
+	}
+	if r.Again {
+		l.retries = append(l.retries, r)
+	}
+	l.Observer.Reconciled(r)
+}
+
+// awaits reports whether the retry of a reconcile may yet change something. One that
+// polls has had its chance once it has looked at the present state and left it alone.
+func (l *life) awaits(r *Reconcile) bool {
+	distant := r.due-r.Began > l.host.Config.Settle.Max
+	return !distant && (r.due == 0 || !r.polled || r.version != l.Store.Version())
+}
+
+// Retries lists the latest reconcile of each object that is waiting for another.
+func (p *Process) Retries() []*Reconcile {
+	if p.life == nil {
+		return nil
+	}
+	return p.life.retries
+}
+
+// reach notes an event of the reconcile's own. r may be nil.
+func (r *Reconcile) reach(id sim.EventID) {
+	if r != nil {
+		r.cause, r.milestone = id, id
+	}
+}
+
+func (r *Reconcile) see(key *api.Key, s Sighting, byName bool) {
+	r.Saw[key] = s
+	if byName && !slices.Contains(r.Named, key) {
+		r.Named = append(r.Named, key)
+	}
+	if byName && r.Subject == nil && key.Name == r.request.Name && key.Namespace == r.request.Namespace {
+		r.Subject, r.Name = key, key.Path
+	}
+}
+
+// served notes what the reconcile is about to learn from the server itself.
+func (r *Reconcile) served(request *rest.Request, response rest.Response) {
+	k, store := r.Process.Kernel, r.Process.Store
+	if response.Changed {
+		r.Changed, r.last = true, string(request.Verb)+" of "+request.Ref.String()
+		r.reach(k.Cause())
+	}
+	switch {
+	case response.Object != nil && request.Verb != spec.RequestDelete:
+		r.see(response.Object.Metadata().Key, Sighting{Object: response.Object}, true)
+	case request.Verb == spec.RequestGet:
+		r.see(store.Key(request.Ref), Sighting{}, true)
+	case request.Verb == spec.RequestList:
+		for _, object := range r.Process.Server.Topic(request).List().Items {
+			if r.Process.Server.Selects(request, object) {
+				r.see(object.Metadata().Key, Sighting{Object: object}, false)
+			}
+		}
+	}
+}
+
+func (r *Reconcile) emit(kind spec.Event, note fmt.Stringer) {
+	r.cause = sim.EmitAs(r.Process.Kernel, r.Process.Name(), sim.Kind(kind), r.Name, note)
+}

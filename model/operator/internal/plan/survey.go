@@ -1,0 +1,144 @@
+// Package plan aims faults at users' operators, from a record of what they did.
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/simrun/model/internal/generate"
+	"example.com/simrun/model/operator/internal/audit"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// aftermath is how long a scenario goes on after the last step that a trial adds.
+const aftermath = 10 * time.Second
+
+// Trial is one run to try.
+type Trial struct {
+	Scenario *spec.Scenario
+	Seed     uint64
+}
+
+// Survey is what the operators did in one run of a scenario.
+type Survey struct {
+	scenario *spec.Scenario
+	trace    *sim.Trace
+	auditor  *audit.Auditor
+
+	processes, feeds []spec.Pattern
+	writes           []write
+	// actions holds the moments of the scenario's own actions.
+	actions  []moment
+	subjects []subject
+}
+
+// moment is when a step fires: at a time, or after an event.
+type moment struct {
+	at   time.Duration
+	when *spec.Trigger
+}
+
+func (m moment) step(action spec.Action) spec.Step {
+	return spec.Step{At: m.at, When: m.when, Action: action}
+}
+
+// write is a request of an operator's that changed the store.
+type write struct {
+	process  spec.Pattern
+	verb     spec.RequestVerb
+	resource spec.Resource
+	// before is just before it was sent, and after is as it takes effect.
+	before, after moment
+}
+
+// subject is an object that the scenario declares and an operator reconciles.
+type subject struct {
+	object spec.Object
+	since  time.Duration
+}
+
+// NewSurvey reads the trace of a run with the scenario's own seed, and its auditor.
+func NewSurvey(scenario *spec.Scenario, trace *sim.Trace, auditor *audit.Auditor) *Survey {
+	s := &Survey{scenario: scenario, trace: trace, auditor: auditor}
+	for _, p := range auditor.Processes() {
+		s.processes = append(s.processes, spec.Pattern(p.Name()))
+	}
+	for _, lane := range trace.Lanes {
+		if lane.Role == sim.Input && slices.Contains(s.processes, spec.Pattern(lane.Parent)) {
+			s.feeds = append(s.feeds, spec.Pattern(lane.Name))
+		}
+	}
+	for _, deed := range auditor.Deeds {
+		if at := trace.Event(deed.Event).At; at < scenario.Duration {
+			w := write{process: spec.Pattern(deed.Process.Name()), verb: deed.Verb, resource: deed.Resource, after: s.after(deed.Event)}
+			// A write from outside any reconcile has no event of its own before it.
+			if w.before = (moment{at: at - 1}); deed.After != 0 {
+				w.before = s.after(deed.After)
+			}
+			s.writes = append(s.writes, w)
+		}
+	}
+	s.readStory()
+	return s
+}
+
+// after is the moment of an event, put so that it holds for other seeds if it can.
+func (s *Survey) after(id sim.EventID) moment {
+	e := s.trace.Event(id)
+	t := &spec.Trigger{Event: spec.Event(e.Kind), Actor: spec.Pattern(e.Actor), Object: spec.Pattern(s.auditor.Mask(e.Object))}
+	if t.Event == spec.OperatorReconcile || !strings.Contains(e.Object, "/") {
+		t.Object = ""
+	}
+	for _, other := range s.trace.Events[:id] {
+		kind := spec.Event(other.Kind)
+		scaled := t.Event == spec.APIUpdated && (kind == spec.APIScaledUp || kind == spec.APIScaledDown)
+		if (kind == t.Event || scaled) && other.Actor == e.Actor && (t.Object == "" || t.Object.Match(other.Object)) {
+			t.Nth++
+		}
+	}
+	return moment{when: t}
+}
+
+func (s *Survey) readStory() {
+	s.declare(0, s.scenario.Objects...)
+	for _, step := range s.scenario.Steps {
+		switch a := step.Action.(type) {
+		case spec.Create:
+			s.declare(step.At, a.Object)
+		case spec.Apply:
+			s.declare(step.At, a.Objects...)
+		case spec.Set, spec.Delete, spec.Rollback:
+		default:
+			continue
+		}
+		if m := (moment{step.At, step.When}); !slices.Contains(s.actions, m) {
+			s.actions = append(s.actions, m)
+		}
+	}
+}
+
+func (s *Survey) declare(at time.Duration, objects ...spec.Object) {
+	for _, object := range objects {
+		known := slices.ContainsFunc(s.subjects, func(other subject) bool { return other.object.Ref() == object.Ref() })
+		if !known && s.auditor.Reconciles(object.Ref()) {
+			s.subjects = append(s.subjects, subject{object, at})
+		}
+	}
+}
+
+// trial adds steps to the scenario, each ahead of any that has the same time. It
+// leaves out expectations, which a fault would fail only by making them late.
+func (s *Survey) trial(seed uint64, added ...spec.Step) Trial {
+	scenario := *s.scenario
+	scenario.Steps = slices.DeleteFunc(slices.Concat(added, scenario.Steps), func(step spec.Step) bool { return step.Action.Verb() == spec.VerbExpect })
+	slices.SortStableFunc(scenario.Steps, func(a, b spec.Step) int { return cmp.Compare(a.At, b.At) })
+	for _, step := range added {
+		if end := generate.End(step); end >= scenario.Duration {
+			scenario.Duration = end + aftermath
+		}
+	}
+	return Trial{Scenario: &scenario, Seed: seed}
+}

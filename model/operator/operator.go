@@ -1,0 +1,122 @@
+// Package operator runs unmodified controller-runtime code against the simulated
+// cluster, from an ordinary Go test.
+//
+// The real manager, client, cache, work queue and reconcilers run on virtual time,
+// with no cluster and no socket. A scenario file supplies the objects and the story;
+// custom resources arrive through its manifests and apply steps. docs/operators.md is
+// the guide, and lists the limits.
+//
+// Runs take turns within a process, since each seeds math/rand.
+package operator
+
+import (
+	"context"
+	"os"
+	"testing"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"example.com/simrun/model"
+	"example.com/simrun/scenarios/spec"
+)
+
+// Operator is a user's operator, and how to judge it.
+type Operator struct {
+	// Name makes its process operator/NAME, and its feeds operator/NAME/RESOURCE.
+	Name string
+	// Scheme is the manager's. If it is nil, client-go's is used.
+	Scheme *runtime.Scheme
+	// CRDs are files or folders of CustomResourceDefinitions.
+	CRDs []string
+	// Options, unless nil, adjusts the manager's options at every start. Leader
+	// election and every server are switched off afterwards.
+	Options func(*manager.Options)
+	// Setup adds the controllers. It is called at every start, with a new manager, and
+	// should make everything that a restart would lose.
+	Setup func(manager.Manager) error
+	// Always and AtEnd are checks of your own, which must pass after every write and at
+	// the end of a run. The one called NAME is the invariant user/NAME.
+	Always, AtEnd map[string]Check
+
+	// Skip switches off checks, for every operator of the run. The built-in ones are
+	// no-panic, goes-quiet, no-stuck-deletion, no-orphan, no-namesake-delete and
+	// same-end-state.
+	Skip []string
+	// Budget is how long [Explore] searches, in real time. The longest of the
+	// operators' applies, and by default 10 s.
+	Budget time.Duration
+	// Out is the folder in which a failure's scenario and timeline are saved. The first
+	// that is set applies, and by default testdata/failures.
+	Out string
+}
+
+// Check returns an error if the true state of the cluster is wrong.
+type Check func(ctx context.Context, truth client.Reader) error
+
+// replayVariable names a scenario file that [Test] and [Explore] play instead.
+const replayVariable = "SIMRUN_REPLAY"
+
+// Test plays a scenario file, and fails t with the causes and how to replay them.
+func Test(t *testing.T, file string, ops ...Operator) {
+	t.Helper()
+	conclude(t, examine(t, file, ops, (*session).test))
+}
+
+// Explore adds generated faults to a scenario file, and fails t with a shrunk
+// scenario. It first tries a crash after each write, a lost reply to each write, a
+// lagging cache of each kind, and deletions that go unseen; then random faults, until
+// its budget is spent.
+func Explore(t *testing.T, file string, ops ...Operator) {
+	t.Helper()
+	conclude(t, examine(t, file, ops, (*session).explore))
+}
+
+// Run plays a scenario and only returns the result, so that rapid can drive it. Read a
+// file for it with the options [spec.KeepManifests] and [spec.WithProcesses]. It fails
+// if an operator cannot start, or stops the virtual clock.
+func Run(t *testing.T, s *spec.Scenario, ops ...Operator) (*model.Result, error) {
+	session, err := newSession(t, ops)
+	if err != nil {
+		return nil, err
+	}
+	return session.run(s)
+}
+
+// verdict is what to tell a test.
+type verdict struct {
+	text   string
+	failed bool
+}
+
+func examine(t *testing.T, file string, ops []Operator, judge func(*session, *spec.Scenario) (verdict, error)) verdict {
+	if replay := os.Getenv(replayVariable); replay != "" {
+		file, judge = replay, (*session).test
+	}
+	v, err := func() (verdict, error) {
+		session, err := newSession(t, ops)
+		if err != nil {
+			return verdict{}, err
+		}
+		s, err := spec.Load(file, session.reader...)
+		if err != nil {
+			return verdict{}, err
+		}
+		return judge(session, s)
+	}()
+	if err != nil {
+		return verdict{text: err.Error(), failed: true}
+	}
+	return v
+}
+
+func conclude(t *testing.T, v verdict) {
+	t.Helper()
+	if v.failed {
+		t.Error(v.text)
+	} else {
+		t.Log(v.text)
+	}
+}

@@ -1,0 +1,72 @@
+package operator
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"example.com/simrun/model/internal/check"
+	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/operator/internal/audit"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// reference is how a story goes with no fault, and with caches that keep up.
+type reference struct {
+	story    *spec.Scenario
+	settings spec.Settings
+	// state is nil if the run gives nothing to compare with.
+	state    *audit.State
+	broken   []spec.Invariant
+	loosened bool
+}
+
+type referenceKey struct {
+	story    string
+	settings spec.Settings
+}
+
+// reference returns that of a scenario's story, whatever its faults and seed.
+func (s *session) reference(ctx context.Context, scenario *spec.Scenario, settings spec.Settings) *reference {
+	story := &spec.Scenario{
+		Duration: scenario.Duration, Nodes: scenario.Nodes, Objects: scenario.Objects, Images: scenario.Images,
+		Steps: slices.DeleteFunc(slices.Clone(scenario.Steps), isFault),
+	}
+	key := referenceKey{string(spec.Marshal(story)), settings}
+	ref := s.references[key]
+	if ref == nil {
+		ref = &reference{story: story, settings: settings}
+		ref.state, ref.broken = s.playCalmly(ctx, ref, 1)
+		s.references[key] = ref
+	}
+	return ref
+}
+
+func (s *session) playCalmly(ctx context.Context, ref *reference, seed sim.Seed) (state *audit.State, broken []spec.Invariant) {
+	x := s.extension(ref.story, nil)
+	x.Unhurried, x.keepState = true, true
+	outcome := s.play(ctx, ref.story, cluster.Options{Settings: ref.settings, Chooser: seed}, x)
+	for _, f := range outcome.Findings {
+		broken = append(broken, f.Invariant)
+	}
+	if outcome.Err != nil || slices.Contains(broken, audit.GoesQuiet) {
+		return nil, broken
+	}
+	return x.state, broken
+}
+
+// loosen plays a story a second time, to learn which fields are random. It reports
+// whether that has changed the reference.
+func (s *session) loosen(ctx context.Context, ref *reference) bool {
+	if ref.loosened {
+		return false
+	}
+	ref.loosened = true
+	other, _ := s.playCalmly(ctx, ref, 2)
+	return other != nil && ref.state.Loosen(other)
+}
+
+func isFieldDifference(f check.Finding) bool {
+	return f.Invariant == audit.SameEndState && strings.HasPrefix(f.Class, audit.FieldClass)
+}
