@@ -1,8 +1,12 @@
-// Package annotate adds to a recorded trace what timelines draw. Every function
-// does nothing in an unrecorded run.
+// Package annotate adds to a recorded trace what timelines draw, and does nothing
+// in an unrecorded run.
 package annotate
 
-import "example.com/simrun/sim"
+import (
+	"strconv"
+
+	"example.com/simrun/sim"
+)
 
 // On reports whether the run is recorded, so that callers can skip making text.
 func On(k *sim.Kernel) bool { return k.Trace() != nil }
@@ -40,4 +44,12 @@ func Sample(k *sim.Kernel, series string, value, low, high int) {
 	if t := k.Trace(); t != nil {
 		t.Samples = append(t.Samples, sim.Sample{At: k.Elapsed(), Series: series, Value: value, Low: low, High: high})
 	}
+}
+
+// Count is "1 pod" or "2 pods".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return strconv.Itoa(n) + " " + noun + "s"
 }

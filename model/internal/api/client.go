@@ -15,6 +15,7 @@ type Server struct {
 	config *timing.Config
 	down   bool
 	feeds  []*Feed
+	spare  *call // a list of finished calls, for reuse
 }
 
 // NewServer serves a new, empty store.
@@ -37,7 +38,7 @@ func (s *Server) SetOutage(down bool) {
 type Client struct {
 	server  *Server
 	process *sim.Process
-	// uplink draws the latencies of requests from this client's own stream.
+	// uplink carries requests, so that they survive the process.
 	uplink   sim.Thread
 	failures []*Failure
 	pending  int
@@ -104,6 +105,8 @@ type call struct {
 	result Object
 	err    error
 	step   func()
+
+	nextSpare *call
 }
 
 // Call sends a request. done, unless nil, runs on from when the reply arrives.
@@ -115,17 +118,28 @@ func (c *Client) Call(from sim.Thread, r Request, done func(Object, error)) {
 		c.uplink = from.Kernel().Process(c.process.Name() + " requests").Thread()
 	}
 	c.pending++
-	out := &call{Request: r, client: c, from: from, done: done}
-	out.step = out.advance
+	out := c.server.newCall()
+	out.Request, out.client, out.from, out.done, out.served = r, c, from, done, false
 	c.uplink.After(c.server.config.Message, out.step)
 }
 
+func (s *Server) newCall() *call {
+	out := s.spare
+	if out == nil {
+		out = &call{}
+		out.step = out.advance
+	}
+	s.spare = out.nextSpare
+	return out
+}
+
 func (out *call) advance() {
+	c := out.client
 	if out.served {
+		out.nextSpare, c.server.spare = c.server.spare, out
 		out.done(out.result, out.err)
 		return
 	}
-	c := out.client
 	c.pending--
 	out.served = true
 	out.result, out.err = c.serve(&out.Request)

@@ -13,6 +13,8 @@ import (
 // outlives the process's restarts.
 type Feed struct {
 	Name string
+	// Hidden is set for a feed that no fault can name, and that has no lane.
+	Hidden bool
 	// Wire carries what arrives; a delay pauses it.
 	Wire *sim.Process
 	// Consumer takes up what has arrived; a pause of the feed pauses it.

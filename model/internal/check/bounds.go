@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/api"
 	"example.com/simrun/scenarios/spec"
 )
@@ -75,7 +76,7 @@ func (j *Judge) checkBounds(by api.Author, old, rs *api.ReplicaSet) {
 		finding.Truth = fmt.Sprintf("they already asked for %d", total-rs.Replicas+was)
 	case lost > 0 && left+written.Parent.mishaps < low:
 		finding.Class = "left too few pods available"
-		finding.Message = fmt.Sprintf("%s scaled %s down to %d available pod(s), below the limit of %d", by.Name, d.Key.Path, left, low)
+		finding.Message = fmt.Sprintf("%s scaled %s down to %s, below the limit of %d", by.Name, d.Key.Path, annotate.Count(left, "available pod"), low)
 		finding.Truth = fmt.Sprintf("%d were available and staying", left+lost)
 	default:
 		return

@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 
+	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/api"
 	"example.com/simrun/scenarios/spec"
 )
@@ -59,7 +60,7 @@ func (j *Judge) podLeft(w *Workload, pod *api.Pod, byController bool) {
 			Invariant: spec.NoExcessDelete, Actor: spec.ReplicaSetController, Object: pod.Key.Path, Related: []string{w.Key.Path},
 			Class:   "deleted a needed pod",
 			Message: fmt.Sprintf("%s deleted %s, which %s still needed", spec.ReplicaSetController, pod.Key.Path, w.Key.Path),
-			Truth:   fmt.Sprintf("%s had %d active pod(s) and wanted %d", w.Key.Path, w.active+1, rs.Replicas),
+			Truth:   fmt.Sprintf("%s had %s and wanted %d", w.Key.Path, annotate.Count(w.active+1, "active pod"), rs.Replicas),
 		})
 	}
 }
@@ -76,7 +77,7 @@ func (j *Judge) podJoined(w *Workload, pod *api.Pod, byController bool) {
 			Invariant: spec.NoSurplusPods, Actor: spec.ReplicaSetController, Object: pod.Key.Path, Related: []string{w.Key.Path},
 			Class:   "created a surplus pod",
 			Message: fmt.Sprintf("%s created %s, which %s did not need", spec.ReplicaSetController, pod.Key.Path, w.Key.Path),
-			Truth:   fmt.Sprintf("%s had %d active pod(s) and wanted %d", w.Key.Path, w.active-1, rs.Replicas),
+			Truth:   fmt.Sprintf("%s had %s and wanted %d", w.Key.Path, annotate.Count(w.active-1, "active pod"), rs.Replicas),
 		})
 	}
 }

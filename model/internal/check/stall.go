@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/api"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -109,7 +110,7 @@ func (s *stallWatch) examine(sus *suspect, calm bool) bool {
 func (j *Judge) standing(object api.Object) string {
 	switch o := object.(type) {
 	case *api.ReplicaSet:
-		return fmt.Sprintf("%s has %d active pod(s) and wants %d", o.Key.Path, j.byUID[o.UID].active, o.Replicas)
+		return fmt.Sprintf("%s has %s and wants %d", o.Key.Path, annotate.Count(j.byUID[o.UID].active, "active pod"), o.Replicas)
 	case *api.Deployment:
 		s := j.Summary(o.Key)
 		return fmt.Sprintf("%s wants %d of image %s; its revisions ask for %s", o.Key.Path, s.Replicas, o.Spec.Template.Image, formatCounts(s.Revisions))

@@ -3,6 +3,7 @@ package cluster
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"example.com/simrun/model/internal/check"
 	"example.com/simrun/scenarios/spec"
@@ -27,17 +28,19 @@ type explainer struct {
 	// actions holds the scenario's actions by the objects that they changed.
 	actions map[string][]sim.EventID
 	faults  []sim.EventID
+	// opened is when each kubelet's gate last opened.
+	opened map[string]sim.Event
 }
 
 // telling is the kinds of event that mean something has gone unusually.
 var telling = []spec.Event{
 	spec.GateHeld, spec.PodKilled, spec.PodRejected, spec.PodExited, spec.PodBackOff, spec.WatchDropped,
-	spec.InformerRelisted, spec.ExpectationsSet, spec.ExpectationsExpired, spec.ExpectationsErased,
+	spec.GateOpened, spec.InformerTombstone, spec.ExpectationsSet, spec.ExpectationsExpired, spec.ExpectationsErased,
 	spec.ExpectationsPending, spec.ControllerIgnored, spec.APIFailed, spec.APIDeleted, spec.APICreated, spec.ProcessStarted,
 }
 
 // ofActor is those of them that bear on any finding against their actor.
-var ofActor = []spec.Event{spec.GateHeld, spec.WatchDropped, spec.ControllerIgnored, spec.InformerRelisted, spec.ProcessStarted}
+var ofActor = []spec.Event{spec.GateHeld, spec.WatchDropped, spec.ControllerIgnored, spec.InformerTombstone, spec.ProcessStarted}
 
 // routine is the kinds that a chain of causes passes through without remark.
 var routine = []spec.Event{
@@ -53,13 +56,38 @@ func (x *explainer) explain(f check.Finding, note *sim.Finding) {
 		}
 	}
 	objects := append([]string{f.Object}, f.Related...)
+	if f.Actor == user.Name {
+		f.Actor = x.keeperOf(f.Object)
+	}
 	story := slices.Concat(chain, f.Clues, x.faultsOn(f, objects), x.cluesTo(f, objects, len(chain) > 0))
+	// A gate that opened while the loop was already at work is what let the kill through.
+	if gate, ok := x.opened[f.Actor]; ok && len(chain) > 0 && gate.ID > chain[len(chain)-1] && f.At-gate.At < time.Second {
+		story = append(story, gate.Cause, gate.ID)
+	}
 	slices.Sort(story)
 	note.Causes = slices.Compact(story)
 }
 
+// keeperOf is the process that answers for an object of which more was expected.
+func (x *explainer) keeperOf(object string) string {
+	switch kind, _, _ := strings.Cut(object, "/"); spec.Kind(kind) {
+	case spec.KindPod:
+		if i := slices.IndexFunc(x.Trace.Lanes, func(l sim.Lane) bool { return l.Name == object }); i >= 0 {
+			return x.Trace.Lanes[i].Parent
+		}
+		return spec.Scheduler
+	case spec.KindDeployment:
+		return spec.DeploymentController
+	case spec.KindService:
+		return spec.ServiceController
+	default:
+		return spec.ReplicaSetController
+	}
+}
+
 func (x *explainer) index() {
 	if x.clues == nil {
+		x.opened = map[string]sim.Event{}
 		x.clues, x.actions = map[string]map[sim.Kind]sim.EventID{}, map[string][]sim.EventID{}
 	}
 	for _, e := range x.Trace.Events[x.indexed:] {
@@ -75,6 +103,9 @@ func (x *explainer) index() {
 			x.note(e.Object, e)
 			if slices.Contains(ofActor, kind) {
 				x.note(e.Actor, e)
+			}
+			if kind == spec.GateOpened {
+				x.opened[e.Actor] = e
 			}
 		}
 	}

@@ -39,6 +39,7 @@ func (c *cluster) addNode(declared spec.Node) (*node, *api.Node) {
 		n.Origins = append(n.Origins, source.NewOrigin(c.kernel, kind, p.feed(string(kind))))
 		if kind == spec.SourceAPI {
 			n.NodeFeed = p.client.Feed("node")
+			n.NodeFeed.Hidden = true
 		}
 	}
 	if c.painter != nil {

@@ -29,6 +29,7 @@ func newPainter(c *cluster) *painter {
 		truths: map[[2]string]string{}, samples: map[*api.Key][3]int{},
 	}
 	c.store.Observe(p.written)
+	c.cloud.Changed = p.paintService
 	return p
 }
 
@@ -43,6 +44,9 @@ func (p *painter) written(_ api.Author, change api.Change) {
 	}
 	if pod := api.As[*api.Pod](object); pod != nil && pod.Node != "" && pod.Mirrors == 0 {
 		p.assigned(pod, api.As[*api.Pod](change.New))
+	}
+	if key.Kind == spec.KindService {
+		p.paintService(key)
 	}
 	w := p.judge.Workload(key)
 	if w == nil {
@@ -136,13 +140,37 @@ func (p *painter) paintPod(key *api.Key, node string) {
 		default:
 			label, tone = "starting", sim.Waiting
 		}
-		last, known := p.states[lane]
-		if !known {
-			annotate.Lane(p.kernel, lane, sim.Subject, "kubelet/"+node)
+		p.paint(lane, "kubelet/"+node, label, tone)
+	}
+}
+
+func (p *painter) paintService(key *api.Key) {
+	service := api.As[*api.Service](p.store.Get(key))
+	label, tone := "", sim.Absent
+	if service != nil && service.Type == spec.LoadBalancer {
+		label, tone = "no balancer", sim.Waiting
+	}
+	for _, b := range p.cloud.Balancers {
+		switch {
+		case b.Service != key || tone == sim.Down:
+		case service == nil || service.UID != b.UID:
+			label, tone = "balancer with no Service", sim.Down
+		case service.Deleting():
+			label, tone = "deleting", sim.Ending
+		default:
+			label, tone = "balanced", sim.Healthy
 		}
-		if !known || last != label {
-			p.states[lane] = label
-			annotate.State(p.kernel, lane, label, tone)
-		}
+	}
+	p.paint(key.Path, spec.ServiceController, label, tone)
+}
+
+func (p *painter) paint(lane, parent, label string, tone sim.Tone) {
+	last, known := p.states[lane]
+	if !known {
+		annotate.Lane(p.kernel, lane, sim.Subject, parent)
+	}
+	if !known || last != label {
+		p.states[lane] = label
+		annotate.State(p.kernel, lane, label, tone)
 	}
 }

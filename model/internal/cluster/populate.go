@@ -162,4 +162,7 @@ func (s *settler) addService(service *api.Service) {
 	if service.Balanced {
 		s.cloud.Balancers = append(s.cloud.Balancers, api.Balancer{Service: service.Key, UID: service.UID, Port: service.Port})
 	}
+	if s.painter != nil {
+		s.painter.paintService(service.Key)
+	}
 }

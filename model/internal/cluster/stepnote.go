@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -71,7 +72,7 @@ func (n stepNote) String() string {
 		}
 		return fmt.Sprintf("%ss %s for %s", a.Kind, subject, span(a.For))
 	case spec.Fail:
-		kind := strings.Join(strings.Fields(fmt.Sprintf("%d %s %s request(s)", a.Count, a.Request, a.Resource)), " ")
+		kind := strings.Join(strings.Fields(annotate.Count(a.Count, fmt.Sprintf("%s %s request", a.Resource, a.Request))), " ")
 		if a.Applied {
 			return "loses the replies to the next " + kind + " of " + subject
 		}
@@ -79,7 +80,7 @@ func (n stepNote) String() string {
 	case spec.Crash:
 		return "crashes " + describeSelection(a.Pods)
 	case spec.Drop:
-		return fmt.Sprintf("drops the next %d %s event(s) of %s, as a healthy API server never would", a.Count, a.Event, subject)
+		return fmt.Sprintf("drops the next %s of %s, as a healthy API server never would", annotate.Count(a.Count, string(a.Event)+" event"), subject)
 	case spec.Stale:
 		return fmt.Sprintf("serves %s from a replica %s behind, for %s", subject, span(a.By), span(a.For))
 	case spec.Corrupt:

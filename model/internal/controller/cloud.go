@@ -12,6 +12,8 @@ import (
 type Cloud struct {
 	Kernel    *sim.Kernel
 	Balancers []api.Balancer
+	// Changed, unless nil, is told whose balancers have changed.
+	Changed func(service *api.Key)
 }
 
 func (c *Cloud) find(uid api.UID) int {
@@ -45,7 +47,9 @@ func (c *Cloud) drop(by string, s *api.Service) {
 func (c *Cloud) request(verb spec.RequestVerb, s *api.Service, act func(by string)) api.Request {
 	return api.Request{Verb: verb, Resource: spec.LoadBalancers, Object: s.Key.Path,
 		Apply: func(_ *api.Store, by api.Author) (api.Object, error) {
-			act(by.Name)
+			if act(by.Name); c.Changed != nil {
+				c.Changed(s.Key)
+			}
 			return nil, nil
 		}}
 }

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/api"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -251,6 +252,6 @@ type rolloutNote struct {
 }
 
 func (n rolloutNote) String() string {
-	return fmt.Sprintf("sees ReplicaSets of %s that ask for %d pod(s) and have %d available, where %d are wanted",
-		n.key.Path, n.total, n.available, n.replicas)
+	return fmt.Sprintf("sees ReplicaSets of %s that ask for %s and have %d available, against a spec of %d",
+		n.key.Path, annotate.Count(n.total, "pod"), n.available, n.replicas)
 }

@@ -1,9 +1,9 @@
 package controller
 
 import (
-	"fmt"
 	"time"
 
+	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/api"
 	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
@@ -130,11 +130,12 @@ type expectationNote struct {
 }
 
 func (n expectationNote) String() string {
-	what := fmt.Sprintf("%d creation(s) and %d deletion(s)", max(n.adds, 0), max(n.deletes, 0))
+	creations, deletions := annotate.Count(n.adds, "creation"), annotate.Count(n.deletes, "deletion")
+	what := creations + " and " + deletions
 	if n.adds <= 0 {
-		what = fmt.Sprintf("%d deletion(s)", n.deletes)
+		what = deletions
 	} else if n.deletes <= 0 {
-		what = fmt.Sprintf("%d creation(s)", n.adds)
+		what = creations
 	}
 	switch {
 	case n.kind == spec.ExpectationsSet:

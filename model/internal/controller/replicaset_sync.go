@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/api"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -123,5 +124,5 @@ func (n replicasNote) String() string {
 	if n.have > n.want {
 		plan = fmt.Sprintf("delete %d", n.have-n.want)
 	}
-	return fmt.Sprintf("counts %d active pod(s) of %s where %d are wanted, and decides to %s", n.have, n.key.Path, n.want, plan)
+	return fmt.Sprintf("counts %s of %s against a spec of %d, and decides to %s", annotate.Count(n.have, "active pod"), n.key.Path, n.want, plan)
 }

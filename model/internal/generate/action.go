@@ -10,7 +10,12 @@ import (
 var images = []string{"v2", "v3", "v1"}
 
 // action changes something that the process in focus looks after.
-func (g *generator) action(f *focus) {
+// More often than not it follows up the episode's last, by undoing or repeating it.
+func (g *generator) action(e *episode) {
+	f := e.focus
+	if e.touched != nil && !g.oneIn(3) && g.followUp(e.touched) {
+		return
+	}
 	concerns := slices.DeleteFunc(slices.Clone(g.subjects), func(s *subject) bool {
 		switch o := s.Object.(type) {
 		case spec.Pod:
@@ -20,14 +25,15 @@ func (g *generator) action(f *focus) {
 		}
 		return f.process == spec.ServiceController
 	})
-	if f.node != nil && (len(concerns) == 0 || g.oneIn(3)) {
-		g.newPod(f.node, 0)
+	if f.node != nil && (len(concerns) == 0 || g.oneIn(2)) {
+		e.touched = g.newPod(f.node, 0)
 		return
 	}
 	if len(concerns) == 0 {
 		return
 	}
 	s := pick(g, concerns)
+	e.touched, s.scaledBy = s, 0
 	_, isPod := s.Object.(spec.Pod)
 	_, isService := s.Object.(spec.Service)
 	switch target := (spec.Selection{Ref: s.Ref()}); {
@@ -52,12 +58,13 @@ func isStatic(s *subject) bool {
 }
 
 // newPod creates a pod on a node, with a request of its own if cpu is not zero.
-func (g *generator) newPod(node *spec.Node, cpu int64) {
+func (g *generator) newPod(node *spec.Node, cpu int64) *subject {
 	g.named++
 	pod := g.pod("new-"+strconv.Itoa(g.named), *node)
 	pod.Template.Requests.MilliCPU = cpu
 	g.subjects = append(g.subjects, &subject{Object: pod})
 	g.add(spec.Create{Object: pod})
+	return g.subjects[len(g.subjects)-1]
 }
 
 func (g *generator) changeWorkload(s *subject) {
@@ -75,16 +82,39 @@ func (g *generator) changeWorkload(s *subject) {
 		set(spec.SetImage(pick(g, g.scenario.Images).Name))
 	case rolls:
 		set(spec.SetImage(pick(g, images)))
-	case g.oneIn(3):
+	case g.oneIn(4):
 		g.add(spec.Delete{Target: g.podOf(s), Force: g.oneIn(2), Cascade: spec.Background})
 	default:
-		step := 1 + g.IntN(3)
-		if s.replicas >= step && (s.replicas >= maxReplicas || g.oneIn(2)) {
-			step = -step
+		by := 1 + g.IntN(3)
+		if s.replicas > by && (s.replicas >= maxReplicas || g.oneIn(2)) {
+			by = -by
 		}
-		s.replicas += step
-		set(spec.SetReplicas(s.replicas))
+		g.scale(s, by)
 	}
+}
+
+func (g *generator) scale(s *subject, by int) {
+	s.replicas, s.scaledBy = s.replicas+by, by
+	g.add(spec.Set{Target: spec.Selection{Ref: s.Ref()}, Changes: []spec.Change{spec.SetReplicas(s.replicas)}})
+}
+
+// followUp takes away what the last action added, or more of what it took away.
+// It reports whether there was such a thing to do.
+func (g *generator) followUp(s *subject) bool {
+	switch {
+	case s.gone:
+		return false
+	case s.Ref().Kind == spec.KindPod:
+		s.gone = true
+		g.add(spec.Delete{Target: g.podOf(s), Force: !isStatic(s) && g.oneIn(2), Cascade: spec.Background})
+	case s.scaledBy > 0:
+		g.add(spec.Delete{Target: spec.Selection{Ref: s.Ref(), Count: 1, Newest: true}, Force: g.oneIn(2), Cascade: spec.Background})
+	case s.scaledBy < 0 && s.replicas > 1:
+		g.scale(s, max(s.scaledBy, 1-s.replicas))
+	default:
+		return false
+	}
+	return true
 }
 
 func (g *generator) podOf(s *subject) spec.Selection {

@@ -84,7 +84,7 @@ func (g *generator) pod(name string, node spec.Node) spec.Pod {
 
 func (g *generator) workload() spec.Object {
 	w := spec.Workload{
-		Namespace: spec.DefaultNamespace, Name: "web", Replicas: 1 + g.IntN(maxReplicas-2), Selector: webSelector,
+		Namespace: spec.DefaultNamespace, Name: "web", Replicas: 1 + g.IntN(maxReplicas), Selector: webSelector,
 		Template: spec.Template{Labels: webLabels, Image: "v1", Grace: spec.DefaultGrace},
 	}
 	if g.uses(Relabel) {

@@ -41,51 +41,55 @@ func Healthy() []Fault {
 func All() []Fault { return append(Healthy(), Drop, Stale, Corrupt, Overcommit, Relabel) }
 
 // fault adds a fault on the process in focus, most often on the episode's feed.
-func (g *generator) fault(f *focus, feed string, began time.Duration) {
-	if len(g.faults) == 0 {
-		return
-	}
-	if g.oneIn(5) {
+func (g *generator) fault(e *episode) {
+	f, feed := e.focus, e.feed
+	if g.oneIn(8) {
 		feed = pick(g, f.feeds)
 	}
-	kind := pick(g, g.faults)
-	if kind == Outage || kind == Refuse || kind == LoseReply || kind == Crash {
-		kind = pick(g, g.faults) // these take part in few races, so they get a smaller share
-	}
-	action := g.faultOfKind(kind, f, spec.Pattern(f.process+"/"+feed))
+	action := g.faultOfKind(e.kinds[0], f, spec.Pattern(f.process+"/"+feed), e.spans[0])
 	if action == nil {
 		return
 	}
 	g.add(action)
-	if g.oneIn(4) {
+	if g.oneIn(5) {
 		step := &g.scenario.Steps[len(g.scenario.Steps)-1]
-		step.At, step.When = began, &spec.Trigger{Event: pick(g, f.events), Actor: spec.Pattern(f.process), Nth: 1 + g.IntN(3)/2}
+		step.At, step.When = e.began, &spec.Trigger{Event: pick(g, f.events), Actor: spec.Pattern(f.process), Nth: 1 + g.IntN(3)/2}
 		if g.oneIn(3) {
 			step.When.After = pick(g, []time.Duration{10 * time.Millisecond, 50 * time.Millisecond, time.Second})
 		}
 	}
 }
 
-func (g *generator) faultOfKind(kind Fault, f *focus, feed spec.Pattern) spec.Action {
+func (g *generator) faultOfKind(kind Fault, f *focus, feed spec.Pattern, span time.Duration) spec.Action {
 	process := spec.Pattern(f.process)
-	restart := spec.Disruption{Kind: spec.VerbRestart, Target: process, For: pick(g, spans[:4])}
+	restart := spec.Disruption{Kind: spec.VerbRestart, Target: process, For: pick(g, blips)}
 	switch kind {
 	case Restart:
 		return restart
-	case Delay, Disconnect:
-		return spec.Disruption{Kind: spec.Verb(kind), Target: feed, For: pick(g, spans)}
+	case Delay:
+		return spec.Disruption{Kind: spec.VerbDelay, Target: feed, For: span}
+	case Disconnect:
+		if !g.oneIn(3) {
+			span = restart.For // the client's back-off draws it out anyway
+		}
+		return spec.Disruption{Kind: spec.VerbDisconnect, Target: feed, For: span}
 	case Pause:
 		worker := spec.Pattern(f.process + "/" + f.worker)
-		return spec.Disruption{Kind: spec.VerbPause, Target: pick(g, []spec.Pattern{feed, worker, feed, worker, process}), For: pick(g, spans)}
+		// A kubelet's feed has no queue to fill, so pausing one is much like delaying it.
+		usual := feed
+		if f.node != nil {
+			usual = worker
+		}
+		return spec.Disruption{Kind: spec.VerbPause, Target: pick(g, []spec.Pattern{usual, usual, usual, usual, usual, feed, worker, process}), For: span}
 	case Outage:
-		return spec.Disruption{Kind: spec.VerbOutage, Target: spec.APIServer, For: pick(g, spans)}
+		return spec.Disruption{Kind: spec.VerbOutage, Target: spec.APIServer, For: span}
 	case Refuse, LoseReply:
 		verb := pick(g, []spec.RequestVerb{"", spec.RequestCreate, spec.RequestUpdate, spec.RequestDelete})
 		return spec.Fail{Process: process, Request: verb, Count: 1 + g.IntN(2), Applied: kind == LoseReply}
 	case Drop:
 		return spec.Drop{Feed: feed, Event: pick(g, []spec.WatchEvent{spec.Deleted, spec.Updated, spec.Added}), Count: 1 + g.IntN(2)}
 	case Stale:
-		g.add(spec.Stale{Feed: feed, By: pick(g, spans), For: restart.For + pick(g, spans)})
+		g.add(spec.Stale{Feed: feed, By: pick(g, spans), For: restart.For + span})
 		return restart
 	case Overcommit, Relabel:
 		if f.node == nil || !g.strain(kind, f.node) {
@@ -93,7 +97,7 @@ func (g *generator) faultOfKind(kind Fault, f *focus, feed spec.Pattern) spec.Ac
 		}
 		return restart
 	}
-	return g.faultOnPod(kind)
+	return g.faultOnPod(kind, span)
 }
 
 // strain makes a node unfit for what it runs, and reports whether it could.
@@ -110,7 +114,7 @@ func (g *generator) strain(kind Fault, node *spec.Node) bool {
 	return true
 }
 
-func (g *generator) faultOnPod(kind Fault) spec.Action {
+func (g *generator) faultOnPod(kind Fault, span time.Duration) spec.Action {
 	victims := slices.DeleteFunc(slices.Clone(g.subjects), func(s *subject) bool {
 		return s.gone || s.Ref().Kind == spec.KindService || (kind == Corrupt && !isStatic(s))
 	})
@@ -118,7 +122,7 @@ func (g *generator) faultOnPod(kind Fault) spec.Action {
 	case len(victims) == 0:
 		return nil
 	case kind == Corrupt:
-		return spec.Corrupt{Pod: pick(g, victims).Ref(), For: pick(g, spans)}
+		return spec.Corrupt{Pod: pick(g, victims).Ref(), For: span}
 	}
 	return spec.Crash{Pods: g.podOf(pick(g, victims))}
 }

@@ -20,6 +20,8 @@ type subject struct {
 	spec.Object
 	gone, paused bool
 	replicas     int
+	// scaledBy is the change in replicas that the latest action made.
+	scaledBy int
 }
 
 // focus is a process, with all that can be aimed at it.

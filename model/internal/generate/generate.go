@@ -8,6 +8,7 @@
 package generate
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -42,7 +43,7 @@ type Options struct {
 
 const (
 	firstEpisode = 10 * time.Second
-	maxEpisodes  = 3
+	maxEpisodes  = 5
 	// aftermath is how long a story goes on after its last step has ended.
 	aftermath = 10 * time.Second
 )
@@ -51,7 +52,8 @@ const (
 // story should cross those by a little.
 var (
 	beats  = []time.Duration{0, 0, 100 * time.Millisecond, 500 * time.Millisecond, time.Second, time.Second, 2 * time.Second, 5 * time.Second}
-	spans  = seconds(1, 2, 5, 5, 10, 10, 20, 40, 40, 60, 240)
+	blips  = seconds(1, 1, 2, 5)
+	spans  = seconds(2, 5, 5, 10, 10, 20, 30, 40, 60, 240)
 	breaks = seconds(5, 10, 30, 60, 120, 180, 300)
 )
 
@@ -97,9 +99,15 @@ func Scenario(source Source, o Options) *spec.Scenario {
 	return g.scenario
 }
 
+// chooseFaults draws the story's kinds. Those that hold something up leave a
+// window for other things to fall into, and so are drawn more often.
 func (g *generator) chooseFaults(allowed []Fault) {
 	for _, f := range allowed {
-		if g.IntN(2) == 1 {
+		odds := 2
+		if f == Outage || f == Refuse || f == LoseReply || f == Crash {
+			odds = 6
+		}
+		if g.oneIn(odds) {
 			g.faults = append(g.faults, f)
 		}
 	}
@@ -112,18 +120,18 @@ func (g *generator) chooseFaults(allowed []Fault) {
 // sets them around those steps.
 func (g *generator) story(given int) {
 	s, f := g.scenario, g.focus()
-	for range 1 + g.IntN(maxEpisodes) {
-		if g.oneIn(4) {
+	for range 1 + max(g.IntN(maxEpisodes), g.IntN(maxEpisodes)) {
+		if g.oneIn(5) {
 			f = g.focus()
 		}
-		actions := g.IntN(4)
+		actions := pick(g, []int{0, 1, 2, 2, 2, 2, 3, 3})
 		if given > 0 {
 			actions, g.now = 0, max(s.Steps[g.IntN(given)].At-pick(g, beats), 0)
 			if g.oneIn(4) {
 				g.now = time.Duration(g.IntN(int(s.Duration/time.Second)+1)) * time.Second
 			}
 		}
-		g.episode(f, actions, max(g.IntN(4), 1-actions))
+		g.episode(f, actions, max(pick(g, []int{0, 1, 2, 2, 2, 2, 2, 3}), 1-actions))
 		g.now += pick(g, breaks)
 	}
 	if given > 0 {
@@ -135,16 +143,45 @@ func (g *generator) story(given int) {
 	}
 }
 
+// episode is a burst of steps around one process.
+type episode struct {
+	*focus
+	began time.Duration
+	// feed is where most of its faults land.
+	feed string
+	// kinds is the order in which it uses the kinds of fault, so that they combine
+	// before any repeats.
+	kinds []Fault
+	// spans is the lengths of its faults. Most often the longest comes first, so
+	// that the others nest inside it.
+	spans []time.Duration
+	// touched is the subject of its latest action.
+	touched *subject
+}
+
 func (g *generator) episode(f *focus, actions, faults int) {
-	began := g.now
-	feed := pick(g, f.feeds)
-	for actions+faults > 0 {
-		if g.IntN(actions+faults) < actions {
+	e := &episode{focus: f, began: g.now, feed: pick(g, f.feeds)}
+	for i := range faults {
+		e.spans = append(e.spans, pick(g, spans))
+		if len(g.faults) > 0 {
+			j := i % len(g.faults)
+			k := j + g.IntN(len(g.faults)-j)
+			g.faults[j], g.faults[k] = g.faults[k], g.faults[j]
+			e.kinds = append(e.kinds, g.faults[j])
+		}
+	}
+	if !g.oneIn(4) {
+		slices.SortFunc(e.spans, func(a, b time.Duration) int { return cmp.Compare(b, a) })
+	}
+	// Faults and actions take turns more often than not: a race needs something
+	// on each side of a fault.
+	for acting := g.oneIn(3); actions+len(e.kinds) > 0; acting = acting == g.oneIn(6) {
+		if acting = len(e.kinds) == 0 || (acting && actions > 0); acting {
 			actions--
-			g.action(f)
+			g.action(e)
 		} else {
-			faults--
-			g.fault(f, feed, began)
+			g.fault(e)
+			e.kinds, e.spans = e.kinds[1:], e.spans[1:]
 		}
 		g.now += pick(g, beats)
 	}

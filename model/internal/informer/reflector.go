@@ -103,7 +103,9 @@ func (r *Reflector) Broken(err error) {
 }
 
 func (r *Reflector) show(label string, tone sim.Tone) {
-	annotate.State(r.wire.Kernel(), r.feed.Name, label, tone)
+	if !r.feed.Hidden {
+		annotate.State(r.wire.Kernel(), r.feed.Name, label, tone)
+	}
 }
 
 type listNote struct {

@@ -1,8 +1,7 @@
 package kubelet
 
 import (
-	"fmt"
-
+	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/source"
 )
 
@@ -15,19 +14,12 @@ type sweepNote struct {
 }
 
 func (n sweepNote) String() string {
-	text := "finds " + count(n.containers, "container") + " that it does not want"
+	text := "finds " + annotate.Count(n.containers, "container") + " that it does not want"
 	if n.unheard != 0 {
 		text += ", with nothing from " + n.unheard.String() + " in its view"
 	}
 	if n.queued > 0 {
-		text += "; " + count(n.queued, "update") + " still queued"
+		text += "; " + annotate.Count(n.queued, "update") + " still queued"
 	}
 	return text
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

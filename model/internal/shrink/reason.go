@@ -25,10 +25,11 @@ type Reason struct {
 type Mishaps uint16
 
 // mishaps is the events that set one cause apart from another. The first few are
-// each a cause in themselves; the rest may be mere circumstance.
+// each a cause in themselves. The rest may be mere circumstance, and only the
+// latest of them is kept.
 var mishaps = [...]spec.Event{
 	spec.ExpectationsErased, spec.ControllerIgnored, spec.WatchDropped,
-	spec.ExpectationsExpired, spec.InformerTombstone, spec.APIFailed, spec.ProcessStarted, spec.SourceSeen,
+	spec.ExpectationsExpired, spec.APIFailed, spec.ProcessStarted, spec.SourceSeen,
 }
 
 const decisive Mishaps = 1<<3 - 1
@@ -61,7 +62,7 @@ func Try(ctx context.Context, s *spec.Scenario, o cluster.Options) Attempt {
 			if met == nil {
 				met = map[string]Mishaps{}
 			}
-			met[e.Actor] |= 1 << i
+			met[e.Actor] = met[e.Actor]&decisive | 1<<i
 		}
 	}
 	a := Attempt{Outcome: cluster.Run(ctx, s, o)}

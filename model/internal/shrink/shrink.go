@@ -13,14 +13,14 @@ import (
 
 const (
 	// budget caps the work of one shrink, in the units of cluster.Outcome.Cost.
-	budget = 12_000_000
+	budget = 4_000_000
 
 	// A rate of failure is measured until it has this many hits, or maxSeeds tries.
 	rateHits = 6
 	maxSeeds = 400
 	// A candidate must fail twice within the seeds that should give four failures.
 	neededHits, expectedHits = 2, 4
-	maxTries                 = 150
+	maxTries                 = 80
 	// A shrunk file has enough runs to expect this many failures with any seed.
 	safeHits = 12
 	minRuns  = 20
@@ -55,7 +55,7 @@ type shrinker struct {
 	warnings    int
 	controls    []control
 	spent       int64
-	refused     map[string]bool
+	seen        map[string]bool
 }
 
 // Shrink returns the smallest scenario that it finds: the best so far, if ctx
@@ -65,7 +65,7 @@ func Shrink(ctx context.Context, c Case) (r Result, ok bool) {
 	start.Base = spec.Variant{Name: "default", Era: c.Variant.Era, Overrides: c.Variant.Overrides, Checks: []spec.Invariant{c.Reason.Invariant}}
 	start.Variants, start.Seed, start.Runs, start.Choices, start.Notes = []spec.Variant{start.Base}, c.Seed, 1, nil, nil
 	// The replay and the count of runs are owed even after an interruption.
-	s := &shrinker{Case: c, ctx: context.WithoutCancel(ctx), settings: c.Variant.Settings(), best: &start, refused: map[string]bool{}}
+	s := &shrinker{Case: c, ctx: context.WithoutCancel(ctx), settings: c.Variant.Settings(), best: &start, seen: map[string]bool{string(spec.Marshal(&start)): true}}
 	replay := s.try(s.best, s.settings, c.Seed)
 	if !replay.Has(c.Reason) {
 		return Result{}, false
@@ -135,10 +135,10 @@ func (s *shrinker) attempt(change func(*spec.Scenario)) bool {
 	}
 	text := spec.Marshal(&candidate)
 	s.spent += int64(len(text))
-	if s.refused[string(text)] || string(text) == string(spec.Marshal(s.best)) {
+	if s.seen[string(text)] {
 		return false
 	}
-	s.refused[string(text)] = true
+	s.seen[string(text)] = true
 	parsed, err := spec.Parse("shrunk.yaml", text, s.Reader...)
 	if err != nil {
 		return false
