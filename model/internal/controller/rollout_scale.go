@@ -38,7 +38,9 @@ func (r *rollout) scale() error {
 	want, active := r.d.Spec.Replicas, r.active()
 	switch {
 	case len(active) == 1:
-		return r.record(active[0], want)
+		// If its size is already right, its recorded replicas stay wrong and the
+		// scaling event never ends. So it is in 1.34; #138036 proposes a fix.
+		return r.resizeTo(active[0], want)
 	case len(active) == 0 && r.fresh != nil:
 		return r.resizeTo(&r.fresh, want)
 	case len(active) == 0 && len(r.old) > 0:

@@ -5,8 +5,11 @@ package lockstep
 import (
 	"context"
 	"flag"
+	"maps"
 	"net/http"
 	"net/http/httptest"
+	"path"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -32,6 +35,9 @@ func cautious(replicas int) deployment {
 
 // establish creates a Deployment and makes it fully available.
 func (g *genuine) establish(d deployment) { rollout{Deployment: d}.play(g, g.ledger) }
+
+// onlySet is the name of the one ReplicaSet that there is.
+func (g *genuine) onlySet() string { return slices.Collect(maps.Keys(g.ledger.sets))[0] }
 
 // asked is the sum of the ReplicaSets' specs.
 func (l *ledger) asked() (replicas int) {
@@ -114,20 +120,11 @@ func TestConformanceStaleStatusBreaksMaxUnavailable(t *testing.T) {
 	p, g := startProxied(t)
 	d := cautious(2)
 	g.establish(d)
-	var first string
-	for name := range g.ledger.sets {
-		first = name
-	}
+	first := g.onlySet()
 	d.Image = "v2"
 	g.apply(d)
 	g.ledger.standInForKubelets(g, 2) // leaves one old pod, and one new pod not yet ready
-	p.follow(func(w http.ResponseWriter, r *http.Request) bool {
-		refused := strings.HasSuffix(r.URL.Path, first+"/status")
-		if refused {
-			w.WriteHeader(http.StatusServiceUnavailable)
-		}
-		return refused
-	})
+	p.refuse(func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, first+"/status") })
 	g.check(g.reportReady(g.ledger.podsThat(func(p pod) bool { return !p.ready })[0]))
 	g.await(calm, func() bool { return len(g.ledger.podsThat(func(p pod) bool { return p.terminating })) == 1 })
 	if g.ledger.MinReady != 2 {
@@ -156,5 +153,35 @@ func TestConformanceStaleCacheBreaksMaxSurge(t *testing.T) {
 	}
 	if asked := g.ledger.asked(); asked != 4 {
 		t.Errorf("the ReplicaSets ask for %d pods, after writes %v; expected 4, where 3 is the limit", asked, g.ledger.Writes)
+	}
+}
+
+// A rollout with no surge has cut the old ReplicaSet, and is about to grow the new
+// one, when the Deployment is scaled to the old one's size. Nothing then needs
+// resizing, so nothing records the new replicas, and every sync takes itself for
+// a scaling event. The rollout stops for good.
+func TestConformanceScalingEventNeverEnds(t *testing.T) {
+	p, g := startProxied(t)
+	d := cautious(2)
+	d.MaxSurge, d.MaxUnavailable = intstr.FromInt32(0), intstr.FromInt32(1)
+	g.establish(d)
+	first := g.onlySet()
+	p.refuse(func(r *http.Request) bool {
+		return r.Method == http.MethodPut && path.Base(path.Dir(r.URL.Path)) == "replicasets" && path.Base(r.URL.Path) != first
+	})
+	d.Image = "v2"
+	g.send(d)
+	g.await(calm, func() bool { return g.ledger.asked() == 1 })
+	d.Replicas = 1
+	g.apply(d)
+	p.follow(nil)
+	g.ledger.standInForKubelets(g, untilSettled)
+
+	time.Sleep(*stall)
+	d.Image = "v3"
+	g.apply(d)
+	g.rest()
+	if want := [][2]int{{2, 0}, {1, 1}}; !slices.Equal(g.ledger.Writes, want) {
+		t.Errorf("the writes were %v; expected none after %v", g.ledger.Writes, want)
 	}
 }

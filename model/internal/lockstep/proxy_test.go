@@ -109,6 +109,16 @@ func (p *proxy) follow(r rule) {
 	p.rule = r
 }
 
+// refuse fails the requests that match.
+func (p *proxy) refuse(match func(*http.Request) bool) {
+	p.follow(func(w http.ResponseWriter, r *http.Request) bool {
+		if match(r) {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+		return match(r)
+	})
+}
+
 // watch is the controllers' latest watch of a resource.
 func (p *proxy) watch(resource spec.Resource) *proxiedWatch {
 	p.mu.Lock()

@@ -75,7 +75,7 @@ func (s *stage) setFields(object api.Object, fields []string) {
 			known = known || s.setReplicated(&o.Replicated, name, value)
 		case *api.Deployment:
 			o.Spec = api.Copy(o.Spec)
-			known = known || s.setReplicated(&o.Spec.Replicated, name, value)
+			known = known || s.setDeployment(o.Spec, name, value)
 		case *api.Service:
 			known = known || s.setService(o, name, value)
 		case *api.Node:
@@ -115,6 +115,18 @@ func (s *stage) setPod(pod *api.Pod, name, value string) bool {
 		pod.Status.Restarts = int32(parsed(s, strconv.Atoi, value))
 	default:
 		return s.setTemplate(&pod.Template, name, value)
+	}
+	return true
+}
+
+func (s *stage) setDeployment(d *api.DeploymentSpec, name, value string) bool {
+	switch name {
+	case "maxSurge":
+		d.MaxSurge = intstr.Parse(value)
+	case "maxUnavailable":
+		d.MaxUnavailable = intstr.Parse(value)
+	default:
+		return s.setReplicated(&d.Replicated, name, value)
 	}
 	return true
 }
