@@ -51,6 +51,12 @@ or usage; 3 no verdict; 130 interrupted.`
   simrun list                              see the others
   simrun restart-race --report race.html   look at its timeline
   simrun explore app.yaml                  search your own manifests for races`
+	root.Args = func(cmd *cobra.Command, args []string) error {
+		if len(args)+cmd.Flags().NFlag() == 0 {
+			return errors.New(cmd.Long + "\n\n" + cmd.UsageString())
+		}
+		return needsScenario(cmd, args)
+	}
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetVersionTemplate(versionLine)
 	root.SetOut(a.Out)

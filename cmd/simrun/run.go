@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -48,11 +49,11 @@ violates are put aside: one variant runs, and any violation fails.`,
 }
 
 func (c *runCommand) run(cmd *cobra.Command, args []string) error {
+	files := slices.Concat(c.reports, c.traces)
 	inputs, err := c.reader(cmd).All(args)
-	if err != nil {
+	if err = errors.Join(err, input.Protect(args, files)); err != nil {
 		return err
 	}
-	files := slices.Concat(c.reports, c.traces)
 	c.options.Record = len(files) > 0
 	b, err := batch.New(inputs, c.selection, c.options)
 	if err != nil {

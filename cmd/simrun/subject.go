@@ -36,6 +36,9 @@ func (a app) introduce(s *spec.Scenario, selection input.Selection, named bool) 
 	for _, note := range s.Notes {
 		a.Note(prefix + note)
 	}
+	if len(s.Choices) > 0 && selection.Runs > 1 {
+		a.Warn(prefix + "the file's choices fix one ordering, which runs in place of seeds; remove them to use --runs")
+	}
 	if masks := selection.Masked(s.Variants[0]); selection.Era != "" && len(masks) > 0 {
 		a.Warn(fmt.Sprintf("%sthe file sets %s, which overrides --era %s; --set overrides both", prefix, strings.Join(masks, " and "), selection.Era))
 	}

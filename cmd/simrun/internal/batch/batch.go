@@ -50,18 +50,13 @@ func (b *Batch) Run(ctx context.Context, done func(variants int)) error {
 	finished := 0
 	for _, s := range b.Selected {
 		result := &model.Result{Name: s.Name, OK: true}
-		for i := range s.Variants {
-			one := *s
-			one.Variants = s.Variants[i : i+1]
-			r, err := model.Run(ctx, &one, b.options)
+		b.Results = append(b.Results, result)
+		for _, v := range s.Variants {
+			r, err := b.runVariant(ctx, *s, v)
+			result.Variants, result.OK = append(result.Variants, r), result.OK && r.OK
 			if err != nil {
-				result.OK = false
 				return err
 			}
-			if i == 0 {
-				b.Results = append(b.Results, result)
-			}
-			result.Variants, result.OK = append(result.Variants, r.Variants...), result.OK && r.OK
 			finished++
 			done(finished)
 		}
@@ -69,9 +64,26 @@ func (b *Batch) Run(ctx context.Context, done func(variants int)) error {
 	return nil
 }
 
-// OK reports whether every variant ran, and as expected.
+// runVariant gives a result with no verdict along with any error.
+func (b *Batch) runVariant(ctx context.Context, s spec.Scenario, v spec.Variant) (model.VariantResult, error) {
+	s.Variants = []spec.Variant{v}
+	result, err := model.Run(ctx, &s, b.options)
+	if err == nil {
+		return result.Variants[0], nil
+	}
+	r := model.VariantResult{
+		Name: v.Name, Era: v.Era, Seed: s.Seed, Expected: append([]spec.Invariant{}, v.Violates...), Incomplete: "internal error",
+		Violated: map[spec.Invariant]int{}, Findings: []model.Finding{}, Objects: map[string]model.Summary{}, Warnings: []string{},
+	}
+	if ctx.Err() != nil {
+		r.Incomplete = "interrupted"
+	}
+	return r, err
+}
+
+// OK reports whether every variant ran as expected.
 func (b *Batch) OK() bool {
-	return len(b.Results) == len(b.Selected) && !slices.ContainsFunc(b.Results, func(r *model.Result) bool { return !r.OK })
+	return !slices.ContainsFunc(b.Results, func(r *model.Result) bool { return !r.OK })
 }
 
 // Undecided reports whether some variant reached no verdict.
@@ -91,15 +103,18 @@ func (b *Batch) Report(options report.Options, forFile bool) report.Report {
 			s.Source, s.Notes = b.inputs[i].Source(), b.inputs[i].Notes
 		}
 		for variant, v := range result.Variants {
-			s.Variants = append(s.Variants, present.Variant(v, b.replay(b.inputs[i], variant, v.Seed)))
+			s.Variants = append(s.Variants, present.Variant(v, b.replay(b.inputs[i], variant, v)))
 		}
 		out.Scenarios = append(out.Scenarios, s)
 	}
 	return out
 }
 
-func (b *Batch) replay(in input.Input, variant int, seed uint64) []string {
-	argv := append([]string{"simrun", "run", in.Arg}, b.selection.Replay(in.Scenario, variant, seed).Flags()...)
+func (b *Batch) replay(in input.Input, variant int, r model.VariantResult) []string {
+	if r.Runs == 0 {
+		return nil
+	}
+	argv := append([]string{"simrun", "run", in.Arg}, b.selection.Replay(in.Scenario, variant, r.Seed).Flags()...)
 	if b.options.Budget > 0 {
 		argv = append(argv, "--budget", strconv.FormatInt(b.options.Budget, 10))
 	}

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"example.com/simrun/cmd/simrun/internal/console"
 	"example.com/simrun/cmd/simrun/internal/suggest"
 	"example.com/simrun/scenarios"
 	"example.com/simrun/scenarios/spec"
@@ -54,7 +55,7 @@ func (in Input) Source() string {
 // manifests, [Stdin], or the name of a bundled scenario; a file comes before a name.
 type Reader struct {
 	Stdin io.Reader
-	// Note is told of files that were passed over.
+	// Note is told of files that were passed over, and prompts a terminal.
 	Note func(string)
 	// Commands are other words that a mistyped argument may have been.
 	Commands []string
@@ -132,6 +133,9 @@ func cluster(paths []string) (Input, error) {
 
 func (r Reader) read(arg string) (Input, error) {
 	if arg == Stdin {
+		if console.IsTerminal(r.Stdin) {
+			r.Note("paste the scenario, then press Ctrl-D")
+		}
 		return readStream("stdin", r.Stdin)
 	}
 	info, err := os.Stat(arg)
@@ -159,6 +163,20 @@ func PathArg(path string) string {
 		return "./" + path
 	}
 	return path
+}
+
+// Protect refuses outputs that would replace one of the arguments.
+func Protect(args, outputs []string) error {
+	for _, output := range outputs {
+		old, err := os.Stat(output)
+		if err == nil && slices.ContainsFunc(args, func(arg string) bool {
+			info, err := os.Stat(arg)
+			return err == nil && os.SameFile(info, old)
+		}) {
+			return fmt.Errorf("cannot write %q: it is also an input", output)
+		}
+	}
+	return nil
 }
 
 func readPath(path string) (Input, error) {

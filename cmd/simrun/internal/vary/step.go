@@ -149,7 +149,7 @@ func (p place) knob(s *spec.Scenario, v spec.Variant) Knob {
 	_, old, _ := swap(p.step, p.field, 0)
 	return Knob{
 		Key: p.key(),
-		Meaning: fmt.Sprintf("the %s of step %d, the %s on line %d, which is otherwise %s",
+		Meaning: fmt.Sprintf("the %s of step %d (%s, line %d), which the file gives as %s",
 			meanings[p.field], p.index+1, p.step.Action.Verb(), p.step.Line, spec.FormatDuration(old)),
 		With: func(value time.Duration) (*spec.Scenario, spec.Variant) {
 			changed := *s

@@ -69,7 +69,7 @@ func (r Range) setting(setting spec.Setting, s *spec.Scenario, v spec.Variant) (
 	}
 	return Knob{
 		Key:     setting.Key,
-		Meaning: fmt.Sprintf("the setting that is otherwise %s (%s)", setting.In(v.Settings()), setting.Meaning),
+		Meaning: fmt.Sprintf("the setting for %q, which is otherwise %s", setting.Meaning, setting.In(v.Settings())),
 		With: func(value time.Duration) (*spec.Scenario, spec.Variant) {
 			o, _ := spec.ParseOverride(setting.Key, spec.FormatDuration(value)) // only too small a value is refused
 			changed := v
