@@ -42,7 +42,7 @@ type ControlPlane struct {
 func Start(t testing.TB, crds ...string) *ControlPlane {
 	t.Helper()
 	server := &envtest.APIServer{Path: Binary(t, "kube-apiserver")}
-	server.SecureServing.Address = loopback
+	server.Address = loopback
 	server.Configure().
 		Set("advertise-address", loopback).
 		Set("endpoint-reconciler-type", "none").
