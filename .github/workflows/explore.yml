@@ -1,0 +1,30 @@
+# Searches new seeds every night, for the invariant that modern keeps under every
+# fault of a healthy cluster.
+name: Explore
+on:
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
+permissions:
+  contents: read
+jobs:
+  explore:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: go.mod
+      - run: make build
+      - run: bin/simrun explore --seed "$GITHUB_RUN_ID" --for 20m --checks no-premature-kill --out findings --report findings.html
+      - run: go test ./model -run 'Modern|EqualSeeds' -timeout 30m -rapid.seed "$GITHUB_RUN_ID" -rapid.checks 20000
+        env:
+          SIMRUN_FAILURES: ${{ github.workspace }}/findings
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: findings
+          path: |
+            findings
+            findings.html

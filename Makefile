@@ -1,0 +1,38 @@
+GO ?= go
+LINT_VERSION := v2.12.2
+# An installed golangci-lint is used if there is one; otherwise Go builds it.
+LINT ?= $(or $(shell command -v golangci-lint),$(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION))
+FUZZTIME ?= 30s
+
+.PHONY: build test race lint bench bench-real fuzz conformance
+
+build:
+	$(GO) build -o bin/simrun ./cmd/simrun
+
+test:
+	$(GO) test -timeout 20m ./...
+
+# The one package that runs real goroutines.
+race:
+	$(GO) test -race -short -timeout 20m ./model/operator/...
+
+lint:
+	$(GO) vet -tags conformance ./...
+	$(LINT) run ./...
+
+# One package at a time, so that they do not disturb each other. The comparisons
+# with a real control plane run if its binaries are there.
+bench:
+	$(GO) test -p 1 -run '^$$' -bench . -timeout 2h ./...
+	@if [ -n "$$SIMRUN_KUBE_BIN" ] || command -v kube-apiserver >/dev/null; then $(MAKE) bench-real; \
+	else echo "Skipped the comparisons with a real control plane; see docs/testing.md."; fi
+
+bench-real:
+	$(GO) test -p 1 -tags conformance -run '^$$' -bench 'RealControlPlane|Envtest' -timeout 1h ./model/...
+
+fuzz:
+	$(GO) test -run '^$$' -fuzz '^FuzzParse$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 50x ./scenarios/spec
+	$(GO) test -run '^$$' -fuzz '^FuzzManifests$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 1x ./scenarios/spec
+
+conformance:
+	$(GO) test -p 1 -count 1 -tags conformance -run Conformance -timeout 1h -v ./model/...

@@ -1,0 +1,22 @@
+// Package seeded makes a package's property tests repeatable.
+package seeded
+
+import (
+	"flag"
+	"os"
+	"strconv"
+	"testing"
+
+	_ "pgregory.net/rapid" // registers the flags
+)
+
+// Main runs the tests with a fixed seed and so many checks of each property,
+// unless the command line says otherwise.
+func Main(m *testing.M, checks int) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": strconv.Itoa(checks), "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	os.Exit(m.Run())
+}
