@@ -34,7 +34,9 @@ func (s *deploymentSync) run() error {
 	var err error
 	switch {
 	case s.d.Spec.Paused || s.isScalingEvent():
+		read := slices.Clone(s.old)
 		if err = s.scale(); err == nil && s.d.Spec.Paused {
+			s.old = read // as upstream, which may so delete one that it has just scaled up
 			err = s.pruneHistory()
 		}
 	case s.d.Spec.Strategy == spec.Recreate:

@@ -121,6 +121,10 @@ func (s *stage) setPod(pod *api.Pod, name, value string) bool {
 
 func (s *stage) setDeployment(d *api.DeploymentSpec, name, value string) bool {
 	switch name {
+	case "paused":
+		d.Paused = parsed(s, strconv.ParseBool, value)
+	case "history":
+		d.HistoryLimit = parsed(s, strconv.Atoi, value)
 	case "maxSurge":
 		d.MaxSurge = intstr.Parse(value)
 	case "maxUnavailable":
