@@ -222,10 +222,6 @@ func (p *player) apply(e *exchange, _, head string) {
 	if len(intent.GetLabels()) == 0 {
 		intent.SetLabels(nil)
 	}
-	// If it discards part of an apply, it makes a version whenever its clock has ticked.
-	if p.kind != "Gadget" {
-		delete(intent.Object, "status")
-	}
 	e.body = encode(intent.Object)
 	if len(p.statuses) > 0 && p.oneIn(4) {
 		e.verb, e.path, e.body = "apply status", e.path+"/status", p.merged(head, pick(p, p.statuses...))
