@@ -9,9 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"example.com/simrun/model/internal/check"
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/shrink"
 	"example.com/simrun/model/operator/internal/plan"
+	"example.com/simrun/report"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -22,10 +24,13 @@ const minShrink = 10 * time.Second
 // search is the exploration of one variant.
 type search struct {
 	*session
-	variant  spec.Variant
-	deadline time.Time
+	variant spec.Variant
+	// spent reports whether the budget has run out.
+	spent func() bool
 	// planned is how many trials are systematic, and tried how many have been run.
 	planned, tried int
+	// message is what the failing run said.
+	message string
 }
 
 func (s *session) explore(scenario *spec.Scenario) (verdict, error) {
@@ -35,7 +40,8 @@ func (s *session) explore(scenario *spec.Scenario) (verdict, error) {
 		if slices.Equal(variant.Checks, spec.Invariants()) {
 			variant.Checks = nil
 		}
-		x := &search{session: s, variant: variant, deadline: time.Now().Add(s.budget / time.Duration(len(scenario.Variants)))}
+		deadline := time.Now().Add(s.budget / time.Duration(len(scenario.Variants)))
+		x := &search{session: s, variant: variant, spent: func() bool { return time.Now().After(deadline) }}
 		found, err := x.find(scenario)
 		if err != nil {
 			return verdict{}, err
@@ -57,7 +63,7 @@ func (x *search) find(scenario *spec.Scenario) (*shrink.Case, error) {
 	planned := append([]plan.Trial{{Scenario: scenario, Seed: scenario.Seed}}, survey.Systematic()...)
 	x.planned = len(planned)
 	for trial := range chain(slices.Values(planned), survey.Random()) {
-		if x.tried > 0 && time.Now().After(x.deadline) {
+		if x.tried > 0 && x.spent() {
 			break
 		}
 		x.tried++
@@ -67,6 +73,8 @@ func (x *search) find(scenario *spec.Scenario) (*shrink.Case, error) {
 		}
 		for _, reason := range attempt.Reasons {
 			if !slices.Contains(x.variant.Violates, reason.Invariant) {
+				i := slices.IndexFunc(attempt.Findings, func(f check.Finding) bool { return f.Invariant == reason.Invariant })
+				x.message = attempt.Findings[i].Message
 				return &shrink.Case{Scenario: trial.Scenario, Variant: x.variant, Seed: trial.Seed, Reason: reason, Reader: x.reader}, nil
 			}
 		}
@@ -126,7 +134,7 @@ func (x *search) publish(found shrink.Case) (verdict, error) {
 	if shrunk && run.Violated[invariant] > 0 {
 		preface += fmt.Sprintf("; shrunk to %d step(s)\n", len(failing.Steps))
 	} else {
-		preface += fmt.Sprintf(" (%s), but did not reproduce. %s\n", found.Reason.Class, likelyCauses)
+		preface += fmt.Sprintf(" (%s), but did not reproduce. %s\n", report.Printable(x.message), likelyCauses)
 	}
 	header := fmt.Sprintf("This breaks %s in %d of %d runs. Play it with operator.Test.", invariant, run.Violated[invariant], run.Runs)
 	return x.fail(failing, result, preface, spec.MarshalCommented(failing, header, nil))

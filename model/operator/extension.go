@@ -72,7 +72,12 @@ func (x *extension) Build(declared spec.Object) (api.Object, error) {
 }
 
 func (x *extension) Apply(by api.Author, declared spec.Object) error {
-	return x.Server.Apply(by, declared)
+	err := x.Server.Apply(by, declared)
+	// A step that meets a changed world may do nothing, but a bad manifest is an error.
+	if err != nil && x.Store.Get(x.Store.Key(x.Resolve(declared.Ref()))) == nil {
+		return x.refuse(fmt.Errorf("the API server refuses a manifest: %w", err))
+	}
+	return err
 }
 
 func (x *extension) Merge(by api.Author, ref spec.Ref, patch spec.SetFields) error {

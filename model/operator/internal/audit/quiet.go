@@ -65,7 +65,7 @@ func (a *Auditor) checkPace(r *guest.Reconcile) {
 func (a *Auditor) checkQuiet() {
 	for _, p := range a.processes {
 		for _, r := range p.Retries() {
-			if r.Err != nil && r.Began >= a.Calm {
+			if r.Err != nil && r.Began >= a.Calm && !a.reported[occurrence{NoPanic, r.Name}] {
 				a.Kernel.Because(r.Cause())
 				f := check.Finding{
 					Invariant: GoesQuiet, Actor: p.Name(), Object: r.Name, Class: "keeps failing",

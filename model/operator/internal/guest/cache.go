@@ -23,7 +23,8 @@ type view struct {
 	cache.Cache
 	life   *life
 	scheme *runtime.Scheme
-	name   string
+	// name is empty for the manager's own view.
+	name string
 }
 
 // kindOf is empty for a type that the cache is about to refuse.
@@ -102,6 +103,8 @@ func (v *view) informer(kind spec.Kind, get func() (cache.Informer, error)) (cac
 	return &informer{Informer: inner, life: v.life, name: name, resource: served.Resource}, nil
 }
 
+// WaitForCacheSync lets a dead process's manager finish starting, so that it can stop.
 func (v *view) WaitForCacheSync(ctx context.Context) bool {
-	return v.life.yield(nil, v.name+" sync") == nil && v.Cache.WaitForCacheSync(ctx)
+	synced := v.life.yield(nil, v.name+" sync") == nil && v.Cache.WaitForCacheSync(ctx)
+	return synced || (v.name == "" && !v.life.alive())
 }

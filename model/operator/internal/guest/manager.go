@@ -31,7 +31,19 @@ func (l *life) manage() (err error) {
 	if err := l.Setup(&gatedManager{Manager: inner, life: l}); err != nil {
 		return fmt.Errorf("in Setup: %w", err)
 	}
-	if err := inner.Start(l.ctx); err != nil {
+	// A manager spins for ever if its context ends while it starts its runnables. Theirs
+	// ends at once, so its own can wait.
+	ctx, stop := context.WithCancel(context.WithoutCancel(l.ctx))
+	defer stop()
+	go func() {
+		select {
+		case <-inner.Elected():
+			<-l.dead
+			stop()
+		case <-ctx.Done():
+		}
+	}()
+	if err := inner.Start(ctx); err != nil {
 		return err
 	}
 	return errors.New("its manager stopped")

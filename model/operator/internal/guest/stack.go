@@ -74,7 +74,7 @@ func (p Panic) String() string { return at("panicked: "+p.Value, p.Site) }
 func (l *life) panicked(r *Reconcile, value any) {
 	if value != nil {
 		p := newPanic(value)
-		l.post(r, phaseResult, p.Value, func() { l.Observer.Panicked(l.Process, r, p) })
+		l.post(r, phaseGate, p.Value, func() { l.Observer.Panicked(l.Process, r, p) })
 	}
 }
 
