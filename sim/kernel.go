@@ -168,10 +168,11 @@ func (k *Kernel) schedule(t Thread, at, latest time.Duration, fn func()) Timer {
 	s := &k.steps[i]
 	s.fn, s.thread, s.cause = fn, t, k.cause
 	// The tie-breaker depends on the scheduling process's own history alone, so
-	// that steps of other processes do not disturb it.
+	// that steps of other processes do not disturb it. It leaves room above for
+	// postponed steps.
 	k.running.scheduled++
 	id := scramble(k.salt ^ k.running.key + k.running.scheduled)
-	k.queue.push(entry{at: at, tie: uint32(id), step: i})
+	k.queue.push(entry{at: at, tie: uint32(id) >> 1, step: i})
 	if k.order != nil {
 		k.order.scheduled(i, id, latest)
 	}

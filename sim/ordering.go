@@ -1,6 +1,9 @@
 package sim
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Orderer is a Chooser that also decides the order of steps, for systematic
 // search. It should answer Between with lo. The kernel then offers to postpone
@@ -8,7 +11,7 @@ import "time"
 type Orderer interface {
 	Chooser
 	// Postpone reports whether the step that is due should wait for the next.
-	// again is true if it has waited before.
+	// again is true if that only prolongs a wait; there are finitely many such.
 	Postpone(again bool) bool
 	// Visit is told a fingerprint of the state after each step, and reports
 	// whether the run should go on.
@@ -46,24 +49,40 @@ func (o *ordering) scheduled(i int32, id uint64, latest time.Duration) {
 	o.windows[i] = window{id: id, latest: latest}
 }
 
-// postpone offers to move the popped entry e directly behind the next live one.
+// postpone offers to move the popped entry e behind the next step that has not
+// itself been postponed. Failing that, it offers to swap e with a postponed step
+// that is next. A swap is never "again", or two steps could swap for ever.
 func (o *ordering) postpone(k *Kernel, e entry) bool {
 	w := &o.windows[e.step]
 	o.current = w.id
-	for k.queue.settle() {
-		next := k.queue.heap[0]
-		if s := &k.steps[next.step]; s.fn == nil || !s.thread.Alive() {
-			k.release(k.queue.pop().step)
+	k.queue.settle()
+	var punctual, next *entry
+	for i := range k.queue.heap {
+		q := &k.queue.heap[i]
+		if s := &k.steps[q.step]; q.at > max(w.latest, e.at) || s.fn == nil || !s.thread.Alive() {
 			continue
 		}
-		if next.at > max(w.latest, e.at) || !o.orderer.Postpone(w.postponed) {
-			return false
+		if next == nil || before(q, next) == 1 {
+			next = q
 		}
-		w.postponed = true
-		k.queue.push(entry{at: next.at, tie: max(next.tie, next.tie+1), step: e.step})
-		return true
+		if !o.windows[q.step].postponed && (punctual == nil || before(q, punctual) == 1) {
+			punctual = q
+		}
 	}
-	return false
+	switch {
+	case punctual != nil && o.orderer.Postpone(w.postponed):
+		e.at, e.tie = punctual.at, punctual.tie
+	case next != punctual && o.orderer.Postpone(false):
+		e.at, e.tie = next.at, next.tie
+	default:
+		return false
+	}
+	for slices.ContainsFunc(k.queue.heap, func(q entry) bool { return q.at == e.at && q.tie == e.tie }) {
+		e.tie++
+	}
+	w.postponed = true
+	k.queue.push(e)
+	return true
 }
 
 // picked makes a choice part of the running step's identity.

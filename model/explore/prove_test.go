@@ -80,7 +80,7 @@ func TestOrderingsAgreeWithBruteForce(t *testing.T) {
 			found[order] = true
 			return &cluster.Outcome{}
 		})
-		endings(toy, &spec.Scenario{}, len(ranges), true)
+		endings(toy, &spec.Scenario{}, len(ranges)+1, true)
 		if got := slices.Sorted(maps.Keys(found)); !slices.Equal(got, slices.Compact(want)) {
 			t.Fatalf("%v: found %v, want %v", ranges, got, slices.Compact(want))
 		}
@@ -103,8 +103,12 @@ duration: 1s`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := proofSubject(t, text)
-			all, brute := endings(t.Context(), s, 2, false)
-			some, pruned := endings(t.Context(), s, 2, true)
+			delays := 2
+			if name == "controller" {
+				delays = 1 // it has many more steps
+			}
+			all, brute := endings(t.Context(), s, delays, false)
+			some, pruned := endings(t.Context(), s, delays, true)
 			if !maps.Equal(all, some) || !pruned.Complete || pruned.Orderings >= brute.Orderings {
 				t.Errorf("%d outcomes in %d runs; pruned, %d in %d", len(all), brute.Orderings, len(some), pruned.Orderings)
 			}

@@ -70,7 +70,7 @@ func (g *generator) faultOfKind(kind Fault, f *focus, feed spec.Pattern, span ti
 		return spec.Disruption{Kind: spec.VerbDelay, Target: feed, For: span}
 	case Disconnect:
 		if !g.oneIn(3) {
-			span = restart.For // the client's back-off draws it out anyway
+			span = pick(g, spans[:3]) // the client's back-off draws it out anyway
 		}
 		return spec.Disruption{Kind: spec.VerbDisconnect, Target: feed, For: span}
 	case Pause:

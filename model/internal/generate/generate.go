@@ -53,7 +53,7 @@ const (
 var (
 	beats  = []time.Duration{0, 0, 100 * time.Millisecond, 500 * time.Millisecond, time.Second, time.Second, 2 * time.Second, 5 * time.Second}
 	blips  = seconds(1, 1, 2, 5)
-	spans  = seconds(2, 5, 5, 10, 10, 20, 30, 40, 60, 240)
+	spans  = seconds(2, 5, 5, 10, 20, 20, 30, 40, 60, 240)
 	breaks = seconds(5, 10, 30, 60, 120, 180, 300)
 )
 
