@@ -78,6 +78,21 @@ func TestGoesQuiet(t *testing.T) {
 	breaks(t, play(t, blog, polling))
 }
 
+// The operator goes on making children for a Site that has gone, and the garbage
+// collector goes on deleting them, until the cache recovers.
+func TestALoopThatLastsOnlyWhileACacheLagsIsNotHot(t *testing.T) {
+	breaks(t, play(t, blog+`steps:
+  - {at: 10s, delay: operator/op/sites, for: 15s}
+  - {at: 10s, delete: site.example.com/blog}`, operatorOf("op", func(mgr manager.Manager) error {
+		c := mgr.GetClient()
+		return builder.ControllerManagedBy(mgr).For(&example.Site{}).Owns(&corev1.ConfigMap{}).Complete(reconcile.AsReconciler(c, siteReconciler{c,
+			func(ctx context.Context, c client.Client, site *example.Site) (reconcile.Result, error) {
+				child := configMap("child")
+				return done(errors.Join(controllerutil.SetControllerReference(site, child, c.Scheme()), client.IgnoreAlreadyExists(c.Create(ctx, child))))
+			}}))
+	})))
+}
+
 func TestARunWaitsForARequeue(t *testing.T) {
 	op := onSite(func(ctx context.Context, c client.Client, site *example.Site) (reconcile.Result, error) {
 		if wait := time.Until(time.Date(2000, 1, 1, 0, 5, 0, 0, time.UTC)); wait > 0 {

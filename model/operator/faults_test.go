@@ -89,9 +89,10 @@ func TestEachFaultReachesAnOperator(t *testing.T) {
 
 func TestACrashRunsNoErrorHandling(t *testing.T) {
 	var attempts, handled int
-	op := onSite(func(ctx context.Context, c client.Client, _ *example.Site) (reconcile.Result, error) {
+	op := onSite(func(_ context.Context, c client.Client, _ *example.Site) (reconcile.Result, error) {
 		attempts++
-		if client.IgnoreAlreadyExists(c.Create(ctx, configMap("made"))) != nil {
+		// As in older reconcilers, the call does not get the reconcile's context.
+		if client.IgnoreAlreadyExists(c.Create(context.TODO(), configMap("made"))) != nil {
 			handled++
 		}
 		return done(nil)

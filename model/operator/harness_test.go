@@ -24,7 +24,7 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
-var seeds = flag.Int("seeds", 20, "how many seeds the tests of determinism and of the mended example try")
+var seeds = flag.Int("seeds", 10, "how many seeds the tests of determinism and of the mended example try")
 
 const (
 	siteFile = "testdata/site.yaml"

@@ -99,7 +99,7 @@ func (a *Auditor) reportNamesake(deed *Deed, owner api.Owner, seen guest.Sightin
 	f := check.Finding{
 		Invariant: NoNamesakeDelete, Object: deed.Key.Path, Related: []string{owner.Key.Path},
 		Class:    "deletes a " + string(deed.Key.Kind),
-		Message:  fmt.Sprintf("%s deleted %s%s, which the living %s owns, going by an earlier namesake", deed.Process.Name(), deed.Key.Path, deed.where(), owner.Key.Path),
+		Message:  fmt.Sprintf("%s deleted %s%s, which the live %s owns, going by an earlier namesake", deed.Process.Name(), deed.Key.Path, deed.where(), owner.Key.Path),
 		Believed: mistake.Believed(), Truth: mistake.Truth(),
 	}
 	if seen.Event != 0 {

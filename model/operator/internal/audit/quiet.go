@@ -42,7 +42,9 @@ func (a *Auditor) checkPace(r *guest.Reconcile) {
 		p = &pace{}
 		a.paces[r.ID()] = p
 	}
-	if p.streak == 0 || r.Began-p.last >= hotGap {
+	// While a cache is cut off, a sound operator may well undo the garbage collector's
+	// work over and over.
+	if p.streak == 0 || slices.ContainsFunc(a.processes, (*guest.Process).Lagging) || r.Began-p.last >= hotGap {
 		p.streak, p.from = 0, r.Began
 	}
 	if p.streak, p.last = p.streak+1, now; r.Changed {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"example.com/simrun/model/internal/timing"
@@ -23,8 +24,8 @@ const (
 	phaseBegin
 )
 
-// life is one run of a manager, from its start to its death. Apart from ctx, dead
-// and views, its fields belong to the kernel's goroutine.
+// life is one run of a manager, from its start to its death. Its fields from parked
+// on belong to the kernel's goroutine.
 type life struct {
 	*Process
 	thread, workers sim.Thread
@@ -32,8 +33,10 @@ type life struct {
 	ctx    context.Context
 	cancel func()
 	dead   chan struct{}
-	// views counts the calls of GetCache.
+	// views counts the calls of GetCache, and the controllers.
 	views atomic.Int32
+	// working maps each goroutine that is in a reconciler to its *Reconcile.
+	working sync.Map
 
 	// parked counts the goroutines at gates.
 	parked   int
@@ -116,7 +119,8 @@ type gate struct {
 // errDead or context.Canceled.
 //
 // Killing the process ends a reconcile where it stands, so that no error handling
-// runs that a crash would not have run. Other goroutines get errors.
+// runs that a crash would not have run. Other goroutines, which someone may be waiting
+// for, get errors.
 func (l *life) park(g gate, admit func(release func())) error {
 	open := make(chan struct{})
 	l.post(g.reconcile, g.phase, g.detail, func() {
@@ -137,7 +141,7 @@ func (l *life) park(g gate, admit func(release func())) error {
 	if l.alive() {
 		return err
 	}
-	if g.reconcile != nil && onWorker() {
+	if g.reconcile != nil && g.reconcile.worker == goroutine() {
 		runtime.Goexit()
 	}
 	return errDead

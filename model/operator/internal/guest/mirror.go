@@ -3,6 +3,7 @@ package guest
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/api"
@@ -10,6 +11,9 @@ import (
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
+
+// lagLimit is how long a cache can be behind with no fault to blame.
+const lagLimit = time.Second
 
 // interest is a set of objects that a process watches.
 type interest struct {
@@ -29,6 +33,8 @@ type mirror struct {
 	// backlog is what has arrived and waits for the feed's consumer.
 	backlog   []delivery
 	abandoned bool
+	// caughtUp is when it was last found to be current.
+	caughtUp time.Duration
 }
 
 type delivery struct {
@@ -60,6 +66,24 @@ func (m *mirror) current() bool {
 	return m.abandoned || (len(m.backlog) == 0 && m.watch != nil && m.watch.Current())
 }
 
+func (m *mirror) lagging() bool {
+	if m.current() {
+		m.caughtUp = m.Kernel.Elapsed()
+	}
+	return m.Kernel.Elapsed()-m.caughtUp > lagLimit
+}
+
+// Lagging reports whether a cache of the process has been behind for some time. It goes
+// by the moments at which it is asked, and those at which the cache takes in a change.
+func (p *Process) Lagging() (lagging bool) {
+	if p.life != nil {
+		for _, m := range p.life.mirrors {
+			lagging = m.lagging() || lagging
+		}
+	}
+	return lagging
+}
+
 // consume runs take in its turn, unless the feed is paused.
 func (m *mirror) consume(take func()) {
 	m.backlog = append(m.backlog, delivery{m.Kernel.Cause(), take})
@@ -68,6 +92,7 @@ func (m *mirror) consume(take func()) {
 		m.backlog = m.backlog[1:]
 		m.Kernel.Because(next.cause)
 		next.take()
+		m.lagging()
 	})
 }
 

@@ -24,7 +24,7 @@ type read struct {
 }
 
 func (l *life) newRead(ctx context.Context, ref spec.Ref) *read {
-	return &read{life: l, reconcile: reconcileOf(ctx), ref: ref, site: l.site(), detail: "read " + string(ref.Kind) + "/" + ref.Namespace + "/" + ref.Name}
+	return &read{life: l, reconcile: l.reconcileOf(ctx), ref: ref, site: l.site(), detail: "read " + string(ref.Kind) + "/" + ref.Namespace + "/" + ref.Name}
 }
 
 // StaleRead is a read of a cache that was behind the store for one object.
@@ -98,14 +98,13 @@ func (r *read) record() {
 	}
 }
 
-// cached is the version of an object that the cache holds, or nil.
+// cached is the version of an object that the cache goes by, or nil. One that its
+// selectors rightly leave out counts as known.
 func (r *read) cached(key *api.Key) api.Object {
-	for _, m := range r.mirrors {
-		if m.covers(key) && m.selected(m.seen.Get(key)) != nil {
-			return m.seen.Get(key)
-		}
+	if stale := r.compare(key); stale != nil {
+		return stale.Cached
 	}
-	return nil
+	return r.Store.Get(key)
 }
 
 func (m *mirror) covers(key *api.Key) bool {

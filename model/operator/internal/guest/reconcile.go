@@ -23,6 +23,7 @@ type Reconcile struct {
 	// id names the controller and the request.
 	id      string
 	request reconcile.Request
+	worker  goroutineID
 	// Name is the request's name, or its object's path once that is known.
 	Name  string
 	Began time.Duration
@@ -71,8 +72,14 @@ func (r *Reconcile) Milestone() sim.EventID { return r.milestone }
 
 type reconcileKey struct{}
 
-func reconcileOf(ctx context.Context) *Reconcile {
-	r, _ := ctx.Value(reconcileKey{}).(*Reconcile)
+// reconcileOf is the reconcile that makes a call, or nil. Older reconcilers do not
+// pass their context on, and are known by their goroutine.
+func (l *life) reconcileOf(ctx context.Context) *Reconcile {
+	found := ctx.Value(reconcileKey{})
+	if found == nil {
+		found, _ = l.working.Load(goroutine())
+	}
+	r, _ := found.(*Reconcile)
 	return r
 }
 
@@ -107,7 +114,10 @@ func (g *gatedReconciler) Reconcile(ctx context.Context, request reconcile.Reque
 	}); err != nil {
 		return result, err
 	}
+	r.worker = goroutine()
+	l.working.Store(r.worker, r)
 	defer func() {
+		l.working.Delete(r.worker)
 		if value := recover(); value != nil {
 			l.panicked(r, value)
 			err = fmt.Errorf("panic: %v", value)

@@ -1,9 +1,9 @@
 package guest
 
 import (
+	"bytes"
 	"context"
 	"fmt"
-	"iter"
 	"path/filepath"
 	"reflect"
 	"runtime"
@@ -23,19 +23,11 @@ var (
 	libraries = []string{ownPackage, "runtime.", "internal/", "net/http.", "k8s.io/client-go/", "k8s.io/apimachinery/", "sigs.k8s.io/controller-runtime/"}
 )
 
-func callers() iter.Seq[runtime.Frame] {
-	return func(yield func(runtime.Frame) bool) {
-		var pcs [maxFrames]uintptr
-		frames := runtime.CallersFrames(pcs[:runtime.Callers(1, pcs[:])])
-		for frame, more := frames.Next(); more && yield(frame); {
-			frame, more = frames.Next()
-		}
-	}
-}
-
 // userSite is the file and line of the user's nearest frame, or empty.
 func userSite() string {
-	for frame := range callers() {
+	var pcs [maxFrames]uintptr
+	frames := runtime.CallersFrames(pcs[:runtime.Callers(1, pcs[:])])
+	for frame, more := frames.Next(); more; frame, more = frames.Next() {
 		if !slices.ContainsFunc(libraries, func(prefix string) bool { return strings.HasPrefix(frame.Function, prefix) }) {
 			return fmt.Sprintf("%s:%d", filepath.Base(frame.File), frame.Line)
 		}
@@ -51,15 +43,13 @@ func (l *life) site() string {
 	return userSite()
 }
 
-// onWorker reports whether the caller is a controller's own goroutine, rather than
-// one that its reconciler started and may be waiting for.
-func onWorker() bool {
-	for frame := range callers() {
-		if frame.Function == ownPackage+"(*gatedReconciler).Reconcile" {
-			return true
-		}
-	}
-	return false
+type goroutineID string
+
+// goroutine identifies the caller's, by the first line of its stack.
+func goroutine() goroutineID {
+	var header [32]byte
+	id, _, _ := bytes.Cut(header[:runtime.Stack(header[:], false)], []byte("["))
+	return goroutineID(id)
 }
 
 // Panic is a recovered panic.

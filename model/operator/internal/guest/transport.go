@@ -58,7 +58,7 @@ func (t *transport) RoundTrip(in *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	ctx := in.Context()
-	x := &exchange{life: t.life, in: in, request: t.Catalog.Parse(in, body), reconcile: reconcileOf(ctx)}
+	x := &exchange{life: t.life, in: in, request: t.Catalog.Parse(in, body)}
 	r := x.request
 	if r.Answer != nil {
 		return r.Answer.HTTP(in), nil
@@ -73,7 +73,7 @@ func (t *transport) RoundTrip(in *http.Request) (*http.Response, error) {
 	case r.Verb == spec.RequestList && t.informers:
 		send = x.list
 	default:
-		x.site = t.site()
+		x.reconcile, x.site = t.reconcileOf(ctx), t.site()
 	}
 	// A watch's URL will not do as its key, since it holds a random timeout.
 	detail := fmt.Sprint(r.Verb, " ", x.selection(), " ", string(body))
