@@ -69,7 +69,7 @@ func TestErrors(t *testing.T) {
 		"steps[5].for=0..1s":  "one of steps[1].at (restart)",
 		"restart.for=0..1s":   "any of steps[1].for (restart), steps[4].for (restart)",
 		"dealy.for=0..1s":     `did you mean "delay.for"`,
-		"netwrok=0..1s":       `did you mean "network"`,
+		"netwerk=0..1s":       `did you mean "network"`,
 		"duration=0..1s":      "timing setting",
 		"queue=0..1s":         "not a timing",
 		"housekeeping=0s..1s": "above 0s",
