@@ -86,5 +86,14 @@ func alternatives(current spec.Settings) (overrides []spec.Override) {
 			}
 		}
 	}
-	return overrides
+	// Today's values come first: they are the fixes that upstream made.
+	var today, others []spec.Override
+	for _, o := range overrides {
+		if (spec.Variant{Overrides: []spec.Override{o}}).Settings() == modern {
+			today = append(today, o)
+		} else {
+			others = append(others, o)
+		}
+	}
+	return append(today, others...)
 }

@@ -92,7 +92,7 @@ func TestFindingExplainsItself(t *testing.T) {
 	if !slices.Equal(story, want) || !strings.Contains(v.Findings[0].Believed, "nothing from api") {
 		t.Errorf("story %v, believed %q", story, v.Findings[0].Believed)
 	}
-	if cures := []string{"sourcesReady=config-seen", "sourcesReady=kubelet-seen", "sourcesReady=per-source"}; !slices.Equal(v.PreventedBy, cures) {
+	if cures := []string{"sourcesReady=kubelet-seen", "sourcesReady=config-seen", "sourcesReady=per-source"}; !slices.Equal(v.PreventedBy, cures) {
 		t.Errorf("prevented by %v", v.PreventedBy)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"example.com/simrun/model"
 	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/internal/generate"
 	"example.com/simrun/model/internal/parallel"
 	"example.com/simrun/model/internal/shrink"
 	"example.com/simrun/scenarios/spec"
@@ -48,7 +49,9 @@ func (g group) finding(ctx context.Context) (Finding, error) {
 
 // publish replays a failing scenario, and writes it out with what it shows.
 func publish(ctx context.Context, s *spec.Scenario, invariant spec.Invariant) (Finding, error) {
-	s.Name, s.Description = string(invariant), ""
+	if s.Description = ""; s.Name == generate.Name {
+		s.Name = string(invariant)
+	}
 	result, err := model.Run(context.WithoutCancel(ctx), s, model.Options{Jobs: 1, Diagnose: ctx.Err() == nil})
 	if err != nil {
 		return Finding{}, err

@@ -44,19 +44,23 @@ func cause(ctx context.Context, r shrink.Result, reason shrink.Reason) string {
 	var cures []string
 	for _, setting := range spec.AllSettings() {
 		o, err := spec.ParseOverride(setting.Key, setting.In(modern))
-		if err != nil || setting.In(current) == setting.In(modern) || ctx.Err() != nil {
+		if err != nil || setting.In(current) == setting.In(modern) {
 			continue
 		}
 		mended := s.Base
 		mended.Overrides = append(slices.Clip(mended.Overrides), o)
 		cured := true
-		for i := 0; cured && i < 2*r.Tries; i++ {
+		for i := 0; cured && i < 2*r.Tries && ctx.Err() == nil; i++ {
 			options := cluster.Options{Settings: mended.Settings(), Checks: mended.Checks, Chooser: sim.Seed(s.Seed + uint64(i))}
 			cured = !cluster.Run(ctx, s, options).Breaks(reason.Invariant)
 		}
 		if cured {
 			cures = append(cures, setting.Key)
 		}
+	}
+	if ctx.Err() != nil {
+		// An interruption leaves a scenario too tangled to tell its cause.
+		return fmt.Sprint(reason.Invariant, " ", reason.Role)
 	}
 	if len(cures) > 0 {
 		return fmt.Sprint(reason.Invariant, " ", reason.Role, " ", cures)

@@ -40,13 +40,14 @@ const (
 	InformerRelisted  Event = "informer.relisted"
 	InformerTombstone Event = "informer.tombstone"
 
-	ExpectationsSet     Event = "expectations.set"
-	ExpectationsExpired Event = "expectations.expired"
-	ExpectationsErased  Event = "expectations.erased"  // the expiring store lost a fresh record
-	ExpectationsPending Event = "expectations.pending" // they held back work that was due
+	ExpectationsSet       Event = "expectations.set"
+	ExpectationsExpired   Event = "expectations.expired"
+	ExpectationsAbandoned Event = "expectations.abandoned" // they expired unmet, and a sync went ahead
+	ExpectationsErased    Event = "expectations.erased"    // the expiring store lost a fresh record
+	ExpectationsPending   Event = "expectations.pending"   // they held back work that was due
 
 	ControllerDecided Event = "controller.decided" // a sync found work to do
-	ControllerIgnored Event = "controller.ignored" // a handler could not use a tombstone
+	ControllerIgnored Event = "controller.ignored" // it could do nothing with a tombstone or a scaling event
 
 	BalancerCreated Event = "balancer.created"
 	BalancerDeleted Event = "balancer.deleted"
@@ -80,7 +81,7 @@ func Events() []Event {
 		KubeletSwept, PodStarting, PodStarted, PodReady, PodKilled, PodStopped, PodExited, PodRejected,
 		PodBackOff, APICreated, APIUpdated, APIDeleted, APIScaledUp, APIScaledDown, APIFailed, WatchBroken,
 		WatchDropped, InformerListed, InformerRelisted, InformerTombstone, ExpectationsSet,
-		ExpectationsExpired, ExpectationsErased, ExpectationsPending, ControllerDecided, ControllerIgnored,
+		ExpectationsExpired, ExpectationsAbandoned, ExpectationsErased, ExpectationsPending, ControllerDecided, ControllerIgnored,
 		BalancerCreated, BalancerDeleted, OperatorRead, OperatorReconcile,
 	}
 	for _, v := range append(Faults(), VerbCreate, VerbSet, VerbDelete, VerbRollback, VerbApply, VerbExpect) {

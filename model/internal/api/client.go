@@ -150,7 +150,7 @@ func (out *call) advance() {
 
 func (c *Client) serve(r *Request) (Object, error) {
 	k, name := c.server.thread.Kernel(), c.process.Name()
-	note := failureNote{verb: r.Verb, object: r.Object, err: ErrUnavailable}
+	note := failureNote{verb: r.Verb, resource: r.Resource, object: r.Object, err: ErrUnavailable}
 	if !c.server.down || r.Resource == spec.LoadBalancers {
 		f := c.failure(r)
 		if f == nil {

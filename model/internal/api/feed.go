@@ -13,7 +13,7 @@ import (
 // outlives the process's restarts.
 type Feed struct {
 	Name string
-	// Hidden is set for a feed that no fault can name, and that has no lane.
+	// Hidden is set for a feed that no fault can name, and that is left out of the trace.
 	Hidden bool
 	// Wire carries what arrives; a delay pauses it.
 	Wire *sim.Process

@@ -68,14 +68,15 @@ func (s PodStatus) String() string {
 }
 
 type failureNote struct {
-	verb    spec.RequestVerb
-	object  string
-	err     error
-	applied bool
+	verb     spec.RequestVerb
+	resource spec.Resource
+	object   string
+	err      error
+	applied  bool
 }
 
 func (n failureNote) String() string {
-	text := fmt.Sprintf("is told that its %s of %s failed: %v", n.verb, n.object, n.err)
+	text := fmt.Sprintf("is told that its request to %s %s (for %s) failed: %v", n.verb, n.resource, n.object, n.err)
 	if n.applied {
 		text += ", though it took effect"
 	}

@@ -83,6 +83,8 @@ func (t *Topic) publish(change Change) {
 type List struct {
 	Items   []Object
 	Version Version
+	// Stale is set if a lagging replica made it. Only the trace may know that.
+	Stale bool
 }
 
 // List is the topic's current objects.
@@ -99,6 +101,7 @@ func (t *Topic) List() List {
 // listAsOf is the topic as it stood at an earlier time.
 func (t *Topic) listAsOf(at time.Duration) List {
 	list := t.List()
+	list.Stale = true
 	for _, change := range slices.Backward(t.log) {
 		if change.At <= at {
 			break

@@ -105,7 +105,9 @@ func (w *Watch) Stop() {
 func (w *Watch) fail(err error) {
 	w.Stop()
 	w.wire.After(w.feed.client.server.config.Message, func() {
-		sim.Emit(w.wire, sim.Kind(spec.WatchBroken), w.feed.Name, sim.Text("loses its watch"))
+		if !w.feed.Hidden {
+			sim.Emit(w.wire, sim.Kind(spec.WatchBroken), w.feed.Name, sim.Text("loses its watch"))
+		}
 		w.watcher.Broken(err)
 	})
 }

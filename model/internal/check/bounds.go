@@ -77,7 +77,7 @@ func (j *Judge) checkBounds(by api.Author, old, rs *api.ReplicaSet) {
 	case lost > 0 && left+written.Parent.mishaps < low:
 		finding.Class = "left too few pods available"
 		finding.Message = fmt.Sprintf("%s scaled %s down to %s, below the limit of %d", by.Name, d.Key.Path, annotate.Count(left, "available pod"), low)
-		finding.Truth = fmt.Sprintf("%d were available and staying", left+lost)
+		finding.Truth = fmt.Sprintf("before this write, %d were available and due to stay", left+lost)
 	default:
 		return
 	}

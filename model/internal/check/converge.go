@@ -68,7 +68,7 @@ func (j *Judge) workloadsAtGoal(yield func(Finding) bool) bool {
 				task, actor = "collected", spec.GarbageCollector
 			}
 			if task != noTask && !yield(Finding{
-				Invariant: spec.Converges, Actor: actor, Object: key.Path, Class: "has not " + string(task),
+				Invariant: spec.Converges, Actor: actor, Object: key.Path, Related: ownerOf(object), Class: task.class(),
 				Message: fmt.Sprintf("at the end, %s has not %s %s", actor, task, key.Path), Truth: j.standing(object),
 			}) {
 				return false
@@ -122,7 +122,8 @@ func (j *Judge) cachesAtGoal(yield func(Finding) bool) bool {
 			}
 			actor := cache.Feed()[:strings.LastIndexByte(cache.Feed(), '/')]
 			if !yield(Finding{
-				Invariant: spec.CachesConverge, Actor: actor, Object: key.Path, Class: "a cache " + how + " object",
+				Invariant: spec.CachesConverge, Actor: actor, Object: key.Path, Related: []string{cache.Feed()},
+				Class:    "a cache " + how + " object",
 				Message:  fmt.Sprintf("at the end, the cache %s %s %s", cache.Feed(), how, key.Path),
 				Believed: describe(key, cached), Truth: describe(key, stored),
 			}) {

@@ -19,6 +19,23 @@ const (
 	mendBalance task = "brought up to date the load balancer of"
 )
 
+// class is the task as a finding's Class. Too many pods and too few are one way
+// of failing.
+func (t task) class() string {
+	if t == removePods {
+		t = addPods
+	}
+	return "has not " + string(t)
+}
+
+// ownerOf names what controls an object, if anything does.
+func ownerOf(object api.Object) []string {
+	if owner := object.Metadata().Controller().Key; owner != nil {
+		return []string{owner.Path}
+	}
+	return nil
+}
+
 // due is the work owed on an object, and who owes it.
 func (j *Judge) due(object api.Object) (task, string) {
 	switch o := object.(type) {

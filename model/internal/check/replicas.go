@@ -57,7 +57,7 @@ func (j *Judge) podLeft(w *Workload, pod *api.Pod, byController bool) {
 	w.mayCreate++
 	if rs := api.As[*api.ReplicaSet](w.Object); byController && rs != nil {
 		j.report(Finding{
-			Invariant: spec.NoExcessDelete, Actor: spec.ReplicaSetController, Object: pod.Key.Path, Related: []string{w.Key.Path},
+			Invariant: spec.NoExcessDelete, Actor: spec.ReplicaSetController, Object: pod.Key.Path, Related: append(ownerOf(rs), w.Key.Path),
 			Class:   "deleted a needed pod",
 			Message: fmt.Sprintf("%s deleted %s, which %s still needed", spec.ReplicaSetController, pod.Key.Path, w.Key.Path),
 			Truth:   fmt.Sprintf("%s had %s and wanted %d", w.Key.Path, annotate.Count(w.active+1, "active pod"), rs.Replicas),
@@ -74,7 +74,7 @@ func (j *Judge) podJoined(w *Workload, pod *api.Pod, byController bool) {
 	w.mayDelete++
 	if rs := api.As[*api.ReplicaSet](w.Object); byController && rs != nil {
 		j.report(Finding{
-			Invariant: spec.NoSurplusPods, Actor: spec.ReplicaSetController, Object: pod.Key.Path, Related: []string{w.Key.Path},
+			Invariant: spec.NoSurplusPods, Actor: spec.ReplicaSetController, Object: pod.Key.Path, Related: append(ownerOf(rs), w.Key.Path),
 			Class:   "created a surplus pod",
 			Message: fmt.Sprintf("%s created %s, which %s did not need", spec.ReplicaSetController, pod.Key.Path, w.Key.Path),
 			Truth:   fmt.Sprintf("%s had %s and wanted %d", w.Key.Path, annotate.Count(w.active-1, "active pod"), rs.Replicas),

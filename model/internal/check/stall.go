@@ -98,7 +98,7 @@ func (s *stallWatch) examine(sus *suspect, calm bool) bool {
 		sus.reported = true
 		j.kernel.Because(0)
 		j.report(Finding{
-			Invariant: spec.NoStall, Actor: actor, Object: sus.key.Path, Class: "has not " + string(task),
+			Invariant: spec.NoStall, Actor: actor, Object: sus.key.Path, Related: ownerOf(object), Class: task.class(),
 			Message: fmt.Sprintf("%s has not %s %s for over %s, with nothing in its way", actor, task, sus.key.Path, spec.FormatDuration(s.limit)),
 			Truth:   j.standing(object),
 		})

@@ -35,7 +35,7 @@ type explainer struct {
 // telling is the kinds of event that mean something has gone unusually.
 var telling = []spec.Event{
 	spec.GateHeld, spec.PodKilled, spec.PodRejected, spec.PodExited, spec.PodBackOff, spec.WatchDropped,
-	spec.GateOpened, spec.InformerTombstone, spec.ExpectationsSet, spec.ExpectationsExpired, spec.ExpectationsErased,
+	spec.GateOpened, spec.InformerRelisted, spec.InformerTombstone, spec.ExpectationsSet, spec.ExpectationsAbandoned, spec.ExpectationsErased,
 	spec.ExpectationsPending, spec.ControllerIgnored, spec.APIFailed, spec.APIDeleted, spec.APICreated, spec.ProcessStarted,
 }
 
@@ -182,7 +182,7 @@ func (x *explainer) cluesTo(f check.Finding, objects []string, chained bool) (cl
 		steps := slices.Compact(slices.Clone(x.actions[object]))
 		clues = append(clues, steps[max(len(steps)-storySteps, 0):]...)
 	}
-	rare := []spec.Event{spec.ExpectationsExpired, spec.ExpectationsErased, spec.WatchDropped, spec.ControllerIgnored}
+	rare := []spec.Event{spec.ExpectationsAbandoned, spec.ExpectationsErased, spec.WatchDropped, spec.ControllerIgnored}
 	for _, name := range append(objects, f.Actor) {
 		for _, kind := range telling {
 			if id := x.clues[name][sim.Kind(kind)]; id != 0 && (!chained || slices.Contains(rare, kind)) {

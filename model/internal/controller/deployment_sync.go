@@ -38,6 +38,9 @@ func (s *deploymentSync) run() error {
 		if err = s.scale(); err == nil && s.d.Spec.Paused {
 			s.old = read // as upstream, which may so delete one that it has just scaled up
 			err = s.pruneHistory()
+		} else if err == nil && s.isScalingEvent() {
+			sim.Emit(s.controller.thread, sim.Kind(spec.ControllerIgnored), s.d.Key.Path,
+				sim.Text("sees a scaling event with nothing to resize, so it neither ends it nor goes on with the rollout"))
 		}
 	case s.d.Spec.Strategy == spec.Recreate:
 		err = s.recreate()

@@ -45,7 +45,7 @@ func (e *expectations) get(key *api.Key) *expectation {
 	if r == nil || e.config.ExpectationsStore != spec.StoreRacyTTL || !e.expired(r) {
 		return r
 	}
-	e.emit(spec.ExpectationsExpired, key, r)
+	e.giveUp(key, r)
 	e.thread.After(e.config.Step, func() {
 		if fresh := e.records[key]; fresh != nil && fresh != r {
 			e.emit(spec.ExpectationsErased, key, fresh)
@@ -62,10 +62,17 @@ func (e *expectations) satisfied(key *api.Key) bool {
 	case r == nil || r.fulfilled():
 		return true
 	case e.expired(r):
-		e.emit(spec.ExpectationsExpired, key, r)
+		e.giveUp(key, r)
 		return true
 	}
 	return false
+}
+
+func (e *expectations) giveUp(key *api.Key, r *expectation) {
+	e.emit(spec.ExpectationsExpired, key, r)
+	if !r.fulfilled() {
+		e.emit(spec.ExpectationsAbandoned, key, r)
+	}
 }
 
 // heldBack reports that a key's record has put off a sync's work.
@@ -144,8 +151,8 @@ func (n expectationNote) String() string {
 		return "leaves " + n.key.Path + " alone, still waiting to see " + what
 	case n.kind == spec.ExpectationsErased:
 		return "erases the fresh expectation of " + what + " for " + n.key.Path + ", meaning to delete an expired one"
-	case n.adds <= 0 && n.deletes <= 0:
-		return "finds an old expectation for " + n.key.Path + " expired"
+	case n.kind == spec.ExpectationsExpired:
+		return "finds its expectation for " + n.key.Path + " expired"
 	}
 	return "gives up waiting to see " + what + " for " + n.key.Path
 }

@@ -79,7 +79,7 @@ func TestExpectationsExpire(t *testing.T) {
 			e.require(false, "at the limit")
 			e.mock.Add(1)
 			e.require(true, "just past the limit")
-			if last := e.events[len(e.events)-1]; last != spec.ExpectationsExpired {
+			if last := e.events[len(e.events)-1]; last != spec.ExpectationsAbandoned {
 				t.Errorf("the last event is %s", last)
 			}
 		})

@@ -15,6 +15,9 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
+// Name is the name of a scenario that was made from nothing.
+const Name = "generated"
+
 // Source supplies the random draws. Zero is always the plainest choice, so that a
 // source which shrinks its draws shrinks the scenario.
 type Source interface {
@@ -88,7 +91,7 @@ func Scenario(source Source, o Options) *spec.Scenario {
 		g.scenario = &base
 	} else {
 		variant := spec.Variant{Name: "default", Era: spec.Modern, Checks: spec.Invariants()}
-		g.scenario = &spec.Scenario{Name: "generated", Base: variant, Variants: []spec.Variant{variant}}
+		g.scenario = &spec.Scenario{Name: Name, Base: variant, Variants: []spec.Variant{variant}}
 		g.cluster(o.Shape)
 	}
 	g.scenario.Seed, g.scenario.Runs = uint64(1+g.IntN(1<<30)), 1
@@ -120,7 +123,11 @@ func (g *generator) chooseFaults(allowed []Fault) {
 // sets them around those steps.
 func (g *generator) story(given int) {
 	s, f := g.scenario, g.focus()
-	for range 1 + max(g.IntN(maxEpisodes), g.IntN(maxEpisodes)) {
+	episodes := 1 + max(g.IntN(maxEpisodes), g.IntN(maxEpisodes))
+	if given > 0 {
+		episodes = pick(g, []int{0, 1, 1, 1, 2, 2, 3}) // too many would drown the story's own races
+	}
+	for range episodes {
 		if g.oneIn(5) {
 			f = g.focus()
 		}

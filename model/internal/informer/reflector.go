@@ -73,7 +73,9 @@ func (r *Reflector) received(list api.List, err error) {
 	if r.listed {
 		kind = spec.InformerRelisted
 	}
-	sim.Emit(r.wire, sim.Kind(kind), r.feed.Name, listNote{r.topic.Kind, len(list.Items), r.listed})
+	if !r.feed.Hidden {
+		sim.Emit(r.wire, sim.Kind(kind), r.feed.Name, listNote{r.topic.Kind, len(list.Items), r.listed, list.Stale})
+	}
 	r.listed = true
 	r.show("watching", sim.Healthy)
 	r.sink.Replace(list.Items)
@@ -109,12 +111,15 @@ func (r *Reflector) show(label string, tone sim.Tone) {
 }
 
 type listNote struct {
-	kind  spec.Kind
-	items int
-	again bool
+	kind         spec.Kind
+	items        int
+	again, stale bool
 }
 
 func (n listNote) String() string {
+	if n.stale {
+		return fmt.Sprintf("lists %s from a lagging replica and finds %d", api.ResourceOf(n.kind), n.items)
+	}
 	if n.again {
 		return fmt.Sprintf("lists %s again and finds %d", api.ResourceOf(n.kind), n.items)
 	}

@@ -68,12 +68,12 @@ func (k *Kubelet) checkGate() {
 	k.syncer.dueForCleanup()
 }
 
-// holdBack reports that the gate has put off the kill of a container.
-func (k *Kubelet) holdBack(c *cri.Container) {
-	if !k.gate.held {
+// holdBack reports that the gate has put off the kill of some containers.
+func (k *Kubelet) holdBack(spared ...*cri.Container) {
+	if len(spared) > 0 && !k.gate.held {
 		k.gate.held = true
 		sim.Emit(k.thread, sim.Kind(spec.GateHeld), GateLane(k.thread.Name()),
-			heldNote{c.Pod.Key.Path, k.sources.Registered() &^ k.gate.consumed})
+			heldNote{spared[0].Pod.Key.Path, len(spared) - 1, k.sources.Registered() &^ k.gate.consumed})
 	}
 }
 
@@ -96,9 +96,14 @@ func (k *Kubelet) showGate() {
 
 type heldNote struct {
 	pod     string
+	others  int
 	unheard source.Set
 }
 
 func (n heldNote) String() string {
-	return "spares " + n.pod + ", since its loop has not heard from " + n.unheard.String()
+	spared := n.pod
+	if n.others > 0 {
+		spared += " and " + annotate.Count(n.others, "other container")
+	}
+	return "leaves " + spared + " running, since its gate is shut until it hears from " + n.unheard.String()
 }

@@ -18,9 +18,7 @@ const orphanGrace = time.Second
 func (l *housekeepingLoop) keepHouse() {
 	l.housekeeping.Idle()
 	if !l.gate.open && l.Config.SourcesReady != spec.ReadyPerSource {
-		if orphans := l.orphans(); len(orphans) > 0 {
-			l.holdBack(orphans[0])
-		}
+		l.holdBack(l.orphans()...)
 		l.inputs.Wait()
 		return
 	}

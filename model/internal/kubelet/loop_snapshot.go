@@ -181,13 +181,8 @@ func (l *snapshotLoop) sweep(unwanted []*cri.Container) {
 	if l.covers.Has(l.sources.Registered()) {
 		l.deleteOrphanedMirrors()
 	}
-	unwanted = slices.DeleteFunc(unwanted, func(c *cri.Container) bool {
-		spared := !l.mayKill(c.Source)
-		if spared {
-			l.holdBack(c)
-		}
-		return spared
-	})
+	l.holdBack(slices.DeleteFunc(slices.Clone(unwanted), func(c *cri.Container) bool { return l.mayKill(c.Source) })...)
+	unwanted = slices.DeleteFunc(unwanted, func(c *cri.Container) bool { return !l.mayKill(c.Source) })
 	if len(unwanted) > 0 {
 		sim.Emit(l.thread, sim.Kind(spec.KubeletSwept), l.thread.Name(),
 			sweepNote{len(unwanted), l.updates.Len(), l.sources.Registered() &^ l.covers})

@@ -15,7 +15,12 @@ var passes = []func(*shrinker){dropSteps, dropObjects, plainSteps, plainObjects,
 // drop removes what it can from one of the scenario's lists: halves first, then
 // quarters, and so on down to single items.
 func drop[T any](s *shrinker, list func(*spec.Scenario) *[]T, pinned func(T) bool) {
+	tries, need := s.tries, s.need
 	for size := len(*list(s.best)); size > 0; size /= 2 {
+		// Most large cuts fail, and a wrong refusal costs nothing: the smaller ones follow.
+		if s.tries, s.need = tries, need; size > 1 {
+			s.tries, s.need = max(tries/expectedHits, 1), 1
+		}
 		for end := len(*list(s.best)); end > 0; end -= size {
 			from := max(end-size, 0)
 			s.attempt(func(c *spec.Scenario) {
@@ -30,7 +35,7 @@ func drop[T any](s *shrinker, list func(*spec.Scenario) *[]T, pinned func(T) boo
 func dropSteps(s *shrinker) {
 	drop(s, func(c *spec.Scenario) *[]spec.Step { return &c.Steps }, s.pinned)
 	// Some steps go only in pairs, such as a delete and the create that undoes it.
-	const pairsUpTo = 8
+	const pairsUpTo = 6
 	for i := 0; i < len(s.best.Steps) && len(s.best.Steps) <= pairsUpTo; i++ {
 		for j := i + 1; j < len(s.best.Steps); j++ {
 			if !s.pinned(s.best.Steps[i]) && !s.pinned(s.best.Steps[j]) && len(s.best.Steps) > 3 {

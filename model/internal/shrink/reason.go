@@ -28,11 +28,11 @@ type Mishaps uint16
 // each a cause in themselves. The rest may be mere circumstance, and only the
 // latest of them is kept.
 var mishaps = [...]spec.Event{
-	spec.ExpectationsErased, spec.ControllerIgnored, spec.WatchDropped,
-	spec.ExpectationsExpired, spec.APIFailed, spec.ProcessStarted, spec.SourceSeen,
+	spec.ExpectationsErased, spec.ExpectationsAbandoned, spec.ControllerIgnored, spec.WatchDropped,
+	spec.APIFailed, spec.ProcessStarted, spec.SourceSeen,
 }
 
-const decisive Mishaps = 1<<3 - 1
+const decisive Mishaps = 1<<4 - 1
 
 // Core is the reason without its circumstances. Shrinking preserves it.
 func (r Reason) Core() Reason {
