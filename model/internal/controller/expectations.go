@@ -144,14 +144,14 @@ func (n expectationNote) String() string {
 	} else if n.deletes <= 0 {
 		what = creations
 	}
-	switch {
-	case n.kind == spec.ExpectationsSet:
+	switch n.kind {
+	case spec.ExpectationsSet:
 		return "expects to see " + what + " for " + n.key.Path
-	case n.kind == spec.ExpectationsPending:
+	case spec.ExpectationsPending:
 		return "leaves " + n.key.Path + " alone, still waiting to see " + what
-	case n.kind == spec.ExpectationsErased:
+	case spec.ExpectationsErased:
 		return "erases the fresh expectation of " + what + " for " + n.key.Path + ", meaning to delete an expired one"
-	case n.kind == spec.ExpectationsExpired:
+	case spec.ExpectationsExpired:
 		return "finds its expectation for " + n.key.Path + " expired"
 	}
 	return "gives up waiting to see " + what + " for " + n.key.Path
