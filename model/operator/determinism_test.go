@@ -156,6 +156,20 @@ func TestARunThatDoesNotReproduceSaysSo(t *testing.T) {
 	}
 }
 
+// The check fails only if the first reply happens to be quick.
+func TestARareFailureLeavesAShortFileThatFails(t *testing.T) {
+	op := onSite(func(ctx context.Context, c client.Client, _ *example.Site) (reconcile.Result, error) {
+		began := time.Now()
+		if c.Create(ctx, configMap("made")) == nil && time.Since(began) < 12*time.Millisecond {
+			panic("too soon")
+		}
+		return done(nil)
+	})
+	op.Out, op.Budget, op.Skip = t.TempDir(), 5*time.Minute, []string{"same-end-state", "no-orphan"}
+	tells(t, examine(t, write(t, head+blog), []Operator{op}, (*session).explore).text, `shrunk to 0 step`, `in \d of 20 runs`)
+	breaks(t, run(t, load(t, savedFile(t, op.Out, ".yaml"), op), op), "no-panic")
+}
+
 func TestExploreSaysWhenAFindingDoesNotReproduce(t *testing.T) {
 	op, ends := chancy(), 0
 	op.Out = t.TempDir()

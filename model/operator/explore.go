@@ -18,8 +18,12 @@ import (
 	"example.com/simrun/sim"
 )
 
-// minShrink is the least real time that shrinking is allowed, whatever the budget.
-const minShrink = 10 * time.Second
+const (
+	// minShrink is the least real time that shrinking is allowed, whatever the budget.
+	minShrink = 10 * time.Second
+	// maxRuns keeps the file of a rare failure quick to play.
+	maxRuns = 20
+)
 
 // search is the exploration of one variant.
 type search struct {
@@ -155,6 +159,21 @@ func (x *search) shrink(found shrink.Case) (failing *spec.Scenario, ok bool) {
 		failing.Base = spec.Variant{Name: "default", Era: x.variant.Era, Overrides: x.variant.Overrides, Checks: []spec.Invariant{invariant}}
 		failing.Variants, failing.Seed, failing.Runs = []spec.Variant{failing.Base}, found.Seed, 1
 	}
+	if failing.Runs > maxRuns {
+		x.skipToFailure(failing, invariant)
+	}
 	failing.Name, failing.Description, failing.File = strings.TrimPrefix(string(invariant), checkPrefix), "", ""
 	return failing, ok
+}
+
+// skipToFailure cuts a scenario's runs down to a few, of which the first fails.
+func (x *search) skipToFailure(s *spec.Scenario, invariant spec.Invariant) {
+	for seed := s.Seed; seed < s.Seed+uint64(s.Runs); seed++ {
+		o := x.options(seed)
+		if o.Checks = s.Base.Checks; cluster.Run(x.ctx, s, o).Breaks(invariant) {
+			s.Seed = seed
+			break
+		}
+	}
+	s.Runs = maxRuns
 }
