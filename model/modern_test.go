@@ -57,10 +57,15 @@ func oneChange() func(spec.Step) bool {
 	}
 }
 
-// noRescaledRollout lets a Deployment be scaled or rolled, but not both.
-func noRescaledRollout() func(spec.Step) bool {
+// steadyWorkloads lets a Deployment be scaled or rolled, but not both, and gives no
+// workload a namesake.
+func steadyWorkloads() func(spec.Step) bool {
 	var scaled, rolled bool
 	return func(step spec.Step) bool {
+		if create, ok := step.Action.(spec.Create); ok {
+			kind := create.Object.Ref().Kind
+			return kind == spec.KindPod || kind == spec.KindService
+		}
 		set, ok := step.Action.(spec.Set)
 		if !ok || set.Target.Ref.Kind != spec.KindDeployment {
 			return true
@@ -89,7 +94,7 @@ func TestModernKeepsCount(t *testing.T) {
 
 func TestModernMakesProgress(t *testing.T) {
 	faults := []string{"restart", "delay", "pause", "outage", "fail", "crash"}
-	simtest.Check(t, within(modern(faults, spec.Converges, spec.NoStall), noRescaledRollout))
+	simtest.Check(t, within(modern(faults, spec.Converges, spec.NoStall), steadyWorkloads))
 }
 
 func TestModernKeepsOneRolloutInBounds(t *testing.T) {

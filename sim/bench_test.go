@@ -120,9 +120,9 @@ func BenchmarkKernel(b *testing.B) {
 		play   func(events int)
 		best   float64
 	}{
-		{name: "kernel", events: 200_000, play: kernelLoad()},
-		{name: "container/heap", events: 200_000, play: heapLoad()},
-		{name: "synctest", events: 50_000, play: synctestLoad},
+		{name: "kernel", events: 20_000, play: kernelLoad()},
+		{name: "container/heap", events: 20_000, play: heapLoad()},
+		{name: "synctest", events: 10_000, play: synctestLoad},
 		{name: "clock.Mock", events: actors, play: mockLoad},
 	}
 	var allocations uint64

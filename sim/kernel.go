@@ -62,9 +62,9 @@ type step struct {
 // New returns a kernel at time zero. If trace is not nil, the run is recorded
 // in it. Recording never changes a run.
 func New(chooser Chooser, trace *Trace) *Kernel {
-	const room = 32
+	const room = 16
 	k := &Kernel{chooser: chooser, trace: trace, steps: make([]step, 0, room), free: make([]int32, 0, room)}
-	k.queue.heap = make([]entry, 0, room)
+	k.queue.resize(room)
 	k.outside.kernel, k.outside.root = k, &k.outside
 	k.running = &k.outside
 	k.salt = uint64(chooser.Between(0, 0, Never-1))
@@ -98,35 +98,30 @@ func (k *Kernel) Next(fn func()) {
 
 // Due is the time of the earliest queued step, or Never. The step may turn out
 // to be cancelled.
-func (k *Kernel) Due() time.Duration {
-	if !k.queue.settle() {
-		return Never
-	}
-	return k.queue.heap[0].at
-}
+func (k *Kernel) Due() time.Duration { return k.queue.first().at }
 
 // Run runs every step that is due by the given time and moves the clock there.
 // It stops early and returns false once it has run budget steps, or when an
 // [Orderer] abandons the run.
 func (k *Kernel) Run(until time.Duration, budget int64) bool {
 	k.runNext()
-	for k.queue.settle() && k.queue.heap[0].at <= until {
+	for e := k.queue.first(); e.at <= until && e.at != Never; e = k.queue.first() {
 		if budget <= 0 || (k.order != nil && k.order.abandoned) {
 			return false
 		}
-		e := k.queue.pop()
-		s := &k.steps[e.step]
+		k.queue.pop(e)
+		s := &k.steps[e.step()]
 		p := s.thread.process
 		switch {
 		case s.fn == nil || !s.thread.Alive():
-			k.release(e.step)
+			k.release(e.step())
 		case p.paused || p.root.paused:
 			p.hold(e)
 		case k.order != nil && k.order.postpone(k, e):
 		default:
 			fn := s.fn
 			k.now, k.cause, k.running = e.at, s.cause, p.root
-			k.release(e.step)
+			k.release(e.step())
 			k.ran++
 			budget--
 			fn()
@@ -164,6 +159,9 @@ func (k *Kernel) schedule(t Thread, at, latest time.Duration, fn func()) Timer {
 		i, k.free = k.free[n], k.free[:n]
 	} else {
 		i, k.steps = int32(len(k.steps)), append(k.steps, step{})
+		if 2*len(k.steps) > len(k.queue.tree) {
+			k.queue.resize(len(k.queue.tree))
+		}
 	}
 	s := &k.steps[i]
 	s.fn, s.thread, s.cause = fn, t, k.cause
@@ -172,7 +170,7 @@ func (k *Kernel) schedule(t Thread, at, latest time.Duration, fn func()) Timer {
 	// postponed steps.
 	k.running.scheduled++
 	id := scramble(k.salt ^ k.running.key + k.running.scheduled)
-	k.queue.push(entry{at: at, tie: uint32(id) >> 1, step: i})
+	k.queue.push(newEntry(at, uint32(id)>>1, i))
 	if k.order != nil {
 		k.order.scheduled(i, id, latest)
 	}

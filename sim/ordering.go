@@ -53,35 +53,32 @@ func (o *ordering) scheduled(i int32, id uint64, latest time.Duration) {
 // itself been postponed. Failing that, it offers to swap e with a postponed step
 // that is next. A swap is never "again", or two steps could swap for ever.
 func (o *ordering) postpone(k *Kernel, e entry) bool {
-	w := &o.windows[e.step]
+	w := &o.windows[e.step()]
 	o.current = w.id
-	k.queue.settle()
-	var punctual, next *entry
-	for i := range k.queue.heap {
-		q := &k.queue.heap[i]
-		if s := &k.steps[q.step]; q.at > max(w.latest, e.at) || s.fn == nil || !s.thread.Alive() {
+	punctual, next, queued := absent, absent, k.queue.leaves()
+	for _, q := range queued {
+		if q.at > max(w.latest, e.at) || k.steps[q.step()].fn == nil || !k.steps[q.step()].thread.Alive() {
 			continue
 		}
-		if next == nil || before(q, next) == 1 {
+		if q.before(next) {
 			next = q
 		}
-		if !o.windows[q.step].postponed && (punctual == nil || before(q, punctual) == 1) {
+		if !o.windows[q.step()].postponed && q.before(punctual) {
 			punctual = q
 		}
 	}
 	switch {
-	case punctual != nil && o.orderer.Postpone(w.postponed):
-		e.at, e.tie = punctual.at, punctual.tie
-	case next != punctual && o.orderer.Postpone(false):
-		e.at, e.tie = next.at, next.tie
-	default:
+	case punctual != absent && o.orderer.Postpone(w.postponed):
+		next = punctual
+	case next == punctual || !o.orderer.Postpone(false):
 		return false
 	}
-	for slices.ContainsFunc(k.queue.heap, func(q entry) bool { return q.at == e.at && q.tie == e.tie }) {
-		e.tie++
+	tie := next.tie()
+	for slices.ContainsFunc(queued, func(q entry) bool { return q.at == next.at && q.tie() == tie }) {
+		tie++
 	}
 	w.postponed = true
-	k.queue.push(e)
+	k.queue.push(newEntry(next.at, tie, e.step()))
 	return true
 }
 
@@ -97,10 +94,12 @@ func (o *ordering) ran(k *Kernel, e entry) {
 		o.emitted, o.shared = k.emitted, mix(o.shared, o.histories)
 	}
 	var pending uint64
-	k.queue.settle()
-	for _, q := range k.queue.heap {
-		w := o.windows[q.step]
-		place := mix(mix(w.id, uint64(q.at)), uint64(q.tie))
+	for _, q := range k.queue.leaves() {
+		if q == absent {
+			continue
+		}
+		w := o.windows[q.step()]
+		place := mix(mix(w.id, uint64(q.at)), uint64(q.tie()))
 		if w.postponed {
 			place = scramble(place)
 		}

@@ -8,75 +8,92 @@ import (
 // entry is a place in the queue. It holds no pointer, so moving one needs no
 // write barrier.
 type entry struct {
-	at   time.Duration // never negative
-	tie  uint32
-	step int32
+	at time.Duration // never negative
+	// rank orders the entries of one time: a tie-breaker in the high half, and the
+	// step's index in the low.
+	rank uint64
 }
 
-// before is 1 if a is due before b, else 0. It does not branch: which of two
-// children is earlier is a coin toss that a processor cannot predict.
-func before(a, b *entry) int {
-	_, borrow := bits.Sub64(uint64(a.tie), uint64(b.tie), 0)
-	_, borrow = bits.Sub64(uint64(a.at), uint64(b.at), borrow)
-	return int(borrow)
+var absent = entry{at: Never}
+
+func newEntry(at time.Duration, tie uint32, step int32) entry {
+	return entry{at: at, rank: uint64(tie)<<32 | uint64(step)}
 }
 
-// queue is a binary min-heap. Most steps schedule a successor, so pop leaves
-// the root vacant for the next push, which saves one of two passes.
+func (e entry) step() int32 { return int32(e.rank) }
+
+func (e entry) tie() uint32 { return uint32(e.rank >> 32) }
+
+func (e entry) before(other entry) bool {
+	_, borrow := bits.Sub64(e.rank, other.rank, 0)
+	_, borrow = bits.Sub64(uint64(e.at), uint64(other.at), borrow)
+	return borrow != 0
+}
+
+// queue is a tournament tree with one leaf for each step. Unlike a heap's, the
+// path of an update is known in advance, so the processor neither waits for one
+// load to find the next nor has a branch to guess.
 type queue struct {
-	heap   []entry
-	vacant bool // heap[0] has been popped
+	// tree[1] is the earliest entry, and tree[i] the earlier of tree[2i] and tree[2i+1].
+	tree []entry
+	// popped, unless zero, is a leaf that has been taken but not yet cleared. Most
+	// steps schedule a successor into the same leaf, which saves one of two updates.
+	popped int
 }
 
-// settle fills a vacant root, and reports whether the queue holds anything.
-func (q *queue) settle() bool {
-	if q.vacant {
-		q.fill()
+// leaves lists the entries, with absent ones between.
+func (q *queue) leaves() []entry {
+	q.settle()
+	return q.tree[len(q.tree)/2:]
+}
+
+func (q *queue) settle() {
+	if q.popped != 0 {
+		q.update(q.popped, absent)
+		q.popped = 0
 	}
-	return len(q.heap) > 0
 }
 
-func (q *queue) fill() {
-	n := len(q.heap) - 1
-	last := q.heap[n]
-	q.heap, q.vacant = q.heap[:n], false
-	if n > 0 {
-		q.sink(last)
-	}
+// first is the earliest entry, or absent.
+func (q *queue) first() entry {
+	q.settle()
+	return q.tree[1]
 }
 
-// pop takes the earliest entry of a settled queue.
-func (q *queue) pop() entry {
-	q.vacant = true
-	return q.heap[0]
-}
+// pop removes e, which first has just returned.
+func (q *queue) pop(e entry) { q.popped = len(q.tree)/2 + int(e.step()) }
 
+// push adds an entry for a step that has none, and for which there is room.
 func (q *queue) push(e entry) {
-	if q.vacant {
-		q.vacant = false
-		q.sink(e)
-		return
+	leaf := len(q.tree)/2 + int(e.step())
+	if leaf == q.popped {
+		q.popped = 0
 	}
-	q.heap = append(q.heap, e)
-	h, i := q.heap, len(q.heap)-1
-	for i > 0 && before(&e, &h[(i-1)/2]) == 1 {
-		h[i] = h[(i-1)/2]
-		i = (i - 1) / 2
-	}
-	h[i] = e
+	q.update(leaf, e)
 }
 
-// sink puts e in the root's place and moves it down.
-func (q *queue) sink(e entry) {
-	h, i := q.heap, 0
-	for child := 1; child < len(h); child = 2*i + 1 {
-		if child+1 < len(h) {
-			child += before(&h[child+1], &h[child])
-		}
-		if before(&h[child], &e) == 0 {
-			break
-		}
-		h[i], i = h[child], child
+func (q *queue) update(i int, e entry) {
+	tree := q.tree
+	for tree[i] = e; i > 1; tree[i] = e {
+		rival := tree[i^1]
+		_, borrow := bits.Sub64(rival.rank, e.rank, 0)
+		_, borrow = bits.Sub64(uint64(rival.at), uint64(e.at), borrow)
+		e.at ^= (e.at ^ rival.at) & -time.Duration(borrow)
+		e.rank ^= (e.rank ^ rival.rank) & -borrow
+		i /= 2
 	}
-	h[i] = e
+}
+
+// resize makes room for so many steps, which must be a power of two.
+func (q *queue) resize(steps int) {
+	old := q.leaves()
+	q.tree = make([]entry, 2*steps)
+	for i := steps + copy(q.tree[steps:], old); i < len(q.tree); i++ {
+		q.tree[i] = absent
+	}
+	for i := steps - 1; i > 0; i-- {
+		if q.tree[i] = q.tree[2*i]; q.tree[2*i+1].before(q.tree[i]) {
+			q.tree[i] = q.tree[2*i+1]
+		}
+	}
 }
