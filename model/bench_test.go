@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/internal/seeded"
 	"example.com/simrun/scenarios"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -37,6 +38,7 @@ func runClean(b *testing.B, s *spec.Scenario, seed int) *cluster.Outcome {
 // collector's share included.
 func benchmarkRuns(b *testing.B, s *spec.Scenario) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	seeded.Pace(b)
 	b.ReportAllocs()
 	var simulated time.Duration
 	var steps int64

@@ -11,6 +11,7 @@ import (
 
 	"example.com/simrun/model"
 	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/internal/seeded"
 	"example.com/simrun/scenarios"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -140,6 +141,7 @@ func TestProveSplitFirstBatch(t *testing.T) {
 
 // BenchmarkProve finds the kill before #23141, then shows that there is none after.
 func BenchmarkProve(b *testing.B) {
+	seeded.Pace(b)
 	s := proofSubject(b, "split-first-batch")
 	for b.Loop() {
 		broken, err := Prove(b.Context(), s, s.Variants[0], Bounds{Delays: DefaultDelays})

@@ -57,15 +57,22 @@ func variantOf(t testing.TB, text string) spec.Variant {
 	return spec.Variant{Name: text, Era: spec.Modern, Overrides: []spec.Override{o}, Checks: spec.Invariants()}
 }
 
-// rediscover searches blind, with every check on. The bug counts as found if a
-// short finding names its setting as a cure, and passes once the fix is applied.
+// rediscover tries short searches first, since most bugs need no more.
 func rediscover(t testing.TB, b bug, seed uint64) (explore.Finding, bool) {
 	t.Helper()
-	result, err := explore.Search(t.Context(), explore.Options{Variant: variantOf(t, b.broken), Seed: seed, Runs: rediscoveryRuns})
-	if err != nil {
-		t.Fatal(err)
+	for _, runs := range []int{200, 1000, rediscoveryRuns} {
+		if f, found := searchFor(t, b, seed, runs); found {
+			return f, true
+		}
 	}
-	for _, f := range result.Findings {
+	return explore.Finding{}, false
+}
+
+// searchFor searches blind, with every check on. The bug counts as found if a
+// short finding names its setting as a cure, and passes once the fix is applied.
+func searchFor(t testing.TB, b bug, seed uint64, runs int) (explore.Finding, bool) {
+	t.Helper()
+	for _, f := range search(t, explore.Options{Variant: variantOf(t, b.broken), Seed: seed, Runs: runs}).Findings {
 		cures := slices.ContainsFunc(f.PreventedBy, func(cure string) bool { return strings.HasPrefix(cure, b.setting+"=") })
 		if !cures || f.Steps > rediscoverySteps || !slices.Contains(b.invariants, f.Invariant) {
 			continue
@@ -89,7 +96,7 @@ func TestRediscovery(t *testing.T) {
 			if !found {
 				t.Fatalf("not found in %d runs", rediscoveryRuns)
 			}
-			t.Logf("first in run %d, %d times in all, %d steps", f.FirstRun, f.Count, f.Steps)
+			t.Logf("first in run %d, shrunk to %d steps", f.FirstRun, f.Steps)
 		})
 	}
 }

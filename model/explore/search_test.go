@@ -22,6 +22,7 @@ func TestMain(m *testing.M) { seeded.Main(m, 200) }
 
 func search(t testing.TB, o explore.Options) *explore.Result {
 	t.Helper()
+	seeded.Pace(t)
 	result, err := explore.Search(t.Context(), o)
 	if err != nil {
 		t.Fatal(err)

@@ -98,10 +98,12 @@ var errOwnerGone = errors.New("the owner is gone")
 
 // claim stands for BaseControllerRefManager.ClaimObject over an index: it adopts
 // the orphans that the owner's selector matches, releases what it no longer
-// matches, and returns the rest. Objects that do not count are passed over.
-func claim[T api.Object](w *worker, owner api.Object, index *ownerIndex[T], counts func(T) bool) ([]T, error) {
+// matches, and returns the rest. Objects that do not count are passed over. The
+// result is built in scratch, which is the worker's own.
+func claim[T api.Object](w *worker, scratch *[]T, owner api.Object, index *ownerIndex[T], counts func(T) bool) ([]T, error) {
 	meta, selector := owner.Metadata(), selectorOf(owner)
-	mine := make([]T, 0, len(index.of(meta.UID)))
+	*scratch = slices.Grow((*scratch)[:0], len(index.of(meta.UID)))
+	mine := *scratch
 	var strays, foundlings []T
 	var matched labels.Set // siblings share one set, which need be tested only once
 	for _, o := range index.of(meta.UID) {

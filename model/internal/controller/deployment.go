@@ -112,7 +112,7 @@ func (c *deploymentController) sync(w *worker, key *api.Key) error {
 		c.podsExpected.set(key, 0, 0)
 	}
 	w.step()
-	sets, err := claim(w, d, &c.sets, func(*api.ReplicaSet) bool { return true })
+	sets, err := claim(w, &w.sets, d, &c.sets, func(*api.ReplicaSet) bool { return true })
 	if err != nil {
 		return err
 	}

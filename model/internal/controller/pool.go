@@ -28,6 +28,10 @@ type worker struct {
 	result  api.Object
 	err     error
 	replied func(api.Object, error)
+
+	// Room for the lists of one sync.
+	pods []*api.Pod
+	sets []*api.ReplicaSet
 }
 
 // init prepares the pool. serve takes one of the pending items and handles it.

@@ -24,7 +24,7 @@ func (c *replicaSetController) sync(w *worker, key *api.Key) error {
 	}
 	satisfied := c.expectations.satisfied(key)
 	w.step()
-	pods, err := claim(w, rs, &c.pods, (*api.Pod).Active)
+	pods, err := claim(w, &w.pods, rs, &c.pods, (*api.Pod).Active)
 	if err != nil {
 		return err
 	}

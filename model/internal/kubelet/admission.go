@@ -30,7 +30,7 @@ func (k *Kubelet) load() (load api.Load) {
 
 // admissionOrder sorts a batch oldest first. Static pods have no creation time,
 // so their order is open; it is put to the chooser only if not all of them fit.
-func (k *Kubelet) admissionOrder(batch []source.Pod, load api.Load) []source.Pod {
+func (k *Kubelet) admissionOrder(batch []source.Pod) []source.Pod {
 	if len(batch) < 2 {
 		return batch
 	}
@@ -39,6 +39,7 @@ func (k *Kubelet) admissionOrder(batch []source.Pod, load api.Load) []source.Pod
 		slices.SortStableFunc(batch, func(a, b source.Pod) int { return cmp.Compare(a.Created, b.Created) })
 		return batch
 	}
+	load := k.load()
 	for _, p := range batch {
 		if load.Fit(p.Template, k.node.latest) != api.Fits {
 			timing.Shuffle(k.thread, batch)

@@ -55,7 +55,7 @@ func (l *housekeepingLoop) update(u source.Update) {
 // add stands for HandlePodAdditions. It does not consult the gate.
 func (l *housekeepingLoop) add(batch []source.Pod) {
 	load, cause := l.load(), l.thread.Kernel().Cause()
-	for _, from := range l.admissionOrder(batch, l.load()) {
+	for _, from := range l.admissionOrder(batch) {
 		l.thread.Kernel().Because(cause)
 		if from.Mirrors != 0 {
 			l.mirrorChanged(from.Pod, false)

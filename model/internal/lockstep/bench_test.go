@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 
 	"example.com/simrun/model/internal/realcp"
+	"example.com/simrun/model/internal/seeded"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -36,6 +37,7 @@ steps:
 // create ten replicas, roll them, kill and restart the controller manager at the
 // first scale-down, and converge.
 func BenchmarkAgainstRealControlPlane(b *testing.B) {
+	seeded.Pace(b)
 	s := parse(b, story)
 	var onReal, onModel time.Duration
 	for b.Loop() {

@@ -14,8 +14,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-logr/logr"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 )
 
 const (
@@ -41,6 +43,7 @@ type ControlPlane struct {
 // CRDs in the given files or folders.
 func Start(t testing.TB, crds ...string) *ControlPlane {
 	t.Helper()
+	log.SetLogger(logr.Discard()) // or envtest complains, at length, that it has none
 	server := &envtest.APIServer{Path: Binary(t, "kube-apiserver")}
 	server.Address = loopback
 	server.Configure().

@@ -1,4 +1,4 @@
-// Package seeded makes a package's property tests repeatable.
+// Package seeded makes property tests repeatable, and benchmarks like real use.
 package seeded
 
 import (
