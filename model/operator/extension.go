@@ -42,7 +42,9 @@ func (x *extension) Attach(k *sim.Kernel, store *api.Store, report func(check.Fi
 	for _, m := range x.members {
 		p := guest.New(&x.World, m.Program)
 		x.processes, guests = append(x.processes, p), append(guests, p)
-		x.refuse(x.auditor.Add(p, m.checks))
+		if err := x.auditor.Add(p, m.checks); err != nil {
+			x.abandon(err)
+		}
 	}
 	if annotate.On(k) {
 		x.laned = map[*api.Key]bool{}
@@ -51,19 +53,21 @@ func (x *extension) Attach(k *sim.Kernel, store *api.Store, report func(check.Fi
 	return guests
 }
 
-// refuse ends the run if err is not nil, and returns it.
+func (x *extension) abandon(err error) {
+	x.trouble = append(x.trouble, err)
+	x.Bubble.Stop()
+}
+
+// refuse ends the run over a bad manifest, and returns err.
 func (x *extension) refuse(err error) error {
-	if err != nil {
-		x.trouble = append(x.trouble, err)
-		x.Bubble.Stop()
-	}
+	x.abandon(fmt.Errorf("the API server refuses a manifest: %w", err))
 	return err
 }
 
 func (x *extension) Build(declared spec.Object) (api.Object, error) {
 	object, err := x.Server.Build(declared)
 	if err != nil {
-		return nil, x.refuse(fmt.Errorf("the API server refuses a manifest: %w", err))
+		return nil, x.refuse(err)
 	}
 	if annotate.On(x.Kernel) {
 		x.paint(api.Change{New: object})
@@ -75,7 +79,7 @@ func (x *extension) Apply(by api.Author, declared spec.Object) error {
 	err := x.Server.Apply(by, declared)
 	// A step that meets a changed world may do nothing, but a bad manifest is an error.
 	if err != nil && x.Store.Get(x.Store.Key(x.Resolve(declared.Ref()))) == nil {
-		return x.refuse(fmt.Errorf("the API server refuses a manifest: %w", err))
+		return x.refuse(err)
 	}
 	return err
 }

@@ -93,7 +93,7 @@ var builtInScheme = sync.OnceValue(func() *runtime.Scheme {
 // builtIn is the newest stable version of each built-in kind.
 var builtIn = sync.OnceValue(func() []*resource {
 	var resources []*resource
-	for _, r := range listable(builtInScheme()) {
+	for _, r := range listable(builtInScheme(), runtime.NewScheme()) {
 		unstable := strings.Contains(r.gvk.Version, "alpha") || strings.Contains(r.gvk.Version, "beta")
 		if unstable || slices.ContainsFunc(resources, func(newer *resource) bool { return newer.gvk.GroupKind() == r.gvk.GroupKind() }) {
 			continue

@@ -165,10 +165,13 @@ func (r *resource) groupResource() schema.GroupResource {
 }
 
 // listable guesses a resource for each kind in a scheme that has metadata and a
-// list type.
-func listable(scheme *runtime.Scheme) []*resource {
+// list type, and that except lacks.
+func listable(scheme, except *runtime.Scheme) []*resource {
 	var resources []*resource
 	for gvk, goType := range scheme.AllKnownTypes() { //maporder:ok sorted below
+		if except.Recognizes(gvk) {
+			continue
+		}
 		_, hasMeta := reflect.New(goType).Interface().(metav1.Object)
 		if !hasMeta || gvk.Version == runtime.APIVersionInternal || !scheme.Recognizes(gvk.GroupVersion().WithKind(gvk.Kind+"List")) {
 			continue

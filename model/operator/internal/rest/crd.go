@@ -148,7 +148,7 @@ func manageTogether(versions []*resource) {
 // undefined is the kinds of a scheme that are not built in, as if each had a CRD
 // that allows any field.
 func undefined(scheme *runtime.Scheme) []*resource {
-	resources := slices.DeleteFunc(listable(scheme), func(r *resource) bool { return builtInScheme().Recognizes(r.gvk) })
+	resources := listable(scheme, builtInScheme())
 	for _, r := range resources {
 		r.goType, r.schema = nil, anyFields()
 		r.traits = traits{generations: true, conditional: true}
