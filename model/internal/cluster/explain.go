@@ -28,6 +28,7 @@ type explainer struct {
 	// actions holds the scenario's actions by the objects that they changed.
 	actions map[string][]sim.EventID
 	faults  []sim.EventID
+	ended   map[sim.EventID]sim.EventID
 	// opened is when each kubelet's gate last opened.
 	opened map[string]sim.Event
 }
@@ -40,7 +41,7 @@ var telling = []spec.Event{
 }
 
 // ofActor is those of them that bear on any finding against their actor.
-var ofActor = []spec.Event{spec.GateHeld, spec.WatchDropped, spec.ControllerIgnored, spec.InformerTombstone, spec.ProcessStarted}
+var ofActor = []spec.Event{spec.GateHeld, spec.WatchDropped, spec.ControllerIgnored, spec.ProcessStarted}
 
 // routine is the kinds that a chain of causes passes through without remark.
 var routine = []spec.Event{
@@ -87,13 +88,15 @@ func (x *explainer) keeperOf(object string) string {
 
 func (x *explainer) index() {
 	if x.clues == nil {
-		x.opened = map[string]sim.Event{}
+		x.opened, x.ended = map[string]sim.Event{}, map[sim.EventID]sim.EventID{}
 		x.clues, x.actions = map[string]map[sim.Kind]sim.EventID{}, map[string][]sim.EventID{}
 	}
 	for _, e := range x.Trace.Events[x.indexed:] {
 		kind := spec.Event(e.Kind)
 		switch {
-		case strings.HasPrefix(string(kind), "fault.") && kind != spec.FaultEnded:
+		case kind == spec.FaultEnded:
+			x.ended[e.Cause] = e.ID
+		case strings.HasPrefix(string(kind), "fault."):
 			x.faults = append(x.faults, e.ID)
 		case strings.HasPrefix(string(kind), "action.") && kind != spec.VerbExpect.Event():
 			x.actions[e.Object] = append(x.actions[e.Object], e.ID)
@@ -151,8 +154,17 @@ func (x *explainer) chain(id sim.EventID) (chain []sim.EventID) {
 // faultsOn is the latest faults that were aimed at the culprit or the victim or,
 // if there are none, at anything.
 func (x *explainer) faultsOn(f check.Finding, objects []string) (aimed []sim.EventID) {
+	// A fault is forgotten if it ended before both the culprit's restart and the
+	// latest action on the victim.
+	var horizon sim.EventID
+	if actions := x.actions[f.Object]; len(actions) > 0 {
+		horizon = min(actions[len(actions)-1], x.clues[f.Actor][sim.Kind(spec.ProcessStarted)])
+	}
 	for _, id := range slices.Backward(x.faults) {
 		target := x.Trace.Event(id).Object
+		if ended := x.ended[id]; ended != 0 && ended < horizon && x.Trace.Event(id).Kind != sim.Kind(spec.VerbRestart.Event()) {
+			continue
+		}
 		if target == spec.APIServer || slices.Contains(objects, target) || aimedAt(target, f.Actor) {
 			if aimed = append(aimed, id); len(aimed) == storyFaults {
 				break
@@ -187,6 +199,9 @@ func (x *explainer) cluesTo(f check.Finding, objects []string, chained bool) (cl
 		for _, kind := range telling {
 			if id := x.clues[name][sim.Kind(kind)]; id != 0 && (!chained || slices.Contains(rare, kind)) {
 				clues = append(clues, id)
+				if cause := x.Trace.Event(id).Cause; cause != 0 && x.Trace.Event(cause).Kind == sim.Kind(spec.InformerTombstone) {
+					clues = append(clues, cause)
+				}
 			}
 		}
 	}

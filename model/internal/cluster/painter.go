@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"example.com/simrun/model/internal/annotate"
@@ -55,7 +56,7 @@ func (p *painter) written(_ api.Author, change api.Change) {
 	if w != nil && w.Parent != nil {
 		w = w.Parent
 	}
-	if w != nil {
+	if w != nil && w == p.judge.Workload(w.Key) { // a deleted namesake has no curve
 		p.sample(w)
 	}
 }
@@ -136,7 +137,7 @@ func (p *painter) paintPod(key *api.Key, node string) {
 		case c.Stopping:
 			label, tone = "stopping", sim.Ending
 		case c.Ready:
-			label, tone = "running "+c.Pod.Template.Image, sim.Healthy
+			label, tone = "running "+path.Base(c.Pod.Template.Image), sim.Healthy
 		default:
 			label, tone = "starting", sim.Waiting
 		}

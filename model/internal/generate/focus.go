@@ -113,8 +113,12 @@ func (g *generator) addController(name string, resources ...spec.Resource) {
 }
 
 // focus picks a process. Where there are controllers they get most of the
-// attention, and the scheduler, which decides least, gets little.
+// attention, and the scheduler, which decides least, gets little. A generated
+// cluster often has only kubelets; in a given one they are sure of a third.
 func (g *generator) focus() *focus {
+	if kubelets := min(len(g.scenario.Nodes), maxKubelets); g.given && kubelets > 0 && g.oneIn(3) {
+		return pick(g, g.foci[:kubelets])
+	}
 	f := pick(g, g.foci)
 	for range 2 {
 		if f.node != nil || f.process == spec.Scheduler {

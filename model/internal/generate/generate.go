@@ -70,6 +70,8 @@ func seconds(counts ...time.Duration) []time.Duration {
 type generator struct {
 	Source
 	scenario *spec.Scenario
+	// given is set if the cluster is the user's.
+	given bool
 	// faults is the kinds that this story may use.
 	faults []Fault
 	world
@@ -83,7 +85,7 @@ func (g *generator) oneIn(n int) bool { return g.IntN(n) == n-1 }
 // Scenario makes a scenario that runs once, under its variant "default" or
 // Base's variants.
 func Scenario(source Source, o Options) *spec.Scenario {
-	g := &generator{Source: source, now: firstEpisode}
+	g := &generator{Source: source, given: o.Base != nil, now: firstEpisode}
 	g.chooseFaults(o.Faults)
 	if o.Base != nil {
 		base := *o.Base
@@ -121,10 +123,10 @@ func (g *generator) chooseFaults(allowed []Fault) {
 
 // story adds the episodes. If there are steps already, it adds only faults, and
 // sets them around those steps.
-func (g *generator) story(given int) {
+func (g *generator) story(steps int) {
 	s, f := g.scenario, g.focus()
 	episodes := 1 + max(g.IntN(maxEpisodes), g.IntN(maxEpisodes))
-	if given > 0 {
+	if steps > 0 {
 		episodes = pick(g, []int{0, 1, 1, 1, 2, 2, 3}) // too many would drown the story's own races
 	}
 	for range episodes {
@@ -132,8 +134,8 @@ func (g *generator) story(given int) {
 			f = g.focus()
 		}
 		actions := pick(g, []int{0, 1, 2, 2, 2, 2, 3, 3})
-		if given > 0 {
-			actions, g.now = 0, max(s.Steps[g.IntN(given)].At-pick(g, beats), 0)
+		if steps > 0 {
+			actions, g.now = 0, max(s.Steps[g.IntN(steps)].At-pick(g, beats), 0)
 			if g.oneIn(4) {
 				g.now = time.Duration(g.IntN(int(s.Duration/time.Second)+1)) * time.Second
 			}
@@ -141,7 +143,7 @@ func (g *generator) story(given int) {
 		g.episode(f, actions, max(pick(g, []int{0, 1, 2, 2, 2, 2, 2, 3}), 1-actions))
 		g.now += pick(g, breaks)
 	}
-	if given > 0 {
+	if steps > 0 {
 		s.Steps = slices.DeleteFunc(s.Steps, func(step spec.Step) bool { return step.At > s.Duration })
 		return
 	}

@@ -3,6 +3,7 @@ package shrink
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -97,7 +98,14 @@ func editAction[A spec.Action](s *shrinker, i int, edit func(*A)) {
 
 func plainSteps(s *shrinker) {
 	s.attempt(func(c *spec.Scenario) {
-		slices.SortStableFunc(c.Steps, func(a, b spec.Step) int { return cmp.Compare(a.At, b.At) })
+		// A step that waits only for an event reads best after those that bring it about.
+		place := func(step spec.Step) time.Duration {
+			if step.When != nil && step.At == 0 {
+				return spec.Never
+			}
+			return step.At
+		}
+		slices.SortStableFunc(c.Steps, func(a, b spec.Step) int { return cmp.Compare(place(a), place(b)) })
 	})
 	for i, step := range s.best.Steps {
 		if s.pinned(step) {

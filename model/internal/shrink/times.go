@@ -28,6 +28,9 @@ func roundTimes(s *shrinker) {
 				break
 			}
 		}
+		for _, lag := range ladder {
+			editAction(s, i, func(a *spec.Stale) { a.By = min(a.By, lag) })
+		}
 		for _, span := range ladder {
 			action := s.best.Steps[i].Action
 			if span >= generate.Span(action) || s.attempt(func(c *spec.Scenario) { c.Steps[i].Action = generate.WithSpan(action, span) }) {

@@ -31,7 +31,7 @@ const (
 	wiring    part = 100 // an input or gate, in use, of a story's component
 	starring  part = 1e9
 
-	examples = 2 // the number of lanes that stand for one fault
+	examples = 2 // the number of lanes that stand for one fault, or for the bystanders
 	halfLife = 4 // the number of lanes after which a part's weight has halved
 )
 
@@ -126,6 +126,9 @@ func (b *Board) weigh() {
 			isExample = isExample || covered[w.Event] <= examples
 		}
 		p := b.part(l, hosts[l.Name], isExample)
+		if p == bystander && players[p] >= examples {
+			p = idle
+		}
 		l.weight = float64(p) * halfLife / (halfLife + players[p])
 		players[p]++
 	}
