@@ -19,47 +19,81 @@ type DeleteOptions struct {
 func Force(uid UID) DeleteOptions { return DeleteOptions{UID: uid, Grace: new(time.Duration)} }
 
 // Delete removes an object, or marks it if it has finalizers or a grace period.
-// It stands for the generic registry's Store.Delete and rest.BeforeDelete, and
-// returns the object's last version.
+// It returns the object's last version.
 func (s *Store) Delete(by Author, key *Key, options DeleteOptions) (Object, error) {
-	old := key.current
-	if old == nil {
+	switch {
+	case key.current == nil:
 		return nil, ErrNotFound
-	}
-	was := old.Metadata()
-	if options.UID != 0 && options.UID != was.UID {
+	case options.UID != 0 && options.UID != key.current.Metadata().UID:
 		return nil, ErrConflict
 	}
-	grace, graceful := s.graceFor(old, options)
-	if was.Deleting() && grace >= was.Deletion.Grace {
-		return old, nil
-	}
-	marked := old.Clone()
+	plan := s.PlanRemoval(key.current, options)
+	s.Remove(by, plan)
+	return plan.Last, nil
+}
+
+// Removal is what a deletion would do. A repeated one can change the collector's
+// finalizers, or shorten the grace period.
+type Removal struct {
+	// Last is the object's last version. It is a new one if the object is marked.
+	Last Object
+	// Gone says that the object leaves the store.
+	Gone bool
+}
+
+// PlanRemoval stands for rest.BeforeDelete and the generic registry's
+// updateForGracefulDeletionAndFinalizers. It changes nothing.
+func (s *Store) PlanRemoval(old Object, options DeleteOptions) Removal {
+	was, marked := old.Metadata(), old.Clone()
 	m := marked.Metadata()
-	m.Deletion = &Deletion{At: s.kernel.Elapsed(), Grace: grace}
-	if !was.Deleting() && m.Generation > 0 {
+	m.holdIf(OrphanFinalizer, options.Cascade == spec.Orphan)
+	m.holdIf(ForegroundFinalizer, options.Cascade == spec.Foreground)
+	held, graceful := len(m.Finalizers) > 0, false
+	switch {
+	case !was.Deleting():
+		var grace time.Duration
+		grace, graceful = s.graceFor(old, options)
+		m.Deletion = &Deletion{At: s.kernel.Elapsed(), Grace: grace}
 		m.Generation++
+	case was.Deletion.Grace == 0:
+		if m.Has(OrphanFinalizer) == was.Has(OrphanFinalizer) && m.Has(ForegroundFinalizer) == was.Has(ForegroundFinalizer) {
+			marked = old
+		}
+	case options.Grace == nil || *options.Grace >= was.Deletion.Grace:
+		return Removal{Last: old}
+	default:
+		m.Deletion, graceful = &Deletion{At: was.Deletion.At, Grace: *options.Grace}, true
 	}
-	switch options.Cascade {
-	case spec.Orphan:
-		m.Hold(OrphanFinalizer)
-	case spec.Foreground:
-		m.Hold(ForegroundFinalizer)
-	case spec.Background:
+	if !graceful && !held {
+		return Removal{Last: old, Gone: true}
 	}
-	if grace > 0 || len(m.Finalizers) > 0 {
-		s.announce(by, spec.APIDeleted, old, marked)
-		s.commit(by, old, marked)
-		return marked, nil
+	return Removal{Last: marked, Gone: !held && m.Deletion.Grace == 0}
+}
+
+// Remove carries out a plan that was made from the current version. Watchers
+// see even a pod's forced delete as an update and then a removal.
+func (s *Store) Remove(by Author, plan Removal) {
+	old := plan.Last.Metadata().Key.current
+	switch {
+	case plan.Gone:
+		s.announce(by, spec.APIDeleted, old, nil)
+	case plan.Last != old:
+		s.announce(by, spec.APIDeleted, old, plan.Last)
 	}
-	s.announce(by, spec.APIDeleted, old, nil)
-	if graceful && !was.Deleting() {
-		// Watchers see even a forced delete as an update and then a removal.
-		s.commit(by, old, marked)
-		old = marked
+	if plan.Last != old {
+		s.commit(by, old, plan.Last)
 	}
-	s.commit(by, old, nil)
-	return old, nil
+	if plan.Gone {
+		s.commit(by, plan.Last, nil)
+	}
+}
+
+func (m *Meta) holdIf(f Finalizer, wanted bool) {
+	if wanted {
+		m.Hold(f)
+	} else if m.Has(f) {
+		m.Release(f)
+	}
 }
 
 // graceFor is the grace that a deletion grants, and whether the kind has any.
@@ -72,8 +106,6 @@ func (s *Store) graceFor(object Object, options DeleteOptions) (time.Duration, b
 		return 0, true
 	case options.Grace != nil:
 		return *options.Grace, true
-	case pod.Deleting():
-		return pod.Deletion.Grace, true
 	}
 	return pod.Template.Grace, true
 }

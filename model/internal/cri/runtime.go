@@ -23,6 +23,8 @@ type Container struct {
 	ReadySince                     time.Duration
 
 	next sim.Timer
+	// deadline is the time by which a stop that is under way will be over.
+	deadline time.Duration
 }
 
 // Exits is the record that a pod's crashed containers leave.
@@ -108,10 +110,15 @@ func (r *Runtime) Start(pod *api.Pod, source spec.Source) {
 	})
 }
 
-// Stop stops a container, by force once grace is over. It does nothing to one
-// that is already stopping.
+// Stop stops a container, by force once grace is over. For one that is already
+// stopping, it can only bring that time forward.
 func (r *Runtime) Stop(c *Container, grace time.Duration, why Why) {
+	now := r.thread.Kernel().Elapsed()
 	if c.Stopping || c.Gone {
+		if !c.Gone && now+grace < c.deadline {
+			c.deadline = now + grace
+			r.thread.At(c.deadline, func() { r.stopped(c) })
+		}
 		return
 	}
 	sim.EmitAs(r.thread.Kernel(), r.actor, sim.Kind(spec.PodKilled), c.Pod.Key.Path, killNote{c.Pod.Key, why})
@@ -123,7 +130,14 @@ func (r *Runtime) Stop(c *Container, grace time.Duration, why Why) {
 	r.notify(c)
 	stop := r.images(c.Pod.Template.Image).Stop
 	stop.Min, stop.Max = min(stop.Min, grace), min(stop.Max, grace)
-	c.next = r.thread.After(stop, func() { r.remove(c, spec.PodStopped, "has stopped ") })
+	c.deadline, c.next = now+stop.Max, r.thread.After(stop, func() { r.stopped(c) })
+}
+
+func (r *Runtime) stopped(c *Container) {
+	if !c.Gone {
+		c.next.Stop()
+		r.remove(c, spec.PodStopped, "has stopped ")
+	}
 }
 
 // Crash makes a container exit.

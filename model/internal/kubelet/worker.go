@@ -54,6 +54,9 @@ func (k *Kubelet) terminate(p *pod, ground cri.Reason) {
 	if p.state < terminating {
 		p.state, p.ground = terminating, ground
 	}
+	if p.awaited != nil {
+		k.stopAndWait(p, p.awaited, ground) // the grace may have shrunk
+	}
 	k.dispatch(p)
 }
 

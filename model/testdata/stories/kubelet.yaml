@@ -125,3 +125,12 @@ steps:
   - {at: 20s, expect: rs/web, ready: 1}
   - {at: 21s, create: node/b}
   - {at: 30s, expect: rs/web, ready: 2}
+---
+# A grace period can only shrink.
+images: {stubborn: {stop: never}}
+pods: [{name: a, node: node-1, image: stubborn, grace: 1m}]
+steps:
+  - {at: 10s, delete: pod/a}
+  - {at: 20s, delete: pod/a, force: true}
+  - {at: 21s, expect: pod/a, running: 1}
+  - {at: 23s, expect: pod/a, running: 0}
