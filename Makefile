@@ -33,6 +33,9 @@ bench-real:
 fuzz:
 	$(GO) test -run '^$$' -fuzz '^FuzzParse$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 50x ./scenarios/spec
 	$(GO) test -run '^$$' -fuzz '^FuzzManifests$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 1x ./scenarios/spec
+	$(GO) test -run '^$$' -fuzz '^FuzzScan$$' -fuzztime $(FUZZTIME) ./cmd/simrun/internal/shard
+	$(GO) test -run '^$$' -fuzz '^FuzzFind$$' -fuzztime $(FUZZTIME) ./cmd/simrun/internal/vary
+	$(GO) test -run '^$$' -fuzz '^FuzzRequest$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 1x ./model/operator/internal/rest
 
 conformance:
 	$(GO) test -p 1 -count 1 -tags conformance -run Conformance -timeout 1h -v ./model/...

@@ -71,3 +71,13 @@ func TestEveryCommandAndFlagIsDocumented(t *testing.T) {
 		})
 	}
 }
+
+func TestReadmeShowsRealOutput(t *testing.T) {
+	t.Parallel()
+	needShell(t)
+	blocks := fenced.FindAllStringSubmatch(read(t, "..", "..", "README.md"), 2)
+	command := strings.Replace(blocks[0][2], "go run ./cmd/simrun", "simrun", 1)
+	if got := run(t, filepath.Join("..", ".."), "", "bash", "-c", command); got.stdout != blocks[1][2] {
+		t.Errorf("%sprints:\n%s", command, got.stdout)
+	}
+}

@@ -36,7 +36,7 @@ func (a app) sweep() *cobra.Command {
 
 KEY is a timing setting, such as network, or a step's at, for, after or by. Name the
 step by its number from 1, as in steps[2].for, or by its verb, as in delay.for.`,
-		Example: "  simrun sweep restart-race --era before-2994 --vary delay.for=0s..10s --report harm.svg",
+		Example: "  simrun sweep restart-race --set sourcesReady=unchecked --vary delay.for=0s..10s --report harm.svg",
 		Args:    needsScenario, ValidArgsFunction: completeScenario, RunE: c.run,
 	}}
 	f.value("vary", "what to vary, as `KEY=FROM..TO`", func(text string) error {
