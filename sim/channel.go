@@ -29,7 +29,7 @@ func Receive[T any](s *Select, capacity int, handle func(T)) *Chan[T] {
 // room, and otherwise as a step of from, once the receiver has made room.
 func (c *Chan[T]) Send(from Thread, v T, sent func()) {
 	c.items = append(c.items, item[T]{value: v, cause: from.Kernel().cause, sender: from, sent: sent})
-	c.receiver.Wake()
+	c.receiver.wake()
 	if len(c.items) <= c.capacity && sent != nil {
 		sent()
 	}

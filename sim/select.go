@@ -42,8 +42,8 @@ func (s *Select) Wait() {
 // Blocked reports whether the select is waiting with nothing ready.
 func (s *Select) Blocked() bool { return s.blocked }
 
-// Wake makes a blocked select look at its cases again.
-func (s *Select) Wake() {
+// wake makes a blocked select look at its cases again.
+func (s *Select) wake() {
 	if !s.blocked {
 		return
 	}
@@ -73,7 +73,7 @@ func (s *Select) setAlarm() {
 		return
 	}
 	if s.ring == nil {
-		s.ring = s.Wake
+		s.ring = s.wake
 	}
 	s.alarm = s.thread.At(first.next, s.ring)
 }
@@ -152,7 +152,7 @@ func (t *Ticker) Demand() {
 	case t.anyPhase && !t.phase.Pending():
 		t.phase = s.thread.After(Latency{Site: t.period.Site, Max: t.period.Max}, func() {
 			t.anyPhase, t.next = false, s.thread.Kernel().now
-			s.Wake()
+			s.wake()
 		})
 	case s.blocked:
 		s.setAlarm()
