@@ -157,7 +157,7 @@ func (r *Reconciler) ensureServer(ctx context.Context, site *Site) error {
 		server.Spec.Replicas = &site.Spec.Replicas
 		err = r.Update(ctx, server)
 	}
-	status := SiteStatus{Server: string(server.UID), Ready: server.Status.ReadyReplicas}
+	status := SiteStatus{Server: server.Name, Ready: server.Status.ReadyReplicas}
 	if err != nil || status == site.Status {
 		return err
 	}

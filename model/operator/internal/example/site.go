@@ -31,7 +31,7 @@ type SiteSpec struct {
 
 // SiteStatus is how it stands.
 type SiteStatus struct {
-	// Server is the UID of its Deployment.
+	// Server is the name of its Deployment.
 	Server string `json:"server,omitempty"`
 	Ready  int32  `json:"ready"`
 }

@@ -82,20 +82,26 @@ func (v *view) List(ctx context.Context, out client.ObjectList, options ...clien
 	return meta.SetList(out, items)
 }
 
+type getOptions = []cache.InformerGetOption
+
 func (v *view) GetInformer(ctx context.Context, object client.Object, options ...cache.InformerGetOption) (cache.Informer, error) {
-	return v.informer(v.kindOf(object), func() (cache.Informer, error) { return v.Cache.GetInformer(ctx, object, options...) })
+	return v.informer(v.kindOf(object), options, func(o getOptions) (cache.Informer, error) { return v.Cache.GetInformer(ctx, object, o...) })
 }
 
 func (v *view) GetInformerForKind(ctx context.Context, gvk schema.GroupVersionKind, options ...cache.InformerGetOption) (cache.Informer, error) {
-	return v.informer(rest.KindOf(gvk.GroupKind()), func() (cache.Informer, error) { return v.Cache.GetInformerForKind(ctx, gvk, options...) })
+	return v.informer(rest.KindOf(gvk.GroupKind()), options, func(o getOptions) (cache.Informer, error) { return v.Cache.GetInformerForKind(ctx, gvk, o...) })
 }
 
-func (v *view) informer(kind spec.Kind, get func() (cache.Informer, error)) (cache.Informer, error) {
+func (v *view) informer(kind spec.Kind, options getOptions, get func(getOptions) (cache.Informer, error)) (cache.Informer, error) {
 	name := v.name + " " + string(kind)
 	if err := v.life.yield(nil, name); err != nil {
 		return nil, err
 	}
-	inner, err := get()
+	// A cache of several namespaces would start and await their informers in map order.
+	if _, err := get(append(slices.Clip(options), cache.BlockUntilSynced(false))); err != nil {
+		return nil, err
+	}
+	inner, err := get(options)
 	if err != nil {
 		return nil, err
 	}

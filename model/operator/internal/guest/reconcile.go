@@ -91,6 +91,10 @@ func (l *life) gateReconciles(runnable manager.Runnable) {
 	if controller.Kind() != reflect.Struct {
 		return
 	}
+	// Warming up is for a process that waits to be leader, and holds a mutex meanwhile.
+	if warmUp := controller.FieldByName("EnableWarmup"); warmUp.CanSet() && warmUp.Type() == reflect.TypeFor[*bool]() {
+		warmUp.SetZero()
+	}
 	if do := controller.FieldByName("Do"); do.CanSet() && do.Type() == reflect.TypeFor[reconcile.Reconciler]() && !do.IsNil() {
 		name := fmt.Sprint(l.Name(), " controller ", l.views.Add(1), " ")
 		do.Set(reflect.ValueOf(&gatedReconciler{life: l, name: name, inner: do.Interface().(reconcile.Reconciler)}))
