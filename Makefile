@@ -23,7 +23,7 @@ lint:
 # One package at a time, so that they do not disturb each other. The comparisons
 # with a real control plane run if its binaries are there.
 bench:
-	$(GO) test -p 1 -run '^$$' -bench . -timeout 2h ./...
+	$(GO) test -p 1 -run '^$$' -bench . -benchtime 3s -timeout 2h ./...
 	@if [ -n "$$SIMRUN_KUBE_BIN" ] || command -v kube-apiserver >/dev/null; then $(MAKE) bench-real; \
 	else echo "Skipped the comparisons with a real control plane; see docs/testing.md."; fi
 

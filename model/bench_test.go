@@ -88,19 +88,25 @@ func largeCluster(b *testing.B, nodes int) *spec.Scenario {
 	return mustParse(b, []byte(text.String()))
 }
 
-// BenchmarkLargeCluster runs 500 nodes and then 5,000. The memory is all that the
+// BenchmarkLargeCluster runs 5,000 nodes once, and 500 nodes five times before and
+// after, so that both are timed for about as long. The memory is all that the
 // process has taken from the system by the end.
 func BenchmarkLargeCluster(b *testing.B) {
 	small, large := largeCluster(b, 500), largeCluster(b, 5000)
-	timed := func(s *spec.Scenario) time.Duration {
-		debug.FreeOSMemory()
-		start := time.Now()
-		runClean(b, s, 1)
-		return time.Since(start)
+	timed := func(s *spec.Scenario, times int) (mean time.Duration) {
+		for range times {
+			debug.FreeOSMemory()
+			start := time.Now()
+			runClean(b, s, 1)
+			mean += time.Since(start) / time.Duration(times)
+		}
+		return mean
 	}
 	var smallTime, largeTime time.Duration
 	for b.Loop() {
-		smallTime, largeTime = smallTime+timed(small), largeTime+timed(large)
+		smallTime += timed(small, 5) / 2
+		largeTime += timed(large, 1)
+		smallTime += timed(small, 5) / 2
 	}
 	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
 	metrics.Read(memory)

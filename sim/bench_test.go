@@ -3,6 +3,7 @@ package sim_test
 import (
 	"container/heap"
 	"runtime"
+	"slices"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -111,18 +112,18 @@ func mockLoad(events int) {
 }
 
 // BenchmarkKernel sets the kernel beside three other ways to run virtual time.
-// They take turns, and each keeps its best turn, so that a busy moment of the
-// machine does not favour one.
+// They take turns, each long enough to include its share of garbage collection,
+// and are compared by their median turns, so that a busy moment favours none.
 func BenchmarkKernel(b *testing.B) {
 	contenders := []struct {
 		name   string
 		events int
 		play   func(events int)
-		best   float64
+		turns  []float64 // nanoseconds an event
 	}{
-		{name: "kernel", events: 20_000, play: kernelLoad()},
-		{name: "container/heap", events: 20_000, play: heapLoad()},
-		{name: "synctest", events: 10_000, play: synctestLoad},
+		{name: "kernel", events: 1_000_000, play: kernelLoad()},
+		{name: "container/heap", events: 1_000_000, play: heapLoad()},
+		{name: "synctest", events: 100_000, play: synctestLoad},
 		{name: "clock.Mock", events: actors, play: mockLoad},
 	}
 	var allocations uint64
@@ -133,20 +134,20 @@ func BenchmarkKernel(b *testing.B) {
 			runtime.ReadMemStats(&before)
 			start := time.Now()
 			c.play(c.events)
-			if each := float64(time.Since(start)) / float64(c.events); c.best == 0 || each < c.best {
-				c.best = each
-			}
+			took := time.Since(start)
 			if runtime.ReadMemStats(&after); i == 0 {
 				allocations += after.Mallocs - before.Mallocs
 			}
+			c.turns = append(c.turns, float64(took)/float64(c.events))
 		}
 	}
+	median := func(turns []float64) float64 { return slices.Sorted(slices.Values(turns))[len(turns)/2] }
 	kernel := contenders[0]
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(kernel.best, "ns/event")
+	b.ReportMetric(median(kernel.turns), "ns/event")
 	b.ReportMetric(float64(allocations)/float64(b.N*kernel.events), "allocs/event")
 	for _, c := range contenders[1:] {
-		b.ReportMetric(c.best/kernel.best, "x-"+c.name)
+		b.ReportMetric(median(c.turns)/median(kernel.turns), "x-"+c.name)
 	}
 }
 

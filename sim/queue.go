@@ -72,15 +72,18 @@ func (q *queue) push(e entry) {
 	q.update(leaf, e)
 }
 
-func (q *queue) update(i int, e entry) {
-	tree := q.tree
-	for tree[i] = e; i > 1; tree[i] = e {
-		rival := tree[i^1]
-		_, borrow := bits.Sub64(rival.rank, e.rank, 0)
-		_, borrow = bits.Sub64(uint64(rival.at), uint64(e.at), borrow)
-		e.at ^= (e.at ^ rival.at) & -time.Duration(borrow)
-		e.rank ^= (e.rank ^ rival.rank) & -borrow
+func (q *queue) update(leaf int, e entry) {
+	tree, at, rank := q.tree, e.at, e.rank
+	tree[leaf] = e
+	for i := uint(leaf); i > 1; {
+		rival := &tree[i^1]
+		rivalAt, rivalRank := rival.at, rival.rank
+		_, borrow := bits.Sub64(rivalRank, rank, 0)
+		if _, borrow = bits.Sub64(uint64(rivalAt), uint64(at), borrow); borrow != 0 {
+			at, rank = rivalAt, rivalRank // conditional moves, not a branch
+		}
 		i /= 2
+		tree[i] = entry{at, rank}
 	}
 }
 

@@ -71,7 +71,8 @@ func (t *Topic) dismiss(key *Key) {
 
 func (t *Topic) publish(change Change) {
 	if len(t.log) == cap(t.log) {
-		t.log = slices.Grow(t.log, max(8, len(t.log)))
+		// Most logs stay short, so the first few steps of growth are long ones.
+		t.log = slices.Grow(t.log, max(8, len(t.log), min(3*len(t.log), 128)))
 	}
 	t.log = append(t.log, change)
 	for _, w := range t.watches {

@@ -15,6 +15,8 @@ type Census struct {
 	byUID map[api.UID]*Workload
 	byKey map[*api.Key]*Workload // the latest of each name
 	nodes map[string]*node
+	// recent is the last owner looked up, which is most often the next one too.
+	recent *Workload
 }
 
 // Pod is everything that has gone by one pod name.
@@ -48,6 +50,7 @@ type node struct {
 // Workload is one ReplicaSet, ReplicationController or Deployment.
 type Workload struct {
 	Key *api.Key
+	uid api.UID
 	// Object is nil once it has been removed.
 	Object api.Object
 	// Parent is the Deployment that controls it, and Sets are those it controls.
@@ -88,10 +91,14 @@ func (c *Census) Workload(key *api.Key) *Workload { return c.byKey[key] }
 
 // Owner returns the workload that controls an object, or nil.
 func (c *Census) Owner(object api.Object) *Workload {
-	if uid := object.Metadata().Controller().UID; uid != 0 {
-		return c.byUID[uid]
+	uid := object.Metadata().Controller().UID
+	if uid == 0 {
+		return nil
 	}
-	return nil
+	if c.recent == nil || c.recent.uid != uid {
+		c.recent = c.byUID[uid]
+	}
+	return c.recent
 }
 
 func (c *Census) node(name string) *node {
@@ -143,7 +150,7 @@ func (c *Census) recordWorkload(by api.Author, change api.Change) {
 		if c.byUID == nil {
 			c.byUID, c.byKey = map[api.UID]*Workload{}, map[*api.Key]*Workload{}
 		}
-		w = &Workload{Key: m.Key}
+		w = &Workload{Key: m.Key, uid: m.UID}
 		c.byUID[m.UID], c.byKey[m.Key] = w, w
 	}
 	w.Object = change.New

@@ -12,7 +12,11 @@ import (
 // Converged reports whether the end of a run would find nothing to wait for.
 func (j *Judge) Converged() bool {
 	never := func(Finding) bool { return false }
-	return j.workloadsAtGoal(never) && j.podsAtGoal(never) && j.cachesAtGoal(never)
+	converged := j.workloadsAtGoal(never) && j.podsAtGoal(never) && j.cachesAtGoal(never)
+	if converged {
+		j.convergedAt = j.kernel.Steps() + 1
+	}
+	return converged
 }
 
 // Conclude judges the invariants that hold at the end.
@@ -21,6 +25,10 @@ func (j *Judge) Conclude() {
 		j.kernel.Because(0)
 		j.report(f)
 		return true
+	}
+	if j.convergedAt == j.kernel.Steps()+1 {
+		j.findLeaks(report)
+		return
 	}
 	j.cachesAtGoal(report)
 	j.findLeaks(report)

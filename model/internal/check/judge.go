@@ -60,6 +60,8 @@ type Judge struct {
 	stalls stallWatch
 	// unsettled holds the workloads with entitlements or allowances to lapse.
 	unsettled []*Workload
+	// convergedAt, unless zero, is the step before which all was last found at its goal.
+	convergedAt int64
 }
 
 // NewJudge returns a judge of an empty cluster. Tell its Census of what is there

@@ -56,7 +56,9 @@ func (c *cluster) buildNode(declared spec.Node) *api.Node {
 }
 
 func (n *node) start(settled bool) {
-	n.process.cluster.judge.KubeletStarted(n.Name())
+	if !settled {
+		n.process.cluster.judge.KubeletStarted(n.Name())
+	}
 	n.kubelet = kubelet.Start(&n.Machine, settled)
 }
 

@@ -10,6 +10,8 @@ import (
 	"example.com/simrun/model/internal/informer"
 )
 
+const firstGroupRoom = 8
+
 // ownerIndex groups one cache's objects by controller, so that a sync need not
 // scan them all.
 type ownerIndex[T api.Object] struct {
@@ -34,7 +36,7 @@ func (x *ownerIndex[T]) group(object api.Object) *[]T {
 		if x.groups == nil {
 			x.groups = map[api.UID]*[]T{}
 		}
-		group = new([]T)
+		group = new(make([]T, 0, firstGroupRoom))
 		x.groups[uid] = group
 	}
 	return group
@@ -45,7 +47,9 @@ func (x *ownerIndex[T]) update(n informer.Notice) {
 	if n.Cached != nil {
 		from = x.group(n.Cached)
 	}
-	if n.New != nil {
+	if n.New != nil && from != nil && from != &x.orphans && n.New.Metadata().Controller() == n.Cached.Metadata().Controller() {
+		to = from
+	} else if n.New != nil {
 		to = x.group(n.New)
 	}
 	place := x.place.Get(n.Key)
@@ -102,11 +106,12 @@ var errOwnerGone = errors.New("the owner is gone")
 // result is built in scratch, which is the worker's own.
 func claim[T api.Object](w *worker, scratch *[]T, owner api.Object, index *ownerIndex[T], counts func(T) bool) ([]T, error) {
 	meta, selector := owner.Metadata(), selectorOf(owner)
-	*scratch = slices.Grow((*scratch)[:0], len(index.of(meta.UID)))
+	owned := index.of(meta.UID)
+	*scratch = slices.Grow((*scratch)[:0], len(owned))
 	mine := *scratch
 	var strays, foundlings []T
 	var matched labels.Set // siblings share one set, which need be tested only once
-	for _, o := range index.of(meta.UID) {
+	for _, o := range owned {
 		switch m := o.Metadata(); {
 		case !counts(o):
 		case api.SameSet(matched, m.Labels) || selector.Matches(m.Labels):

@@ -23,8 +23,9 @@ type Placer struct {
 
 // berth is a node with what has been placed on it.
 type berth struct {
-	node   *api.Node // nil while the Node is unknown
+	known  bool // whether there is such a Node
 	load   api.Load
+	node   api.Node // a copy, which spares each search a load from far away
 	owners []api.UID
 }
 
@@ -46,7 +47,12 @@ func (p *Placer) berth(name string) *berth {
 }
 
 // SetNode records a Node, or with nil that it is gone.
-func (p *Placer) SetNode(name string, node *api.Node) { p.berth(name).node = node }
+func (p *Placer) SetNode(name string, node *api.Node) {
+	b := p.berth(name)
+	if b.known = node != nil; b.known {
+		b.node = *node
+	}
+}
 
 // Place counts a pod on a node, in place of any earlier pod of that name.
 func (p *Placer) Place(pod *api.Pod, node string) {
@@ -80,7 +86,7 @@ func (p *Placer) Choose(pod *api.Pod) string {
 		if p.cursor++; p.cursor == len(p.nodes) {
 			p.cursor = 0
 		}
-		if b.node == nil || b.node.Unschedulable || b.load.Fit(pod.Template, b.node) != api.Fits {
+		if !b.known || b.node.Unschedulable || b.load.Fit(pod.Template, &b.node) != api.Fits {
 			continue
 		}
 		found++
@@ -106,5 +112,5 @@ func (p *Placer) Choose(pod *api.Pod) string {
 // Fits reports whether a node that is known has room for a pod.
 func (p *Placer) Fits(pod *api.Pod, node string) bool {
 	b := p.berth(node)
-	return b.node == nil || b.load.Fit(pod.Template, b.node) == api.Fits
+	return !b.known || b.load.Fit(pod.Template, &b.node) == api.Fits
 }

@@ -56,6 +56,7 @@ type Runtime struct {
 	Listener func(*Container)
 
 	containers []*Container
+	uids       []api.UID // of the containers' pods, side by side so that a search stays in the cache
 	exits      map[api.UID]Exits
 }
 
@@ -69,10 +70,8 @@ func (r *Runtime) Containers() []*Container { return r.containers }
 
 // Find returns the container of a pod, or nil.
 func (r *Runtime) Find(uid api.UID) *Container {
-	for _, c := range r.containers {
-		if c.Pod.UID == uid {
-			return c
-		}
+	if i := slices.Index(r.uids, uid); i >= 0 {
+		return r.containers[i]
 	}
 	return nil
 }
@@ -88,14 +87,14 @@ func (r *Runtime) Busy() bool {
 // Seed adds a container that has been running since before the start.
 func (r *Runtime) Seed(pod *api.Pod, source spec.Source) {
 	c := &Container{Pod: pod, Source: source, Started: true, Ready: true, ReadySince: api.LongAgo}
-	r.containers = append(r.containers, c)
+	r.containers, r.uids = append(r.containers, c), append(r.uids, pod.UID)
 	r.observer.Changed(r.node, c)
 }
 
 // Start starts a container for pod.
 func (r *Runtime) Start(pod *api.Pod, source spec.Source) {
 	c := &Container{Pod: pod, Source: source}
-	r.containers = append(r.containers, c)
+	r.containers, r.uids = append(r.containers, c), append(r.uids, pod.UID)
 	image := r.images(pod.Template.Image)
 	r.changed(c, spec.PodStarting, "asks the runtime to start ")
 	c.next = r.thread.After(image.Start, func() {
@@ -152,7 +151,7 @@ func (r *Runtime) Crash(c *Container) {
 
 func (r *Runtime) remove(c *Container, kind spec.Event, phrase string) {
 	i := slices.Index(r.containers, c)
-	r.containers = slices.Delete(r.containers, i, i+1)
+	r.containers, r.uids = slices.Delete(r.containers, i, i+1), slices.Delete(r.uids, i, i+1)
 	c.Gone, c.Ready = true, false
 	r.changed(c, kind, phrase)
 }

@@ -131,6 +131,9 @@ func (l *line[T]) push(item T) {
 	if l.head > 0 && l.head >= len(l.items)/2 && len(l.items) == cap(l.items) {
 		l.items, l.head = l.items[:copy(l.items, l.all())], 0
 	}
+	if l.items == nil {
+		l.items = make([]T, 0, 4)
+	}
 	l.items = append(l.items, item)
 }
 

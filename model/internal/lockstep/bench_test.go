@@ -31,6 +31,17 @@ steps:
   - {at: 2s, set: deployment/web, image: v2}
   - {when: {event: api.scaled-down}, restart: controller-manager}
 `
+	// settledStory is the same rollout as a user would write it: a scenario starts
+	// with its replicas running, so it need not create them.
+	settledStory = `
+duration: 20s
+settings: {podStart: 0s, podReady: 500ms, podStop: 0s}
+nodes: [{name: node}]
+deployments: [{name: web, replicas: 10}]
+steps:
+  - {at: 2s, set: deployment/web, image: v2}
+  - {when: {event: api.scaled-down}, restart: controller-manager}
+`
 )
 
 // BenchmarkAgainstRealControlPlane times one story on both: start from cold,
@@ -38,23 +49,28 @@ steps:
 // first scale-down, and converge.
 func BenchmarkAgainstRealControlPlane(b *testing.B) {
 	seeded.Pace(b)
-	s := parse(b, story)
-	var onReal, onModel time.Duration
+	var onReal, onModel, onSettled time.Duration
 	for b.Loop() {
 		onReal += timeRealStory(b)
-		start := time.Now()
-		for range modelRuns {
-			s.Seed++
-			if end := runOnce(b, s); end.Images["v2"] != storyReplicas || end.Ready != storyReplicas {
-				b.Fatalf("seed %d ended with %+v", s.Seed, end)
-			}
-		}
-		onModel += time.Since(start) / modelRuns
+		onModel += timeModel(b, story)
+		onSettled += timeModel(b, settledStory)
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(onReal.Seconds()/float64(b.N), "real-s")
 	b.ReportMetric(float64(onModel.Microseconds())/float64(b.N), "model-µs")
 	b.ReportMetric(float64(onReal)/float64(onModel), "times-faster")
+	b.ReportMetric(float64(onReal)/float64(onSettled), "times-faster-from-settled")
+}
+
+func timeModel(b *testing.B, text string) time.Duration {
+	s, start := parse(b, text), time.Now()
+	for range modelRuns {
+		s.Seed++
+		if end := runOnce(b, s); end.Images["v2"] != storyReplicas || end.Ready != storyReplicas {
+			b.Fatalf("seed %d ended with %+v", s.Seed, end)
+		}
+	}
+	return time.Since(start) / modelRuns
 }
 
 // timeRealStory leaves out the time that the programs take to stop.
