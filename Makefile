@@ -1,7 +1,7 @@
 GO ?= go
 LINT_VERSION := v2.12.2
 # An installed golangci-lint is used if there is one; otherwise Go builds it.
-LINT ?= $(or $(shell command -v golangci-lint),$(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION))
+GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),$(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION))
 FUZZTIME ?= 30s
 
 .PHONY: build test race lint bench bench-real fuzz conformance
@@ -18,7 +18,7 @@ race:
 
 lint:
 	$(GO) vet -tags conformance ./...
-	$(LINT) run ./...
+	$(GOLANGCI_LINT) run ./...
 
 # One package at a time, so that they do not disturb each other. The comparisons
 # with a real control plane run if its binaries are there.

@@ -221,17 +221,20 @@ func BenchmarkMillionRuns(b *testing.B) {
 	}
 }
 
-// BenchmarkTwoCores sets a search on two processors beside the same on one.
+// BenchmarkTwoCores sets a search on two processors beside the same on one. They
+// take several turns, so that a busy moment favours neither.
 func BenchmarkTwoCores(b *testing.B) {
 	timed := func(cores int) time.Duration {
 		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
 		start := time.Now()
-		search(b, explore.Options{Variant: killsOnly(b, "modern"), Seed: 1, Runs: 8192})
+		search(b, explore.Options{Variant: killsOnly(b, "modern"), Seed: 1, Runs: 2048})
 		return time.Since(start)
 	}
 	var one, two time.Duration
 	for b.Loop() {
-		one, two = one+timed(1), two+timed(2)
+		for range 12 {
+			one, two = one+timed(1), two+timed(2)
+		}
 	}
 	b.ReportMetric(float64(one)/float64(two), "x-one-core")
 }

@@ -211,5 +211,5 @@ func TestShrinkingKeepsWhatACheckLooksFor(t *testing.T) {
 	op.AtEnd = map[string]Check{"has-settings": func(ctx context.Context, truth client.Reader) error {
 		return truth.Get(ctx, client.ObjectKey{Namespace: "default", Name: "blog"}, &corev1.ConfigMap{})
 	}}
-	tells(t, examine(t, write(t, head+blog), []Operator{op}, (*session).explore).text, `broke user/has-settings; shrunk to 1 step`, `dies part-way`)
+	tells(t, examine(t, write(t, head+blog), []Operator{op}, (*rig).explore).text, `broke user/has-settings; shrunk to 1 step`, `dies part-way`)
 }

@@ -94,7 +94,7 @@ func stamp(mgr manager.Manager) siteFunc {
 // Run this with -seeds 1000 for the full check.
 func TestEqualSeedsGiveEqualDigests(t *testing.T) {
 	ops := []Operator{sites(example.Mended), busy()}
-	s, err := newSession(t, ops)
+	s, err := newRig(t, ops)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -166,7 +166,7 @@ func TestARareFailureLeavesAShortFileThatFails(t *testing.T) {
 		return done(nil)
 	})
 	op.Out, op.Budget, op.Skip = t.TempDir(), 5*time.Minute, []string{"same-end-state", "no-orphan"}
-	tells(t, examine(t, write(t, head+blog), []Operator{op}, (*session).explore).text, `shrunk to 0 step`, `in \d of 20 runs`)
+	tells(t, examine(t, write(t, head+blog), []Operator{op}, (*rig).explore).text, `shrunk to 0 step`, `in \d of 20 runs`)
 	breaks(t, run(t, load(t, savedFile(t, op.Out, ".yaml"), op), op), "no-panic")
 }
 
@@ -179,7 +179,7 @@ func TestExploreSaysWhenAFindingDoesNotReproduce(t *testing.T) {
 		}
 		return nil
 	}}
-	v := examine(t, write(t, head+blog), []Operator{op}, (*session).explore)
+	v := examine(t, write(t, head+blog), []Operator{op}, (*rig).explore)
 	if !v.failed {
 		t.Error("the test passes")
 	}

@@ -43,7 +43,7 @@ func TestExploreFindsEachMistake(t *testing.T) {
 		t.Run(string(mistake), func(t *testing.T) {
 			op := sites(mistake)
 			op.Out, op.Budget = t.TempDir(), 5*time.Minute
-			v := examine(t, siteFile, []Operator{op}, (*session).explore)
+			v := examine(t, siteFile, []Operator{op}, (*rig).explore)
 			if !v.failed {
 				t.Fatalf("found nothing: %s", v.text)
 			}
@@ -68,13 +68,13 @@ func TestExploreFindsEachMistake(t *testing.T) {
 }
 
 func TestExplorePassesTheMendedExample(t *testing.T) {
-	s, err := newSession(t, []Operator{sites(example.Mended)})
+	s, err := newRig(t, []Operator{sites(example.Mended)})
 	if err != nil {
 		t.Fatal(err)
 	}
 	// A count of runs, not a time, ends this search, so that a slow machine does it all.
 	scenario := load(t, siteFile, sites(example.Mended))
-	x := &search{session: s, variant: spec.Variant{Era: spec.Modern}}
+	x := &search{rig: s, variant: spec.Variant{Era: spec.Modern}}
 	x.spent = func() bool { return x.tried >= x.planned+*seeds }
 	if found, err := x.find(scenario); err != nil {
 		t.Fatal(err)
@@ -88,7 +88,7 @@ func TestExplorePassesTheMendedExample(t *testing.T) {
 func TestExploreSaysWhenItsBudgetRunsOut(t *testing.T) {
 	op := sites(example.Mended)
 	op.Budget = time.Millisecond
-	tells(t, examine(t, siteFile, []Operator{op}, (*session).explore).text, `budget ran out after 1 of \d+ systematic runs`)
+	tells(t, examine(t, siteFile, []Operator{op}, (*rig).explore).text, `budget ran out after 1 of \d+ systematic runs`)
 }
 
 // The line that a story gives is that of the call.
@@ -96,7 +96,7 @@ func TestAStoryPointsAtTheWrite(t *testing.T) {
 	op := sites(example.HalfDone)
 	op.Out = t.TempDir()
 	file := write(t, head+blog+`steps: [{when: {event: api.created, object: secret/blog}, restart: operator/sites}]`)
-	v := examine(t, file, []Operator{op}, (*session).test)
+	v := examine(t, file, []Operator{op}, (*rig).test)
 	match := regexp.MustCompile(`creates secret/blog \((\S+):(\d+)\)`).FindStringSubmatch(v.text)
 	if !v.failed || match == nil {
 		t.Fatalf("no write in the story:\n%s", v.text)
@@ -111,7 +111,7 @@ func TestAStoryPointsAtTheWrite(t *testing.T) {
 	tells(t, v.text, `replay: env SIMRUN_REPLAY=\S+ go test -run '\^TestAStoryPointsAtTheWrite\$'`, `timeline: \S+\.html`)
 
 	t.Setenv(replayVariable, file)
-	if again := examine(t, siteFile, []Operator{op}, (*session).explore); again != v {
+	if again := examine(t, siteFile, []Operator{op}, (*rig).explore); again != v {
 		t.Errorf("the replay says\n%s\nand the first run\n%s", again.text, v.text)
 	}
 }

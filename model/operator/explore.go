@@ -27,7 +27,7 @@ const (
 
 // search is the exploration of one variant.
 type search struct {
-	*session
+	*rig
 	variant spec.Variant
 	// spent reports whether the budget has run out.
 	spent func() bool
@@ -37,7 +37,7 @@ type search struct {
 	message string
 }
 
-func (s *session) explore(scenario *spec.Scenario) (verdict, error) {
+func (s *rig) explore(scenario *spec.Scenario) (verdict, error) {
 	var summaries []string
 	for _, variant := range scenario.Variants {
 		// The model's invariants judge Kubernetes, not the operator, so they must be asked for.
@@ -45,7 +45,7 @@ func (s *session) explore(scenario *spec.Scenario) (verdict, error) {
 			variant.Checks = nil
 		}
 		deadline := time.Now().Add(s.budget / time.Duration(len(scenario.Variants)))
-		x := &search{session: s, variant: variant, spent: func() bool { return time.Now().After(deadline) }}
+		x := &search{rig: s, variant: variant, spent: func() bool { return time.Now().After(deadline) }}
 		found, err := x.find(scenario)
 		if err != nil {
 			return verdict{}, err

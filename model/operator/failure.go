@@ -22,7 +22,7 @@ import (
 const maxStem = 120
 
 // test plays a scenario as it is.
-func (s *session) test(scenario *spec.Scenario) (verdict, error) {
+func (s *rig) test(scenario *spec.Scenario) (verdict, error) {
 	result, err := s.run(scenario)
 	if err != nil {
 		return verdict{}, err
@@ -38,7 +38,7 @@ func noReplay(model.VariantResult) []string { return nil }
 
 // fail tells the story of a result, and saves its scenario and timeline. A folder
 // that cannot be written to does not lose the story.
-func (s *session) fail(scenario *spec.Scenario, result *model.Result, preface string, source []byte) (verdict, error) {
+func (s *rig) fail(scenario *spec.Scenario, result *model.Result, preface string, source []byte) (verdict, error) {
 	stem := filepath.Join(s.out, fileStem(s.t.Name()+"-"+scenario.Name))
 	file := stem + ".yaml"
 	if scenario.File != "" {
@@ -70,7 +70,7 @@ func tell(r report.Report) (string, error) {
 }
 
 // replayCommand runs only the present test, from anywhere in its module.
-func (s *session) replayCommand(file string) []string {
+func (s *rig) replayCommand(file string) []string {
 	levels := strings.Split(s.t.Name(), "/")
 	for i, level := range levels {
 		levels[i] = "^" + regexp.QuoteMeta(level) + "$"

@@ -33,7 +33,7 @@ func echo() Operator {
 // record plays a scenario's text, and returns what the operator did from 10s on.
 func record(t *testing.T, text string, op Operator) []sim.Event {
 	t.Helper()
-	s, err := newSession(t, []Operator{op})
+	s, err := newRig(t, []Operator{op})
 	if err != nil {
 		t.Fatal(err)
 	}

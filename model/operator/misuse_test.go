@@ -44,19 +44,19 @@ func TestBadInputGetsAClearError(t *testing.T) {
 		if c.change != nil {
 			c.change(&op)
 		}
-		v := examine(t, write(t, head+c.text), []Operator{op}, (*session).test)
+		v := examine(t, write(t, head+c.text), []Operator{op}, (*rig).test)
 		if tells(t, v.text, want); !v.failed {
 			t.Errorf("%s: the test passes", want)
 		}
 	}
-	tells(t, examine(t, siteFile, nil, (*session).test).text, `no operator was given`)
-	tells(t, examine(t, siteFile, []Operator{echo(), echo()}, (*session).explore).text, `the same Name`)
+	tells(t, examine(t, siteFile, nil, (*rig).test).text, `no operator was given`)
+	tells(t, examine(t, siteFile, []Operator{echo(), echo()}, (*rig).explore).text, `the same Name`)
 }
 
 func TestAFailureIsToldEvenIfItCannotBeSaved(t *testing.T) {
 	op := counter(0)
 	op.Out = write(t, "a file, not a folder")
-	tells(t, examine(t, write(t, head+blog), []Operator{op}, (*session).test).text, `hot loop`, `cannot save the failure`, `kind: Scenario`)
+	tells(t, examine(t, write(t, head+blog), []Operator{op}, (*rig).test).text, `hot loop`, `cannot save the failure`, `kind: Scenario`)
 }
 
 func TestAMutexHeldAcrossACallIsExplained(t *testing.T) {
@@ -67,7 +67,7 @@ func TestAMutexHeldAcrossACallIsExplained(t *testing.T) {
 		return done(c.Create(ctx, configMap(site.Name)))
 	})
 	op.Options = func(o *manager.Options) { o.Controller.MaxConcurrentReconciles = 2 }
-	tells(t, examine(t, write(t, head+twoSites), []Operator{op}, (*session).test).text, `stopped the virtual clock`, `try one worker`, `sync.Mutex.Lock`, `misuse_test.go`)
+	tells(t, examine(t, write(t, head+twoSites), []Operator{op}, (*rig).test).text, `stopped the virtual clock`, `try one worker`, `sync.Mutex.Lock`, `misuse_test.go`)
 	breaks(t, play(t, twoSites, echo()))
 }
 

@@ -62,7 +62,7 @@ const replayVariable = "SIMRUN_REPLAY"
 // Test plays a scenario file, and fails t with the causes and how to replay them.
 func Test(t *testing.T, file string, ops ...Operator) {
 	t.Helper()
-	conclude(t, examine(t, file, ops, (*session).test))
+	conclude(t, examine(t, file, ops, (*rig).test))
 }
 
 // Explore adds generated faults to a scenario file, and fails t with a shrunk
@@ -71,18 +71,18 @@ func Test(t *testing.T, file string, ops ...Operator) {
 // its budget is spent.
 func Explore(t *testing.T, file string, ops ...Operator) {
 	t.Helper()
-	conclude(t, examine(t, file, ops, (*session).explore))
+	conclude(t, examine(t, file, ops, (*rig).explore))
 }
 
 // Run plays a scenario and only returns the result, so that rapid can drive it. Read a
 // file for it with the options [spec.KeepManifests] and [spec.WithProcesses]. It fails
 // if an operator cannot start, or stops the virtual clock.
 func Run(t *testing.T, s *spec.Scenario, ops ...Operator) (*model.Result, error) {
-	session, err := newSession(t, ops)
+	rig, err := newRig(t, ops)
 	if err != nil {
 		return nil, err
 	}
-	return session.run(s)
+	return rig.run(s)
 }
 
 // verdict is what to tell a test.
@@ -91,20 +91,20 @@ type verdict struct {
 	failed bool
 }
 
-func examine(t *testing.T, file string, ops []Operator, judge func(*session, *spec.Scenario) (verdict, error)) verdict {
+func examine(t *testing.T, file string, ops []Operator, judge func(*rig, *spec.Scenario) (verdict, error)) verdict {
 	if replay := os.Getenv(replayVariable); replay != "" {
-		file, judge = replay, (*session).test
+		file, judge = replay, (*rig).test
 	}
 	v, err := func() (verdict, error) {
-		session, err := newSession(t, ops)
+		rig, err := newRig(t, ops)
 		if err != nil {
 			return verdict{}, err
 		}
-		s, err := spec.Load(file, session.reader...)
+		s, err := spec.Load(file, rig.reader...)
 		if err != nil {
 			return verdict{}, err
 		}
-		return judge(session, s)
+		return judge(rig, s)
 	}()
 	if err != nil {
 		return verdict{text: err.Error(), failed: true}

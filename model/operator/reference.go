@@ -28,7 +28,7 @@ type referenceKey struct {
 }
 
 // reference returns that of a scenario's story, whatever its faults and seed.
-func (s *session) reference(ctx context.Context, scenario *spec.Scenario, settings spec.Settings) *reference {
+func (s *rig) reference(ctx context.Context, scenario *spec.Scenario, settings spec.Settings) *reference {
 	story := &spec.Scenario{
 		Duration: scenario.Duration, Nodes: scenario.Nodes, Objects: scenario.Objects, Images: scenario.Images,
 		Steps: slices.DeleteFunc(slices.Clone(scenario.Steps), isFault),
@@ -43,7 +43,7 @@ func (s *session) reference(ctx context.Context, scenario *spec.Scenario, settin
 	return ref
 }
 
-func (s *session) playCalmly(ctx context.Context, ref *reference, seed sim.Seed) (state *audit.State, broken []spec.Invariant) {
+func (s *rig) playCalmly(ctx context.Context, ref *reference, seed sim.Seed) (state *audit.State, broken []spec.Invariant) {
 	x := s.extension(ref.story, nil)
 	x.Unhurried, x.keepState = true, true
 	outcome := s.play(ctx, ref.story, cluster.Options{Settings: ref.settings, Chooser: seed}, x)
@@ -58,7 +58,7 @@ func (s *session) playCalmly(ctx context.Context, ref *reference, seed sim.Seed)
 
 // loosen plays a story a second time, to learn which fields are random. It reports
 // whether that has changed the reference.
-func (s *session) loosen(ctx context.Context, ref *reference) bool {
+func (s *rig) loosen(ctx context.Context, ref *reference) bool {
 	if ref.loosened {
 		return false
 	}

@@ -15,11 +15,11 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
-// session makes the runs of one call of Test, Explore or Run, one at a time.
-type session struct {
+// rig makes the runs of one call of Test, Explore or Run, one at a time.
+type rig struct {
 	crew
 	t *testing.T
-	// ctx makes cluster.Run go through the session.
+	// ctx makes cluster.Run go through the rig.
 	ctx context.Context
 	// err is the first failure to run the operators at all. No run follows it.
 	err error
@@ -35,15 +35,15 @@ type session struct {
 	doubts map[string]string
 }
 
-func newSession(t *testing.T, ops []Operator) (*session, error) {
+func newRig(t *testing.T, ops []Operator) (*rig, error) {
 	crew, err := newCrew(ops)
-	s := &session{crew: crew, t: t, references: map[referenceKey]*reference{}, doubts: map[string]string{}}
+	s := &rig{crew: crew, t: t, references: map[referenceKey]*reference{}, doubts: map[string]string{}}
 	s.ctx = cluster.WithRunner(context.Background(), s.runner)
 	return s, err
 }
 
 // run is model.Run with the operators.
-func (s *session) run(scenario *spec.Scenario) (*model.Result, error) {
+func (s *rig) run(scenario *spec.Scenario) (*model.Result, error) {
 	s.suspect = nil
 	result, err := model.Run(s.ctx, scenario, model.Options{Jobs: 1})
 	if err = cmp.Or(s.err, err); err != nil {
@@ -58,7 +58,7 @@ func (s *session) run(scenario *spec.Scenario) (*model.Result, error) {
 }
 
 // runner implements cluster.Runner.
-func (s *session) runner(ctx context.Context, scenario *spec.Scenario, o cluster.Options) *cluster.Outcome {
+func (s *rig) runner(ctx context.Context, scenario *spec.Scenario, o cluster.Options) *cluster.Outcome {
 	ref := &reference{}
 	if s.guarded != "" || !slices.Contains(s.skip, audit.SameEndState) {
 		ref = s.reference(ctx, scenario, o.Settings)
@@ -75,7 +75,7 @@ func (s *session) runner(ctx context.Context, scenario *spec.Scenario, o cluster
 	return outcome
 }
 
-func (s *session) extension(scenario *spec.Scenario, want *audit.State) *extension {
+func (s *rig) extension(scenario *spec.Scenario, want *audit.State) *extension {
 	x := &extension{crew: &s.crew, World: guest.World{API: s.api}, config: audit.Config{Skip: s.skip, Duration: scenario.Duration, Reference: want}}
 	if x.Faultless = !slices.ContainsFunc(scenario.Steps, isFault); !x.Faultless {
 		x.config.Calm = scenario.Duration
@@ -84,7 +84,7 @@ func (s *session) extension(scenario *spec.Scenario, want *audit.State) *extensi
 }
 
 // play makes one run, in a bubble of its own.
-func (s *session) play(ctx context.Context, scenario *spec.Scenario, o cluster.Options, x *extension) *cluster.Outcome {
+func (s *rig) play(ctx context.Context, scenario *spec.Scenario, o cluster.Options, x *extension) *cluster.Outcome {
 	if s.err != nil {
 		return &cluster.Outcome{Err: s.err}
 	}
@@ -114,7 +114,7 @@ const likelyCauses = "The likely cause is something that the simulation does not
 	"such as a package variable."
 
 // compareWithSuspect notices a replay that differs from the run that it repeats.
-func (s *session) compareWithSuspect(o cluster.Options, outcome *cluster.Outcome) {
+func (s *rig) compareWithSuspect(o cluster.Options, outcome *cluster.Outcome) {
 	first := s.suspect
 	switch {
 	case o.Trace != nil:
