@@ -136,7 +136,8 @@ func TestSearchOfAScenarioAddsOnlyFaults(t *testing.T) {
 
 // body is a shrunk file from its duration on, without comments.
 func body(text string) string {
-	lines := strings.Split(strings.TrimSpace(text[strings.Index(text, "\nduration:"):]), "\n")
+	_, rest, _ := strings.Cut(text, "\nduration:")
+	lines := strings.Split(strings.TrimSpace("duration:"+rest), "\n")
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "#") }), "\n")
 }
 
@@ -209,9 +210,10 @@ func BenchmarkMillionRuns(b *testing.B) {
 	for b.Loop() {
 		var early, late float64
 		result := search(b, explore.Options{Variant: killsOnly(b, "modern"), Seed: 1, Runs: runs, Progress: func(done, _ int) {
-			if done == runs/10 {
+			switch done {
+			case runs / 10:
 				early = live()
-			} else if done == runs-runs/10 {
+			case runs - runs/10:
 				late = live()
 			}
 		}})
