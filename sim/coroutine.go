@@ -27,12 +27,22 @@ func (t Thread) Coroutine(body func(*Coroutine)) *Coroutine {
 			}
 		}()
 		c.yield = yield
+		growStack(0)
 		body(c)
 	})
 	c.stop, c.Resume = stop, func() { next() }
 	k := t.Kernel()
 	k.coroutines = append(k.reapCoroutines(), c)
 	return c
+}
+
+// growStack gives a new goroutine the stack that a worker needs, while there is
+// still nothing on it to copy.
+//
+//go:noinline
+func growStack(i int) byte {
+	var frame [3 << 10]byte
+	return frame[i]
 }
 
 // reapCoroutines ends those of killed processes, and returns the rest.
@@ -51,10 +61,14 @@ func (k *Kernel) reapCoroutines() []*Coroutine {
 // Wait suspends the coroutine until Resume is called. If the process is killed
 // first, Wait does not return.
 func (c *Coroutine) Wait() {
-	if !c.yield(struct{}{}) {
+	if !c.Rest() {
 		panic(unwind{})
 	}
 }
+
+// Rest is Wait for a body that can simply return, which is cheaper than being
+// unwound. If it reports false, the process has been killed and the body must return.
+func (c *Coroutine) Rest() bool { return c.yield(struct{}{}) }
 
 // Sleep waits for a duration drawn from l.
 func (c *Coroutine) Sleep(l Latency) {

@@ -83,18 +83,6 @@ func (c *Client) failure(r *Request) *Failure {
 	return nil
 }
 
-// Request is one call to the server.
-type Request struct {
-	Verb     spec.RequestVerb
-	Resource spec.Resource
-	// Object names what the request is about, for the trace.
-	Object string
-	// Apply does the work, when the request arrives.
-	Apply func(*Store, Author) (Object, error)
-	// Basis is passed on in the Author.
-	Basis Object
-}
-
 // call is a request on its way out or back.
 type call struct {
 	Request
@@ -154,10 +142,10 @@ func (c *Client) serve(r *Request) (Object, error) {
 	if !c.server.down || r.Resource == spec.LoadBalancers {
 		f := c.failure(r)
 		if f == nil {
-			return r.Apply(c.server.Store, Author{Name: name, Basis: r.Basis})
+			return r.Apply(c.server.Store, Author{Name: name, Basis: r.Basis}, r.Body)
 		}
 		if f.Applied {
-			_, err := r.Apply(c.server.Store, Author{Name: name, Basis: r.Basis})
+			_, err := r.Apply(c.server.Store, Author{Name: name, Basis: r.Basis}, r.Body)
 			note.applied = err == nil
 		} else {
 			k.Because(f.Cause)
@@ -166,58 +154,4 @@ func (c *Client) serve(r *Request) (Object, error) {
 	}
 	sim.EmitAs(k, name, sim.Kind(spec.APIFailed), r.Object, note)
 	return nil, note.err
-}
-
-func request(verb spec.RequestVerb, key *Key, apply func(*Store, Author) (Object, error)) Request {
-	return Request{Verb: verb, Resource: ResourceOf(key.Kind), Object: key.Path, Apply: apply}
-}
-
-// Get is a request for an object's current version.
-func Get(key *Key) Request {
-	return request(spec.RequestGet, key, func(*Store, Author) (Object, error) {
-		if key.current == nil {
-			return nil, ErrNotFound
-		}
-		return key.current, nil
-	})
-}
-
-// Create is a request for [Store.Create].
-func Create(object Object) Request {
-	return request(spec.RequestCreate, object.Metadata().Key, func(s *Store, by Author) (Object, error) {
-		return s.Create(by, object)
-	})
-}
-
-// Generate is a request to create an object of the given kind, which the server
-// names after its owner.
-func Generate(kind spec.Kind, owner *Key, object Object) Request {
-	return Request{
-		Verb: spec.RequestCreate, Resource: ResourceOf(kind), Object: owner.Path,
-		Apply: func(s *Store, by Author) (Object, error) {
-			object.Metadata().Key = s.GenerateKey(spec.Ref{Kind: kind, Namespace: owner.Namespace, Name: owner.Name + "-"})
-			return s.Create(by, object)
-		},
-	}
-}
-
-// Update is a request for [Store.Update].
-func Update(object Object) Request {
-	return request(spec.RequestUpdate, object.Metadata().Key, func(s *Store, by Author) (Object, error) {
-		return s.Update(by, object)
-	})
-}
-
-// Patch is a request for [Store.Patch].
-func Patch(key *Key, uid UID, edit func(Object) bool) Request {
-	return request(spec.RequestPatch, key, func(s *Store, by Author) (Object, error) {
-		return s.Patch(by, key, uid, edit)
-	})
-}
-
-// Delete is a request for [Store.Delete].
-func Delete(key *Key, options DeleteOptions) Request {
-	return request(spec.RequestDelete, key, func(s *Store, by Author) (Object, error) {
-		return s.Delete(by, key, options)
-	})
 }

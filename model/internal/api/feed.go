@@ -115,7 +115,7 @@ func (f *Feed) lag(t sim.Thread) time.Duration {
 func (f *Feed) List(topic *Topic, done func(List, error)) {
 	var list List
 	wire := f.Wire.Thread()
-	f.call(wire, spec.RequestList, topic, func(s *Store, _ Author) (Object, error) {
+	f.call(wire, spec.RequestList, topic, func(s *Store, _ Author, _ Object) (Object, error) {
 		if f.disconnected {
 			return nil, ErrExpired
 		}
@@ -134,7 +134,7 @@ func (f *Feed) List(topic *Topic, done func(List, error)) {
 	})
 }
 
-func (f *Feed) call(wire sim.Thread, verb spec.RequestVerb, topic *Topic, apply func(*Store, Author) (Object, error), done func(Object, error)) {
+func (f *Feed) call(wire sim.Thread, verb spec.RequestVerb, topic *Topic, apply Handler, done func(Object, error)) {
 	f.client.Call(wire, Request{Verb: verb, Resource: ResourceOf(topic.Kind), Object: f.Name, Apply: apply}, done)
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"example.com/simrun/model/internal/slab"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -65,6 +66,8 @@ type Store struct {
 	kinds     []*Topic
 	byNode    map[string]*Topic
 	observers []func(Author, Change)
+	changes   slab.Of[Change]
+	names     slab.Of[Key]
 }
 
 // NewStore returns an empty store. If graceful is set, a bound pod outlives its
@@ -78,7 +81,8 @@ func (s *Store) Key(ref spec.Ref) *Key {
 	key := s.keys[ref]
 	if key == nil {
 		topic := s.Topic(ref.Kind)
-		key = &Key{Ref: ref, Path: ref.String(), Index: len(topic.keys), topic: topic}
+		key = s.names.New()
+		*key = Key{Ref: ref, Path: ref.String(), Index: len(topic.keys), topic: topic}
 		s.keys[ref], topic.keys = key, append(topic.keys, key)
 	}
 	return key
@@ -189,7 +193,8 @@ func (s *Store) announce(by Author, kind spec.Event, old, updated Object) {
 
 func (s *Store) commit(by Author, old, updated Object) {
 	s.version++
-	change := Change{Old: old, New: updated, Version: s.version, At: s.kernel.Elapsed(), Cause: s.kernel.Cause()}
+	change := s.changes.New()
+	*change = Change{Old: old, New: updated, Version: s.version, At: s.kernel.Elapsed(), Cause: s.kernel.Cause()}
 	key := change.Object().Metadata().Key
 	if updated != nil {
 		updated.Metadata().Version = s.version
@@ -203,17 +208,20 @@ func (s *Store) commit(by Author, old, updated Object) {
 		s.publishOnNode(node, key, change)
 	}
 	for _, observe := range s.observers {
-		observe(by, change)
+		observe(by, *change)
 	}
 	s.kernel.Because(change.Cause)
 }
 
 // publishOnNode reports a change as a watch with a field selector sees it:
 // binding a pod adds it.
-func (s *Store) publishOnNode(node string, key *Key, change Change) {
-	topic := s.PodsOn(node)
+func (s *Store) publishOnNode(node string, key *Key, change *Change) {
+	topic := key.node
 	if nodeOf(change.Old) == "" {
-		change.Old = nil
+		topic = s.PodsOn(node)
+		added := s.changes.New()
+		*added = *change
+		change, added.Old = added, nil
 		topic.admit(key)
 	}
 	if change.New == nil {

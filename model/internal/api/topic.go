@@ -13,10 +13,12 @@ import (
 type Topic struct {
 	Kind spec.Kind
 
-	store   *Store
-	keys    []*Key   // in order of Index
-	log     []Change // every change since the start
-	watches []*Watch
+	resource spec.Resource // of a kind's topic
+	store    *Store
+	keys     []*Key    // in order of Index
+	highest  int       // the greatest Index that has been admitted
+	log      []*Change // every change since the start
+	watches  []*Watch
 }
 
 // Topic is all the objects of a kind.
@@ -26,7 +28,7 @@ func (s *Store) Topic(kind spec.Kind) *Topic {
 			return t
 		}
 	}
-	t := &Topic{Kind: kind, store: s}
+	t := &Topic{Kind: kind, resource: ResourceOf(kind), store: s}
 	s.kinds = append(s.kinds, t)
 	return t
 }
@@ -59,17 +61,21 @@ func (t *Topic) Keys() []*Key { return t.keys }
 func byIndex(a, b *Key) int { return cmp.Compare(a.Index, b.Index) }
 
 func (t *Topic) admit(key *Key) {
-	i, _ := slices.BinarySearchFunc(t.keys, key, byIndex)
-	t.keys = slices.Insert(t.keys, i, key)
+	key.node = t
+	i := len(t.keys)
+	if key.Index < t.highest {
+		i, _ = slices.BinarySearchFunc(t.keys, key, byIndex)
+	}
+	t.keys, t.highest = slices.Insert(t.keys, i, key), max(t.highest, key.Index)
 }
 
 func (t *Topic) dismiss(key *Key) {
-	if i, found := slices.BinarySearchFunc(t.keys, key, byIndex); found {
+	if i := slices.Index(t.keys, key); i >= 0 {
 		t.keys = slices.Delete(t.keys, i, i+1)
 	}
 }
 
-func (t *Topic) publish(change Change) {
+func (t *Topic) publish(change *Change) {
 	if len(t.log) == cap(t.log) {
 		// Most logs stay short, so the first few steps of growth are long ones.
 		t.log = slices.Grow(t.log, max(8, len(t.log), min(3*len(t.log), 128)))
@@ -124,6 +130,6 @@ func (t *Topic) listAsOf(at time.Duration) List {
 
 // after is the position in the log of the first change past a version.
 func (t *Topic) after(v Version) int {
-	i, _ := slices.BinarySearchFunc(t.log, v+1, func(c Change, v Version) int { return cmp.Compare(c.Version, v) })
+	i, _ := slices.BinarySearchFunc(t.log, v+1, func(c *Change, v Version) int { return cmp.Compare(c.Version, v) })
 	return i
 }

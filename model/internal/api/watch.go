@@ -10,7 +10,7 @@ import (
 
 // Watcher receives a watch's events, in order, on the feed's wire.
 type Watcher interface {
-	Changed(Change)
+	Changed(*Change)
 	// Broken ends the watch. After ErrExpired it cannot be resumed.
 	Broken(error)
 }
@@ -41,7 +41,7 @@ func (f *Feed) newWatch(topic *Topic, from Version, watcher Watcher) *Watch {
 // Watch asks for a topic's changes after a version.
 func (f *Feed) Watch(topic *Topic, from Version, watcher Watcher) *Watch {
 	w := f.newWatch(topic, from, watcher)
-	f.call(w.wire, spec.RequestWatch, topic, func(*Store, Author) (Object, error) { return nil, nil },
+	f.call(w.wire, spec.RequestWatch, topic, func(*Store, Author, Object) (Object, error) { return nil, nil },
 		func(_ Object, err error) {
 			// What has happened since the server agreed counts too.
 			switch {
@@ -129,7 +129,7 @@ func (w *Watch) deliver() {
 	w.expect()
 	w.wire.Kernel().Because(change.Cause)
 	if len(w.feed.drops) > 0 && w.feed.Loses(change.Type()) {
-		sim.Emit(w.wire, sim.Kind(spec.WatchDropped), change.Object().Metadata().Key.Path, dropNote{change})
+		sim.Emit(w.wire, sim.Kind(spec.WatchDropped), change.Object().Metadata().Key.Path, dropNote{*change})
 		return
 	}
 	w.watcher.Changed(change)

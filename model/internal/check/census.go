@@ -5,6 +5,7 @@ import (
 
 	"example.com/simrun/model/internal/api"
 	"example.com/simrun/model/internal/cri"
+	"example.com/simrun/model/internal/slab"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -15,8 +16,12 @@ type Census struct {
 	byUID map[api.UID]*Workload
 	byKey map[*api.Key]*Workload // the latest of each name
 	nodes map[string]*node
-	// recent is the last owner looked up, which is most often the next one too.
-	recent *Workload
+	// The last owner and node looked up, which are most often the next ones too.
+	recent     *Workload
+	recentNode *node
+
+	podMemory      slab.Of[Pod]
+	instanceMemory slab.Of[Instance]
 }
 
 // Pod is everything that has gone by one pod name.
@@ -29,8 +34,9 @@ type Pod struct {
 	Instances []*Instance
 
 	starts   int
-	rejected api.UID // the latest UID that was refused and has not run since
-	place    int     // in its controller's pods
+	rejected api.UID      // the latest UID that was refused and has not run since
+	place    int          // in its controller's pods
+	room     [1]*Instance // for the usual number of Instances
 }
 
 // Instance is a container on a node.
@@ -42,6 +48,7 @@ type Instance struct {
 }
 
 type node struct {
+	name      string
 	instances []*Instance
 	// excuses counts, by pod name, the withdrawals not yet acted on.
 	excuses map[*api.Key]int
@@ -81,7 +88,8 @@ func newCensus(store *api.Store) *Census {
 func (c *Census) Pod(key *api.Key) *Pod {
 	slot := c.pods.At(key)
 	if *slot == nil {
-		*slot = &Pod{Key: key}
+		pod := c.podMemory.New()
+		pod.Key, pod.Instances, *slot = key, pod.room[:0], pod
 	}
 	return *slot
 }
@@ -102,11 +110,15 @@ func (c *Census) Owner(object api.Object) *Workload {
 }
 
 func (c *Census) node(name string) *node {
+	if c.recentNode != nil && c.recentNode.name == name {
+		return c.recentNode
+	}
 	n := c.nodes[name]
 	if n == nil {
-		n = &node{}
+		n = &node{name: name}
 		c.nodes[name] = n
 	}
+	c.recentNode = n
 	return n
 }
 
@@ -246,7 +258,8 @@ func (c *Census) containerChanged(name string, container *cri.Container) {
 	pod := c.Pod(container.Pod.Key)
 	instance := pod.instance(container)
 	if instance == nil {
-		instance = &Instance{Container: container, Node: name}
+		instance = c.instanceMemory.New()
+		instance.Container, instance.Node = container, name
 		n := c.node(name)
 		pod.Instances, n.instances = append(pod.Instances, instance), append(n.instances, instance)
 		if pod.rejected == container.Pod.UID {

@@ -7,6 +7,7 @@ import (
 	"example.com/simrun/model/internal/api"
 	"example.com/simrun/model/internal/cri"
 	"example.com/simrun/model/internal/kubelet"
+	"example.com/simrun/model/internal/slab"
 	"example.com/simrun/model/internal/source"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -17,6 +18,10 @@ type node struct {
 	process process
 	kubelet.Machine
 	kubelet *kubelet.Kubelet
+
+	// For building the start: room for the node's pods, and those that are to run.
+	pods    slab.Of[api.Pod]
+	running []cri.Running
 }
 
 // addNode builds a machine, and returns it with the Node to store.

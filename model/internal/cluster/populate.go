@@ -5,6 +5,7 @@ import (
 
 	"example.com/simrun/model/internal/api"
 	"example.com/simrun/model/internal/controller"
+	"example.com/simrun/model/internal/cri"
 	"example.com/simrun/model/internal/kubelet"
 	"example.com/simrun/scenarios/spec"
 )
@@ -33,6 +34,11 @@ func (c *cluster) populate() {
 		if pod, ok := declared.(spec.Pod); !ok || pod.Node == "" {
 			s.add(declared)
 		}
+	}
+	// Node by node, so that what each one holds lies together in memory.
+	for _, n := range c.nodes {
+		n.Runtime.Seed(n.running)
+		n.running = nil
 	}
 }
 
@@ -73,23 +79,25 @@ func (s *settler) add(declared spec.Object) {
 
 var settledStatus = api.PodStatus{Phase: api.Running, Ready: true, ReadySince: api.LongAgo}
 
-// addPod stores a pod, and reports whether it runs.
+// addPod stores a copy of a pod, and reports whether it runs.
 func (s *settler) addPod(pod *api.Pod) bool {
 	if pod.Node == "" {
 		pod.Node = s.placer.Choose(pod)
 	} else {
 		s.warnIfCrowded(pod)
 	}
-	runs := s.Serves(pod.Node)
-	if runs {
-		pod.Status = settledStatus
+	n := s.nodeByName[pod.Node]
+	if n == nil || n.NodeFeed == nil {
+		s.seed(api.Copy(pod))
+		return false
 	}
-	s.seed(pod)
-	if runs {
-		s.placer.Place(pod, pod.Node)
-		s.nodeByName[pod.Node].Runtime.Seed(pod, spec.SourceAPI)
-	}
-	return runs
+	stored := n.pods.New()
+	*stored = *pod
+	stored.Status = settledStatus
+	s.seed(stored)
+	s.placer.Place(stored, pod.Node)
+	n.running = append(n.running, cri.Running{Pod: stored, Source: spec.SourceAPI})
+	return true
 }
 
 func (s *settler) warnIfCrowded(pod *api.Pod) {
@@ -105,7 +113,7 @@ func (s *settler) addStaticPod(pod *api.Pod, source spec.Source) {
 	s.placer.Place(pod, pod.Node)
 	n.origin(source).Seed(pod)
 	s.noteManifest(pod.Key, source, pod)
-	n.Runtime.Seed(pod, source)
+	n.running = append(n.running, cri.Running{Pod: pod, Source: source})
 	if mirror := kubelet.NewMirror(s.store, pod); n.NodeFeed != nil && s.store.Get(mirror.Key) == nil {
 		mirror.Status = settledStatus
 		s.seed(mirror)
@@ -118,10 +126,9 @@ func (s *settler) addReplicaSet(rs *api.ReplicaSet, placement []string) {
 	s.seed(rs)
 	rs.Status = api.ReplicaStatus{Replicas: rs.Replicas, ObservedGeneration: rs.Generation}
 	prefix := spec.Ref{Kind: spec.KindPod, Namespace: rs.Key.Namespace, Name: rs.Key.Name + "-"}
-	prototype := controller.NewPod(rs)
+	pod := controller.NewPod(rs)
 	for i := range rs.Replicas {
-		pod := api.Copy(prototype)
-		pod.Key = s.store.GenerateKey(prefix)
+		pod.Key, pod.Node = s.store.GenerateKey(prefix), ""
 		if i < len(placement) {
 			pod.Node = placement[i]
 		}

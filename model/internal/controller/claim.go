@@ -18,7 +18,14 @@ type ownerIndex[T api.Object] struct {
 	groups map[api.UID]*[]T
 	// orphans are the objects with labels and no controller.
 	orphans []T
-	place   api.Table[int32] // of each object within its group
+	places  api.Table[place[T]]
+}
+
+// place is where an object is in an index. Its group is nil if it is in none.
+type place[T api.Object] struct {
+	group *[]T
+	owner api.UID
+	index int
 }
 
 // group is where an object belongs, or nil if nothing could claim it.
@@ -43,28 +50,31 @@ func (x *ownerIndex[T]) group(object api.Object) *[]T {
 }
 
 func (x *ownerIndex[T]) update(n informer.Notice) {
-	var from, to *[]T
-	if n.Cached != nil {
-		from = x.group(n.Cached)
+	from := x.places.Get(n.Key)
+	var to place[T]
+	if n.New != nil {
+		if to.owner = n.New.Metadata().Controller().UID; to.owner != 0 && to.owner == from.owner {
+			to.group = from.group
+		} else {
+			to.group = x.group(n.New)
+		}
 	}
-	if n.New != nil && from != nil && from != &x.orphans && n.New.Metadata().Controller() == n.Cached.Metadata().Controller() {
-		to = from
-	} else if n.New != nil {
-		to = x.group(n.New)
-	}
-	place := x.place.Get(n.Key)
-	if from != nil && from == to {
-		(*to)[place] = api.As[T](n.New)
+	if from.group == to.group {
+		if to.group != nil {
+			(*to.group)[from.index] = api.As[T](n.New)
+		}
 		return
 	}
-	if from != nil {
-		last := (*from)[len(*from)-1]
-		(*from)[place], *x.place.At(last.Metadata().Key) = last, place
-		*from = (*from)[:len(*from)-1]
+	if from.group != nil {
+		group := *from.group
+		last := group[len(group)-1]
+		group[from.index], x.places.At(last.Metadata().Key).index = last, from.index
+		*from.group = group[:len(group)-1]
 	}
-	if to != nil {
-		*x.place.At(n.Key), *to = int32(len(*to)), append(*to, api.As[T](n.New))
+	if to.group != nil {
+		to.index, *to.group = len(*to.group), append(*to.group, api.As[T](n.New))
 	}
+	*x.places.At(n.Key) = to
 }
 
 // of lists what an owner controls, until the cache next changes.

@@ -46,7 +46,7 @@ func (c *Cloud) drop(by string, s *api.Service) {
 
 func (c *Cloud) request(verb spec.RequestVerb, s *api.Service, act func(by string)) api.Request {
 	return api.Request{Verb: verb, Resource: spec.LoadBalancers, Object: s.Key.Path,
-		Apply: func(_ *api.Store, by api.Author) (api.Object, error) {
+		Apply: func(_ *api.Store, by api.Author, _ api.Object) (api.Object, error) {
 			if act(by.Name); c.Changed != nil {
 				c.Changed(s.Key)
 			}

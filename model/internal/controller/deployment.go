@@ -117,8 +117,8 @@ func (c *deploymentController) sync(w *worker, key *api.Key) error {
 		return err
 	}
 	slices.SortFunc(sets, oldestFirst)
-	s := &deploymentSync{controller: c, worker: w}
-	s.rollout = newRollout(d, sets, s.resize)
+	s := &w.deployment
+	*s = deploymentSync{rollout: newRollout(d, sets, s), controller: c, worker: w}
 	return s.run()
 }
 

@@ -29,9 +29,10 @@ type worker struct {
 	err     error
 	replied func(api.Object, error)
 
-	// Room for the lists of one sync.
-	pods []*api.Pod
-	sets []*api.ReplicaSet
+	// Room for the state of one sync.
+	deployment deploymentSync
+	pods       []*api.Pod
+	sets       []*api.ReplicaSet
 }
 
 // init prepares the pool. serve takes one of the pending items and handles it.
@@ -67,14 +68,13 @@ func (p *pool) take() *worker {
 		w.co.Resume()
 	}
 	w.co = p.thread.Coroutine(func(co *sim.Coroutine) {
-		for {
+		for alive := true; alive; alive = co.Rest() {
 			p.waking--
 			if p.pending() > 0 {
 				p.serve(w)
 			}
 			p.idle = append(p.idle, w)
 			p.wake()
-			co.Wait()
 		}
 	})
 	return w

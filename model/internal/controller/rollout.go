@@ -16,13 +16,17 @@ type rollout struct {
 	surge, unavailable int
 	fresh              *api.ReplicaSet   // of the current template; nil if there is none
 	old                []*api.ReplicaSet // oldest first
-	// write resizes a ReplicaSet, and returns the new version.
-	write func(rs *api.ReplicaSet, size int) (*api.ReplicaSet, error)
+	resizer            resizer
+}
+
+type resizer interface {
+	// resize writes a ReplicaSet's size, and returns the new version.
+	resize(rs *api.ReplicaSet, size int) (*api.ReplicaSet, error)
 }
 
 // newRollout sorts sets, which are oldest first, into the new one and the old.
-func newRollout(d *api.Deployment, sets []*api.ReplicaSet, write func(*api.ReplicaSet, int) (*api.ReplicaSet, error)) rollout {
-	r := rollout{d: d, old: sets, write: write}
+func newRollout(d *api.Deployment, sets []*api.ReplicaSet, resizer resizer) rollout {
+	r := rollout{d: d, old: sets, resizer: resizer}
 	r.surge, r.unavailable = fenceposts(d.Spec)
 	if i := slices.IndexFunc(sets, func(rs *api.ReplicaSet) bool { return rs.Template.SameRevision(d.Spec.Template) }); i >= 0 {
 		r.fresh = sets[i]
@@ -97,7 +101,7 @@ func (r *rollout) record(rs **api.ReplicaSet, size int) error {
 	if was := *rs; was.Replicas == size && was.Desired == r.d.Spec.Replicas && was.Ceiling == r.d.Spec.Replicas+r.surge {
 		return nil
 	}
-	written, err := r.write(*rs, size)
+	written, err := r.resizer.resize(*rs, size)
 	if err == nil {
 		*rs = written
 	}

@@ -37,13 +37,18 @@ func rolloutOf(d *api.DeploymentSpec, sizes ...size) *rollout {
 			Status:     api.ReplicaStatus{Available: s.available},
 		})
 	}
-	var r rollout
-	r = newRollout(&api.Deployment{Spec: d}, sets, func(rs *api.ReplicaSet, size int) (*api.ReplicaSet, error) {
-		rs = api.Copy(rs)
-		rs.Replicas, rs.Desired, rs.Ceiling = size, d.Replicas, d.Replicas+r.surge
-		return rs, nil
-	})
-	return &r
+	var r offline
+	r.rollout = newRollout(&api.Deployment{Spec: d}, sets, &r)
+	return &r.rollout
+}
+
+// offline is a rollout whose writes go nowhere, and always succeed.
+type offline struct{ rollout }
+
+func (r *offline) resize(rs *api.ReplicaSet, size int) (*api.ReplicaSet, error) {
+	rs = api.Copy(rs)
+	rs.Replicas, rs.Desired, rs.Ceiling = size, r.d.Spec.Replicas, r.d.Spec.Replicas+r.surge
+	return rs, nil
 }
 
 // requireSizes checks the specs, newest first, after a step that returned err.

@@ -68,6 +68,15 @@ func New(k *sim.Kernel, node, kubelet string, images Images, observer Observer) 
 // Containers lists the containers. The list is valid until the next step.
 func (r *Runtime) Containers() []*Container { return r.containers }
 
+// ByUID yields each container with the UID of its pod.
+func (r *Runtime) ByUID(yield func(api.UID, *Container) bool) {
+	for i, uid := range r.uids {
+		if !yield(uid, r.containers[i]) {
+			return
+		}
+	}
+}
+
 // Find returns the container of a pod, or nil.
 func (r *Runtime) Find(uid api.UID) *Container {
 	if i := slices.Index(r.uids, uid); i >= 0 {
@@ -84,11 +93,21 @@ func (r *Runtime) Busy() bool {
 	return slices.ContainsFunc(r.containers, func(c *Container) bool { return c.next.Pending() })
 }
 
-// Seed adds a container that has been running since before the start.
-func (r *Runtime) Seed(pod *api.Pod, source spec.Source) {
-	c := &Container{Pod: pod, Source: source, Started: true, Ready: true, ReadySince: api.LongAgo}
-	r.containers, r.uids = append(r.containers, c), append(r.uids, pod.UID)
-	r.observer.Changed(r.node, c)
+// Running is a pod that has been running since before the start.
+type Running struct {
+	Pod    *api.Pod
+	Source spec.Source
+}
+
+// Seed adds a container for each of the pods.
+func (r *Runtime) Seed(pods []Running) {
+	block := make([]Container, len(pods))
+	r.containers, r.uids = slices.Grow(r.containers, len(pods)), slices.Grow(r.uids, len(pods))
+	for i, p := range pods {
+		block[i] = Container{Pod: p.Pod, Source: p.Source, Started: true, Ready: true, ReadySince: api.LongAgo}
+		r.containers, r.uids = append(r.containers, &block[i]), append(r.uids, p.Pod.UID)
+		r.observer.Changed(r.node, &block[i])
+	}
 }
 
 // Start starts a container for pod.

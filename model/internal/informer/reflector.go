@@ -15,7 +15,7 @@ import (
 // Sink is the store that a Reflector feeds.
 type Sink interface {
 	Replace([]api.Object)
-	Apply(api.Change)
+	Apply(*api.Change)
 }
 
 // Reflector stands for Reflector.ListAndWatch. It leaves out bookmarks, paging
@@ -83,7 +83,7 @@ func (r *Reflector) received(list api.List, err error) {
 }
 
 // Changed implements [api.Watcher].
-func (r *Reflector) Changed(change api.Change) { r.sink.Apply(change) }
+func (r *Reflector) Changed(change *api.Change) { r.sink.Apply(change) }
 
 // Broken implements [api.Watcher].
 func (r *Reflector) Broken(err error) {

@@ -47,7 +47,7 @@ func (s *Stream) Replace(items []api.Object) {
 }
 
 // Apply implements [Sink].
-func (s *Stream) Apply(change api.Change) {
+func (s *Stream) Apply(change *api.Change) {
 	d := Delta{Type: Updated, Object: change.Object(), Cause: change.Cause}
 	d.Key = d.Object.Metadata().Key
 	if change.Old == nil {

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/slab"
 	"example.com/simrun/sim"
 )
 
@@ -14,6 +15,8 @@ type WorkQueue struct {
 	filled  func()
 	order   line[*work]
 	keys    map[*api.Key]*work
+	recent  *work // the last one looked up, which is most often the next one too
+	memory  slab.Of[work]
 	limiter rateLimiter
 	active  int // keys being processed
 	backing int // keys waiting out a retry
@@ -34,11 +37,15 @@ func NewWorkQueue(t sim.Thread, filled func()) *WorkQueue {
 }
 
 func (q *WorkQueue) work(key *api.Key) *work {
+	if q.recent != nil && q.recent.key == key {
+		return q.recent
+	}
 	w := q.keys[key]
 	if w == nil {
-		w = &work{key: key}
-		q.keys[key] = w
+		w = q.memory.New()
+		w.key, q.keys[key] = key, w
 	}
+	q.recent = w
 	return w
 }
 
@@ -108,7 +115,7 @@ func (q *WorkQueue) Get() *api.Key {
 
 // Done ends a key's processing, and queues it again if it was added meanwhile.
 func (q *WorkQueue) Done(key *api.Key) {
-	w := q.keys[key]
+	w := q.work(key)
 	w.processing = false
 	q.active--
 	if w.dirty {

@@ -20,7 +20,7 @@ var refusals = [...]cri.Reason{
 // load stands for filterOutInactivePods. A pod that was removed by force does not
 // count, even while it runs.
 func (k *Kubelet) load() (load api.Load) {
-	for _, p := range k.pods {
+	for _, p := range k.pods.all {
 		if p.desired && p.refusal == "" && p.spec.Status.Phase != api.Failed && (p.state != finished || !p.spec.Deleting()) {
 			load.Add(p.spec.Template)
 		}
@@ -68,7 +68,7 @@ func (k *Kubelet) filterHostPorts() {
 	var claimants []*pod
 	var taken api.Load
 	clash := false
-	for _, p := range k.pods {
+	for _, p := range k.pods.all {
 		if p.desired && p.spec.Active() && len(p.spec.Template.HostPorts) > 0 {
 			claimants, clash = append(claimants, p), clash || taken.Clashes(p.spec.Template)
 			taken.Add(p.spec.Template)

@@ -39,14 +39,14 @@ func (l *housekeepingLoop) cleanUp() {
 // syncKnownPods ends the workers of pods that are no longer desired, forgets the
 // finished ones, and starts workers for pods that lack one.
 func (l *housekeepingLoop) syncKnownPods() {
-	l.pods = slices.DeleteFunc(l.pods, func(p *pod) bool { return !p.desired && (p.state == finished || p.state == noWorker) })
-	for _, p := range l.pods {
+	l.pods.drop(func(p *pod) bool { return !p.desired && (p.state == finished || p.state == noWorker) })
+	for _, p := range l.pods.all {
 		switch {
 		case !p.desired && p.state == syncing && l.mayKill(p.spec.Source):
 			l.terminate(p, cri.Removed)
 		case p.refusal != "" && p.state == syncing:
 			l.terminate(p, p.refusal)
-		case p.runnable() && (p.state == finished || p.state == noWorker):
+		case (p.state == finished || p.state == noWorker) && p.runnable():
 			p.state = noWorker
 			l.dispatch(p)
 		}
@@ -55,8 +55,8 @@ func (l *housekeepingLoop) syncKnownPods() {
 
 // orphans lists the running containers that no worker looks after.
 func (l *housekeepingLoop) orphans() (orphans []*cri.Container) {
-	for _, c := range l.Runtime.Containers() {
-		if p := l.find(c.Pod.UID); !c.Stopping && (p == nil || p.state == noWorker) {
+	for uid, c := range l.Runtime.ByUID {
+		if p := l.pods.find(uid); (p == nil || p.state == noWorker) && !c.Stopping {
 			orphans = append(orphans, c)
 		}
 	}
@@ -71,7 +71,7 @@ func (l *housekeepingLoop) killOrphans(orphans []*cri.Container, unheard source.
 	}
 	l.loop.After(l.Config.Step, func() {
 		why := cri.Why{Reason: cri.Unknown, Unheard: unheard}
-		if p := l.find(orphans[0].Pod.UID); p != nil && p.refusal != "" {
+		if p := l.pods.find(orphans[0].Pod.UID); p != nil && p.refusal != "" {
 			why = cri.Why{Reason: p.refusal}
 		}
 		l.thread.Kernel().Because(cause)

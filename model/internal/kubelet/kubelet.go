@@ -47,7 +47,7 @@ type Kubelet struct {
 	node    nodeCache
 	status  statusManager
 
-	pods    []*pod
+	pods    podList
 	mirrors source.Pods
 	calls   int // requests about mirror pods that await a reply
 }
@@ -96,7 +96,7 @@ func Start(m *Machine, settled bool) *Kubelet {
 // recall gives a settled kubelet the pods that it has long been running.
 func (k *Kubelet) recall() {
 	all := k.sources.Snapshot().Pods
-	k.pods = make([]*pod, 0, len(all))
+	k.pods.reserve(len(all))
 	for _, from := range all {
 		if from.Mirrors != 0 {
 			k.mirrors = k.mirrors.With(from.Key, from.Pod)
@@ -114,7 +114,7 @@ func (k *Kubelet) receive(u source.Update) {
 // Idle reports whether the kubelet has read, consumed and acted on everything.
 func (k *Kubelet) Idle() bool {
 	return k.calls == 0 && k.updates.Len() == 0 && k.inputs.Blocked() && k.status.idle() && k.syncer.idle() &&
-		k.sources.Current() && !slices.ContainsFunc(k.pods, (*pod).working)
+		k.sources.Current() && !slices.ContainsFunc(k.pods.all, (*pod).working)
 }
 
 // pod is all that the kubelet holds about one UID.
@@ -135,21 +135,11 @@ func (p *pod) runnable() bool { return p.desired && p.refusal == "" && p.spec.Ac
 
 func (p *pod) static() bool { return p.spec.Source != spec.SourceAPI }
 
-func (k *Kubelet) find(uid api.UID) *pod {
-	for _, p := range k.pods {
-		if p.uid == uid {
-			return p
-		}
-	}
-	return nil
-}
-
 // remember stands for podManager.UpdatePod.
 func (k *Kubelet) remember(from source.Pod) *pod {
-	p := k.find(from.UID)
+	p := k.pods.find(from.UID)
 	if p == nil {
-		p = &pod{uid: from.UID}
-		k.pods = append(k.pods, p)
+		p = k.pods.add(from.UID)
 	}
 	if annotate.On(k.thread.Kernel()) && (!p.desired || api.Describe(p.spec.Pod) != api.Describe(from.Pod)) {
 		annotate.Belief(k.thread.Kernel(), k.thread.Name(), from.Key.Path, api.Describe(from.Pod))
@@ -173,7 +163,7 @@ func (k *Kubelet) containerChanged(c *cri.Container) {
 	if !k.thread.Alive() {
 		return
 	}
-	p := k.find(c.Pod.UID)
+	p := k.pods.find(c.Pod.UID)
 	if p != nil {
 		k.status.check(p)
 	}

@@ -55,6 +55,7 @@ func (l *housekeepingLoop) update(u source.Update) {
 // add stands for HandlePodAdditions. It does not consult the gate.
 func (l *housekeepingLoop) add(batch []source.Pod) {
 	load, cause := l.load(), l.thread.Kernel().Cause()
+	l.pods.reserve(len(batch))
 	for _, from := range l.admissionOrder(batch) {
 		l.thread.Kernel().Because(cause)
 		if from.Mirrors != 0 {
@@ -94,7 +95,7 @@ func (l *housekeepingLoop) change(op source.Op, from source.Pod) {
 }
 
 func (l *housekeepingLoop) remove(from source.Pod) {
-	p := l.find(from.UID)
+	p := l.pods.find(from.UID)
 	l.forget(p)
 	l.dueForCleanup()
 	if l.mayKill(from.Source) {

@@ -126,7 +126,7 @@ func (l *snapshotLoop) update(u source.Update) {
 
 func (l *snapshotLoop) forgetAllBut(pods []source.Pod) {
 	l.mirrors = nil
-	l.pods = slices.DeleteFunc(l.pods, func(p *pod) bool {
+	l.pods.drop(func(p *pod) bool {
 		if p.desired && !slices.ContainsFunc(pods, func(from source.Pod) bool { return from.UID == p.uid }) {
 			l.forget(p)
 			p.state = noWorker
@@ -153,7 +153,7 @@ func (l *snapshotLoop) syncPods() {
 
 // startWorkers drops the request for a pod whose worker is busy.
 func (l *snapshotLoop) startWorkers() {
-	for _, p := range l.pods {
+	for _, p := range l.pods.all {
 		c := l.Runtime.Find(p.uid)
 		switch {
 		case p.busy:
@@ -170,7 +170,7 @@ func (l *snapshotLoop) startWorkers() {
 
 func (l *snapshotLoop) unwanted() (unwanted []*cri.Container) {
 	for _, c := range l.Runtime.Containers() {
-		if p := l.find(c.Pod.UID); !c.Stopping && (p == nil || !p.runnable()) {
+		if p := l.pods.find(c.Pod.UID); !c.Stopping && (p == nil || !p.runnable()) {
 			unwanted = append(unwanted, c)
 		}
 	}
@@ -199,7 +199,7 @@ func (l *snapshotLoop) kill(unwanted []*cri.Container, cause sim.EventID) {
 	}
 	c := unwanted[0]
 	why := cri.Why{Reason: cri.Unknown, Unheard: l.sources.Registered() &^ l.covers}
-	if p := l.find(c.Pod.UID); p != nil && p.desired {
+	if p := l.pods.find(c.Pod.UID); p != nil && p.desired {
 		why = cri.Why{Reason: p.whyNot()}
 	}
 	l.stopping, l.resume = c, func() { l.kill(unwanted[1:], cause) }

@@ -63,7 +63,7 @@ func (k *Kubelet) noteMirror(mirror *api.Pod, gone bool) *pod {
 
 func (k *Kubelet) mirrored(mirror *api.Pod) *pod {
 	name := mirror.Key.Name[:len(mirror.Key.Name)-len(mirror.Node)-1]
-	for _, p := range k.pods {
+	for _, p := range k.pods.all {
 		if p.desired && p.static() && p.spec.Key.Name == name && p.spec.Key.Namespace == mirror.Key.Namespace {
 			return p
 		}

@@ -52,4 +52,4 @@ func (c *nodeCache) Replace(items []api.Object) {
 }
 
 // Apply implements [informer.Sink].
-func (c *nodeCache) Apply(change api.Change) { c.latest = api.As[*api.Node](change.Object()) }
+func (c *nodeCache) Apply(change *api.Change) { c.latest = api.As[*api.Node](change.Object()) }

@@ -6,6 +6,7 @@ import (
 
 	"example.com/simrun/model/internal/api"
 	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/scenarios/spec"
 )
 
 // statusRetry is the status manager's syncPeriod.
@@ -35,6 +36,18 @@ type statusManager struct {
 	kubelet *Kubelet
 	queue   []*pod
 	busy    bool
+	sent    statusWrite // the latest request; there is never more than one under way
+
+	// Its methods, bound once.
+	resume  func()
+	patch   api.Handler
+	replied func(api.Object, error)
+}
+
+type statusWrite struct {
+	pod     *pod
+	status  api.PodStatus
+	deletes bool
 }
 
 func (m *statusManager) idle() bool { return !m.busy }
@@ -49,8 +62,11 @@ func (m *statusManager) check(p *pod) {
 	}
 	p.listed, m.queue = true, append(m.queue, p)
 	if !m.busy {
+		if m.resume == nil {
+			m.resume, m.patch, m.replied = m.write, m.patchStatus, m.takeReply
+		}
 		m.busy = true
-		m.kubelet.thread.After(m.kubelet.Config.Step, m.write)
+		m.kubelet.thread.After(m.kubelet.Config.Step, m.resume)
 	}
 }
 
@@ -94,34 +110,37 @@ func (m *statusManager) write() {
 		if p.static() {
 			target = k.mirrorOf(p)
 		}
-		request = patchStatus(target, status)
+		request = api.About(spec.RequestPatch, target, m.patch)
 	case p.desired && m.canBeDeleted(p):
 		request = api.Delete(p.spec.Key, api.Force(p.uid))
 	default:
 		m.write()
 		return
 	}
-	k.Client.Call(k.thread, request, func(written api.Object, err error) {
-		switch {
-		case transient(err):
-			m.check(p)
-			k.thread.After(timing.Fixed(statusRetry), m.write)
-			return
-		case !due:
-			p.removed = true
-		case err == nil:
-			p.heard(api.As[*api.Pod](written))
-			m.check(p)
-		}
-		m.write()
+	m.sent = statusWrite{pod: p, status: status, deletes: !due}
+	k.Client.Call(k.thread, request, m.replied)
+}
+
+func (m *statusManager) patchStatus(s *api.Store, by api.Author, target api.Object) (api.Object, error) {
+	return s.Patch(by, target.Metadata().Key, target.Metadata().UID, func(o api.Object) bool {
+		pod := api.As[*api.Pod](o)
+		changed := pod.Status != m.sent.status && pod.Status.Phase != api.Failed
+		pod.Status = m.sent.status
+		return changed
 	})
 }
 
-func patchStatus(target *api.Pod, status api.PodStatus) api.Request {
-	return api.Patch(target.Key, target.UID, func(o api.Object) bool {
-		pod := api.As[*api.Pod](o)
-		changed := pod.Status != status && pod.Status.Phase != api.Failed
-		pod.Status = status
-		return changed
-	})
+func (m *statusManager) takeReply(written api.Object, err error) {
+	switch p := m.sent.pod; {
+	case transient(err):
+		m.check(p)
+		m.kubelet.thread.After(timing.Fixed(statusRetry), m.resume)
+		return
+	case m.sent.deletes:
+		p.removed = true
+	case err == nil:
+		p.heard(api.As[*api.Pod](written))
+		m.check(p)
+	}
+	m.write()
 }

@@ -91,7 +91,7 @@ func (k *Kubelet) finish(p *pod) {
 	p.resync.Stop()
 	k.status.check(p)
 	k.syncer.dueForCleanup()
-	for _, next := range k.pods {
+	for _, next := range k.pods.all {
 		if next.queued && next.spec.Key == p.spec.Key {
 			k.dispatch(next)
 		}
@@ -126,7 +126,7 @@ func (k *Kubelet) syncPod(p *pod, c *cri.Container) {
 
 // namesakeRuns stands for allowStaticPodStart.
 func (k *Kubelet) namesakeRuns(p *pod) bool {
-	return slices.ContainsFunc(k.pods, func(other *pod) bool {
+	return slices.ContainsFunc(k.pods.all, func(other *pod) bool {
 		return other != p && other.spec.Key == p.spec.Key && other.static() && !other.queued &&
 			(other.state == terminating || (other.state == syncing && !other.desired))
 	})

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"slices"
+
 	"example.com/simrun/model/internal/api"
 	"example.com/simrun/model/internal/informer"
 )
@@ -28,7 +30,13 @@ func (r *apiReader) Replace(items []api.Object) {
 }
 
 // Apply implements [informer.Sink].
-func (r *apiReader) Apply(change api.Change) {
-	r.store = r.store.With(change.Object().Metadata().Key, api.As[*api.Pod](change.New))
+func (r *apiReader) Apply(change *api.Change) {
+	// The version that is replaced can most often be found without reading any pod.
+	key, pod := change.Object().Metadata().Key, api.As[*api.Pod](change.New)
+	if i := slices.Index(r.store, api.As[*api.Pod](change.Old)); i >= 0 {
+		r.store = r.store.splice(i, i+1, pod)
+	} else {
+		r.store = r.store.With(key, pod)
+	}
 	r.inlet.offer(r.store, 0)
 }

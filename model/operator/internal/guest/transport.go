@@ -124,7 +124,7 @@ func (x *exchange) call() {
 	var response rest.Response
 	x.host.Client.Call(x.threadOf(rec), api.Request{
 		Verb: r.Verb, Resource: r.Resource, Object: object,
-		Apply: func(_ *api.Store, by api.Author) (api.Object, error) {
+		Apply: func(_ *api.Store, by api.Author, _ api.Object) (api.Object, error) {
 			response = x.serve(by, write)
 			return response.Object, response.Err
 		},
