@@ -68,7 +68,7 @@ func (j *Judge) checkBounds(by api.Author, old, rs *api.ReplicaSet) {
 		total, left = total+current.Replicas, left+min(j.available(set, current), current.Replicas)
 	}
 	lost := min(j.available(written, rs), was) - min(j.available(written, rs), rs.Replicas)
-	finding := Finding{Invariant: spec.RolloutBounds, Actor: by.Name, Object: d.Key.Path, Related: []string{rs.Key.Path}}
+	finding := Finding{Invariant: spec.RolloutBounds, Actor: by.Name, Object: d.Key.Path}
 	switch low, high := Bounds(d.Spec); {
 	case rs.Replicas > was && total > high:
 		finding.Class = "asked for too many pods"
@@ -81,5 +81,6 @@ func (j *Judge) checkBounds(by api.Author, old, rs *api.ReplicaSet) {
 	default:
 		return
 	}
+	finding.Related = []string{rs.Key.Path}
 	j.report(finding)
 }

@@ -7,6 +7,7 @@ import (
 
 	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/slab"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -23,6 +24,7 @@ type stallWatch struct {
 	suspects []*suspect
 	byKey    map[*api.Key]*suspect
 	timer    sim.Timer
+	memory   slab.Of[suspect]
 }
 
 type suspect struct {
@@ -48,7 +50,8 @@ func (s *stallWatch) suspect(key *api.Key, progress bool) {
 	}
 	sus := s.byKey[key]
 	if sus == nil {
-		sus = &suspect{key: key}
+		sus = s.memory.New()
+		sus.key = key
 		s.byKey[key], s.suspects = sus, append(s.suspects, sus)
 	}
 	if progress {

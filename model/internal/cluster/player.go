@@ -141,21 +141,30 @@ func (c *cluster) warnings() []string {
 		warnings = append(warnings, fmt.Sprintf("and so do %d more", more))
 	}
 	for _, s := range c.steps {
+		remark := s.remark()
+		if remark == "" {
+			continue
+		}
 		where := fmt.Sprintf("line %d", s.Line)
 		if s.Line == 0 {
 			where = fmt.Sprintf("step %d", s.number)
 		}
-		what := fmt.Sprintf("%s: %s %s", where, s.Action.Verb(), subjectOf(s.Action))
-		switch {
-		case !s.fired:
-			warnings = append(warnings, what+" never fired")
-		case s.trouble != "":
-			warnings = append(warnings, what+" did nothing: "+s.trouble)
-		case !s.touched && !slices.ContainsFunc(s.hits, func(hit func() bool) bool { return hit() }):
-			warnings = append(warnings, what+" touched nothing")
-		case s.Action.Verb() == spec.VerbDrop:
-			warnings = append(warnings, what+" lost events silently, which a healthy API server never does")
-		}
+		warnings = append(warnings, fmt.Sprintf("%s: %s %s %s", where, s.Action.Verb(), subjectOf(s.Action), remark))
 	}
 	return warnings
+}
+
+// remark is what a warning should say of the step, or "".
+func (s *step) remark() string {
+	switch {
+	case !s.fired:
+		return "never fired"
+	case s.trouble != "":
+		return "did nothing: " + s.trouble
+	case !s.touched && !slices.ContainsFunc(s.hits, func(hit func() bool) bool { return hit() }):
+		return "touched nothing"
+	case s.Action.Verb() == spec.VerbDrop:
+		return "lost events silently, which a healthy API server never does"
+	}
+	return ""
 }

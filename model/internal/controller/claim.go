@@ -10,7 +10,7 @@ import (
 	"example.com/simrun/model/internal/informer"
 )
 
-const firstGroupRoom = 8
+const firstGroupRoom = 16
 
 // ownerIndex groups one cache's objects by controller, so that a sync need not
 // scan them all.
@@ -120,12 +120,16 @@ func claim[T api.Object](w *worker, scratch *[]T, owner api.Object, index *owner
 	*scratch = slices.Grow((*scratch)[:0], len(owned))
 	mine := *scratch
 	var strays, foundlings []T
-	var matched labels.Set // siblings share one set, which need be tested only once
+	// Pods share their template's set of labels, which validation has already matched.
+	var matched labels.Set
+	if rs := api.As[*api.ReplicaSet](owner); rs != nil {
+		matched = rs.Template.Labels
+	}
 	for _, o := range owned {
 		switch m := o.Metadata(); {
 		case !counts(o):
 		case api.SameSet(matched, m.Labels) || selector.Matches(m.Labels):
-			mine, matched = append(mine, o), m.Labels
+			mine = append(mine, o)
 		default:
 			strays = append(strays, o)
 		}

@@ -52,12 +52,12 @@ func NewPod(rs *api.ReplicaSet) *api.Pod {
 // after the first with a failure.
 func (c *replicaSetController) createPods(w *worker, rs *api.ReplicaSet, count int) (err error) {
 	c.expectations.set(rs.Key, count, 0)
-	failures := 0
+	failures, prototype := 0, NewPod(rs)
 	for batch := 1; count > 0 && failures == 0; batch *= 2 {
 		size := min(batch, count)
 		count -= size
 		w.callAll(size,
-			func(int) api.Request { return api.Generate(spec.KindPod, rs.Key, NewPod(rs)) },
+			func(int) api.Request { return api.Generate(spec.KindPod, rs.Key, api.Copy(prototype)) },
 			func(_ int, failure error) { failures, err = failures+1, failure })
 	}
 	if failures > 0 {

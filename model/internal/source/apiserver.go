@@ -8,35 +8,28 @@ import (
 )
 
 // apiReader stands for newSourceApiserverFromLW: a reflector feeding an
-// UndeltaStore, which pushes all of its pods after every event or list.
+// UndeltaStore, which pushes all of its pods after every event or list. After an
+// event they differ from the last push in one pod, so only that is handed on.
 type apiReader struct {
 	reflector informer.Reflector
 	inlet     *inlet
 	store     Pods
 }
 
-func podsOf(items []api.Object) Pods {
-	pods := make(Pods, len(items))
+// fill replaces the store, and returns a copy of it.
+func (r *apiReader) fill(items []api.Object) Pods {
+	r.store = make(Pods, len(items))
 	for i, o := range items {
-		pods[i] = api.As[*api.Pod](o)
+		r.store[i] = api.As[*api.Pod](o)
 	}
-	return pods
+	return slices.Clone(r.store)
 }
 
 // Replace implements [informer.Sink].
-func (r *apiReader) Replace(items []api.Object) {
-	r.store = podsOf(items)
-	r.inlet.offer(r.store, 0)
-}
+func (r *apiReader) Replace(items []api.Object) { r.inlet.offer(r.fill(items), 0) }
 
 // Apply implements [informer.Sink].
 func (r *apiReader) Apply(change *api.Change) {
-	// The version that is replaced can most often be found without reading any pod.
-	key, pod := change.Object().Metadata().Key, api.As[*api.Pod](change.New)
-	if i := slices.Index(r.store, api.As[*api.Pod](change.Old)); i >= 0 {
-		r.store = r.store.splice(i, i+1, pod)
-	} else {
-		r.store = r.store.With(key, pod)
-	}
-	r.inlet.offer(r.store, 0)
+	r.store.apply(change)
+	r.inlet.enqueue(reading{change: change}, noteOf(r.inlet.origin.Kind, r.store, 0))
 }

@@ -45,9 +45,11 @@ type inlet struct {
 	lock    func()
 }
 
+// reading is a source's full list or, if change is set, its last list with that change.
 type reading struct {
-	pods  Pods
-	cause sim.EventID
+	pods   Pods
+	change *api.Change
+	cause  sim.EventID
 }
 
 // NewPodConfig returns a config with no sources. marked is called when the merge
@@ -75,8 +77,7 @@ func (c *PodConfig) Register(origin *Origin, topic *api.Topic, settled bool) {
 		c.api.reflector.Init(origin.Feed, topic, c.api)
 		annotate.State(c.thread.Kernel(), origin.Feed.Name, "unread", sim.Waiting)
 		if settled {
-			pods = podsOf(c.api.reflector.Settle())
-			c.api.store = pods
+			pods = c.api.fill(c.api.reflector.Settle())
 		}
 	} else {
 		r := &staticReader{origin: origin, wire: origin.Feed.Wire.Thread(), config: c.config, inlet: in}
@@ -110,8 +111,12 @@ func (c *PodConfig) Current() bool {
 
 // offer hands the merging goroutine a full list. skipped counts bad manifests.
 func (in *inlet) offer(pods Pods, skipped int) {
-	cause := sim.Emit(in.thread, sim.Kind(spec.SourceRead), in.origin.Feed.Name, readNote{in.origin.Kind, pods, skipped})
-	if in.backlog = append(in.backlog, reading{pods, cause}); len(in.backlog) == 1 {
+	in.enqueue(reading{pods: pods}, noteOf(in.origin.Kind, pods, skipped))
+}
+
+func (in *inlet) enqueue(r reading, note readNote) {
+	r.cause = sim.Emit(in.thread, sim.Kind(spec.SourceRead), in.origin.Feed.Name, note)
+	if in.backlog = append(in.backlog, r); len(in.backlog) == 1 {
 		in.thread.After(in.config.config.Step, in.lock)
 	}
 }
@@ -126,7 +131,11 @@ func (in *inlet) takeLock() {
 	next, kind := in.backlog[0], in.origin.Kind
 	c.thread.Kernel().Because(next.cause)
 	first := !c.merger.seen.Has(SetOf(kind))
-	c.outbox, c.sent = c.merger.merge(c.outbox[:0], kind, next.pods), 0
+	if c.sent = 0; next.change != nil {
+		c.outbox = c.merger.mergeChange(c.outbox[:0], kind, next.change)
+	} else {
+		c.outbox = c.merger.merge(c.outbox[:0], kind, next.pods)
+	}
 	if first {
 		sim.Emit(c.thread, sim.Kind(spec.SourceSeen), in.origin.Feed.Name, seenNote{kind, c.registered &^ c.merger.seen})
 		c.marked()
@@ -159,13 +168,19 @@ func (c *PodConfig) sendNext() {
 }
 
 type readNote struct {
-	source  spec.Source
-	pods    Pods
-	skipped int
+	source         spec.Source
+	first          [namesShown]*api.Pod
+	count, skipped int
+}
+
+func noteOf(source spec.Source, pods Pods, skipped int) readNote {
+	n := readNote{source: source, count: len(pods), skipped: skipped}
+	copy(n.first[:], pods)
+	return n
 }
 
 func (n readNote) String() string {
-	text := fmt.Sprintf("reads %s from its %s source", names(len(n.pods), func(i int) *api.Pod { return n.pods[i] }), n.source)
+	text := fmt.Sprintf("reads %s from its %s source", names(n.count, func(i int) *api.Pod { return n.first[i] }), n.source)
 	if n.skipped > 0 {
 		text += fmt.Sprintf(", skipping %d that it cannot parse", n.skipped)
 	}

@@ -1,6 +1,9 @@
 package source
 
-import "example.com/simrun/scenarios/spec"
+import (
+	"example.com/simrun/model/internal/api"
+	"example.com/simrun/scenarios/spec"
+)
 
 // merger stands for podStorage: what each source last said, and the updates that
 // a new list gives rise to. It is a pure state machine.
@@ -42,8 +45,27 @@ func (m *merger) merge(out []Update, source spec.Source, pods Pods) []Update {
 	stored := m.stored(source)
 	d := classify(source, *stored, pods)
 	*stored = pods
-	announce := first && len(pods) == 0 && m.emptySource == spec.EmptyAnnounced
+	return m.updates(out, source, &d, first)
+}
 
+// mergeChange is merge for a list that differs from the source's last in one pod.
+// The last list must not be shared.
+func (m *merger) mergeChange(out []Update, source spec.Source, change *api.Change) []Update {
+	listOf := func(pod *api.Pod) Pods {
+		if pod == nil {
+			return nil
+		}
+		return Pods{pod}
+	}
+	d := classify(source, listOf(m.stored(source).apply(change)), listOf(api.As[*api.Pod](change.New)))
+	return m.updates(out, source, &d, false)
+}
+
+// updates appends the messages for a difference. first says that it is from a
+// source's first list, which is all additions.
+func (m *merger) updates(out []Update, source spec.Source, d *difference, first bool) []Update {
+	empty := len(d.adds) == 0
+	announce := first && empty && m.emptySource == spec.EmptyAnnounced
 	emit := func(op Op, pods []Pod, evenIfEmpty bool) {
 		if len(pods) > 0 || evenIfEmpty {
 			out = append(out, Update{Op: op, Source: source, Pods: pods})
@@ -61,7 +83,7 @@ func (m *merger) merge(out []Update, source spec.Source, pods Pods) []Update {
 		d.splitByPhase()
 	}
 	emit(OpRemove, d.removes, false)
-	emit(OpAdd, d.adds, announce || (first && len(pods) > 0 && m.firstBatch == spec.BatchSplitAlways))
+	emit(OpAdd, d.adds, announce || (first && !empty && m.firstBatch == spec.BatchSplitAlways))
 	emit(OpUpdate, d.updates, false)
 	emit(OpDelete, d.deletes, false)
 	emit(OpReconcile, d.reconciles, false)

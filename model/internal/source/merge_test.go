@@ -3,6 +3,8 @@ package source
 import (
 	"fmt"
 	"maps"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -128,6 +130,34 @@ func TestIncrementalStreamEqualsSnapshot(t *testing.T) {
 			want.replay([]Update{increments.snapshot("")}, true)
 			if !maps.Equal(full, want) || !maps.Equal(specs, old) {
 				t.Fatalf("replayed %v, snapshot %v, snapshot mode %v", full, want, old)
+			}
+		}
+	})
+}
+
+// Handing on one changed pod gives what handing on the whole list would, even
+// after lost events.
+func TestOneChangeEqualsTheFullList(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		whole := merger{incremental: rapid.Bool().Draw(t, "incremental")}
+		whole.merge(nil, spec.SourceAPI, nil)
+		piecemeal := whole
+		var stored [len(keys)]api.Object
+		var heard Pods
+		for range rapid.IntRange(1, 12).Draw(t, "writes") {
+			pod := list(spec.SourceAPI, rapid.StringMatching(`[abc][12]R?D?'?`).Draw(t, "pod"))[0]
+			change := api.Change{Old: stored[pod.Key.Index], New: pod}
+			if change.Old != nil && rapid.Bool().Draw(t, "removed") {
+				change.New = nil
+			}
+			stored[pod.Key.Index] = change.New
+			if rapid.IntRange(0, 3).Draw(t, "lost") == 3 {
+				continue
+			}
+			heard = heard.With(pod.Key, api.As[*api.Pod](change.New))
+			got, want := piecemeal.mergeChange(nil, spec.SourceAPI, &change), whole.merge(nil, spec.SourceAPI, heard)
+			if !reflect.DeepEqual(got, want) || !slices.Equal(*piecemeal.stored(spec.SourceAPI), heard) {
+				t.Fatalf("got %v, want %v", got, want)
 			}
 		}
 	})

@@ -42,43 +42,6 @@ func (s Set) String() string {
 	return cmp.Or(strings.Join(names, ""), "no source")
 }
 
-// Pods is a list of pods with distinct names, in the order of their keys. One
-// that has been handed on never changes.
-type Pods []*api.Pod
-
-func (p Pods) find(key *api.Key) (int, bool) {
-	if n := len(p); n == 0 || p[n-1].Key.Index < key.Index {
-		return n, false // a new name, the common case
-	}
-	return slices.BinarySearchFunc(p, key, func(pod *api.Pod, key *api.Key) int { return cmp.Compare(pod.Key.Index, key.Index) })
-}
-
-// Get returns the pod of that name, or nil.
-func (p Pods) Get(key *api.Key) *api.Pod {
-	if i, found := p.find(key); found {
-		return p[i]
-	}
-	return nil
-}
-
-// With returns a copy in which key is pod or, if pod is nil, is absent.
-func (p Pods) With(key *api.Key, pod *api.Pod) Pods {
-	i, found := p.find(key)
-	if found {
-		return p.splice(i, i+1, pod)
-	}
-	return p.splice(i, i, pod)
-}
-
-// splice returns a copy in which pod, unless nil, stands in place of p[from:to].
-func (p Pods) splice(from, to int, pod *api.Pod) Pods {
-	result := append(make(Pods, 0, from+1+len(p)-to), p[:from]...)
-	if pod != nil {
-		result = append(result, pod)
-	}
-	return append(result, p[to:]...)
-}
-
 // Origin is where one of a node's sources gets its pods. It outlives the kubelet.
 // For a static source it holds the manifests; the API source's are in the store.
 type Origin struct {

@@ -47,18 +47,19 @@ func (u Update) String() string {
 	return text + " from " + string(u.Source)
 }
 
+const namesShown = 3
+
 // names lists the first few of n pods.
 func names(n int, pod func(int) *api.Pod) string {
-	const shown = 3
 	if n == 0 {
 		return "no pods"
 	}
 	var list []string
-	for i := range min(n, shown) {
+	for i := range min(n, namesShown) {
 		list = append(list, pod(i).Key.Name)
 	}
-	if n > shown {
-		list = append(list, fmt.Sprintf("%d more", n-shown))
+	if n > namesShown {
+		list = append(list, fmt.Sprintf("%d more", n-namesShown))
 	}
 	return "[" + strings.Join(list, ", ") + "]"
 }
