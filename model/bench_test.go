@@ -88,10 +88,11 @@ func largeCluster(b *testing.B, nodes int) *spec.Scenario {
 	return mustParse(b, []byte(text.String()))
 }
 
-// BenchmarkLargeCluster runs 5,000 nodes once, and 500 nodes five times before and
-// after, so that both are timed for about as long. The memory is all that the
-// process has taken from the system by the end.
+// BenchmarkLargeCluster runs 5,000 nodes, and 500 nodes five times before and after,
+// so that both are timed for about as long. Several such rounds even out drift. The
+// memory is all that the process has taken from the system by the end.
 func BenchmarkLargeCluster(b *testing.B) {
+	const rounds = 5
 	small, large := largeCluster(b, 500), largeCluster(b, 5000)
 	timed := func(s *spec.Scenario, times int) (mean time.Duration) {
 		for range times {
@@ -104,9 +105,11 @@ func BenchmarkLargeCluster(b *testing.B) {
 	}
 	var smallTime, largeTime time.Duration
 	for b.Loop() {
-		smallTime += timed(small, 5) / 2
-		largeTime += timed(large, 1)
-		smallTime += timed(small, 5) / 2
+		for range rounds {
+			smallTime += timed(small, 5) / (2 * rounds)
+			largeTime += timed(large, 1) / rounds
+			smallTime += timed(small, 5) / (2 * rounds)
+		}
 	}
 	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
 	metrics.Read(memory)
