@@ -148,7 +148,12 @@ func (t *Table[V]) Get(key *Key) (v V) {
 // At returns where the value for key is kept, until the next call of At.
 func (t *Table[V]) At(key *Key) *V {
 	if key.Index >= len(t.values) {
-		n := max(key.Index+1, 2*len(t.values), 4)
+		const leastRoom, spareShare = 8, 4
+		n := key.Index + 1
+		if key.topic != nil {
+			n = len(key.topic.keys) // a table that holds one key tends to hold them all
+		}
+		n += max(n/spareShare, leastRoom)
 		t.values = append(make([]V, 0, n), t.values...)[:n]
 	}
 	return &t.values[key.Index]

@@ -61,8 +61,8 @@ type Store struct {
 	graceful bool
 
 	version   Version
-	serial    uint64 // feeds UIDs and generated names
-	keys      map[spec.Ref]*Key
+	serial    uint64          // feeds UIDs and generated names
+	keys      map[uint64]*Key // by the hash of the Ref or, if that is taken, the next free number
 	kinds     []*Topic
 	byNode    map[string]*Topic
 	observers []func(Author, Change)
@@ -73,19 +73,28 @@ type Store struct {
 // NewStore returns an empty store. If graceful is set, a bound pod outlives its
 // deletion until its kubelet confirms.
 func NewStore(k *sim.Kernel, graceful bool) *Store {
-	return &Store{kernel: k, graceful: graceful, version: 1, keys: map[spec.Ref]*Key{}, byNode: map[string]*Topic{}}
+	return &Store{kernel: k, graceful: graceful, version: 1, keys: map[uint64]*Key{}, byNode: map[string]*Topic{}}
 }
 
 // Key interns a reference.
 func (s *Store) Key(ref spec.Ref) *Key {
-	key := s.keys[ref]
-	if key == nil {
-		topic := s.Topic(ref.Kind)
-		key = s.names.New()
-		*key = Key{Ref: ref, Path: ref.String(), Index: len(topic.keys), topic: topic}
-		s.keys[ref], topic.keys = key, append(topic.keys, key)
-	}
+	key, _ := s.intern(ref)
 	return key
+}
+
+func (s *Store) intern(ref spec.Ref) (key *Key, isNew bool) {
+	slot := hashText(hashText(hashText(0, string(ref.Kind)), ref.Namespace), ref.Name)
+	for ; s.keys[slot] != nil; slot++ {
+		if key := s.keys[slot]; key.Ref == ref {
+			return key, false
+		}
+	}
+	topic := s.Topic(ref.Kind)
+	key = s.names.New()
+	*key = Key{Ref: ref, Path: ref.String(), Index: len(topic.keys), topic: topic}
+	key.Name = key.Path[len(key.Path)-len(ref.Name):] // one string in place of two
+	s.keys[slot], topic.keys = key, append(topic.keys, key)
+	return key, true
 }
 
 // GenerateKey returns an unused key whose name is prefix's with a random ending.
@@ -94,8 +103,7 @@ func (s *Store) GenerateKey(prefix spec.Ref) *Key {
 		s.serial++
 		ref := prefix
 		ref.Name += suffix(hashNumber(0, s.serial), 5)
-		known := len(s.keys)
-		if key := s.Key(ref); len(s.keys) > known {
+		if key, isNew := s.intern(ref); isNew {
 			return key
 		}
 	}

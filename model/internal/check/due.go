@@ -105,8 +105,8 @@ func (j *Judge) statusesTrue(w *Workload) bool {
 }
 
 func (j *Judge) fitsSomewhere(t *api.Template) bool {
-	for _, o := range j.store.Topic(spec.KindNode).List().Items {
-		if n := api.As[*api.Node](o); !n.Unschedulable && t.NodeSelector.AsSelectorPreValidated().Matches(n.Labels) && j.hasRoom(n, t) {
+	for _, key := range j.store.Topic(spec.KindNode).Keys() {
+		if n := api.As[*api.Node](j.store.Get(key)); n != nil && !n.Unschedulable && t.NodeSelector.AsSelectorPreValidated().Matches(n.Labels) && j.hasRoom(n, t) {
 			return true
 		}
 	}

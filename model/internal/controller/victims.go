@@ -22,7 +22,7 @@ func (c *replicaSetController) victims(rs *api.ReplicaSet, pods []*api.Pod) []*a
 	if owner := rs.Controller(); owner.Key != nil && rs.Key.Kind == spec.KindReplicaSet {
 		related = c.siblings.of(owner.UID)
 	}
-	crowd := map[string]int{}
+	crowd := make(map[string]int, len(pods))
 	for _, set := range related {
 		for _, pod := range c.pods.of(set.UID) {
 			if pod.Active() {

@@ -61,11 +61,7 @@ func (inf *Informer) Start(settled bool) {
 		inf.resyncEvery(period, period)
 		return
 	}
-	items := inf.stream.Settle()
-	if len(items) > 0 {
-		inf.cache.At(items[len(items)-1].Metadata().Key) // grow once
-	}
-	for _, o := range items {
+	for _, o := range inf.stream.Settle() {
 		key := o.Metadata().Key
 		inf.store(key, o)
 		inf.handle(Notice{Key: key, New: o, Settled: true})

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"slices"
+
 	"example.com/simrun/model/internal/api"
 	"example.com/simrun/scenarios/spec"
 )
@@ -31,6 +33,7 @@ func (m *merger) stored(source spec.Source) *Pods {
 func (m *merger) snapshot(source spec.Source) Update {
 	u := Update{Op: OpSet, Source: source, Covers: m.seen}
 	for i, pods := range m.pods {
+		u.Pods = slices.Grow(u.Pods, len(pods))
 		for _, pod := range pods {
 			u.Pods = append(u.Pods, Pod{pod, kinds[i]})
 		}
