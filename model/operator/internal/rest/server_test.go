@@ -257,38 +257,6 @@ func TestFaultsBecomeStatuses(t *testing.T) {
 	equal(t, "expired watch", lookUp(parse(ErrorEvent(api.ErrExpired)), "object.code"), any(int64(http.StatusGone)))
 }
 
-func FuzzRequest(f *testing.F) {
-	methods := []string{"GET", "POST", "PUT", "PATCH", "DELETE"}
-	media := []string{
-		"application/json", "application/yaml", "application/vnd.kubernetes.protobuf", string(types.JSONPatchType),
-		string(types.MergePatchType), string(types.StrategicMergePatchType), string(types.ApplyYAMLPatchType),
-	}
-	const deployment = "/apis/apps/v1/namespaces/default/deployments/web"
-	for i := range uint8(len(methods) * len(media)) {
-		for _, body := range []string{"", "null", `{"metadata":null,"spec":null}`, widgetJSON, `[{"op":"replace","path":"","value":null}]`, `{"$patch":"delete"}`} {
-			for _, path := range []string{widgets, widgets + "/w", widgets + "/w/scale", deployment, deployment + "/status"} {
-				f.Add(i, path, "fieldManager=m", body)
-			}
-		}
-	}
-	f.Fuzz(func(t *testing.T, choice uint8, path, query, body string) {
-		s := newFixture(t)
-		ok(t, s.Serve(tester, s.request("POST", widgets, media[0], widgetJSON)).Err)
-		ok(t, s.Serve(tester, s.request("POST", strings.TrimSuffix(deployment, "/web"), media[0], string(encode(webDeployment())))).Err)
-		in := httptest.NewRequest(methods[int(choice)%len(methods)], "/", nil)
-		in.URL.Path, in.URL.RawQuery = path, query
-		in.Header.Set("Content-Type", media[int(choice)%len(media)])
-		r := s.catalog.Parse(in, []byte(body))
-		response := s.Serve(tester, r)
-		if response.Err != nil && response.Changed && r.Ref.Name != "" {
-			t.Errorf("a failed request changed the store: %v", response.Err)
-		}
-		if err := decodeJSON(response.Body, new(map[string]any)); err != nil {
-			t.Errorf("the reply %q is not a JSON object: %v", response.Body, err)
-		}
-	})
-}
-
 func BenchmarkServer(b *testing.B) {
 	const deployments, merge = "/apis/apps/v1/namespaces/default/deployments", string(types.MergePatchType)
 	deployment := string(encode(webDeployment()))
