@@ -61,14 +61,10 @@ func (k *Kernel) reapCoroutines() []*Coroutine {
 // Wait suspends the coroutine until Resume is called. If the process is killed
 // first, Wait does not return.
 func (c *Coroutine) Wait() {
-	if !c.Rest() {
+	if !c.yield(struct{}{}) {
 		panic(unwind{})
 	}
 }
-
-// Rest is Wait for a body that can simply return, which is cheaper than being
-// unwound. If it reports false, the process has been killed and the body must return.
-func (c *Coroutine) Rest() bool { return c.yield(struct{}{}) }
 
 // Sleep waits for a duration drawn from l.
 func (c *Coroutine) Sleep(l Latency) {

@@ -237,20 +237,3 @@ func TestCoroutine(t *testing.T) {
 	d.Close()
 	d.expect(t, "2ms woke; 4ms woke; 9ms unwound")
 }
-
-// One that rests is told of its end, and returns by itself.
-func TestCoroutineAtRest(t *testing.T) {
-	d := newDiary(1)
-	thread := d.Process("p").Thread()
-	co := thread.Coroutine(func(co *sim.Coroutine) {
-		for co.Rest() {
-			d.note("resumed")()
-		}
-		d.note("returned")()
-	})
-	thread.At(0, co.Resume)
-	thread.At(2*ms, co.Resume)
-	d.Run(5*ms, 10)
-	d.Close()
-	d.expect(t, "2ms resumed; 5ms returned")
-}

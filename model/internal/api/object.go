@@ -22,7 +22,7 @@ type Key struct {
 
 	topic   *Topic // of the whole kind
 	own     *Topic // of this key alone, once someone watches it
-	node    *Topic // of the node that the current pod is bound to, if any
+	node    *Topic // of the node that a pod of this name was last bound to
 	current Object // nil while there is no such object
 }
 

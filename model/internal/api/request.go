@@ -20,8 +20,9 @@ type Handler func(s *Store, by Author, body Object) (Object, error)
 
 // About is a request that concerns one object, which is also its body.
 func About(verb spec.RequestVerb, object Object, apply Handler) Request {
-	key := object.Metadata().Key
-	return Request{Verb: verb, Resource: key.topic.resource, Object: key.Path, Apply: apply, Body: object}
+	r := request(verb, object.Metadata().Key, apply)
+	r.Body = object
+	return r
 }
 
 func request(verb spec.RequestVerb, key *Key, apply Handler) Request {

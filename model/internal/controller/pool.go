@@ -68,13 +68,14 @@ func (p *pool) take() *worker {
 		w.co.Resume()
 	}
 	w.co = p.thread.Coroutine(func(co *sim.Coroutine) {
-		for alive := true; alive; alive = co.Rest() {
+		for {
 			p.waking--
 			if p.pending() > 0 {
 				p.serve(w)
 			}
 			p.idle = append(p.idle, w)
 			p.wake()
+			co.Wait()
 		}
 	})
 	return w

@@ -65,11 +65,8 @@ func New(k *sim.Kernel, node, kubelet string, images Images, observer Observer) 
 	return &Runtime{node: node, actor: kubelet, thread: k.Process("runtime/" + node).Thread(), images: images, observer: observer}
 }
 
-// Containers lists the containers. The list is valid until the next step.
-func (r *Runtime) Containers() []*Container { return r.containers }
-
-// ByUID yields each container with the UID of its pod.
-func (r *Runtime) ByUID(yield func(api.UID, *Container) bool) {
+// Containers yields each container with the UID of its pod.
+func (r *Runtime) Containers(yield func(api.UID, *Container) bool) {
 	for i, uid := range r.uids {
 		if !yield(uid, r.containers[i]) {
 			return

@@ -55,7 +55,7 @@ func (l *housekeepingLoop) syncKnownPods() {
 
 // orphans lists the running containers that no worker looks after.
 func (l *housekeepingLoop) orphans() (orphans []*cri.Container) {
-	for uid, c := range l.Runtime.ByUID {
+	for uid, c := range l.Runtime.Containers {
 		if p := l.pods.find(uid); (p == nil || p.state == noWorker) && !c.Stopping {
 			orphans = append(orphans, c)
 		}

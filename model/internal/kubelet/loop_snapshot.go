@@ -169,8 +169,8 @@ func (l *snapshotLoop) startWorkers() {
 }
 
 func (l *snapshotLoop) unwanted() (unwanted []*cri.Container) {
-	for _, c := range l.Runtime.Containers() {
-		if p := l.pods.find(c.Pod.UID); !c.Stopping && (p == nil || !p.runnable()) {
+	for uid, c := range l.Runtime.Containers {
+		if p := l.pods.find(uid); !c.Stopping && (p == nil || !p.runnable()) {
 			unwanted = append(unwanted, c)
 		}
 	}
