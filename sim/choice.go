@@ -32,16 +32,25 @@ type Latency struct {
 type Seed uint64
 
 // Pick implements [Chooser].
-func (s Seed) Pick(key uint64, n int) int { return int(s.below(key, uint64(n))) }
+func (s Seed) Pick(key uint64, n int) int { return int(s.stream().below(key, uint64(n))) }
 
 // Between implements [Chooser].
 func (s Seed) Between(key uint64, lo, hi time.Duration) time.Duration {
-	return lo + time.Duration(s.below(key, uint64(hi-lo)+1))
+	return s.stream().between(key, lo, hi)
 }
 
-func (s Seed) below(key, n uint64) uint64 {
-	high, _ := bits.Mul64(mix(scramble(uint64(s)), key), n)
+// stream is a Seed made ready to draw from.
+type stream uint64
+
+func (s Seed) stream() stream { return stream(scramble(uint64(s))) }
+
+func (s stream) below(key, n uint64) uint64 {
+	high, _ := bits.Mul64(mix(uint64(s), key), n)
 	return high
+}
+
+func (s stream) between(key uint64, lo, hi time.Duration) time.Duration {
+	return lo + time.Duration(s.below(key, uint64(hi-lo)+1))
 }
 
 // Constants of the SplitMix64 generator.

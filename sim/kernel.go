@@ -31,14 +31,16 @@ var origin = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 type Kernel struct {
 	now     time.Duration
 	queue   queue
-	steps   []step  // addressed by the queue's entries and by Timers
-	free    []int32 // unused indexes of steps
+	steps   []step // addressed by the queue's entries and by Timers
+	free    int32  // one more than the index of the first unused step, or zero
 	ran     int64
 	running *Process // owner of the current step; outside between steps
 	outside Process
 	next    []func() // run, in order, before any queued step
 
 	chooser Chooser
+	stream  stream // the chooser's, if it is a Seed
+	seeded  bool
 	salt    uint64    // decides the order of steps that are due together
 	order   *ordering // nil unless the chooser is an Orderer
 
@@ -53,23 +55,34 @@ type Kernel struct {
 
 // step is a scheduled call. fn is nil once it has been cancelled.
 type step struct {
-	fn     func()
-	thread Thread
-	cause  EventID
-	serial uint32 // rises on reuse, so that an old Timer cancels nothing
+	fn func()
+	// process and life are its Thread, taken apart so that a step needs no padding.
+	process *Process
+	life    uint32
+	cause   EventID
+	serial  uint32 // rises on reuse, so that an old Timer cancels nothing
+	// nextFree continues Kernel.free, while the step is unused.
+	nextFree int32
 }
+
+// live reports whether the step has been neither cancelled nor killed.
+func (s *step) live() bool { return s.fn != nil && s.life == s.process.root.life }
 
 // New returns a kernel at time zero. If trace is not nil, the run is recorded
 // in it. Recording never changes a run.
 func New(chooser Chooser, trace *Trace) *Kernel {
 	const room = 16
-	k := &Kernel{chooser: chooser, trace: trace, steps: make([]step, 0, room), free: make([]int32, 0, room)}
-	k.queue.resize(room)
+	k := &Kernel{chooser: chooser, trace: trace, steps: make([]step, 0, room)}
+	k.queue.rest.resize(room)
 	k.outside.kernel, k.outside.root = k, &k.outside
 	k.running = &k.outside
 	k.salt = uint64(chooser.Between(0, 0, Never-1))
-	if orderer, ok := chooser.(Orderer); ok {
-		k.order = newOrdering(orderer)
+	switch c := chooser.(type) {
+	case Seed:
+		k.stream, k.seeded = c.stream(), true
+	case Orderer:
+		// An ordering reads every entry from the tournament.
+		k.order, k.queue.shutUntil = newOrdering(c), Never
 	}
 	return k
 }
@@ -105,23 +118,27 @@ func (k *Kernel) Due() time.Duration { return k.queue.first().at }
 // [Orderer] abandons the run.
 func (k *Kernel) Run(until time.Duration, budget int64) bool {
 	k.runNext()
-	for e := k.queue.first(); e.at <= until && e.at != Never; e = k.queue.first() {
+	for last := min(until, Never-1); ; {
+		e := k.queue.first()
+		if e.at > last {
+			break
+		}
 		if budget <= 0 || (k.order != nil && k.order.abandoned) {
 			return false
 		}
 		k.queue.pop(e)
 		s := &k.steps[e.step()]
-		p := s.thread.process
+		p := s.process
 		switch {
-		case s.fn == nil || !s.thread.Alive():
-			k.release(e.step())
+		case !s.live():
+			k.release(s, e)
 		case p.paused || p.root.paused:
 			p.hold(e)
 		case k.order != nil && k.order.postpone(k, e):
 		default:
 			fn := s.fn
 			k.now, k.cause, k.running = e.at, s.cause, p.root
-			k.release(e.step())
+			k.release(s, e)
 			k.ran++
 			budget--
 			fn()
@@ -154,32 +171,36 @@ func (k *Kernel) Close() {
 
 // schedule queues fn for the given time. An Orderer may put it off until latest.
 func (k *Kernel) schedule(t Thread, at, latest time.Duration, fn func()) Timer {
-	var i int32
-	if n := len(k.free) - 1; n >= 0 {
-		i, k.free = k.free[n], k.free[:n]
-	} else {
-		i, k.steps = int32(len(k.steps)), append(k.steps, step{})
-		if 2*len(k.steps) > len(k.queue.tree) {
-			k.queue.resize(len(k.queue.tree))
-		}
+	if k.free == 0 {
+		k.addStep()
 	}
+	i := k.free - 1
 	s := &k.steps[i]
-	s.fn, s.thread, s.cause = fn, t, k.cause
+	k.free = s.nextFree
+	s.fn, s.process, s.life, s.cause = fn, t.process, t.life, k.cause
 	// The tie-breaker depends on the scheduling process's own history alone, so
 	// that steps of other processes do not disturb it. It leaves room above for
 	// postponed steps.
 	k.running.scheduled++
 	id := scramble(k.salt ^ k.running.key + k.running.scheduled)
-	k.queue.push(newEntry(at, uint32(id)>>1, i))
+	k.queue.push(k.now, newEntry(at, uint32(id)>>1, i))
 	if k.order != nil {
 		k.order.scheduled(i, id, latest)
 	}
 	return Timer{kernel: k, step: i, serial: s.serial}
 }
 
-func (k *Kernel) release(i int32) {
-	k.steps[i].serial++
-	k.free = append(k.free, i)
+func (k *Kernel) addStep() {
+	k.steps = append(k.steps, step{})
+	k.free = int32(len(k.steps))
+	if room := k.queue.rest.room(); len(k.steps) > room {
+		k.queue.rest.resize(2 * room)
+	}
+}
+
+func (k *Kernel) release(s *step, e entry) {
+	s.serial++
+	s.nextFree, k.free = k.free, e.step()+1
 }
 
 // Timer is a scheduled step. The zero Timer has already fired.
@@ -195,7 +216,7 @@ func (t Timer) Pending() bool {
 		return false
 	}
 	s := &t.kernel.steps[t.step]
-	return s.serial == t.serial && s.fn != nil && s.thread.Alive()
+	return s.serial == t.serial && s.live()
 }
 
 // Stop cancels the step, and reports whether it was still to run.

@@ -55,9 +55,9 @@ func (o *ordering) scheduled(i int32, id uint64, latest time.Duration) {
 func (o *ordering) postpone(k *Kernel, e entry) bool {
 	w := &o.windows[e.step()]
 	o.current = w.id
-	punctual, next, queued := absent, absent, k.queue.leaves()
+	punctual, next, queued := absent, absent, k.queue.rest.leaves()
 	for _, q := range queued {
-		if q.at > max(w.latest, e.at) || k.steps[q.step()].fn == nil || !k.steps[q.step()].thread.Alive() {
+		if q.at > max(w.latest, e.at) || !k.steps[q.step()].live() {
 			continue
 		}
 		if q.before(next) {
@@ -78,7 +78,7 @@ func (o *ordering) postpone(k *Kernel, e entry) bool {
 		tie++
 	}
 	w.postponed = true
-	k.queue.push(newEntry(next.at, tie, e.step()))
+	k.queue.push(k.now, newEntry(next.at, tie, e.step()))
 	return true
 }
 
@@ -94,7 +94,7 @@ func (o *ordering) ran(k *Kernel, e entry) {
 		o.emitted, o.shared = k.emitted, mix(o.shared, o.histories)
 	}
 	var pending uint64
-	for _, q := range k.queue.leaves() {
+	for _, q := range k.queue.rest.leaves() {
 		if q == absent {
 			continue
 		}

@@ -57,7 +57,7 @@ func (p *Process) Resume() bool {
 	p.held = p.held[:0]
 	for _, e := range held {
 		e.at = p.kernel.now
-		p.kernel.queue.push(e)
+		p.kernel.queue.push(e.at, e)
 	}
 	return len(held) > 0
 }
@@ -112,6 +112,9 @@ func (t Thread) After(l Latency, fn func()) Timer {
 		return Timer{}
 	}
 	k := t.process.kernel
+	if k.seeded && l.Min < l.Max { // as Draw, without its two calls
+		return k.schedule(t, k.now+max(k.stream.between(t.choice(l.Site), l.Min, l.Max), 0), k.now+l.Max, fn)
+	}
 	return k.schedule(t, k.now+t.Draw(l), k.now+l.Max, fn)
 }
 

@@ -5,6 +5,12 @@ import (
 	"time"
 )
 
+const (
+	// horizon is the longest wait that counts as short.
+	horizon  = 64 * time.Millisecond
+	soonRoom = 32
+)
+
 // entry is a place in the queue. It holds no pointer, so moving one needs no
 // write barrier.
 type entry struct {
@@ -30,73 +36,52 @@ func (e entry) before(other entry) bool {
 	return borrow != 0
 }
 
-// queue is a tournament tree with one leaf for each step. Unlike a heap's, the
-// path of an update is known in advance, so the processor neither waits for one
-// load to find the next nor has a branch to guess.
+// queue orders the steps. Most waits are short and few of those overlap, so they
+// go in a sorted list, where they need not pass the many timers that are far off.
+// Where an entry is kept has no bearing on the order.
 type queue struct {
-	// tree[1] is the earliest entry, and tree[i] the earlier of tree[2i] and tree[2i+1].
-	tree []entry
-	// popped, unless zero, is a leaf that has been taken but not yet cleared. Most
-	// steps schedule a successor into the same leaf, which saves one of two updates.
-	popped int
-}
-
-// leaves lists the entries, with absent ones between.
-func (q *queue) leaves() []entry {
-	q.settle()
-	return q.tree[len(q.tree)/2:]
-}
-
-func (q *queue) settle() {
-	if q.popped != 0 {
-		q.update(q.popped, absent)
-		q.popped = 0
-	}
+	// soon[:count] is sorted with the earliest last.
+	soon  [soonRoom]entry
+	count int
+	// shutUntil is when soon next takes entries. It shuts for a while on filling
+	// up, since the tournament is the quicker for a crowd.
+	shutUntil time.Duration
+	rest      tournament
 }
 
 // first is the earliest entry, or absent.
 func (q *queue) first() entry {
-	q.settle()
-	return q.tree[1]
+	e := q.rest.first()
+	if q.count > 0 && q.soon[q.count-1].before(e) {
+		return q.soon[q.count-1]
+	}
+	return e
 }
 
 // pop removes e, which first has just returned.
-func (q *queue) pop(e entry) { q.popped = len(q.tree)/2 + int(e.step()) }
+func (q *queue) pop(e entry) {
+	if q.count > 0 && q.soon[q.count-1].rank == e.rank {
+		q.count--
+	} else {
+		q.rest.pop(e)
+	}
+}
 
 // push adds an entry for a step that has none, and for which there is room.
-func (q *queue) push(e entry) {
-	leaf := len(q.tree)/2 + int(e.step())
-	if leaf == q.popped {
-		q.popped = 0
+func (q *queue) push(now time.Duration, e entry) {
+	if now < q.shutUntil || e.at-now > horizon {
+		q.rest.push(e)
+		return
 	}
-	q.update(leaf, e)
-}
-
-func (q *queue) update(leaf int, e entry) {
-	tree, at, rank := q.tree, e.at, e.rank
-	tree[leaf] = e
-	for i := uint(leaf); i > 1; {
-		rival := &tree[i^1]
-		rivalAt, rivalRank := rival.at, rival.rank
-		_, borrow := bits.Sub64(rivalRank, rank, 0)
-		if _, borrow = bits.Sub64(uint64(rivalAt), uint64(at), borrow); borrow != 0 {
-			at, rank = rivalAt, rivalRank // conditional moves, not a branch
-		}
-		i /= 2
-		tree[i] = entry{at, rank}
+	i := q.count
+	if i == soonRoom {
+		q.shutUntil = now + horizon
+		q.rest.push(e)
+		return
 	}
-}
-
-// resize makes room for so many steps, which must be a power of two.
-func (q *queue) resize(steps int) {
-	old := q.leaves()
-	q.tree = make([]entry, 2*steps)
-	for i := steps + copy(q.tree[steps:], old); i < len(q.tree); i++ {
-		q.tree[i] = absent
+	for ; i > 0 && q.soon[i-1].before(e); i-- {
+		q.soon[i] = q.soon[i-1]
 	}
-	for i := steps - 1; i > 0; i-- {
-		if q.tree[i] = q.tree[2*i]; q.tree[2*i+1].before(q.tree[i]) {
-			q.tree[i] = q.tree[2*i+1]
-		}
-	}
+	q.soon[i] = e
+	q.count++
 }
