@@ -1,39 +1,78 @@
 package sim
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // Coroutine is straight-line code that waits. Each stretch between two waits
-// runs within one step. Starting one costs far more than a step, so it suits a
-// long-lived worker rather than a single task.
+// runs within one step, and costs about as much as two more.
 type Coroutine struct {
 	thread Thread
-	yield  func(struct{}) bool
-	stop   func()
-	// Resume continues the coroutine until it next waits. Use it as a step, or
-	// call it from one.
+	body   func(*Coroutine)
+	stack  *stack // nil unless the body is under way
+	// Resume continues the body until it next waits, or starts it afresh if it is
+	// not under way. Use it as a step, or call it from one.
 	Resume func()
 }
 
-// unwind is the panic that ends a coroutine which is waiting.
+// stack is a goroutine that runs one body after another. Making one costs far
+// more than a step, so a kernel's coroutines share them.
+type stack struct {
+	user  *Coroutine // nil while it is free
+	next  func() (struct{}, bool)
+	yield func(struct{}) bool
+	stop  func()
+}
+
+// unwind is the panic that ends a body which is waiting.
 type unwind struct{}
 
 // Coroutine prepares body to run on t. It starts at the first Resume.
 func (t Thread) Coroutine(body func(*Coroutine)) *Coroutine {
-	c := &Coroutine{thread: t}
-	next, stop := iter.Pull(func(yield func(struct{}) bool) {
-		defer func() {
-			if r := recover(); r != nil && r != (unwind{}) {
-				panic(r)
-			}
-		}()
-		c.yield = yield
-		growStack(0)
-		body(c)
-	})
-	c.stop, c.Resume = stop, func() { next() }
-	k := t.Kernel()
-	k.coroutines = append(k.reapCoroutines(), c)
+	c := &Coroutine{thread: t, body: body}
+	c.Resume = func() {
+		if c.stack == nil {
+			c.stack = t.Kernel().freeStack()
+			c.stack.user = c
+		}
+		c.stack.next()
+	}
 	return c
+}
+
+// freeStack finds a stack or, once it has ended those of killed processes, makes one.
+func (k *Kernel) freeStack() *stack {
+	for _, s := range k.stacks {
+		if s.user == nil {
+			return s
+		}
+	}
+	k.stacks = slices.DeleteFunc(k.stacks, func(s *stack) bool {
+		dead := !s.user.thread.Alive()
+		if dead {
+			s.stop()
+		}
+		return dead
+	})
+	s := &stack{}
+	s.next, s.stop = iter.Pull(s.run)
+	k.stacks = append(k.stacks, s)
+	return s
+}
+
+func (s *stack) run(yield func(struct{}) bool) {
+	defer func() {
+		if r := recover(); r != nil && r != (unwind{}) {
+			panic(r)
+		}
+	}()
+	s.yield = yield
+	growStack(0)
+	for more := true; more; more = yield(struct{}{}) {
+		s.user.body(s.user)
+		s.user.stack, s.user = nil, nil
+	}
 }
 
 // growStack gives a new goroutine the stack that a worker needs, while there is
@@ -45,23 +84,10 @@ func growStack(i int) byte {
 	return frame[i]
 }
 
-// reapCoroutines ends those of killed processes, and returns the rest.
-func (k *Kernel) reapCoroutines() []*Coroutine {
-	live := k.coroutines[:0]
-	for _, c := range k.coroutines {
-		if c.thread.Alive() {
-			live = append(live, c)
-		} else {
-			c.stop()
-		}
-	}
-	return live
-}
-
 // Wait suspends the coroutine until Resume is called. If the process is killed
 // first, Wait does not return.
 func (c *Coroutine) Wait() {
-	if !c.yield(struct{}{}) {
+	if !c.stack.yield(struct{}{}) {
 		panic(unwind{})
 	}
 }

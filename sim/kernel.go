@@ -50,7 +50,7 @@ type Kernel struct {
 	observer func(Event)
 	trace    *Trace // nil unless recording
 
-	coroutines []*Coroutine
+	stacks []*stack
 }
 
 // step is a scheduled call. fn is nil once it has been cancelled.
@@ -163,10 +163,10 @@ func (k *Kernel) runNext() {
 
 // Close ends every coroutine. The kernel must not be run afterwards.
 func (k *Kernel) Close() {
-	for _, c := range k.coroutines {
-		c.stop()
+	for _, s := range k.stacks {
+		s.stop()
 	}
-	k.coroutines = nil
+	k.stacks = nil
 }
 
 // schedule queues fn for the given time. An Orderer may put it off until latest.

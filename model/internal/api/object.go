@@ -14,16 +14,17 @@ import (
 // Key is an interned name: a store has one Key for each Ref, so keys compare by
 // pointer. It outlives the objects that bear it.
 type Key struct {
-	spec.Ref
+	// Index numbers the keys of one kind from 0, for [Table].
+	Index   int
+	kind    int    // numbers the store's kinds from 0, for [Map]
+	current Object // nil while there is no such object
+	topic   *Topic // of the whole kind
+	node    *Topic // of the node that a pod of this name was last bound to
 	// Path is Ref.String().
 	Path string
-	// Index numbers the keys of one kind from 0, for [Table].
-	Index int
 
-	topic   *Topic // of the whole kind
-	own     *Topic // of this key alone, once someone watches it
-	node    *Topic // of the node that a pod of this name was last bound to
-	current Object // nil while there is no such object
+	own *Topic // of this key alone, once someone watches it
+	spec.Ref
 }
 
 // UID tells apart objects that have had the same name. Its order is arbitrary.
@@ -133,31 +134,3 @@ func As[T Object](object Object) T {
 	typed, _ := object.(T)
 	return typed
 }
-
-// Table maps the keys of one kind to values. Unlike a Go map, its order is fixed.
-type Table[V any] struct{ values []V }
-
-// Get returns the value for key, or the zero value.
-func (t *Table[V]) Get(key *Key) (v V) {
-	if key.Index < len(t.values) {
-		v = t.values[key.Index]
-	}
-	return v
-}
-
-// At returns where the value for key is kept, until the next call of At.
-func (t *Table[V]) At(key *Key) *V {
-	if key.Index >= len(t.values) {
-		const leastRoom, spareShare = 8, 4
-		n := key.Index + 1
-		if key.topic != nil {
-			n = len(key.topic.keys) // a table that holds one key tends to hold them all
-		}
-		n += max(n/spareShare, leastRoom)
-		t.values = append(make([]V, 0, n), t.values...)[:n]
-	}
-	return &t.values[key.Index]
-}
-
-// Values lists the values in the order of their keys, with zero values between.
-func (t *Table[V]) Values() []V { return t.values }

@@ -91,7 +91,7 @@ func (s *Store) intern(ref spec.Ref) (key *Key, isNew bool) {
 	}
 	topic := s.Topic(ref.Kind)
 	key = s.names.New()
-	*key = Key{Ref: ref, Path: ref.String(), Index: len(topic.keys), topic: topic}
+	*key = Key{Ref: ref, Path: ref.String(), Index: len(topic.keys), kind: topic.number, topic: topic}
 	key.Name = key.Path[len(key.Path)-len(ref.Name):] // one string in place of two
 	s.keys[slot], topic.keys = key, append(topic.keys, key)
 	return key, true

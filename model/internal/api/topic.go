@@ -14,6 +14,7 @@ type Topic struct {
 	Kind spec.Kind
 
 	resource spec.Resource // of a kind's topic
+	number   int           // of a kind's topic: its place in Store.kinds
 	store    *Store
 	keys     []*Key    // in order of Index
 	highest  int       // the greatest Index that has been admitted
@@ -28,7 +29,7 @@ func (s *Store) Topic(kind spec.Kind) *Topic {
 			return t
 		}
 	}
-	t := &Topic{Kind: kind, resource: ResourceOf(kind), store: s}
+	t := &Topic{Kind: kind, resource: ResourceOf(kind), number: len(s.kinds), store: s}
 	s.kinds = append(s.kinds, t)
 	return t
 }

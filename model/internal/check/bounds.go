@@ -58,7 +58,7 @@ func (j *Judge) checkBounds(by api.Author, old, rs *api.ReplicaSet) {
 	if old != nil {
 		was = old.Replicas
 	}
-	written := j.byUID[rs.UID]
+	written := j.workloadOf(&rs.Meta)
 	if written.Parent == nil || rs.Replicas == was || (was > 0 && old.Desired != d.Spec.Replicas) {
 		return
 	}

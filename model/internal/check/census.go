@@ -14,10 +14,9 @@ type Census struct {
 	store *api.Store
 	pods  api.Table[*Pod]
 	byUID map[api.UID]*Workload
-	byKey map[*api.Key]*Workload // the latest of each name
+	byKey api.Map[*Workload] // the latest of each name
 	nodes map[string]*node
-	// The last owner and node looked up, which are most often the next ones too.
-	recent     *Workload
+	// recentNode is the last one looked up, which is most often the next one too.
 	recentNode *node
 
 	podMemory      slab.Of[Pod]
@@ -95,18 +94,26 @@ func (c *Census) Pod(key *api.Key) *Pod {
 }
 
 // Workload returns the latest workload of that name, or nil.
-func (c *Census) Workload(key *api.Key) *Workload { return c.byKey[key] }
+func (c *Census) Workload(key *api.Key) *Workload { return c.byKey.Get(key) }
 
 // Owner returns the workload that controls an object, or nil.
 func (c *Census) Owner(object api.Object) *Workload {
-	uid := object.Metadata().Controller().UID
-	if uid == 0 {
+	owner := object.Metadata().Controller()
+	if owner.Key == nil {
 		return nil
 	}
-	if c.recent == nil || c.recent.uid != uid {
-		c.recent = c.byUID[uid]
+	return c.find(owner.Key, owner.UID)
+}
+
+// workloadOf returns the record of a ReplicaSet or a Deployment.
+func (c *Census) workloadOf(m *api.Meta) *Workload { return c.find(m.Key, m.UID) }
+
+// find goes by the UID. The name is only a short cut.
+func (c *Census) find(key *api.Key, uid api.UID) *Workload {
+	if w := c.byKey.Get(key); w != nil && w.uid == uid {
+		return w
 	}
-	return c.recent
+	return c.byUID[uid]
 }
 
 func (c *Census) node(name string) *node {
@@ -157,13 +164,13 @@ func (c *Census) record(by api.Author, change api.Change) {
 
 func (c *Census) recordWorkload(by api.Author, change api.Change) {
 	m := change.Object().Metadata()
-	w := c.byUID[m.UID]
+	w := c.workloadOf(m)
 	if w == nil {
 		if c.byUID == nil {
-			c.byUID, c.byKey = map[api.UID]*Workload{}, map[*api.Key]*Workload{}
+			c.byUID = map[api.UID]*Workload{}
 		}
 		w = &Workload{Key: m.Key, uid: m.UID}
-		c.byUID[m.UID], c.byKey[m.Key] = w, w
+		c.byUID[m.UID], *c.byKey.At(m.Key) = w, w
 	}
 	w.Object = change.New
 	if parent := c.Owner(change.Object()); parent != w.Parent {

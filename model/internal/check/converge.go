@@ -99,7 +99,7 @@ func (j *Judge) maturing(object api.Object) bool {
 		return false
 	}
 	young, old := false, false
-	for set, rs := range j.byUID[d.UID].sets {
+	for set, rs := range j.workloadOf(&d.Meta).sets {
 		young = young || j.available(set, rs) < set.ready
 		old = old || (rs.Replicas > 0 && !rs.Template.SameRevision(d.Spec.Template))
 	}

@@ -40,13 +40,13 @@ func ownerOf(object api.Object) []string {
 func (j *Judge) due(object api.Object) (task, string) {
 	switch o := object.(type) {
 	case *api.ReplicaSet:
-		if active := j.byUID[o.UID].active; !o.Deleting() && active < o.Replicas {
+		if active := j.workloadOf(&o.Meta).active; !o.Deleting() && active < o.Replicas {
 			return addPods, spec.ReplicaSetController
 		} else if !o.Deleting() && active > o.Replicas {
 			return removePods, spec.ReplicaSetController
 		}
 	case *api.Deployment:
-		if !o.Deleting() && j.canAdvance(j.byUID[o.UID], o.Spec) {
+		if !o.Deleting() && j.canAdvance(j.workloadOf(&o.Meta), o.Spec) {
 			return advance, spec.DeploymentController
 		}
 	case *api.Pod:

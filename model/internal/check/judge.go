@@ -87,7 +87,7 @@ func (j *Judge) written(by api.Author, change api.Change) {
 		old, rs := api.As[*api.ReplicaSet](change.Old), api.As[*api.ReplicaSet](change.New)
 		j.replicasChanged(old, rs)
 		j.checkBounds(by, old, rs)
-		j.stalls.suspectFamily(j.byUID[change.Object().Metadata().UID], by.Name == spec.DeploymentController)
+		j.stalls.suspectFamily(j.workloadOf(change.Object().Metadata()), by.Name == spec.DeploymentController)
 	case *api.Deployment, *api.Service:
 		j.stalls.suspect(change.Object().Metadata().Key, false)
 	}

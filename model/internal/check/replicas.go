@@ -16,7 +16,7 @@ func (j *Judge) replicasChanged(old, rs *api.ReplicaSet) {
 	if rs == nil {
 		return
 	}
-	w, diff := j.byUID[rs.UID], rs.Replicas
+	w, diff := j.workloadOf(&rs.Meta), rs.Replicas
 	if old != nil {
 		diff -= old.Replicas
 	}

@@ -22,7 +22,7 @@ type stallWatch struct {
 	limit    time.Duration
 	thread   sim.Thread
 	suspects []*suspect
-	byKey    map[*api.Key]*suspect
+	byKey    api.Map[*suspect]
 	timer    sim.Timer
 	memory   slab.Of[suspect]
 }
@@ -45,14 +45,14 @@ func (s *stallWatch) suspect(key *api.Key, progress bool) {
 	if s.limit == sim.Never {
 		return
 	}
-	if s.byKey == nil {
-		s.byKey, s.thread = map[*api.Key]*suspect{}, s.judge.kernel.Process("stall watch").Thread()
+	if s.thread == (sim.Thread{}) {
+		s.thread = s.judge.kernel.Process("stall watch").Thread()
 	}
-	sus := s.byKey[key]
+	sus := s.byKey.Get(key)
 	if sus == nil {
 		sus = s.memory.New()
 		sus.key = key
-		s.byKey[key], s.suspects = sus, append(s.suspects, sus)
+		*s.byKey.At(key), s.suspects = sus, append(s.suspects, sus)
 	}
 	if progress {
 		sus.waited, sus.running, sus.reported = 0, false, false
@@ -75,7 +75,7 @@ func (s *stallWatch) look() {
 			open = open || !sus.reported
 			return false
 		}
-		delete(s.byKey, sus.key)
+		*s.byKey.At(sus.key) = nil
 		return true
 	})
 	if open {
@@ -92,7 +92,7 @@ func (s *stallWatch) examine(sus *suspect, calm bool) bool {
 		return false
 	}
 	d := api.As[*api.Deployment](object)
-	running := calm && !j.world.Retrying(sus.key) && (d == nil || j.statusesTrue(j.byUID[d.UID]))
+	running := calm && !j.world.Retrying(sus.key) && (d == nil || j.statusesTrue(j.workloadOf(&d.Meta)))
 	if running && sus.running {
 		sus.waited += s.interval()
 	}
@@ -113,7 +113,7 @@ func (s *stallWatch) examine(sus *suspect, calm bool) bool {
 func (j *Judge) standing(object api.Object) string {
 	switch o := object.(type) {
 	case *api.ReplicaSet:
-		return fmt.Sprintf("%s has %s and wants %d", o.Key.Path, annotate.Count(j.byUID[o.UID].active, "active pod"), o.Replicas)
+		return fmt.Sprintf("%s has %s and wants %d", o.Key.Path, annotate.Count(j.workloadOf(&o.Meta).active, "active pod"), o.Replicas)
 	case *api.Deployment:
 		s := j.Summary(o.Key)
 		return fmt.Sprintf("%s wants %d of image %s; its revisions ask for %s", o.Key.Path, s.Replicas, o.Spec.Template.Image, formatCounts(s.Revisions))

@@ -26,7 +26,7 @@ type Summary struct {
 // Summary sums up the object of that name, whether or not it still exists.
 func (j *Judge) Summary(key *api.Key) Summary {
 	s := Summary{Kind: key.Kind, Images: map[string]int{}, Revisions: map[int]int{}}
-	switch w := j.byKey[key]; {
+	switch w := j.Workload(key); {
 	case key.Kind == spec.KindPod:
 		pod := j.Pod(key)
 		s.Starts, s.Ready = pod.starts, s.addRunning(pod)

@@ -29,7 +29,7 @@ type deploymentController struct {
 // running since before the start.
 func StartDeployments(host *Host, settled bool) Controller {
 	c := &deploymentController{}
-	c.init(host, deploymentWorkers, deploymentRetries, c.sync)
+	c.init(host, deploymentWorkers, deploymentRetries, c)
 	c.setsExpected, c.podsExpected = newExpectations(c.thread, host.Config), newExpectations(c.thread, host.Config)
 	c.deployments = c.watch(spec.KindDeployment, c.enqueue)
 	c.setCache = c.watch(spec.KindReplicaSet, c.setChanged)
@@ -92,26 +92,31 @@ func (c *deploymentController) podChanged(n informer.Notice) {
 	}
 }
 
-// sync stands for syncDeployment. A rollback is the client's doing, as it is
-// with kubectl.
-func (c *deploymentController) sync(w *worker, key *api.Key) error {
+// read and act stand for syncDeployment. A rollback is the client's doing, as it
+// is with kubectl.
+func (c *deploymentController) read(w *worker, key *api.Key) sequel {
 	d := api.As[*api.Deployment](c.deployments.Get(key))
 	if d == nil {
 		c.setsExpected.clear(key)
 		c.podsExpected.clear(key)
-		return nil
+		return never
 	}
 	if c.Config.DeploymentExpectations == spec.ExpectBeforeWrite {
 		for _, e := range [...]*expectations{&c.setsExpected, &c.podsExpected} {
 			if !e.satisfied(key) {
 				e.heldBack(key)
-				return nil
+				return never
 			}
 		}
 		c.setsExpected.set(key, 0, 0)
 		c.podsExpected.set(key, 0, 0)
 	}
-	w.step()
+	w.deployment.d = d
+	return afterOthers
+}
+
+func (c *deploymentController) act(w *worker, _ *api.Key) error {
+	d := w.deployment.d
 	sets, err := claim(w, &w.sets, d, &c.sets, func(*api.ReplicaSet) bool { return true })
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"slices"
 	"time"
 
 	"example.com/simrun/model/internal/annotate"
@@ -17,21 +18,21 @@ type expectations struct {
 	thread  sim.Thread
 	clock   sim.Clock
 	config  *timing.Config
-	records map[*api.Key]*expectation
+	records api.Map[*expectation]
 }
 
 // expectation counts the creations and deletions that a controller has asked for
 // and not yet seen. The counts may go negative.
 type expectation struct {
 	adds, deletes int
-	// victims is nil unless deletes are tracked by name.
-	victims map[*api.Key]bool
+	// victims is the deletes not yet seen, if they are tracked by name.
+	victims []*api.Key
 	since   time.Time
 	timeout time.Duration
 }
 
 func newExpectations(t sim.Thread, config *timing.Config) expectations {
-	return expectations{thread: t, clock: t.Kernel(), config: config, records: map[*api.Key]*expectation{}}
+	return expectations{thread: t, clock: t.Kernel(), config: config}
 }
 
 func (r *expectation) fulfilled() bool { return r.adds <= 0 && r.deletes <= 0 }
@@ -41,16 +42,16 @@ func (e *expectations) expired(r *expectation) bool { return e.clock.Since(r.sin
 // get reads a record. The TTL store hides an expired one and deletes it in the
 // background, by key, whatever has been stored there by then.
 func (e *expectations) get(key *api.Key) *expectation {
-	r := e.records[key]
+	r := e.records.Get(key)
 	if r == nil || e.config.ExpectationsStore != spec.StoreRacyTTL || !e.expired(r) {
 		return r
 	}
 	e.giveUp(key, r)
 	e.thread.After(e.config.Step, func() {
-		if fresh := e.records[key]; fresh != nil && fresh != r {
+		if fresh := e.records.Get(key); fresh != nil && fresh != r {
 			e.emit(spec.ExpectationsErased, key, fresh)
 		}
-		delete(e.records, key)
+		e.clear(key)
 	})
 	return nil
 }
@@ -77,7 +78,7 @@ func (e *expectations) giveUp(key *api.Key, r *expectation) {
 
 // heldBack reports that a key's record has put off a sync's work.
 func (e *expectations) heldBack(key *api.Key) {
-	if r := e.records[key]; r != nil && !r.fulfilled() {
+	if r := e.records.Get(key); r != nil && !r.fulfilled() {
 		e.emit(spec.ExpectationsPending, key, r)
 	}
 }
@@ -85,7 +86,7 @@ func (e *expectations) heldBack(key *api.Key) {
 // set overwrites both counts and restarts the clock.
 func (e *expectations) set(key *api.Key, adds, deletes int) *expectation {
 	r := &expectation{adds: adds, deletes: deletes, since: e.clock.Now(), timeout: e.thread.Draw(e.config.Expiry)}
-	e.records[key] = r
+	*e.records.At(key) = r
 	if !r.fulfilled() {
 		e.emit(spec.ExpectationsSet, key, r)
 	}
@@ -95,9 +96,9 @@ func (e *expectations) set(key *api.Key, adds, deletes int) *expectation {
 func (e *expectations) expectDeletes(key *api.Key, victims []*api.Pod) {
 	r := e.set(key, 0, len(victims))
 	if e.config.DeleteTracking == spec.TrackByName {
-		r.victims = make(map[*api.Key]bool, len(victims))
-		for _, pod := range victims {
-			r.victims[pod.Key] = true
+		r.victims = make([]*api.Key, len(victims))
+		for i, pod := range victims {
+			r.victims[i] = pod.Key
 		}
 	}
 }
@@ -118,13 +119,15 @@ func (e *expectations) lower(key *api.Key, adds, deletes int) { e.raise(key, -ad
 func (e *expectations) deletionObserved(key, pod *api.Key) {
 	if e.config.DeleteTracking == spec.TrackCount {
 		e.lower(key, 0, 1)
-	} else if r := e.get(key); r != nil && r.victims[pod] {
-		delete(r.victims, pod)
-		r.deletes--
+	} else if r := e.get(key); r != nil {
+		if i := slices.Index(r.victims, pod); i >= 0 {
+			r.victims = slices.Delete(r.victims, i, i+1)
+			r.deletes--
+		}
 	}
 }
 
-func (e *expectations) clear(key *api.Key) { delete(e.records, key) }
+func (e *expectations) clear(key *api.Key) { *e.records.At(key) = nil }
 
 func (e *expectations) emit(kind spec.Event, key *api.Key, r *expectation) {
 	sim.Emit(e.thread, sim.Kind(kind), key.Path, expectationNote{kind, key, r.adds, r.deletes})

@@ -23,7 +23,7 @@ type GarbageCollector struct {
 // caches, since it came later than that fix.
 func StartGarbageCollector(host *Host) *GarbageCollector {
 	gc := &GarbageCollector{caches: map[spec.Kind]*informer.Informer{}, dependents: map[api.UID][]*api.Key{}}
-	gc.init(host, garbageWorkers, 0, gc.sync)
+	gc.init(host, garbageWorkers, 0, gc)
 	for _, topic := range host.Client.Store().Topics() {
 		if topic.Kind != spec.KindNode {
 			gc.caches[topic.Kind] = gc.watch(topic.Kind, gc.changed)
@@ -95,11 +95,15 @@ func (gc *GarbageCollector) enqueueAll(keys []*api.Key) {
 	}
 }
 
-// sync stands for attemptToDeleteItem and attemptToOrphanWorker.
-func (gc *GarbageCollector) sync(w *worker, key *api.Key) error {
+// read and act stand for attemptToDeleteItem and attemptToOrphanWorker.
+func (gc *GarbageCollector) read(_ *worker, key *api.Key) sequel {
 	if m := gc.cached(key, 0); m == nil || (!m.Deleting() && gc.ownersLive(m)) {
-		return nil
+		return never
 	}
+	return atOnce
+}
+
+func (gc *GarbageCollector) act(w *worker, key *api.Key) error {
 	live, err := w.call(api.Get(key))
 	if err != nil {
 		return unlessGone(err)

@@ -46,23 +46,47 @@ type base struct {
 	informers []*informer.Informer
 	queue     *informer.WorkQueue
 	pool      pool
+	syncer    syncer
+	retries   int
 	unsynced  int
+}
+
+// syncer is the two parts of a sync.
+type syncer interface {
+	// read looks at the caches, and cannot wait.
+	read(*worker, *api.Key) sequel
+	// act does the rest.
+	act(*worker, *api.Key) error
 }
 
 // init prepares the workers. A sync that fails is retried with back-off, at most
 // retries times if that is not zero.
-func (b *base) init(host *Host, workers, retries int, sync func(*worker, *api.Key) error) {
-	b.Host, b.thread = host, host.Process.Thread()
+func (b *base) init(host *Host, workers, retries int, syncer syncer) {
+	b.Host, b.thread, b.syncer, b.retries = host, host.Process.Thread(), syncer, retries
 	b.queue = informer.NewWorkQueue(b.thread, b.pool.wake)
-	b.pool.init(host, workers, b.queue.Len, func(w *worker) {
-		key := b.queue.Get()
-		if err := sync(w, key); err != nil && (retries == 0 || b.queue.NumRequeues(key) < retries) {
-			b.queue.AddRateLimited(key)
-		} else {
-			b.queue.Forget(key)
-		}
-		b.queue.Done(key)
-	})
+	b.pool.init(host, workers, b)
+}
+
+func (b *base) pending() int { return b.queue.Len() }
+
+func (b *base) begin(w *worker) sequel {
+	w.key = b.queue.Get()
+	next := b.syncer.read(w, w.key)
+	if next == never {
+		b.done(w.key, nil)
+	}
+	return next
+}
+
+func (b *base) serve(w *worker) { b.done(w.key, b.syncer.act(w, w.key)) }
+
+func (b *base) done(key *api.Key, err error) {
+	if err != nil && (b.retries == 0 || b.queue.NumRequeues(key) < b.retries) {
+		b.queue.AddRateLimited(key)
+	} else {
+		b.queue.Forget(key)
+	}
+	b.queue.Done(key)
 }
 
 func (b *base) watch(kind spec.Kind, handle func(informer.Notice)) *informer.Informer {

@@ -8,11 +8,10 @@ import (
 // pool is a controller's worker goroutines. One is made only when all the others
 // are busy.
 type pool struct {
-	host    *Host
-	thread  sim.Thread
-	limit   int
-	pending func() int
-	serve   func(*worker)
+	host   *Host
+	thread sim.Thread
+	limit  int
+	job    job
 
 	started bool
 	made    int
@@ -20,24 +19,46 @@ type pool struct {
 	waking  int // workers on their way to take an item
 }
 
+// job is what a pool's workers do.
+type job interface {
+	// pending counts the items that no worker has taken.
+	pending() int
+	// begin takes an item, and does with it what needs no waiting. That spares a
+	// switch to the worker's coroutine.
+	begin(*worker) sequel
+	// serve does the rest.
+	serve(*worker)
+}
+
+// sequel says when serve follows begin.
+type sequel uint8
+
+const (
+	never sequel = iota
+	atOnce
+	afterOthers // other actors can run in between
+)
+
 // worker is one goroutine. Other actors can run whenever it waits.
 type worker struct {
 	pool *pool
 	co   *sim.Coroutine
+	wake func()
 
 	result  api.Object
 	err     error
 	replied func(api.Object, error)
 
 	// Room for the state of one sync.
+	key        *api.Key
+	replicaSet replicaSetSync
 	deployment deploymentSync
 	pods       []*api.Pod
 	sets       []*api.ReplicaSet
 }
 
-// init prepares the pool. serve takes one of the pending items and handles it.
-func (p *pool) init(host *Host, limit int, pending func() int, serve func(*worker)) {
-	*p = pool{host: host, thread: host.Workers.Thread(), limit: limit, pending: pending, serve: serve}
+func (p *pool) init(host *Host, limit int, job job) {
+	*p = pool{host: host, thread: host.Workers.Thread(), limit: limit, job: job}
 }
 
 func (p *pool) start() {
@@ -49,9 +70,9 @@ func (p *pool) start() {
 func (p *pool) free() int { return len(p.idle) + p.limit - p.made }
 
 func (p *pool) wake() {
-	for p.started && p.waking < p.pending() && p.free() > 0 {
+	for p.started && p.free() > 0 && p.waking < p.job.pending() {
 		p.waking++
-		p.thread.After(p.host.Config.Step, p.take().co.Resume)
+		p.thread.After(p.host.Config.Step, p.take().wake)
 	}
 }
 
@@ -63,22 +84,36 @@ func (p *pool) take() *worker {
 	}
 	p.made++
 	w := &worker{pool: p}
+	w.wake = w.begin
 	w.replied = func(result api.Object, err error) {
 		w.result, w.err = result, err
 		w.co.Resume()
 	}
-	w.co = p.thread.Coroutine(func(co *sim.Coroutine) {
-		for {
-			p.waking--
-			if p.pending() > 0 {
-				p.serve(w)
-			}
-			p.idle = append(p.idle, w)
-			p.wake()
-			co.Wait()
-		}
+	w.co = p.thread.Coroutine(func(*sim.Coroutine) {
+		p.job.serve(w)
+		w.rest()
 	})
 	return w
+}
+
+func (w *worker) begin() {
+	p, next := w.pool, never
+	if p.waking--; p.job.pending() > 0 {
+		next = p.job.begin(w)
+	}
+	switch next {
+	case never:
+		w.rest()
+	case atOnce:
+		w.co.Resume()
+	case afterOthers:
+		p.thread.After(p.host.Config.Step, w.co.Resume)
+	}
+}
+
+func (w *worker) rest() {
+	w.pool.idle = append(w.pool.idle, w)
+	w.pool.wake()
 }
 
 // step lets other actors run.

@@ -22,7 +22,7 @@ type replicaSetController struct {
 // running since before the start.
 func StartReplicaSets(host *Host, settled bool) Controller {
 	c := &replicaSetController{}
-	c.init(host, replicaSetWorkers, 0, c.sync)
+	c.init(host, replicaSetWorkers, 0, c)
 	c.expectations = newExpectations(c.thread, host.Config)
 	c.sets = c.watch(spec.KindReplicaSet, func(n informer.Notice) {
 		c.siblings.update(n)

@@ -14,16 +14,26 @@ import (
 // burstReplicas caps the creations or deletions of one sync.
 const burstReplicas = 500
 
-// sync stands for syncReplicaSet. Expectations are read before the pods are, so
-// that a pod which arrives in between is not missed by both.
-func (c *replicaSetController) sync(w *worker, key *api.Key) error {
+// replicaSetSync is what one sync has read.
+type replicaSetSync struct {
+	rs        *api.ReplicaSet
+	satisfied bool
+}
+
+// read and act stand for syncReplicaSet. Expectations are read before the pods
+// are, so that a pod which arrives in between is not missed by both.
+func (c *replicaSetController) read(w *worker, key *api.Key) sequel {
 	rs := c.cached(key)
 	if rs == nil {
 		c.expectations.clear(key)
-		return nil
+		return never
 	}
-	satisfied := c.expectations.satisfied(key)
-	w.step()
+	w.replicaSet = replicaSetSync{rs: rs, satisfied: c.expectations.satisfied(key)}
+	return afterOthers
+}
+
+func (c *replicaSetController) act(w *worker, key *api.Key) error {
+	rs, satisfied := w.replicaSet.rs, w.replicaSet.satisfied
 	pods, err := claim(w, &w.pods, rs, &c.pods, (*api.Pod).Active)
 	if err != nil {
 		return err

@@ -25,7 +25,7 @@ type scheduler struct {
 // before the start.
 func StartScheduler(host *Host, settled bool) Controller {
 	s := &scheduler{}
-	s.init(host, 1, 0, s.schedule)
+	s.init(host, 1, 0, s)
 	s.watch(spec.KindNode, func(n informer.Notice) {
 		s.placer.SetNode(n.Key.Name, api.As[*api.Node](n.New))
 		s.retryUnfit()
@@ -59,15 +59,23 @@ func (s *scheduler) retryUnfit() {
 	s.unfit = s.unfit[:0]
 }
 
-func (s *scheduler) schedule(_ *worker, key *api.Key) error {
+// read is all of a cycle, since binding goes on in the background.
+func (s *scheduler) read(_ *worker, key *api.Key) sequel {
+	s.schedule(key)
+	return never
+}
+
+func (s *scheduler) act(*worker, *api.Key) error { return nil }
+
+func (s *scheduler) schedule(key *api.Key) {
 	pod := api.As[*api.Pod](s.pods.Get(key))
 	if pod == nil || pod.Node != "" || pod.Deleting() || s.placer.placed.Get(key).pod != nil {
-		return nil
+		return
 	}
 	node := s.placer.Choose(pod)
 	if node == "" {
 		s.unfit = append(s.unfit, key)
-		return nil
+		return
 	}
 	s.placer.Place(pod, node)
 	s.Client.Call(s.pool.thread, bind(pod, node), func(_ api.Object, err error) {
@@ -79,7 +87,6 @@ func (s *scheduler) schedule(_ *worker, key *api.Key) error {
 			}
 		}
 	})
-	return nil
 }
 
 func bind(pod *api.Pod, node string) api.Request {

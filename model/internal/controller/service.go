@@ -49,7 +49,7 @@ type serviceEntry struct {
 func StartServices(host *Host, cloud *Cloud, settled bool) Controller {
 	feed := host.Feed(spec.Services)
 	c := &serviceController{Host: host, cloud: cloud, consumer: feed.Consumer.Thread()}
-	c.pool.init(host, serviceWorkers, func() int { return len(c.handed) }, c.serve)
+	c.pool.init(host, serviceWorkers, c)
 	c.stream.Init(host.Config, feed, host.Client.Store().Topic(spec.KindService), &c.known, c.pop)
 	c.pool.start()
 	if !settled {
@@ -104,6 +104,10 @@ func (c *serviceController) pop() {
 		c.pop()
 	})
 }
+
+func (c *serviceController) pending() int { return len(c.handed) }
+
+func (c *serviceController) begin(*worker) sequel { return atOnce }
 
 // serve stands for watchServices. Only the newest delta is used. After an error
 // the deltas go back on the queue, however stale they are by then.

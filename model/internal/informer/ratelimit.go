@@ -35,4 +35,8 @@ func (l *rateLimiter) when(key *api.Key) time.Duration {
 	return max(own, l.bucket.ReserveN(now, 1).DelayFrom(now))
 }
 
-func (l *rateLimiter) forget(key *api.Key) { delete(l.failures, key) }
+func (l *rateLimiter) forget(key *api.Key) {
+	if len(l.failures) > 0 {
+		delete(l.failures, key)
+	}
+}

@@ -14,8 +14,7 @@ type WorkQueue struct {
 	thread  sim.Thread
 	filled  func()
 	order   line[*work]
-	keys    map[*api.Key]*work
-	recent  *work // the last one looked up, which is most often the next one too
+	keys    api.Map[*work]
 	memory  slab.Of[work]
 	limiter rateLimiter
 	active  int // keys being processed
@@ -33,19 +32,15 @@ type work struct {
 
 // NewWorkQueue returns an empty queue. filled is called for each key queued.
 func NewWorkQueue(t sim.Thread, filled func()) *WorkQueue {
-	return &WorkQueue{thread: t, filled: filled, keys: map[*api.Key]*work{}, limiter: rateLimiter{clock: t.Kernel()}}
+	return &WorkQueue{thread: t, filled: filled, limiter: rateLimiter{clock: t.Kernel()}}
 }
 
 func (q *WorkQueue) work(key *api.Key) *work {
-	if q.recent != nil && q.recent.key == key {
-		return q.recent
-	}
-	w := q.keys[key]
+	w := q.keys.Get(key)
 	if w == nil {
 		w = q.memory.New()
-		w.key, q.keys[key] = key, w
+		w.key, *q.keys.At(key) = key, w
 	}
-	q.recent = w
 	return w
 }
 
@@ -126,7 +121,7 @@ func (q *WorkQueue) Done(key *api.Key) {
 
 // Retrying reports whether a key is waiting out a retry.
 func (q *WorkQueue) Retrying(key *api.Key) bool {
-	w := q.keys[key]
+	w := q.keys.Get(key)
 	return w != nil && w.retrying
 }
 
