@@ -71,9 +71,13 @@ func EmitAs[N fmt.Stringer](k *Kernel, actor string, kind Kind, object string, n
 
 func (k *Kernel) emit(actor string, kind Kind, object string) EventID {
 	k.emitted++
-	e := Event{ID: k.emitted, Cause: k.cause, At: k.now, Kind: kind, Actor: actor, Object: object}
-	k.cause = e.ID
-	k.digest = mixString(mixString(mixString(mix(k.digest, uint64(e.At)), string(kind)), actor), object)
+	cause := k.cause
+	k.cause = k.emitted
+	k.digest = mixString(mixString(mixString(mix(k.digest, uint64(k.now)), string(kind)), actor), object)
+	if k.trace == nil && k.observer == nil {
+		return k.cause
+	}
+	e := Event{ID: k.emitted, Cause: cause, At: k.now, Kind: kind, Actor: actor, Object: object}
 	if k.trace != nil {
 		k.trace.Events = append(k.trace.Events, e)
 	}

@@ -111,7 +111,10 @@ func (k *Kernel) Next(fn func()) {
 
 // Due is the time of the earliest queued step, or Never. The step may turn out
 // to be cancelled.
-func (k *Kernel) Due() time.Duration { return k.queue.first().at }
+func (k *Kernel) Due() time.Duration {
+	e, _ := k.queue.first()
+	return e.at
+}
 
 // Run runs every step that is due by the given time and moves the clock there.
 // It stops early and returns false once it has run budget steps, or when an
@@ -119,14 +122,17 @@ func (k *Kernel) Due() time.Duration { return k.queue.first().at }
 func (k *Kernel) Run(until time.Duration, budget int64) bool {
 	k.runNext()
 	for last := min(until, Never-1); ; {
-		e := k.queue.first()
+		e, soon := k.queue.firstIfSoon()
+		if !soon {
+			e, soon = k.queue.first()
+		}
 		if e.at > last {
 			break
 		}
 		if budget <= 0 || (k.order != nil && k.order.abandoned) {
 			return false
 		}
-		k.queue.pop(e)
+		k.queue.pop(e, soon)
 		s := &k.steps[e.step()]
 		p := s.process
 		switch {

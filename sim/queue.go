@@ -42,25 +42,34 @@ func (e entry) before(other entry) bool {
 type queue struct {
 	// soon[:count] is sorted with the earliest last.
 	soon  [soonRoom]entry
-	count int
+	count uint
 	// shutUntil is when soon next takes entries. It shuts for a while on filling
 	// up, since the tournament is the quicker for a crowd.
 	shutUntil time.Duration
-	rest      tournament
+	// restDue is no later than any entry of rest.
+	restDue time.Duration
+	rest    tournament
 }
 
-// first is the earliest entry, or absent.
-func (q *queue) first() entry {
-	e := q.rest.first()
+// firstIfSoon is a short cut to first, for when that is plainly in soon.
+func (q *queue) firstIfSoon() (e entry, ok bool) {
+	e = q.soon[(q.count-1)%soonRoom]
+	return e, q.count > 0 && e.at < q.restDue
+}
+
+// first is the earliest entry, or absent. soon says where it is.
+func (q *queue) first() (e entry, soon bool) {
+	e = q.rest.first()
+	q.restDue = e.at
 	if q.count > 0 && q.soon[q.count-1].before(e) {
-		return q.soon[q.count-1]
+		return q.soon[q.count-1], true
 	}
-	return e
+	return e, false
 }
 
-// pop removes e, which first has just returned.
-func (q *queue) pop(e entry) {
-	if q.count > 0 && q.soon[q.count-1].rank == e.rank {
+// pop removes what first has just returned.
+func (q *queue) pop(e entry, soon bool) {
+	if soon {
 		q.count--
 	} else {
 		q.rest.pop(e)
@@ -69,19 +78,21 @@ func (q *queue) pop(e entry) {
 
 // push adds an entry for a step that has none, and for which there is room.
 func (q *queue) push(now time.Duration, e entry) {
-	if now < q.shutUntil || e.at-now > horizon {
+	if now < q.shutUntil || e.at-now > horizon || q.count == soonRoom {
+		if q.count == soonRoom {
+			q.shutUntil = now + horizon
+		}
+		q.restDue = min(q.restDue, e.at)
 		q.rest.push(e)
 		return
 	}
 	i := q.count
-	if i == soonRoom {
-		q.shutUntil = now + horizon
-		q.rest.push(e)
-		return
+	for q.count++; i > 0; i-- {
+		other := q.soon[(i-1)%soonRoom]
+		if other.at > e.at || (other.at == e.at && other.rank > e.rank) {
+			break
+		}
+		q.soon[i%soonRoom] = other
 	}
-	for ; i > 0 && q.soon[i-1].before(e); i-- {
-		q.soon[i] = q.soon[i-1]
-	}
-	q.soon[i] = e
-	q.count++
+	q.soon[i%soonRoom] = e
 }

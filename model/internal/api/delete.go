@@ -44,7 +44,7 @@ type Removal struct {
 // PlanRemoval stands for rest.BeforeDelete and the generic registry's
 // updateForGracefulDeletionAndFinalizers. It changes nothing.
 func (s *Store) PlanRemoval(old Object, options DeleteOptions) Removal {
-	was, marked := old.Metadata(), old.Clone()
+	was, marked := old.Metadata(), s.clone(old)
 	m := marked.Metadata()
 	m.holdIf(OrphanFinalizer, options.Cascade == spec.Orphan)
 	m.holdIf(ForegroundFinalizer, options.Cascade == spec.Foreground)

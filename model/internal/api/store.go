@@ -68,6 +68,7 @@ type Store struct {
 	observers []func(Author, Change)
 	changes   slab.Of[Change]
 	names     slab.Of[Key]
+	versions  versions
 }
 
 // NewStore returns an empty store. If graceful is set, a bound pod outlives its
@@ -188,7 +189,7 @@ func (s *Store) Patch(by Author, key *Key, uid UID, edit func(Object) bool) (Obj
 	case key.current.Metadata().UID != uid:
 		return nil, ErrConflict
 	}
-	if clone := key.current.Clone(); edit(clone) {
+	if clone := s.clone(key.current); edit(clone) {
 		return s.Update(by, clone)
 	}
 	return key.current, nil

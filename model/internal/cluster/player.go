@@ -35,21 +35,16 @@ type step struct {
 
 func (c *cluster) armSteps() {
 	c.steps, c.agenda = make([]step, len(c.scenario.Steps)), make([]*step, len(c.scenario.Steps))
-	watching := false
 	for i := range c.steps {
 		c.steps[i] = step{Step: &c.scenario.Steps[i], number: i + 1}
-		c.agenda[i], watching = &c.steps[i], watching || c.steps[i].When != nil
+		c.agenda[i] = &c.steps[i]
 	}
 	slices.SortStableFunc(c.agenda, func(a, b *step) int { return cmp.Compare(a.At, b.At) })
-	if watching {
-		c.kernel.Observe(c.observe)
-	} else {
-		c.kernel.Observe(c.Observe)
-	}
+	c.kernel.Observe(c.Observe)
 	// A trigger with no time of its own is armed before anything happens.
 	c.agenda = slices.DeleteFunc(c.agenda, func(s *step) bool {
 		if s.When != nil && s.At == 0 {
-			c.armed = append(c.armed, s)
+			c.arm(s)
 		}
 		return s.When != nil && s.At == 0
 	})
@@ -71,13 +66,19 @@ func (c *cluster) advance() {
 	if s.When == nil {
 		c.fire(s)
 	} else {
-		c.armed = append(c.armed, s)
+		c.arm(s)
 	}
 	if len(c.agenda) > 0 && c.agenda[0].At == s.At {
 		c.kernel.Next(c.advance)
 	} else {
 		c.awaitAgenda()
 	}
+}
+
+// arm has events matched against a step's trigger, until it fires.
+func (c *cluster) arm(s *step) {
+	c.armed = append(c.armed, s)
+	c.kernel.Observe(c.observe)
 }
 
 func (c *cluster) observe(e sim.Event) {
@@ -92,7 +93,9 @@ func (c *cluster) observe(e sim.Event) {
 		if s.matches++; s.matches < s.When.Nth {
 			continue
 		}
-		c.armed = slices.Delete(c.armed, i, i+1)
+		if c.armed = slices.Delete(c.armed, i, i+1); len(c.armed) == 0 {
+			c.kernel.Observe(c.Observe)
+		}
 		i--
 		if fire := func() { c.fire(s) }; s.When.After == 0 {
 			c.kernel.Next(fire)

@@ -91,8 +91,7 @@ func (s *settler) addPod(pod *api.Pod) bool {
 		s.seed(api.Copy(pod))
 		return false
 	}
-	stored := n.pods.New()
-	*stored = *pod
+	stored := n.pods.Copy(pod)
 	stored.Status = settledStatus
 	s.seed(stored)
 	s.placer.Place(stored, pod.Node)

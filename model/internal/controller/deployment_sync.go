@@ -189,7 +189,7 @@ func (s *deploymentSync) resolveClash(key *api.Key) error {
 func (s *deploymentSync) resize(rs *api.ReplicaSet, size int) (*api.ReplicaSet, error) {
 	s.announce()
 	beforeWrite := s.controller.Config.DeploymentExpectations == spec.ExpectBeforeWrite
-	rs = api.Copy(rs)
+	rs = api.Clone(s.controller.Client.Store(), rs)
 	if beforeWrite {
 		s.controller.podsExpected.raise(s.d.Key, max(size-rs.Replicas, 0), max(rs.Replicas-size, 0))
 	}
@@ -234,7 +234,7 @@ func (s *deploymentSync) updateStatus() error {
 	if status == s.d.Status {
 		return nil
 	}
-	d := api.Copy(s.d)
+	d := api.Clone(s.controller.Client.Store(), s.d)
 	d.Status = status
 	_, err := s.write(api.Update(d))
 	return err

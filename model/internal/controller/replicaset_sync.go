@@ -67,7 +67,9 @@ func (c *replicaSetController) createPods(w *worker, rs *api.ReplicaSet, count i
 		size := min(batch, count)
 		count -= size
 		w.callAll(size,
-			func(int) api.Request { return api.Generate(spec.KindPod, rs.Key, api.Copy(prototype)) },
+			func(int) api.Request {
+				return api.Generate(spec.KindPod, rs.Key, api.Clone(c.Client.Store(), prototype))
+			},
 			func(_ int, failure error) { failures, err = failures+1, failure })
 	}
 	if failures > 0 {
@@ -109,7 +111,7 @@ func (c *replicaSetController) updateStatus(w *worker, rs *api.ReplicaSet, pods 
 		return nil
 	}
 	write := func(base *api.ReplicaSet) error {
-		updated := api.Copy(base)
+		updated := api.Clone(c.Client.Store(), base)
 		updated.Status = status
 		_, err := w.call(api.Update(updated))
 		return err

@@ -31,3 +31,10 @@ func (s *Of[T]) New() *T {
 	s.free = s.free[1:]
 	return value
 }
+
+// Copy is new(*value).
+func (s *Of[T]) Copy(value *T) *T {
+	c := s.New()
+	*c = *value
+	return c
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/slab"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -18,6 +19,7 @@ type merger struct {
 
 	pods [len(kinds)]Pods
 	seen Set
+	room slab.Of[[2]Pod]
 }
 
 func (m *merger) stored(source spec.Source) *Pods {
@@ -46,7 +48,8 @@ func (m *merger) merge(out []Update, source spec.Source, pods Pods) []Update {
 	first := !m.seen.Has(SetOf(source))
 	m.seen |= SetOf(source)
 	stored := m.stored(source)
-	d := classify(source, *stored, pods)
+	var d difference
+	d.classify(source, *stored, pods)
 	*stored = pods
 	return m.updates(out, source, &d, first)
 }
@@ -60,7 +63,10 @@ func (m *merger) mergeChange(out []Update, source spec.Source, change *api.Chang
 		}
 		return Pods{pod}
 	}
-	d := classify(source, listOf(m.stored(source).apply(change)), listOf(api.As[*api.Pod](change.New)))
+	// The old version can only be removed, and the new one goes in at most one list.
+	room := m.room.New()
+	d := difference{removes: room[:0:1], adds: room[1:1], updates: room[1:1], deletes: room[1:1], reconciles: room[1:1]}
+	d.classify(source, listOf(m.stored(source).apply(change)), listOf(api.As[*api.Pod](change.New)))
 	return m.updates(out, source, &d, false)
 }
 

@@ -70,7 +70,7 @@ type difference struct {
 }
 
 // classify stands for podStorage.merge and checkAndUpdatePod.
-func classify(source spec.Source, old, fresh Pods) (d difference) {
+func (d *difference) classify(source spec.Source, old, fresh Pods) {
 	for len(old) > 0 || len(fresh) > 0 {
 		switch {
 		case len(old) > 0 && len(fresh) > 0 && old[0] == fresh[0]:
@@ -84,7 +84,6 @@ func classify(source spec.Source, old, fresh Pods) (d difference) {
 			old, fresh = old[1:], fresh[1:]
 		}
 	}
-	return d
 }
 
 func (d *difference) changed(old *api.Pod, pod Pod) {
