@@ -1,8 +1,8 @@
 package api
 
 import (
-	"reflect"
 	"time"
+	"unsafe"
 
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -91,9 +91,10 @@ func suffix(h uint64, length int) string {
 	return string(text[:length])
 }
 
-// SameSet reports whether a and b are one and the same map, and not empty.
+// SameSet reports whether a and b are one and the same map, and not nil. A map
+// value is a pointer, and reflect takes fifty instructions to say which.
 func SameSet(a, b labels.Set) bool {
-	return len(a) > 0 && reflect.ValueOf(a).UnsafePointer() == reflect.ValueOf(b).UnsafePointer()
+	return a != nil && *(*unsafe.Pointer)(unsafe.Pointer(&a)) == *(*unsafe.Pointer)(unsafe.Pointer(&b))
 }
 
 // ForRevision is the template with HashLabel set to name or, if that is empty,

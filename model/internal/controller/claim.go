@@ -8,6 +8,7 @@ import (
 
 	"example.com/simrun/model/internal/api"
 	"example.com/simrun/model/internal/informer"
+	"example.com/simrun/model/internal/slab"
 )
 
 const firstGroupRoom = 16
@@ -19,6 +20,13 @@ type ownerIndex[T api.Object] struct {
 	// orphans are the objects with labels and no controller.
 	orphans []T
 	places  api.Table[place[T]]
+	memory  slab.Of[groupRoom[T]]
+}
+
+// groupRoom is a group, with room for its first few members.
+type groupRoom[T api.Object] struct {
+	members []T
+	first   [firstGroupRoom]T
 }
 
 // place is where an object is in an index. Its group is nil if it is in none.
@@ -43,7 +51,9 @@ func (x *ownerIndex[T]) group(object api.Object) *[]T {
 		if x.groups == nil {
 			x.groups = map[api.UID]*[]T{}
 		}
-		group = new(make([]T, 0, firstGroupRoom))
+		room := x.memory.New()
+		room.members = room.first[:0]
+		group = &room.members
 		x.groups[uid] = group
 	}
 	return group
@@ -122,7 +132,7 @@ func claim[T api.Object](w *worker, scratch *[]T, owner api.Object, index *owner
 	var strays, foundlings []T
 	// Pods share their template's set of labels, which validation has already matched.
 	var matched labels.Set
-	if rs := api.As[*api.ReplicaSet](owner); rs != nil {
+	if rs := api.As[*api.ReplicaSet](owner); rs != nil && len(rs.Template.Labels) > 0 {
 		matched = rs.Template.Labels
 	}
 	for _, o := range owned {

@@ -123,7 +123,7 @@ func (c *deploymentController) act(w *worker, _ *api.Key) error {
 	}
 	slices.SortFunc(sets, oldestFirst)
 	s := &w.deployment
-	*s = deploymentSync{rollout: newRollout(d, sets, s), controller: c, worker: w}
+	*s = deploymentSync{rollout: newRollout(d, s.limits, sets, s), controller: c, worker: w}
 	return s.run()
 }
 

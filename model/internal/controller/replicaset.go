@@ -16,6 +16,10 @@ type replicaSetController struct {
 	pods              ownerIndex[*api.Pod]
 	siblings          ownerIndex[*api.ReplicaSet]
 	expectations      expectations
+
+	// Room for ranking victims.
+	crowd map[string]int
+	ranks []rankedPod
 }
 
 // StartReplicaSets runs a new ReplicaSet controller. A settled one has been

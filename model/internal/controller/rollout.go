@@ -12,11 +12,18 @@ import (
 // rollout is the arithmetic of one sync, over the Deployment and ReplicaSets that
 // it read. Its lists follow its own writes.
 type rollout struct {
-	d                  *api.Deployment
+	d *api.Deployment
+	limits
+	fresh   *api.ReplicaSet   // of the current template; nil if there is none
+	old     []*api.ReplicaSet // oldest first
+	resizer resizer
+}
+
+// limits are the fenceposts of one spec. Each sync hands them to the next, which
+// spares parsing the percentages again.
+type limits struct {
+	of                 *api.DeploymentSpec
 	surge, unavailable int
-	fresh              *api.ReplicaSet   // of the current template; nil if there is none
-	old                []*api.ReplicaSet // oldest first
-	resizer            resizer
 }
 
 type resizer interface {
@@ -25,9 +32,12 @@ type resizer interface {
 }
 
 // newRollout sorts sets, which are oldest first, into the new one and the old.
-func newRollout(d *api.Deployment, sets []*api.ReplicaSet, resizer resizer) rollout {
-	r := rollout{d: d, old: sets, resizer: resizer}
-	r.surge, r.unavailable = fenceposts(d.Spec)
+func newRollout(d *api.Deployment, last limits, sets []*api.ReplicaSet, resizer resizer) rollout {
+	r := rollout{d: d, limits: last, old: sets, resizer: resizer}
+	if last.of != d.Spec {
+		r.of = d.Spec
+		r.surge, r.unavailable = fenceposts(d.Spec)
+	}
 	if i := slices.IndexFunc(sets, func(rs *api.ReplicaSet) bool { return rs.Template.SameRevision(d.Spec.Template) }); i >= 0 {
 		r.fresh = sets[i]
 		r.old = slices.Delete(sets, i, i+1)

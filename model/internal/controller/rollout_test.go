@@ -38,7 +38,7 @@ func rolloutOf(d *api.DeploymentSpec, sizes ...size) *rollout {
 		})
 	}
 	var r offline
-	r.rollout = newRollout(&api.Deployment{Spec: d}, sets, &r)
+	r.rollout = newRollout(&api.Deployment{Spec: d}, limits{}, sets, &r)
 	return &r.rollout
 }
 

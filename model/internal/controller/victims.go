@@ -22,16 +22,33 @@ func (c *replicaSetController) victims(rs *api.ReplicaSet, pods []*api.Pod) []*a
 	if owner := rs.Controller(); owner.Key != nil && rs.Key.Kind == spec.KindReplicaSet {
 		related = c.siblings.of(owner.UID)
 	}
-	crowd := make(map[string]int, len(pods))
+	if c.crowd == nil {
+		c.crowd = map[string]int{}
+	}
 	for _, set := range related {
 		for _, pod := range c.pods.of(set.UID) {
 			if pod.Active() {
-				crowd[pod.Node]++
+				c.crowd[pod.Node]++
 			}
 		}
 	}
-	slices.SortStableFunc(pods, fullOrder(crowd, c.thread.Kernel().Elapsed()))
+	ranks := c.ranks[:0]
+	for _, pod := range pods {
+		ranks = append(ranks, rankedPod{pod, c.crowd[pod.Node]})
+	}
+	slices.SortStableFunc(ranks, fullOrder(c.thread.Kernel().Elapsed()))
+	for i, ranked := range ranks {
+		pods[i] = ranked.Pod
+	}
+	clear(c.crowd)
+	c.ranks = ranks
 	return pods
+}
+
+// rankedPod is a pod with the number of related pods on its node.
+type rankedPod struct {
+	*api.Pod
+	crowd int
 }
 
 // coarseOrder stands for ActivePods.Less of 2015: unassigned, then by phase, then
@@ -44,22 +61,25 @@ func coarseOrder(a, b *api.Pod) int {
 }
 
 // fullOrder stands for ActivePodsWithRanks.Less. It leaves out the deletion cost.
-func fullOrder(crowd map[string]int, now time.Duration) func(a, b *api.Pod) int {
+func fullOrder(now time.Duration) func(a, b rankedPod) int {
 	// Ages compare by their logarithm; unequal ones of one size fall to the UID.
-	newer := func(a, b *api.Pod, at, bt time.Duration) int {
-		if at == bt {
-			return 0
-		}
+	newer := func(a, b rankedPod, at, bt time.Duration) int {
 		return cmp.Or(cmp.Compare(bits.Len64(uint64(now-at)), bits.Len64(uint64(now-bt))), cmp.Compare(a.UID, b.UID))
 	}
-	return func(a, b *api.Pod) int {
-		return cmp.Or(
-			coarseOrder(a, b),
-			cmp.Compare(crowd[b.Node], crowd[a.Node]),
-			newer(a, b, a.Status.ReadySince, b.Status.ReadySince),
-			cmp.Compare(b.Status.Restarts, a.Status.Restarts),
-			newer(a, b, a.Created, b.Created),
-			cmp.Compare(a.UID, b.UID))
+	return func(a, b rankedPod) int {
+		switch coarse := coarseOrder(a.Pod, b.Pod); {
+		case coarse != 0:
+			return coarse
+		case a.crowd != b.crowd:
+			return cmp.Compare(b.crowd, a.crowd)
+		case a.Status.ReadySince != b.Status.ReadySince:
+			return newer(a, b, a.Status.ReadySince, b.Status.ReadySince)
+		case a.Status.Restarts != b.Status.Restarts:
+			return cmp.Compare(b.Status.Restarts, a.Status.Restarts)
+		case a.Created != b.Created:
+			return newer(a, b, a.Created, b.Created)
+		}
+		return cmp.Compare(a.UID, b.UID)
 	}
 }
 
