@@ -8,7 +8,7 @@ import (
 const (
 	// horizon is the longest wait that counts as short.
 	horizon  = 64 * time.Millisecond
-	soonRoom = 32
+	soonRoom = 64
 )
 
 // entry is a place in the queue. It holds no pointer, so moving one needs no

@@ -76,8 +76,26 @@ func (p *Placer) Remove(key *api.Key) bool {
 	return true
 }
 
-// Choose returns the best node for a pod, or "" if it fits none.
+// Choose returns the best node for a pod, or "" if it fits none. As upstream, the
+// next search starts where this one ends.
 func (p *Placer) Choose(pod *api.Pod) string {
+	name, _ := p.search(pod)
+	return name
+}
+
+// Deal is Choose for the pods of the start. Where a search sees only some of the
+// nodes, the next starts just past its choice. So a workload's pods lie on
+// neighbouring nodes, and what is used together is close together in memory.
+func (p *Placer) Deal(pod *api.Pod) string {
+	name, next := p.search(pod)
+	if len(p.nodes) > feasibleSample {
+		p.cursor = next
+	}
+	return name
+}
+
+// search returns the best node, and the place of the one after it.
+func (p *Placer) search(pod *api.Pod) (name string, next int) {
 	owner := pod.Controller().UID
 	var best *berth
 	bestSiblings, found := 0, 0
@@ -100,13 +118,13 @@ func (p *Placer) Choose(pod *api.Pod) string {
 			}
 		}
 		if best == nil || cmp.Or(cmp.Compare(siblings, bestSiblings), cmp.Compare(b.load.Pods, best.load.Pods)) < 0 {
-			best, bestSiblings = b, siblings
+			best, bestSiblings, next = b, siblings, p.cursor
 		}
 	}
 	if best == nil {
-		return ""
+		return "", p.cursor
 	}
-	return best.node.Key.Name
+	return best.node.Key.Name, next
 }
 
 // Fits reports whether a node that is known has room for a pod.
