@@ -3,6 +3,8 @@ package api
 import (
 	"slices"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -38,6 +40,16 @@ func (l *Load) Clashes(t *Template) bool {
 	return slices.ContainsFunc(t.HostPorts, func(port int32) bool { return slices.Contains(l.ports, port) })
 }
 
+// Room is all of a Node that decides whether a pod fits it.
+type Room struct {
+	Capacity spec.Resources
+	MaxPods  int
+	Labels   labels.Set
+}
+
+// Room is what the node offers.
+func (n *Node) Room() Room { return Room{Capacity: n.Capacity, MaxPods: n.MaxPods, Labels: n.Labels} }
+
 // Misfit is why a pod does not fit a node.
 type Misfit uint8
 
@@ -52,7 +64,7 @@ const (
 )
 
 // Fit stands for the scheduler's AdmissionCheck: resources, selector and ports.
-func (l *Load) Fit(t *Template, node *Node) Misfit {
+func (l *Load) Fit(t *Template, node *Room) Misfit {
 	exceeds := func(request, used, capacity int64) bool {
 		return request > 0 && capacity > 0 && request > capacity-used
 	}
@@ -71,7 +83,7 @@ func (l *Load) Fit(t *Template, node *Node) Misfit {
 	return Fits
 }
 
-func selects(t *Template, node *Node) bool {
+func selects(t *Template, node *Room) bool {
 	if len(t.NodeSelector) == 0 {
 		return true
 	}

@@ -64,7 +64,7 @@ type Store struct {
 	serial    uint64          // feeds UIDs and generated names
 	keys      map[uint64]*Key // by the hash of the Ref or, if that is taken, the next free number
 	kinds     []*Topic
-	byNode    map[string]*Topic
+	byNode    ByNode[*Topic]
 	observers []func(Author, Change)
 	changes   slab.Of[Change]
 	names     slab.Of[Key]
@@ -74,7 +74,7 @@ type Store struct {
 // NewStore returns an empty store. If graceful is set, a bound pod outlives its
 // deletion until its kubelet confirms.
 func NewStore(k *sim.Kernel, graceful bool) *Store {
-	return &Store{kernel: k, graceful: graceful, version: 1, keys: map[uint64]*Key{}, byNode: map[string]*Topic{}}
+	return &Store{kernel: k, graceful: graceful, version: 1, keys: map[uint64]*Key{}}
 }
 
 // Key interns a reference.

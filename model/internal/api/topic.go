@@ -39,10 +39,10 @@ func (s *Store) Topics() []*Topic { return s.kinds }
 
 // PodsOn is the pods bound to a node.
 func (s *Store) PodsOn(node string) *Topic {
-	t := s.byNode[node]
+	t := s.byNode.Get(node)
 	if t == nil {
 		t = &Topic{Kind: spec.KindPod, store: s}
-		s.byNode[node] = t
+		s.byNode.Add(node, t)
 	}
 	return t
 }

@@ -15,9 +15,7 @@ type Census struct {
 	pods  api.Table[*Pod]
 	byUID map[api.UID]*Workload
 	byKey api.Map[*Workload] // the latest of each name
-	nodes map[string]*node
-	// recentNode is the last one looked up, which is most often the next one too.
-	recentNode *node
+	nodes api.ByNode[*node]
 
 	podMemory      slab.Of[Pod]
 	instanceMemory slab.Of[Instance]
@@ -47,7 +45,6 @@ type Instance struct {
 }
 
 type node struct {
-	name      string
 	instances []*Instance
 	// excuses counts, by pod name, the withdrawals not yet acted on.
 	excuses map[*api.Key]int
@@ -80,7 +77,7 @@ type Workload struct {
 }
 
 func newCensus(store *api.Store) *Census {
-	return &Census{store: store, nodes: map[string]*node{}}
+	return &Census{store: store}
 }
 
 // Pod returns the record of a pod name.
@@ -117,15 +114,11 @@ func (c *Census) find(key *api.Key, uid api.UID) *Workload {
 }
 
 func (c *Census) node(name string) *node {
-	if c.recentNode != nil && c.recentNode.name == name {
-		return c.recentNode
-	}
-	n := c.nodes[name]
+	n := c.nodes.Get(name)
 	if n == nil {
-		n = &node{name: name}
-		c.nodes[name] = n
+		n = &node{}
+		c.nodes.Add(name, n)
 	}
-	c.recentNode = n
 	return n
 }
 

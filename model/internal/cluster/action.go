@@ -96,7 +96,7 @@ func (c *cluster) apply(declared spec.Object) error {
 			return c.writeManifest(key, d.Source, api.As[*api.Pod](object))
 		}
 	case spec.Node:
-		if object = c.buildNode(d); c.nodeByName[d.Name] == nil {
+		if object = c.buildNode(d); c.nodeByName.Get(d.Name) == nil {
 			n, _ := c.addNode(d)
 			defer n.start(false)
 		}
@@ -146,17 +146,17 @@ func (c *cluster) delete(key *api.Key, a spec.Delete) error {
 
 // writeManifest writes a static pod's manifest or, if pod is nil, removes it.
 func (c *cluster) writeManifest(key *api.Key, source spec.Source, pod *api.Pod) error {
-	if pod != nil && (c.nodeByName[pod.Node] == nil || c.nodeByName[pod.Node].origin(source) == nil) {
+	if pod != nil && (c.nodeByName.Get(pod.Node) == nil || c.nodeByName.Get(pod.Node).origin(source) == nil) {
 		return fmt.Errorf("node %s has no %s source", pod.Node, source)
 	}
 	old := c.judge.Pod(key)
 	if old.Static != nil && (pod == nil || pod.Node != old.Static.Node || source != old.Source) {
-		c.nodeByName[old.Static.Node].origin(old.Source).Write(key, nil)
+		c.nodeByName.Get(old.Static.Node).origin(old.Source).Write(key, nil)
 		c.noteManifest(key, old.Source, nil)
 	}
 	if pod != nil {
 		pod.UID = api.StaticUID(key, pod.Template, pod.Node, source)
-		c.nodeByName[pod.Node].origin(source).Write(key, pod)
+		c.nodeByName.Get(pod.Node).origin(source).Write(key, pod)
 		c.noteManifest(key, source, pod)
 	}
 	return nil

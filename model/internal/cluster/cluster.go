@@ -25,7 +25,7 @@ type cluster struct {
 	cloud    controller.Cloud
 
 	nodes      []*node
-	nodeByName map[string]*node
+	nodeByName api.ByNode[*node]
 	plane      []*planeProcess
 	guests     []*guestProcess
 	images     map[string]*timing.Container
@@ -48,7 +48,6 @@ func newCluster(s *spec.Scenario, o Options) *cluster {
 	c.director = c.kernel.Process("scenario").Thread()
 	c.server = api.NewServer(c.kernel, c.config)
 	c.store, c.cloud.Kernel = c.server.Store, c.kernel
-	c.nodeByName = make(map[string]*node, len(s.Nodes))
 	c.judge = check.NewJudge(c.kernel, c.store, c, o.Settings.StallLimit.Max, c.report)
 	c.stock = timing.ContainerOf(o.Settings)
 	for _, image := range s.Images {
@@ -99,7 +98,7 @@ func (c *cluster) controllersIdle() bool {
 
 // Serves implements [check.World].
 func (c *cluster) Serves(node string) bool {
-	n := c.nodeByName[node]
+	n := c.nodeByName.Get(node)
 	return n != nil && n.NodeFeed != nil
 }
 

@@ -32,7 +32,7 @@ func (c *cluster) inject(s *step) {
 		// A pod that is missing leaves the step having touched nothing.
 		_ = c.forEach(s, a.Pods, func(key *api.Key) error {
 			for _, i := range slices.Clone(c.judge.Pod(key).Instances) {
-				c.nodeByName[i.Node].Runtime.Crash(i.Container)
+				c.nodeByName.Get(i.Node).Runtime.Crash(i.Container)
 				s.touched = true
 			}
 			return nil
@@ -136,7 +136,7 @@ func (c *cluster) corrupt(s *step, a spec.Corrupt) {
 	if static == nil {
 		return
 	}
-	origin := c.nodeByName[static.Node].origin(c.judge.Pod(key).Source)
+	origin := c.nodeByName.Get(static.Node).origin(c.judge.Pod(key).Source)
 	origin.SetBroken(key, true)
 	c.hold(c.begin(s, a.For), origin.Feed.Name+"/"+key.Path, origin.Feed.Name, func() bool {
 		origin.SetBroken(key, false)

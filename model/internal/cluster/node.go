@@ -50,7 +50,8 @@ func (c *cluster) addNode(declared spec.Node) (*node, *api.Node) {
 	if c.painter != nil {
 		annotate.Lane(c.kernel, kubelet.GateLane(p.Name()), sim.Gate, p.Name())
 	}
-	c.nodes, c.nodeByName[declared.Name] = append(c.nodes, n), n
+	c.nodes = append(c.nodes, n)
+	c.nodeByName.Add(declared.Name, n)
 	return n, object
 }
 

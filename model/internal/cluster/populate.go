@@ -86,7 +86,7 @@ func (s *settler) addPod(pod *api.Pod) bool {
 	} else {
 		s.warnIfCrowded(pod)
 	}
-	n := s.nodeByName[pod.Node]
+	n := s.nodeByName.Get(pod.Node)
 	if n == nil || n.NodeFeed == nil {
 		s.seed(api.Copy(pod))
 		return false
@@ -106,7 +106,7 @@ func (s *settler) warnIfCrowded(pod *api.Pod) {
 }
 
 func (s *settler) addStaticPod(pod *api.Pod, source spec.Source) {
-	n := s.nodeByName[pod.Node]
+	n := s.nodeByName.Get(pod.Node)
 	pod.UID = api.StaticUID(pod.Key, pod.Template, pod.Node, source)
 	s.warnIfCrowded(pod)
 	s.placer.Place(pod, pod.Node)

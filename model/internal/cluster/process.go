@@ -82,8 +82,8 @@ func (c *cluster) candidates(pattern spec.Pattern) func(func(*process) bool) {
 		nodes := c.nodes
 		first, rest, _ := strings.Cut(string(pattern), "/")
 		if name, _, _ := strings.Cut(rest, "/"); !strings.Contains(first+name, "*") {
-			if nodes = nil; c.nodeByName[name] != nil {
-				nodes = []*node{c.nodeByName[name]}
+			if nodes = nil; c.nodeByName.Get(name) != nil {
+				nodes = []*node{c.nodeByName.Get(name)}
 			}
 		}
 		more := true

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/slab"
 )
 
 // feasibleSample is how many fitting nodes are compared, upstream's
@@ -16,17 +17,20 @@ const feasibleSample = 100
 // out affinity, taints, priorities and volumes.
 type Placer struct {
 	nodes  []*berth
-	byName map[string]*berth
+	byName api.ByNode[*berth]
 	cursor int // where the next search starts
 	placed api.Table[placement]
+	memory slab.Of[berth]
 }
 
 // berth is a node with what has been placed on it.
 type berth struct {
-	known  bool // whether there is such a Node
-	load   api.Load
-	node   api.Node // a copy, which spares each search a load from far away
-	owners []api.UID
+	// known is set if there is such a Node, and open if it is also schedulable.
+	open, known bool
+	room        api.Room
+	load        api.Load
+	owners      []api.UID
+	name        string
 }
 
 type placement struct {
@@ -35,13 +39,11 @@ type placement struct {
 }
 
 func (p *Placer) berth(name string) *berth {
-	b := p.byName[name]
+	b := p.byName.Get(name)
 	if b == nil {
-		if p.byName == nil {
-			p.byName = map[string]*berth{}
-		}
-		b = &berth{}
-		p.byName[name], p.nodes = b, append(p.nodes, b)
+		b = p.memory.New()
+		b.name, p.nodes = name, append(p.nodes, b)
+		p.byName.Add(name, b)
 	}
 	return b
 }
@@ -49,8 +51,8 @@ func (p *Placer) berth(name string) *berth {
 // SetNode records a Node, or with nil that it is gone.
 func (p *Placer) SetNode(name string, node *api.Node) {
 	b := p.berth(name)
-	if b.known = node != nil; b.known {
-		b.node = *node
+	if b.known, b.open = node != nil, node != nil && !node.Unschedulable; b.known {
+		b.room = node.Room()
 	}
 }
 
@@ -104,7 +106,7 @@ func (p *Placer) search(pod *api.Pod) (name string, next int) {
 		if p.cursor++; p.cursor == len(p.nodes) {
 			p.cursor = 0
 		}
-		if !b.known || b.node.Unschedulable || b.load.Fit(pod.Template, &b.node) != api.Fits {
+		if !b.open || b.load.Fit(pod.Template, &b.room) != api.Fits {
 			continue
 		}
 		found++
@@ -124,11 +126,11 @@ func (p *Placer) search(pod *api.Pod) (name string, next int) {
 	if best == nil {
 		return "", p.cursor
 	}
-	return best.node.Key.Name, next
+	return best.name, next
 }
 
 // Fits reports whether a node that is known has room for a pod.
 func (p *Placer) Fits(pod *api.Pod, node string) bool {
 	b := p.berth(node)
-	return !b.known || b.load.Fit(pod.Template, &b.node) == api.Fits
+	return !b.known || b.load.Fit(pod.Template, &b.room) == api.Fits
 }

@@ -41,7 +41,7 @@ func (k *Kubelet) admissionOrder(batch []source.Pod) []source.Pod {
 	}
 	load := k.load()
 	for _, p := range batch {
-		if load.Fit(p.Template, k.node.latest) != api.Fits {
+		if load.Fit(p.Template, &k.node.room) != api.Fits {
 			timing.Shuffle(k.thread, batch)
 			break
 		}
@@ -52,7 +52,7 @@ func (k *Kubelet) admissionOrder(batch []source.Pod) []source.Pod {
 
 // admit stands for canAdmitPod, against the load of the pods before it.
 func (k *Kubelet) admit(p *pod, load *api.Load) bool {
-	if misfit := load.Fit(p.spec.Template, k.node.latest); misfit != api.Fits {
+	if misfit := load.Fit(p.spec.Template, &k.node.room); misfit != api.Fits {
 		k.reject(p, refusals[misfit])
 		p.failed = true
 		k.status.check(p)

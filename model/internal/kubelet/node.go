@@ -14,15 +14,15 @@ const nodeSyncPoll = time.Second
 // nodeCache is the kubelet's informer for its own Node.
 type nodeCache struct {
 	reflector informer.Reflector
-	// latest is the last Node heard of or, before that, the one the kubelet builds.
-	latest *api.Node
+	// room is that of the last Node heard of or, before that, the one the kubelet builds.
+	room   api.Room
 	synced bool
 }
 
 // watchNode starts the node informer. The API source waits for it, so that pods
 // are not admitted against a Node that lacks its labels.
 func (k *Kubelet) watchNode(settled bool) {
-	k.node.latest = k.Declared
+	k.node.room = k.Declared.Room()
 	if k.NodeFeed == nil {
 		return
 	}
@@ -47,9 +47,9 @@ func (k *Kubelet) awaitNode() {
 func (c *nodeCache) Replace(items []api.Object) {
 	c.synced = true
 	for _, o := range items {
-		c.latest = api.As[*api.Node](o)
+		c.room = api.As[*api.Node](o).Room()
 	}
 }
 
 // Apply implements [informer.Sink].
-func (c *nodeCache) Apply(change *api.Change) { c.latest = api.As[*api.Node](change.Object()) }
+func (c *nodeCache) Apply(change *api.Change) { c.room = api.As[*api.Node](change.Object()).Room() }
