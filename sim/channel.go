@@ -9,6 +9,7 @@ type Chan[T any] struct {
 	items    []item[T]
 	receiver *Select
 	handle   func(T)
+	room     [1]item[T] // for items, which seldom holds more
 }
 
 type item[T any] struct {
@@ -21,7 +22,7 @@ type item[T any] struct {
 // Receive makes a channel that s selects on. handle is given each value taken.
 func Receive[T any](s *Select, capacity int, handle func(T)) *Chan[T] {
 	c := &Chan[T]{capacity: capacity, receiver: s, handle: handle}
-	s.cases = append(s.cases, c)
+	c.items, s.cases = c.room[:0], append(s.cases, c)
 	return c
 }
 

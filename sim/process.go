@@ -5,17 +5,17 @@ import "time"
 // Process is a named actor that can be paused and killed. It outlives its
 // restarts; what runs in it holds a [Thread].
 type Process struct {
-	kernel *Kernel
-	name   string
-	key    uint64
-	root   *Process // itself, unless this is a part
-
+	// What every step reads comes first, to share a cache line.
+	root      *Process // itself, unless this is a part
+	kernel    *Kernel
 	life      uint32 // root only: rises with each Kill
+	paused    bool
+	key       uint64
 	scheduled uint64 // root only: steps scheduled by this process's steps
-	history   uint64 // root only: see ordering
 	draws     [sites]uint32
 
-	paused   bool
+	name     string
+	history  uint64 // root only: see ordering
 	pausedAt time.Duration
 	held     []entry // steps that came due while paused
 }

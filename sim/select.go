@@ -13,6 +13,13 @@ type Select struct {
 	alarm   Timer // the next tick that matters, while blocked
 
 	choose, ring func()
+
+	// room keeps the usual number of cases beside the select in memory.
+	room struct {
+		cases   [4]selectCase
+		tickers [2]*Ticker
+		values  [2]Ticker
+	}
 }
 
 type selectCase interface {
@@ -23,8 +30,8 @@ type selectCase interface {
 // Select makes a select with no cases. wakeup is how long its goroutine takes
 // to get going when a case is ready; its site also serves for the picks.
 func (t Thread) Select(wakeup Latency) *Select {
-	s := &Select{thread: t, wakeup: wakeup, cases: make([]selectCase, 0, 4)}
-	s.choose = s.chooseCase
+	s := &Select{thread: t, wakeup: wakeup}
+	s.cases, s.tickers, s.choose = s.room.cases[:0], s.room.tickers[:0], s.chooseCase
 	return s
 }
 
@@ -125,7 +132,13 @@ type Ticker struct {
 // period if fresh is set. Otherwise it has been running for an unknown time,
 // and the Chooser decides its phase.
 func (s *Select) Ticker(period Latency, fresh bool, handle func()) *Ticker {
-	t := &Ticker{sel: s, period: period, next: Never, idle: true, anyPhase: !fresh, handle: handle}
+	var t *Ticker
+	if n := len(s.tickers); n < len(s.room.values) {
+		t = &s.room.values[n]
+	} else {
+		t = new(Ticker)
+	}
+	*t = Ticker{sel: s, period: period, next: Never, idle: true, anyPhase: !fresh, handle: handle}
 	if fresh {
 		t.advance(s.thread.Kernel().now)
 	}

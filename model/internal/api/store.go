@@ -85,10 +85,11 @@ func (s *Store) Key(ref spec.Ref) *Key {
 
 func (s *Store) intern(ref spec.Ref) (key *Key, isNew bool) {
 	slot := hashText(hashText(hashText(0, string(ref.Kind)), ref.Namespace), ref.Name)
-	for ; s.keys[slot] != nil; slot++ {
-		if key := s.keys[slot]; key.Ref == ref {
+	for key := s.keys[slot]; key != nil; key = s.keys[slot] {
+		if key.Ref == ref {
 			return key, false
 		}
+		slot++
 	}
 	topic := s.Topic(ref.Kind)
 	key = s.names.New()

@@ -91,7 +91,7 @@ func (c *serviceController) pop() {
 	c.consumer.After(c.Config.Step, func() {
 		deltas := slices.Clone(c.stream.Queue.Pop())
 		newest := &deltas[len(deltas)-1]
-		c.stream.Take(*newest)
+		c.stream.Take(newest)
 		newest.Cause = c.consumer.Kernel().Cause()
 		if newest.Type == informer.Deleted {
 			c.know(newest.Key, nil)

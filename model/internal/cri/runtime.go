@@ -23,6 +23,7 @@ type Container struct {
 	ReadySince                     time.Duration
 
 	next sim.Timer
+	step func() // calls advance
 	// deadline is the time by which a stop that is under way will be over.
 	deadline time.Duration
 }
@@ -110,19 +111,24 @@ func (r *Runtime) Seed(pods []Running) {
 // Start starts a container for pod.
 func (r *Runtime) Start(pod *api.Pod, source spec.Source) {
 	c := &Container{Pod: pod, Source: source}
+	c.step = func() { r.advance(c) }
 	r.containers, r.uids = append(r.containers, c), append(r.uids, pod.UID)
-	image := r.images(pod.Template.Image)
 	r.changed(c, spec.PodStarting, "asks the runtime to start ")
-	c.next = r.thread.After(image.Start, func() {
-		c.Started = true
-		r.changed(c, spec.PodStarted, "has started ")
-		ready := image.Ready
-		ready.Min, ready.Max = max(ready.Min, pod.Template.ReadyDelay), max(ready.Max, pod.Template.ReadyDelay)
-		c.next = r.thread.After(ready, func() {
-			c.Ready, c.ReadySince = true, r.thread.Kernel().Elapsed()
-			r.changed(c, spec.PodReady, "sees readiness from ")
-		})
-	})
+	c.next = r.thread.After(r.images(pod.Template.Image).Start, c.step)
+}
+
+// advance takes a container on its way up to its next state.
+func (r *Runtime) advance(c *Container) {
+	if c.Started {
+		c.Ready, c.ReadySince = true, r.thread.Kernel().Elapsed()
+		r.changed(c, spec.PodReady, "sees readiness from ")
+		return
+	}
+	c.Started = true
+	r.changed(c, spec.PodStarted, "has started ")
+	ready, delay := r.images(c.Pod.Template.Image).Ready, c.Pod.Template.ReadyDelay
+	ready.Min, ready.Max = max(ready.Min, delay), max(ready.Max, delay)
+	c.next = r.thread.After(ready, c.step)
 }
 
 // Stop stops a container, by force once grace is over. For one that is already

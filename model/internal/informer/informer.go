@@ -63,8 +63,8 @@ func (inf *Informer) Start(settled bool) {
 	}
 	for _, o := range inf.stream.Settle() {
 		key := o.Metadata().Key
-		inf.store(key, o)
-		inf.handle(Notice{Key: key, New: o, Settled: true})
+		*inf.cache.At(key) = o
+		inf.notify(Notice{Key: key, New: o, Settled: true})
 	}
 	inf.resyncEvery(timing.Phase(period), period)
 }
@@ -112,13 +112,13 @@ func (inf *Informer) wake() {
 	case len(inf.popped) > 0 || inf.stream.Queue.Len() > 0:
 		inf.busy = true
 		inf.stream.consumer.After(inf.config.Step, inf.step)
-	default:
+	case inf.OnSynced != nil:
 		inf.announceSynced()
 	}
 }
 
 func (inf *Informer) announceSynced() {
-	if synced := inf.OnSynced; synced != nil && len(inf.popped) == 0 && inf.stream.HasSynced() {
+	if synced := inf.OnSynced; len(inf.popped) == 0 && inf.stream.HasSynced() {
 		inf.OnSynced = nil
 		synced()
 	}
@@ -130,38 +130,43 @@ func (inf *Informer) announceSynced() {
 func (inf *Informer) process() {
 	switch {
 	case len(inf.popped) > 0:
-		inf.apply(inf.popped[0])
+		inf.apply(&inf.popped[0])
 		inf.popped = inf.popped[1:]
 	case inf.config.Queue == spec.QueueDeltaFIFO2015:
 		inf.popped = inf.stream.Queue.Pop()
 	default:
-		for _, d := range inf.stream.Queue.Pop() {
-			inf.apply(d)
+		deltas := inf.stream.Queue.Pop()
+		for i := range deltas {
+			inf.apply(&deltas[i])
 		}
 	}
-	inf.busy = false
-	inf.announceSynced()
+	if inf.busy = false; inf.OnSynced != nil {
+		inf.announceSynced()
+	}
 	inf.wake()
 }
 
-func (inf *Informer) apply(d Delta) {
+func (inf *Informer) apply(d *Delta) {
 	inf.stream.Take(d)
-	cached := inf.cache.Get(d.Key)
+	slot := inf.cache.At(d.Key)
+	n := Notice{Key: d.Key, Old: *slot, New: d.Object, Cached: *slot}
 	if d.Type == Deleted {
-		inf.store(d.Key, nil)
-		inf.handle(Notice{Key: d.Key, Old: d.Object, Cached: cached})
-		return
+		n.Old, n.New = d.Object, nil
 	}
-	inf.store(d.Key, d.Object)
-	inf.handle(Notice{Key: d.Key, Old: cached, New: d.Object, Cached: cached})
+	*slot = n.New
+	inf.notify(n)
 }
 
-func (inf *Informer) store(key *api.Key, object api.Object) {
-	slot := inf.cache.At(key)
-	if t := inf.stream.consumer; annotate.On(t.Kernel()) && key.Kind != spec.KindNode {
-		if now := api.Describe(object); now != api.Describe(*slot) {
-			annotate.Belief(t.Kernel(), t.Name(), key.Path, now)
-		}
+// notify tells the trace and the handler of a change to the cache.
+func (inf *Informer) notify(n Notice) {
+	if annotate.On(inf.stream.consumer.Kernel()) {
+		inf.show(n)
 	}
-	*slot = object
+	inf.handle(n)
+}
+
+func (inf *Informer) show(n Notice) {
+	if now, t := api.Describe(n.New), inf.stream.consumer; n.Key.Kind != spec.KindNode && now != api.Describe(n.Cached) {
+		annotate.Belief(t.Kernel(), t.Name(), n.Key.Path, now)
+	}
 }

@@ -60,7 +60,7 @@ func (s *Stream) Apply(change *api.Change) {
 }
 
 // Take makes a popped delta the cause of what follows, and reports a tombstone.
-func (s *Stream) Take(d Delta) {
+func (s *Stream) Take(d *Delta) {
 	s.consumer.Kernel().Because(d.Cause)
 	if d.Tombstone {
 		sim.Emit(s.consumer, sim.Kind(spec.InformerTombstone), d.Key.Path, tombstoneNote{d.Key, d.Object == nil})

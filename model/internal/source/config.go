@@ -34,6 +34,7 @@ type PodConfig struct {
 	sent    int
 
 	send, sendLater func()
+	room            [1]Update // for outbox, which seldom holds more
 }
 
 // inlet is one source's channel and merging goroutine.
@@ -43,6 +44,7 @@ type inlet struct {
 	thread  sim.Thread
 	backlog []reading
 	lock    func()
+	room    [1]reading // for backlog, which seldom holds more
 }
 
 // reading is a source's full list or, if change is set, its last list with that change.
@@ -58,8 +60,7 @@ func NewPodConfig(t sim.Thread, config *timing.Config, updates *sim.Chan[Update]
 	c := &PodConfig{thread: t, config: config, updates: updates, marked: marked, merger: merger{
 		incremental: config.SyncLoop == spec.LoopHousekeeping, emptySource: config.EmptySource, firstBatch: config.FirstBatch,
 	}}
-	c.send = c.sendNext
-	c.sendLater = c.afterSend
+	c.send, c.sendLater, c.outbox = c.sendNext, c.afterSend, c.room[:0]
 	return c
 }
 
@@ -68,7 +69,7 @@ func NewPodConfig(t sim.Thread, config *timing.Config, updates *sim.Chan[Update]
 // set, the source has long since been read and merged.
 func (c *PodConfig) Register(origin *Origin, topic *api.Topic, settled bool) {
 	in := &inlet{config: c, origin: origin, thread: origin.Feed.Consumer.Thread()}
-	in.lock = in.takeLock
+	in.lock, in.backlog = in.takeLock, in.room[:0]
 	c.inlets = append(c.inlets, in)
 	c.registered |= SetOf(origin.Kind)
 	pods := origin.Pods()
