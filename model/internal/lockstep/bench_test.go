@@ -7,7 +7,9 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/watch"
 
@@ -31,17 +33,18 @@ steps:
   - {at: 2s, set: deployment/web, image: v2}
   - {when: {event: api.scaled-down}, restart: controller-manager}
 `
-	// settledStory is the same rollout as a user would write it: a scenario starts
-	// with its replicas running, so it need not create them.
-	settledStory = `
-duration: 20s
-settings: {podStart: 0s, podReady: 500ms, podStop: 0s}
-nodes: [{name: node}]
-deployments: [{name: web, replicas: 10}]
-steps:
-  - {at: 2s, set: deployment/web, image: v2}
-  - {when: {event: api.scaled-down}, restart: controller-manager}
-`
+)
+
+// plane is a way to run the real control plane.
+type plane uint8
+
+const (
+	// stock has a scheduler, as the model does, and a controller manager with its
+	// default controllers and request rate.
+	stock plane = iota
+	// stripped is the least that can play the story: two controllers with no rate
+	// limit to speak of, and pods that are bound from the start.
+	stripped
 )
 
 // BenchmarkAgainstRealControlPlane times one story on both: start from cold,
@@ -49,21 +52,22 @@ steps:
 // first scale-down, and converge.
 func BenchmarkAgainstRealControlPlane(b *testing.B) {
 	seeded.Pace(b)
-	var onReal, onModel, onSettled time.Duration
+	var onStock, onStripped, onModel time.Duration
 	for b.Loop() {
-		onReal += timeRealStory(b)
-		onModel += timeModel(b, story)
-		onSettled += timeModel(b, settledStory)
+		onStock += timeRealStory(b, stock)
+		onModel += timeModel(b)
+		onStripped += timeRealStory(b, stripped)
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(onReal.Seconds()/float64(b.N), "real-s")
+	b.ReportMetric(onStock.Seconds()/float64(b.N), "stock-s")
+	b.ReportMetric(onStripped.Seconds()/float64(b.N), "stripped-s")
 	b.ReportMetric(float64(onModel.Microseconds())/float64(b.N), "model-µs")
-	b.ReportMetric(float64(onReal)/float64(onModel), "times-faster")
-	b.ReportMetric(float64(onReal)/float64(onSettled), "times-faster-from-settled")
+	b.ReportMetric(float64(onStock)/float64(onModel), "x-stock")
+	b.ReportMetric(float64(onStripped)/float64(onModel), "x-stripped")
 }
 
-func timeModel(b *testing.B, text string) time.Duration {
-	s, start := parse(b, text), time.Now()
+func timeModel(b *testing.B) time.Duration {
+	s, start := parse(b, story), time.Now()
 	for range modelRuns {
 		s.Seed++
 		if end := runOnce(b, s); end.Images["v2"] != storyReplicas || end.Ready != storyReplicas {
@@ -74,14 +78,22 @@ func timeModel(b *testing.B, text string) time.Duration {
 }
 
 // timeRealStory leaves out the time that the programs take to stop.
-func timeRealStory(b *testing.B) time.Duration {
+func timeRealStory(b *testing.B, kind plane) time.Duration {
 	start := time.Now()
 	cp := realcp.Start(b)
 	defer cp.Stop()
-	manager := cp.StartManager(b, workloadControllers)
+	options := workloadControllers
+	if kind == stock {
+		options = realcp.ManagerOptions{}
+		defer cp.StartScheduler(b).Kill()
+	}
+	manager := cp.StartManager(b, options)
 	defer manager.Kill()
 	g := newGenuine(b, connect(cp))
 	defer g.close()
+	if g.scheduled = kind == stock; g.scheduled {
+		g.registerNode()
+	}
 	g.runKubelet()
 
 	quarter := intstr.FromString("25%")
@@ -103,11 +115,26 @@ func timeRealStory(b *testing.B) time.Duration {
 	return time.Since(start)
 }
 
-// runKubelet makes each pod ready after readyAfter, and ends each deletion at
+// registerNode adds a ready node. It lifts the taint that admission gives a new
+// one, so that the story does not wait for the node controller's next pass.
+func (g *genuine) registerNode() {
+	room := corev1.ResourceList{corev1.ResourcePods: *resource.NewQuantity(spec.DefaultMaxPods, resource.DecimalSI)}
+	ready := corev1.NodeCondition{Type: corev1.NodeReady, Status: corev1.ConditionTrue, LastHeartbeatTime: metav1.Now()}
+	nodes := g.client.CoreV1().Nodes()
+	_, err := nodes.Create(g.t.Context(), &corev1.Node{
+		ObjectMeta: metav1.ObjectMeta{Name: nodeName},
+		Status:     corev1.NodeStatus{Capacity: room, Allocatable: room, Conditions: []corev1.NodeCondition{ready}},
+	}, metav1.CreateOptions{})
+	g.check(err)
+	_, err = nodes.Patch(g.t.Context(), nodeName, types.MergePatchType, []byte(`{"spec": {"taints": null}}`), metav1.PatchOptions{})
+	g.check(err)
+}
+
+// runKubelet makes each pod ready readyAfter from its binding, and ends each deletion at
 // once. Its requests fail only if the pod has gone, or else the wait for
 // convergence does.
 func (g *genuine) runKubelet() {
-	events := g.events(g.client.CoreV1().Pods(g.namespace).Watch(g.t.Context(), metav1.ListOptions{ResourceVersion: "0"}))
+	events := g.events(g.client.CoreV1().Pods(g.namespace).Watch(g.t.Context(), metav1.ListOptions{ResourceVersion: "0", FieldSelector: "spec.nodeName=" + nodeName}))
 	go func() {
 		for e := range events {
 			switch p, _ := e.Object.(*corev1.Pod); {

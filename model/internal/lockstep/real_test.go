@@ -42,6 +42,8 @@ type genuine struct {
 	client    kubernetes.Interface
 	namespace string
 	ledger    *ledger
+	// scheduled leaves pods for a scheduler to bind.
+	scheduled bool
 
 	watches                                []watch.Interface
 	deploymentEvents, setEvents, podEvents <-chan watch.Event
@@ -117,6 +119,9 @@ func (d deployment) manifest() *appsv1.Deployment {
 // send writes the Deployment, and waits for nothing.
 func (g *genuine) send(d deployment) {
 	object := d.manifest()
+	if g.scheduled {
+		object.Spec.Template.Spec.NodeName = ""
+	}
 	if g.deployment != nil {
 		object.Annotations = g.deployment.Annotations
 	}
