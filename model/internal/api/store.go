@@ -204,7 +204,7 @@ func (s *Store) announce(by Author, kind spec.Event, old, updated Object) {
 func (s *Store) commit(by Author, old, updated Object) {
 	s.version++
 	change := s.changes.New()
-	*change = Change{Old: old, New: updated, Version: s.version, At: s.kernel.Elapsed(), Cause: s.kernel.Cause()}
+	change.Old, change.New, change.Version, change.At, change.Cause = old, updated, s.version, s.kernel.Elapsed(), s.kernel.Cause()
 	key := change.Object().Metadata().Key
 	if updated != nil {
 		updated.Metadata().Version = s.version

@@ -83,7 +83,9 @@ func (t *Topic) publish(change *Change) {
 	}
 	t.log = append(t.log, change)
 	for _, w := range t.watches {
-		w.expect()
+		if w.cursor == len(t.log)-1 { // any other is already waiting for an earlier event
+			w.expect()
+		}
 	}
 }
 

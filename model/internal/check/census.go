@@ -94,8 +94,10 @@ func (c *Census) Pod(key *api.Key) *Pod {
 func (c *Census) Workload(key *api.Key) *Workload { return c.byKey.Get(key) }
 
 // Owner returns the workload that controls an object, or nil.
-func (c *Census) Owner(object api.Object) *Workload {
-	owner := object.Metadata().Controller()
+func (c *Census) Owner(object api.Object) *Workload { return c.owner(object.Metadata()) }
+
+func (c *Census) owner(m *api.Meta) *Workload {
+	owner := m.Controller()
 	if owner.Key == nil {
 		return nil
 	}
@@ -124,7 +126,13 @@ func (c *Census) node(name string) *node {
 
 // Seed notes an object of the start. Owners come before what they own.
 func (c *Census) Seed(object api.Object) {
-	c.record(api.Author{}, api.Change{New: object})
+	switch change := (api.Change{New: object}); object.(type) {
+	case *api.Pod:
+		p := c.podChange(api.Author{}, change)
+		c.recordPod(&p)
+	case *api.ReplicaSet, *api.Deployment:
+		c.recordWorkload(api.Author{}, change)
+	}
 	for w := c.Owner(object); w != nil; w = w.Parent {
 		w.minReady = w.ready
 	}
@@ -146,16 +154,7 @@ func (w *Workload) ActivePods() (pods []*api.Pod) {
 	return pods
 }
 
-func (c *Census) record(by api.Author, change api.Change) {
-	switch change.Object().(type) {
-	case *api.Pod:
-		c.recordPod(by, api.As[*api.Pod](change.Old), api.As[*api.Pod](change.New))
-	case *api.ReplicaSet, *api.Deployment:
-		c.recordWorkload(by, change)
-	}
-}
-
-func (c *Census) recordWorkload(by api.Author, change api.Change) {
+func (c *Census) recordWorkload(by api.Author, change api.Change) *Workload {
 	m := change.Object().Metadata()
 	w := c.workloadOf(m)
 	if w == nil {
@@ -163,6 +162,9 @@ func (c *Census) recordWorkload(by api.Author, change api.Change) {
 			c.byUID = map[api.UID]*Workload{}
 		}
 		w = &Workload{Key: m.Key, uid: m.UID}
+		if rs := api.As[*api.ReplicaSet](change.New); rs != nil {
+			w.pods, w.members = make([]*api.Pod, 0, rs.Replicas), make([]*Pod, 0, rs.Replicas)
+		}
 		c.byUID[m.UID], *c.byKey.At(m.Key) = w, w
 	}
 	w.Object = change.New
@@ -180,39 +182,47 @@ func (c *Census) recordWorkload(by api.Author, change api.Change) {
 	if by.Name == spec.DeploymentController && rs != nil && w.Parent != nil && (old == nil || old.Replicas != rs.Replicas) {
 		w.Parent.scaleWrites = append(w.Parent.scaleWrites, [2]int{rs.Revision, rs.Replicas})
 	}
+	return w
 }
 
-func (c *Census) owners(old, pod *api.Pod) (from, to *Workload) {
-	if old != nil {
-		from = c.Owner(old)
-	}
-	if pod != nil {
-		to = c.Owner(pod)
-	}
-	return from, to
+// podChange is a write to a pod, as it bears on the counts.
+type podChange struct {
+	old, pod *api.Pod
+	from, to *Workload // their controllers
+	// Each of these is 0 or 1.
+	wasActive, wasReady, isActive, isReady int
+	byController                           bool
 }
 
-func (c *Census) recordPod(by api.Author, old, pod *api.Pod) {
-	from, to := c.owners(old, pod)
-	wasActive, wasReady := weigh(old)
-	isActive, isReady := weigh(pod)
-	if from == to {
-		if to != nil {
-			to.pods[c.Pod(pod.Key).place] = pod
-			to.count(isActive-wasActive, isReady-wasReady)
-		}
-	} else {
-		c.movePod(from, to, old, pod)
-		from.count(-wasActive, -wasReady)
-		to.count(isActive, isReady)
+func (c *Census) podChange(by api.Author, change api.Change) (p podChange) {
+	p.old, p.pod, p.byController = api.As[*api.Pod](change.Old), api.As[*api.Pod](change.New), by.Name == spec.ReplicaSetController
+	if p.old != nil {
+		p.from = c.owner(&p.old.Meta)
+		p.wasActive, p.wasReady = weigh(p.old)
 	}
-	if by.Name != spec.ReplicaSetController {
+	if p.pod != nil {
+		p.to = c.owner(&p.pod.Meta)
+		p.isActive, p.isReady = weigh(p.pod)
+	}
+	return p
+}
+
+func (c *Census) recordPod(p *podChange) {
+	if p.from != p.to {
+		c.movePod(p.from, p.to, p.old, p.pod)
+		p.from.count(-p.wasActive, -p.wasReady)
+		p.to.count(p.isActive, p.isReady)
+	} else if p.to != nil {
+		p.to.pods[c.Pod(p.pod.Key).place] = p.pod
+		p.to.count(p.isActive-p.wasActive, p.isReady-p.wasReady)
+	}
+	if !p.byController {
 		return
 	}
-	for w := to; w != nil && old == nil; w = w.Parent {
+	for w := p.to; w != nil && p.old == nil; w = w.Parent {
 		w.created++
 	}
-	for w := from; w != nil && beganDeletion(old, pod); w = w.Parent {
+	for w := p.from; w != nil && beganDeletion(p.old, p.pod); w = w.Parent {
 		w.deleted++
 	}
 }
@@ -238,7 +248,7 @@ func (c *Census) movePod(from, to *Workload, old, pod *api.Pod) {
 
 func weigh(pod *api.Pod) (active, ready int) {
 	switch {
-	case pod == nil || !pod.Active():
+	case !pod.Active():
 		return 0, 0
 	case pod.Status.Ready:
 		return 1, 1

@@ -74,21 +74,23 @@ func NewJudge(k *sim.Kernel, store *api.Store, world World, stallLimit time.Dura
 }
 
 func (j *Judge) written(by api.Author, change api.Change) {
-	j.record(by, change)
 	switch change.Object().(type) {
 	case *api.Pod:
-		old, pod := api.As[*api.Pod](change.Old), api.As[*api.Pod](change.New)
-		j.podWithdrawn(old, pod)
-		j.podCounted(by, old, pod)
-		if pod != nil && pod.Node == "" {
-			j.stalls.suspect(pod.Key, false)
+		p := j.podChange(by, change)
+		j.recordPod(&p)
+		j.podWithdrawn(p.old, p.pod)
+		j.podCounted(&p)
+		if p.pod != nil && p.pod.Node == "" {
+			j.stalls.suspect(p.pod.Key, false)
 		}
 	case *api.ReplicaSet:
-		old, rs := api.As[*api.ReplicaSet](change.Old), api.As[*api.ReplicaSet](change.New)
-		j.replicasChanged(old, rs)
+		w, old, rs := j.recordWorkload(by, change), api.As[*api.ReplicaSet](change.Old), api.As[*api.ReplicaSet](change.New)
+		j.replicasChanged(w, old, rs)
 		j.checkBounds(by, old, rs)
-		j.stalls.suspectFamily(j.workloadOf(change.Object().Metadata()), by.Name == spec.DeploymentController)
-	case *api.Deployment, *api.Service:
+		j.stalls.suspectFamily(w, by.Name == spec.DeploymentController)
+	case *api.Deployment:
+		j.stalls.suspect(j.recordWorkload(by, change).Key, false)
+	case *api.Service:
 		j.stalls.suspect(change.Object().Metadata().Key, false)
 	}
 }

@@ -12,11 +12,11 @@ import (
 // to the active pods that the controller did not make entitles it to one change
 // in answer. So does each of its own mistakes, which is reported only once.
 
-func (j *Judge) replicasChanged(old, rs *api.ReplicaSet) {
+func (j *Judge) replicasChanged(w *Workload, old, rs *api.ReplicaSet) {
 	if rs == nil {
 		return
 	}
-	w, diff := j.workloadOf(&rs.Meta), rs.Replicas
+	diff := rs.Replicas
 	if old != nil {
 		diff -= old.Replicas
 	}
@@ -26,25 +26,22 @@ func (j *Judge) replicasChanged(old, rs *api.ReplicaSet) {
 	}
 }
 
-func (j *Judge) podCounted(by api.Author, old, pod *api.Pod) {
-	from, to := j.owners(old, pod)
-	wasActive, wasReady := weigh(old)
-	isActive, isReady := weigh(pod)
-	controller := by.Name == spec.ReplicaSetController
-	scaledAway := controller && beganDeletion(old, pod)
-	if from != nil && wasActive == 1 && (isActive == 0 || to != from) {
-		j.podLeft(from, old, scaledAway)
+func (j *Judge) podCounted(p *podChange) {
+	from, to := p.from, p.to
+	scaledAway := p.byController && beganDeletion(p.old, p.pod)
+	if from != nil && p.wasActive == 1 && (p.isActive == 0 || to != from) {
+		j.podLeft(from, p.old, scaledAway)
 	}
-	if to != nil && isActive == 1 && (wasActive == 0 || to != from) {
-		j.podJoined(to, pod, controller && old == nil)
+	if to != nil && p.isActive == 1 && (p.wasActive == 0 || to != from) {
+		j.podJoined(to, p.pod, p.byController && p.old == nil)
 	}
-	if from != nil && from.Parent != nil && wasReady == 1 && (isReady == 0 || to != from) && !scaledAway {
+	if from != nil && from.Parent != nil && p.wasReady == 1 && (p.isReady == 0 || to != from) && !scaledAway {
 		from.Parent.mishaps++
 		j.unsettle(from.Parent)
 	}
-	j.stalls.suspectFamily(from, controller)
+	j.stalls.suspectFamily(from, p.byController)
 	if to != from {
-		j.stalls.suspectFamily(to, controller)
+		j.stalls.suspectFamily(to, p.byController)
 	}
 }
 

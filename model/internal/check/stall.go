@@ -23,7 +23,7 @@ type stallWatch struct {
 	thread   sim.Thread
 	suspects []*suspect
 	byKey    api.Map[*suspect]
-	timer    sim.Timer
+	armed    bool // a look is scheduled
 	memory   slab.Of[suspect]
 }
 
@@ -45,9 +45,6 @@ func (s *stallWatch) suspect(key *api.Key, progress bool) {
 	if s.limit == sim.Never {
 		return
 	}
-	if s.thread == (sim.Thread{}) {
-		s.thread = s.judge.kernel.Process("stall watch").Thread()
-	}
 	sus := s.byKey.Get(key)
 	if sus == nil {
 		sus = s.memory.New()
@@ -57,18 +54,23 @@ func (s *stallWatch) suspect(key *api.Key, progress bool) {
 	if progress {
 		sus.waited, sus.running, sus.reported = 0, false, false
 	}
-	s.arm()
+	if !s.armed {
+		s.arm()
+	}
 }
 
 func (s *stallWatch) interval() time.Duration { return max(s.limit/looksPerLimit, time.Millisecond) }
 
 func (s *stallWatch) arm() {
-	if !s.timer.Pending() {
-		s.timer = s.thread.At(s.judge.kernel.Elapsed()+s.interval(), s.look)
+	if s.thread == (sim.Thread{}) {
+		s.thread = s.judge.kernel.Process("stall watch").Thread()
 	}
+	s.armed = true
+	s.thread.At(s.judge.kernel.Elapsed()+s.interval(), s.look)
 }
 
 func (s *stallWatch) look() {
+	s.armed = false
 	calm, open := s.judge.world.Calm(), false
 	s.suspects = slices.DeleteFunc(s.suspects, func(sus *suspect) bool {
 		if s.examine(sus, calm) {
@@ -78,7 +80,7 @@ func (s *stallWatch) look() {
 		*s.byKey.At(sus.key) = nil
 		return true
 	})
-	if open {
+	if open && !s.armed {
 		s.arm()
 	}
 }

@@ -1,6 +1,8 @@
 package cluster
 
 import (
+	"slices"
+
 	"example.com/simrun/model/internal/api"
 	"example.com/simrun/model/internal/controller"
 	"example.com/simrun/scenarios/spec"
@@ -102,6 +104,9 @@ func (c *cluster) leavesGarbage(change api.Change) bool {
 		// Only a user's process makes a pod or a Service into an owner.
 		return c.Extension != nil || m.Has(api.ForegroundFinalizer) || m.Has(api.OrphanFinalizer) ||
 			(m.Key.Kind != spec.KindPod && m.Key.Kind != spec.KindService)
+	}
+	if c.Extension == nil && change.Old != nil && slices.Equal(change.Old.Metadata().Owners, m.Owners) {
+		return false // they were there before, and none has gone since
 	}
 	for _, o := range m.Owners {
 		if owner := c.store.Get(o.Key); owner == nil || owner.Metadata().UID != o.UID {

@@ -125,11 +125,11 @@ var errOwnerGone = errors.New("the owner is gone")
 // matches, and returns the rest. Objects that do not count are passed over. The
 // result is built in scratch, which is the worker's own.
 func claim[T api.Object](w *worker, scratch *[]T, owner api.Object, index *ownerIndex[T], counts func(T) bool) ([]T, error) {
-	meta, selector := owner.Metadata(), selectorOf(owner)
+	meta := owner.Metadata()
 	owned := index.of(meta.UID)
 	*scratch = slices.Grow((*scratch)[:0], len(owned))
 	mine := *scratch
-	var strays, foundlings []T
+	var strays []T
 	// Pods share their template's set of labels, which validation has already matched.
 	var matched labels.Set
 	if rs := api.As[*api.ReplicaSet](owner); rs != nil && len(rs.Template.Labels) > 0 {
@@ -138,19 +138,20 @@ func claim[T api.Object](w *worker, scratch *[]T, owner api.Object, index *owner
 	for _, o := range owned {
 		switch m := o.Metadata(); {
 		case !counts(o):
-		case api.SameSet(matched, m.Labels) || selector.Matches(m.Labels):
+		case api.SameSet(matched, m.Labels) || selectorOf(owner).Matches(m.Labels):
 			mine = append(mine, o)
 		default:
 			strays = append(strays, o)
 		}
 	}
+	if len(strays)+len(index.orphans) == 0 || meta.Deleting() {
+		return mine, nil
+	}
+	var foundlings []T
 	for _, o := range index.orphans {
-		if counts(o) && !o.Metadata().Deleting() && matches(selector, meta, o.Metadata()) {
+		if counts(o) && !o.Metadata().Deleting() && matches(selectorOf(owner), meta, o.Metadata()) {
 			foundlings = append(foundlings, o)
 		}
-	}
-	if meta.Deleting() {
-		return mine, nil
 	}
 	for _, o := range strays {
 		if err := disown(w, o.Metadata(), meta.UID); err != nil {

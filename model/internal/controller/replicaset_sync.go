@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -50,7 +51,7 @@ func (c *replicaSetController) act(w *worker, key *api.Key) error {
 			err = c.deletePods(w, rs, c.victims(rs, pods)[:min(-diff, burstReplicas)])
 		}
 	}
-	return errors.Join(err, c.updateStatus(w, rs, pods))
+	return cmp.Or(err, c.updateStatus(w, rs, pods))
 }
 
 // NewPod makes a pod, as yet unnamed, from a ReplicaSet's template.

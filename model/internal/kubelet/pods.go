@@ -14,10 +14,12 @@ type podList struct {
 	memory slab.Of[pod]
 }
 
-// reserve makes room for n more.
+// reserve makes room for a batch of n more.
 func (l *podList) reserve(n int) {
-	l.all, l.uids = slices.Grow(l.all, n), slices.Grow(l.uids, n)
-	l.memory.Reserve(n)
+	if n > 1 {
+		l.all, l.uids = slices.Grow(l.all, n), slices.Grow(l.uids, n)
+		l.memory.Reserve(n)
+	}
 }
 
 func (l *podList) find(uid api.UID) *pod {
@@ -28,7 +30,6 @@ func (l *podList) find(uid api.UID) *pod {
 }
 
 func (l *podList) add(uid api.UID) *pod {
-	l.reserve(1)
 	p := l.memory.New()
 	p.uid, l.all, l.uids = uid, append(l.all, p), append(l.uids, uid)
 	return p

@@ -23,6 +23,8 @@ const (
 	readyAfter    = 500 * time.Millisecond
 	// modelRuns is how many runs of the model are timed beside each real one.
 	modelRuns = 2000
+	// rounds is how often the sides take turns. One real run varies by a third.
+	rounds = 5
 
 	story = `
 duration: 20s
@@ -54,9 +56,11 @@ func BenchmarkAgainstRealControlPlane(b *testing.B) {
 	seeded.Pace(b)
 	var onStock, onStripped, onModel time.Duration
 	for b.Loop() {
-		onStock += timeRealStory(b, stock)
-		onModel += timeModel(b)
-		onStripped += timeRealStory(b, stripped)
+		for range rounds {
+			onStock += timeRealStory(b, stock) / rounds
+			onModel += timeModel(b) / rounds
+			onStripped += timeRealStory(b, stripped) / rounds
+		}
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(onStock.Seconds()/float64(b.N), "stock-s")

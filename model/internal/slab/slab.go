@@ -5,7 +5,7 @@ package slab
 
 const (
 	firstBlock   = 2
-	largestBlock = 32
+	largestBlock = 16
 )
 
 // Of hands out zero values of T. Its own zero value is ready for use.
