@@ -237,3 +237,27 @@ func TestCoroutine(t *testing.T) {
 	d.Close()
 	d.expect(t, "2ms woke; 4ms woke; 9ms unwound")
 }
+
+// Coroutines that wait at once keep their own places, and one that has ended starts afresh.
+func TestCoroutinesTakeTurns(t *testing.T) {
+	d := newDiary(1)
+	defer d.Close()
+	napper := func(name string, nap time.Duration, starts ...time.Duration) *sim.Process {
+		p := d.Process(name)
+		co := p.Thread().Coroutine(func(co *sim.Coroutine) {
+			defer d.note(name + " ends")()
+			co.Sleep(fixed(nap))
+		})
+		for _, at := range starts {
+			p.Thread().At(at, co.Resume)
+		}
+		return p
+	}
+	napper("a", 3*ms, 0, 20*ms)
+	napper("b", ms, ms, 21*ms)
+	doomed := napper("c", time.Second, 5*ms)
+	napper("d", 4*ms, 20*ms)
+	d.Run(10*ms, 100)
+	doomed.Kill()
+	d.expect(t, "2ms b ends; 3ms a ends; 20ms c ends; 22ms b ends; 23ms a ends; 24ms d ends")
+}

@@ -163,7 +163,9 @@ func (c *Census) recordWorkload(by api.Author, change api.Change) *Workload {
 		}
 		w = &Workload{Key: m.Key, uid: m.UID}
 		if rs := api.As[*api.ReplicaSet](change.New); rs != nil {
-			w.pods, w.members = make([]*api.Pod, 0, rs.Replicas), make([]*Pod, 0, rs.Replicas)
+			const mostRoom = 256 // a user's process can ask for any number
+			room := min(max(rs.Replicas, 0), mostRoom)
+			w.pods, w.members = make([]*api.Pod, 0, room), make([]*Pod, 0, room)
 		}
 		c.byUID[m.UID], *c.byKey.At(m.Key) = w, w
 	}
