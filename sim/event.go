@@ -57,7 +57,12 @@ func (f Finding) String() string { return f.Message }
 // is a consequence of it. The note is kept only when the run is recorded, and
 // must not change afterwards.
 func Emit[N fmt.Stringer](t Thread, kind Kind, object string, note N) EventID {
-	return EmitAs(t.Kernel(), t.Name(), kind, object, note)
+	k := t.process.kernel
+	id := k.emit(t.process.name, kind, object)
+	if k.trace != nil {
+		k.trace.Events[id-1].Note = note
+	}
+	return id
 }
 
 // EmitAs is [Emit] on behalf of the named actor.
@@ -71,20 +76,21 @@ func EmitAs[N fmt.Stringer](k *Kernel, actor string, kind Kind, object string, n
 
 func (k *Kernel) emit(actor string, kind Kind, object string) EventID {
 	k.emitted++
-	cause := k.cause
-	k.cause = k.emitted
-	k.digest = mixString(mixString(mixString(mix(k.digest, uint64(k.now)), string(kind)), actor), object)
-	if k.trace == nil && k.observer == nil {
-		return k.cause
+	id, cause := k.emitted, k.cause
+	k.cause, k.digest = id, mixString(mixString(mixString(mix(k.digest, uint64(k.now)), string(kind)), actor), object)
+	if k.trace != nil || k.observer != nil {
+		k.publish(Event{ID: id, Cause: cause, At: k.now, Kind: kind, Actor: actor, Object: object})
 	}
-	e := Event{ID: k.emitted, Cause: cause, At: k.now, Kind: kind, Actor: actor, Object: object}
+	return id
+}
+
+func (k *Kernel) publish(e Event) {
 	if k.trace != nil {
 		k.trace.Events = append(k.trace.Events, e)
 	}
 	if k.observer != nil {
 		k.observer(e)
 	}
-	return e.ID
 }
 
 // Observe has fn told of every event. fn must not emit; see [Kernel.Next].

@@ -51,6 +51,7 @@ type Kernel struct {
 	trace    *Trace // nil unless recording
 
 	stacks []*stack
+	unborn []Process // memory for the next few
 }
 
 // step is a scheduled call. fn is nil once it has been cancelled.

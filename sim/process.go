@@ -22,15 +22,28 @@ type Process struct {
 
 // Process adds a process.
 func (k *Kernel) Process(name string) *Process {
-	p := &Process{kernel: k, name: name, key: mixString(0, name)}
+	p := k.newProcess(name, mixString(0, name))
 	p.root = p
+	return p
+}
+
+// newProcess allocates in blocks, so that a process and its parts lie together.
+func (k *Kernel) newProcess(name string, key uint64) *Process {
+	const block = 8
+	if len(k.unborn) == 0 {
+		k.unborn = make([]Process, block)
+	}
+	p := &k.unborn[0]
+	p.kernel, p.name, p.key, k.unborn = k, name, key, k.unborn[1:]
 	return p
 }
 
 // Part adds a part of p that can be paused by itself and has its own streams of
 // choices. It is paused and killed with p, and its events carry p's name.
 func (p *Process) Part(name string) *Process {
-	return &Process{kernel: p.kernel, name: p.name, key: mixString(p.key, name), root: p.root}
+	part := p.kernel.newProcess(p.name, mixString(p.key, name))
+	part.root = p.root
+	return part
 }
 
 // Name is the actor of the process's events.

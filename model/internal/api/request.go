@@ -20,9 +20,8 @@ type Handler func(s *Store, by Author, body Object) (Object, error)
 
 // About is a request that concerns one object, which is also its body.
 func About(verb spec.RequestVerb, object Object, apply Handler) Request {
-	r := request(verb, object.Metadata().Key, apply)
-	r.Body = object
-	return r
+	key := object.Metadata().Key
+	return Request{Verb: verb, Resource: key.topic.resource, Object: key.Path, Apply: apply, Body: object}
 }
 
 func request(verb spec.RequestVerb, key *Key, apply Handler) Request {
@@ -42,16 +41,24 @@ func Get(key *Key) Request {
 // Create is a request for [Store.Create].
 func Create(object Object) Request { return About(spec.RequestCreate, object, (*Store).Create) }
 
-// Generate is a request to create an object of the given kind, which the server
-// names after its owner.
-func Generate(kind spec.Kind, owner *Key, object Object) Request {
+// Generate is a request to create a pod or a ReplicaSet, which the server names
+// after its controller.
+func Generate(object Object) Request {
 	return Request{
-		Verb: spec.RequestCreate, Resource: ResourceOf(kind), Object: owner.Path, Body: object,
+		Verb: spec.RequestCreate, Resource: ResourceOf(generatedKind(object)), Object: object.Metadata().Controller().Key.Path, Body: object,
 		Apply: func(s *Store, by Author, body Object) (Object, error) {
-			body.Metadata().Key = s.GenerateKey(spec.Ref{Kind: kind, Namespace: owner.Namespace, Name: owner.Name + "-"})
+			m := body.Metadata()
+			m.Key = s.KeyUnder(m.Controller().Key, generatedKind(body))
 			return s.Create(by, body)
 		},
 	}
+}
+
+func generatedKind(object Object) spec.Kind {
+	if As[*Pod](object) != nil {
+		return spec.KindPod
+	}
+	return spec.KindReplicaSet
 }
 
 // Update is a request for [Store.Update].
@@ -68,5 +75,19 @@ func Patch(key *Key, uid UID, edit func(Object) bool) Request {
 func Delete(key *Key, options DeleteOptions) Request {
 	return request(spec.RequestDelete, key, func(s *Store, by Author, _ Object) (Object, error) {
 		return s.Delete(by, key, options)
+	})
+}
+
+// DeleteByName is Delete with no options, of whatever has the object's name.
+func DeleteByName(object Object) Request {
+	return About(spec.RequestDelete, object, func(s *Store, by Author, body Object) (Object, error) {
+		return s.Delete(by, body.Metadata().Key, DeleteOptions{})
+	})
+}
+
+// DeleteByForce is Delete with no grace period, of the object and no namesake.
+func DeleteByForce(object Object) Request {
+	return About(spec.RequestDelete, object, func(s *Store, by Author, body Object) (Object, error) {
+		return s.Delete(by, body.Metadata().Key, Force(body.Metadata().UID))
 	})
 }

@@ -60,55 +60,22 @@ type Store struct {
 	kernel   *sim.Kernel
 	graceful bool
 
-	version   Version
-	serial    uint64          // feeds UIDs and generated names
-	keys      map[uint64]*Key // by the hash of the Ref or, if that is taken, the next free number
-	kinds     []*Topic
-	byNode    ByNode[*Topic]
-	observers []func(Author, Change)
-	changes   slab.Of[Change]
-	names     slab.Of[Key]
-	versions  versions
+	version    Version
+	serial     uint64          // feeds UIDs and generated names
+	keys       map[uint64]*Key // by the hash of the Ref or, if that is taken, the next free number
+	kinds      []*Topic
+	byNode     ByNode[*Topic]
+	observers  []func(Author, Change)
+	changes    slab.Of[Change]
+	names      slab.Of[Key]
+	versions   versions
+	lastPrefix prefix
 }
 
 // NewStore returns an empty store. If graceful is set, a bound pod outlives its
 // deletion until its kubelet confirms.
 func NewStore(k *sim.Kernel, graceful bool) *Store {
 	return &Store{kernel: k, graceful: graceful, version: 1, keys: map[uint64]*Key{}}
-}
-
-// Key interns a reference.
-func (s *Store) Key(ref spec.Ref) *Key {
-	key, _ := s.intern(ref)
-	return key
-}
-
-func (s *Store) intern(ref spec.Ref) (key *Key, isNew bool) {
-	slot := hashText(hashText(hashText(0, string(ref.Kind)), ref.Namespace), ref.Name)
-	for key := s.keys[slot]; key != nil; key = s.keys[slot] {
-		if key.Ref == ref {
-			return key, false
-		}
-		slot++
-	}
-	topic := s.Topic(ref.Kind)
-	key = s.names.New()
-	*key = Key{Ref: ref, Path: ref.String(), Index: len(topic.keys), kind: topic.number, topic: topic}
-	key.Name = key.Path[len(key.Path)-len(ref.Name):] // one string in place of two
-	s.keys[slot], topic.keys = key, append(topic.keys, key)
-	return key, true
-}
-
-// GenerateKey returns an unused key whose name is prefix's with a random ending.
-func (s *Store) GenerateKey(prefix spec.Ref) *Key {
-	for {
-		s.serial++
-		ref := prefix
-		ref.Name += suffix(hashNumber(0, s.serial), 5)
-		if key, isNew := s.intern(ref); isNew {
-			return key
-		}
-	}
 }
 
 // Get returns the current object, or nil.

@@ -124,10 +124,9 @@ func (s *settler) addStaticPod(pod *api.Pod, source spec.Source) {
 func (s *settler) addReplicaSet(rs *api.ReplicaSet, placement []string) {
 	s.seed(rs)
 	rs.Status = api.ReplicaStatus{Replicas: rs.Replicas, ObservedGeneration: rs.Generation}
-	prefix := spec.Ref{Kind: spec.KindPod, Namespace: rs.Key.Namespace, Name: rs.Key.Name + "-"}
 	pod := controller.NewPod(rs)
 	for i := range rs.Replicas {
-		pod.Key, pod.Node = s.store.GenerateKey(prefix), ""
+		pod.Key, pod.Node = s.store.KeyUnder(rs.Key, spec.KindPod), ""
 		if i < len(placement) {
 			pod.Node = placement[i]
 		}

@@ -137,7 +137,7 @@ func (s *deploymentSync) ensureNewSet() error {
 	}
 	c, key := s.controller, s.d.Key
 	rs, name := NewReplicaSet(s.d, s.d.Spec.Template, s.nextRevision(), s.newSize())
-	request := api.Generate(spec.KindReplicaSet, key, rs)
+	request := api.Generate(rs)
 	switch c.Config.DeploymentExpectations {
 	case spec.ExpectAfterWrite:
 		if !c.setsExpected.satisfied(key) {
@@ -212,7 +212,7 @@ func (s *deploymentSync) pruneHistory() error {
 		if rs.Replicas != 0 || rs.Status.Replicas != 0 || rs.Generation > rs.Status.ObservedGeneration {
 			continue
 		}
-		if _, err := s.write(api.Delete(rs.Key, api.DeleteOptions{})); err != nil && !errors.Is(err, api.ErrNotFound) {
+		if _, err := s.write(api.DeleteByName(rs)); err != nil && !errors.Is(err, api.ErrNotFound) {
 			return err
 		}
 	}

@@ -1,6 +1,8 @@
 package controller
 
 import (
+	"iter"
+
 	"example.com/simrun/model/internal/api"
 	"example.com/simrun/sim"
 )
@@ -48,6 +50,10 @@ type worker struct {
 	result  api.Object
 	err     error
 	replied func(api.Object, error)
+
+	// For callAll.
+	replies         []func(api.Object, error)
+	awaited, failed int
 
 	// Room for the state of one sync.
 	key        *api.Key
@@ -126,21 +132,30 @@ func (w *worker) call(r api.Request) (api.Object, error) {
 	return w.result, w.err
 }
 
-// callAll makes n requests at once and waits for every reply. failed is told of
-// each error as it arrives.
-func (w *worker) callAll(n int, request func(int) api.Request, failed func(int, error)) {
-	left := n
-	for i := range n {
-		w.pool.host.Client.Call(w.pool.thread, request(i), func(_ api.Object, err error) {
-			if err != nil {
-				failed(i, err)
+// callAll makes n requests at once. It yields each failure as it arrives, with
+// the number of its request, and ends after the last reply. Do not break out of it.
+func (w *worker) callAll(n int, request func(int) api.Request) iter.Seq2[int, error] {
+	return func(yield func(int, error) bool) {
+		for i := range n {
+			w.pool.host.Client.Call(w.pool.thread, request(i), w.replyTo(i))
+		}
+		for w.awaited = n; w.awaited > 0; {
+			if w.co.Wait(); w.err != nil {
+				yield(w.failed, w.err)
 			}
-			if left--; left == 0 {
+		}
+	}
+}
+
+// replyTo is the handler of the reply to one request of a callAll.
+func (w *worker) replyTo(i int) func(api.Object, error) {
+	if i == len(w.replies) {
+		w.replies = append(w.replies, func(_ api.Object, err error) {
+			if w.awaited--; err != nil || w.awaited == 0 {
+				w.failed, w.err = i, err
 				w.co.Resume()
 			}
 		})
 	}
-	if n > 0 {
-		w.co.Wait()
-	}
+	return w.replies[i]
 }

@@ -64,14 +64,13 @@ func NewPod(rs *api.ReplicaSet) *api.Pod {
 func (c *replicaSetController) createPods(w *worker, rs *api.ReplicaSet, count int) (err error) {
 	c.expectations.set(rs.Key, count, 0)
 	failures, prototype := 0, NewPod(rs)
+	create := func(int) api.Request { return api.Generate(api.Clone(c.Client.Store(), prototype)) }
 	for batch := 1; count > 0 && failures == 0; batch *= 2 {
 		size := min(batch, count)
 		count -= size
-		w.callAll(size,
-			func(int) api.Request {
-				return api.Generate(spec.KindPod, rs.Key, api.Clone(c.Client.Store(), prototype))
-			},
-			func(_ int, failure error) { failures, err = failures+1, failure })
+		for _, failure := range w.callAll(size, create) {
+			failures, err = failures+1, failure
+		}
 	}
 	if failures > 0 {
 		c.expectations.lower(rs.Key, failures+count, 0)
@@ -82,14 +81,12 @@ func (c *replicaSetController) createPods(w *worker, rs *api.ReplicaSet, count i
 // deletePods deletes in parallel, by name and with no UID precondition.
 func (c *replicaSetController) deletePods(w *worker, rs *api.ReplicaSet, victims []*api.Pod) (err error) {
 	c.expectations.expectDeletes(rs.Key, victims)
-	w.callAll(len(victims),
-		func(i int) api.Request { return api.Delete(victims[i].Key, api.DeleteOptions{}) },
-		func(i int, failure error) {
-			c.expectations.deletionObserved(rs.Key, victims[i].Key)
-			if !errors.Is(failure, api.ErrNotFound) {
-				err = failure
-			}
-		})
+	for i, failure := range w.callAll(len(victims), func(i int) api.Request { return api.DeleteByName(victims[i]) }) {
+		c.expectations.deletionObserved(rs.Key, victims[i].Key)
+		if !errors.Is(failure, api.ErrNotFound) {
+			err = failure
+		}
+	}
 	return err
 }
 

@@ -89,13 +89,14 @@ func (s *scheduler) schedule(key *api.Key) {
 	})
 }
 
+// bind is a request to create a Binding.
 func bind(pod *api.Pod, node string) api.Request {
-	request := api.Patch(pod.Key, pod.UID, func(o api.Object) bool {
-		live := api.As[*api.Pod](o)
-		unbound := live.Node == "" && !live.Deleting()
-		live.Node = node
-		return unbound
+	return api.About(spec.RequestCreate, pod, func(s *api.Store, by api.Author, _ api.Object) (api.Object, error) {
+		return s.Patch(by, pod.Key, pod.UID, func(o api.Object) bool {
+			live := api.As[*api.Pod](o)
+			unbound := live.Node == "" && !live.Deleting()
+			live.Node = node
+			return unbound
+		})
 	})
-	request.Verb = spec.RequestCreate // of a Binding
-	return request
 }

@@ -175,7 +175,7 @@ func (k *Kubelet) containerChanged(c *cri.Container) {
 		return
 	}
 	p.awaited = nil
-	k.thread.After(k.Config.Runtime, func() { k.work(p) })
+	k.workSoon(p)
 	k.syncer.died(nil)
 }
 

@@ -112,7 +112,7 @@ func (m *statusManager) write() {
 		}
 		request = api.About(spec.RequestPatch, target, m.patch)
 	case p.desired && m.canBeDeleted(p):
-		request = api.Delete(p.spec.Key, api.Force(p.uid))
+		request = api.DeleteByForce(p.spec.Pod)
 	default:
 		m.write()
 		return

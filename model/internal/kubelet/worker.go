@@ -34,6 +34,7 @@ type worker struct {
 	queued  bool
 	backoff crashBackoff
 	resync  sim.Timer
+	pass    func() // calls work
 }
 
 func (p *pod) working() bool { return p.busy }
@@ -45,8 +46,16 @@ func (k *Kubelet) dispatch(p *pod) {
 	}
 	if p.state != finished && !p.busy {
 		p.busy = true
-		k.thread.After(k.Config.Runtime, func() { k.work(p) })
+		k.workSoon(p)
 	}
+}
+
+// workSoon fetches the pod's status, and then makes a pass.
+func (k *Kubelet) workSoon(p *pod) {
+	if p.pass == nil {
+		p.pass = func() { k.work(p) }
+	}
+	k.thread.After(k.Config.Runtime, p.pass)
 }
 
 // terminate starts a pod's termination, which cannot be called off.

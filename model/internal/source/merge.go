@@ -17,9 +17,9 @@ type merger struct {
 	emptySource spec.EmptySource
 	firstBatch  spec.FirstBatch
 
-	pods [len(kinds)]Pods
-	seen Set
-	room slab.Of[[2]Pod]
+	pods    [len(kinds)]Pods
+	seen    Set
+	singles slab.Of[[1]Pod]
 }
 
 func (m *merger) stored(source spec.Source) *Pods {
@@ -48,8 +48,7 @@ func (m *merger) merge(out []Update, source spec.Source, pods Pods) []Update {
 	first := !m.seen.Has(SetOf(source))
 	m.seen |= SetOf(source)
 	stored := m.stored(source)
-	var d difference
-	d.classify(source, *stored, pods)
+	d := classify(source, *stored, pods)
 	*stored = pods
 	return m.updates(out, source, &d, first)
 }
@@ -57,17 +56,36 @@ func (m *merger) merge(out []Update, source spec.Source, pods Pods) []Update {
 // mergeChange is merge for a list that differs from the source's last in one pod.
 // The last list must not be shared.
 func (m *merger) mergeChange(out []Update, source spec.Source, change *api.Change) []Update {
-	listOf := func(pod *api.Pod) Pods {
-		if pod == nil {
-			return nil
-		}
-		return Pods{pod}
+	old, pod := m.stored(source).apply(change), api.As[*api.Pod](change.New)
+	if !m.incremental {
+		d := classify(source, listOf(old), listOf(pod))
+		return m.updates(out, source, &d, false)
 	}
-	// The old version can only be removed, and the new one goes in at most one list.
-	room := m.room.New()
-	d := difference{removes: room[:0:1], adds: room[1:1], updates: room[1:1], deletes: room[1:1], reconciles: room[1:1]}
-	d.classify(source, listOf(m.stored(source).apply(change)), listOf(api.As[*api.Pod](change.New)))
-	return m.updates(out, source, &d, false)
+	op := OpAdd
+	switch {
+	case old != nil && pod != nil && old.UID == pod.UID:
+		op = opFor(old, pod)
+	case old != nil:
+		out = append(out, m.single(OpRemove, source, old))
+	}
+	if pod != nil && op != "" {
+		out = append(out, m.single(op, source, pod))
+	}
+	return out
+}
+
+func listOf(pod *api.Pod) Pods {
+	if pod == nil {
+		return nil
+	}
+	return Pods{pod}
+}
+
+// single is an update about one pod.
+func (m *merger) single(op Op, source spec.Source, pod *api.Pod) Update {
+	list := m.singles.New()
+	list[0] = Pod{pod, source}
+	return Update{Op: op, Source: source, Pods: list[:]}
 }
 
 // updates appends the messages for a difference. first says that it is from a

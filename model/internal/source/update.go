@@ -70,7 +70,7 @@ type difference struct {
 }
 
 // classify stands for podStorage.merge and checkAndUpdatePod.
-func (d *difference) classify(source spec.Source, old, fresh Pods) {
+func classify(source spec.Source, old, fresh Pods) (d difference) {
 	for len(old) > 0 || len(fresh) > 0 {
 		switch {
 		case len(old) > 0 && len(fresh) > 0 && old[0] == fresh[0]:
@@ -84,18 +84,32 @@ func (d *difference) classify(source spec.Source, old, fresh Pods) {
 			old, fresh = old[1:], fresh[1:]
 		}
 	}
+	return d
 }
 
 func (d *difference) changed(old *api.Pod, pod Pod) {
+	switch opFor(old, pod.Pod) {
+	case OpDelete:
+		d.deletes = append(d.deletes, pod)
+	case OpUpdate:
+		d.updates = append(d.updates, pod)
+	case OpReconcile:
+		d.reconciles = append(d.reconciles, pod)
+	}
+}
+
+// opFor is the operation for a new version of a pod, or "" if it calls for none.
+func opFor(old, pod *api.Pod) Op {
 	same := old.Deletion == pod.Deletion && (old.Template == pod.Template || old.Template.SameRevision(pod.Template))
 	switch {
 	case !same && pod.Deleting():
-		d.deletes = append(d.deletes, pod)
+		return OpDelete
 	case !same:
-		d.updates = append(d.updates, pod)
+		return OpUpdate
 	case old.Status != pod.Status:
-		d.reconciles = append(d.reconciles, pod)
+		return OpReconcile
 	}
+	return ""
 }
 
 // splitByPhase moves the added pods that are past Pending among the updates, as
