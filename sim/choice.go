@@ -76,12 +76,31 @@ func mix(h, x uint64) uint64 {
 
 func mixString(h uint64, s string) uint64 {
 	for ; len(s) >= 8; s = s[8:] {
-		h = scramble(h ^ (uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-			uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56))
+		h = scramble(h ^ word(s))
 	}
 	tail := uint64(len(s))
 	for i := range len(s) {
 		tail = tail<<8 | uint64(s[i])
 	}
 	return scramble(h ^ tail)
+}
+
+// fold is a quicker mixString. Its last word overlaps the one before, which spares
+// a loop over the bytes left.
+func fold(h uint64, s string) uint64 {
+	if len(s) < 8 {
+		return mixString(h, s)
+	}
+	last := word(s[len(s)-8:])
+	for h += uint64(len(s)); len(s) > 8; s = s[8:] {
+		h = scramble(h ^ word(s))
+	}
+	return scramble(h ^ last)
+}
+
+// word is the first eight bytes of s.
+func word(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
 }

@@ -77,7 +77,7 @@ func EmitAs[N fmt.Stringer](k *Kernel, actor string, kind Kind, object string, n
 func (k *Kernel) emit(actor string, kind Kind, object string) EventID {
 	k.emitted++
 	id, cause := k.emitted, k.cause
-	k.cause, k.digest = id, mixString(mixString(mixString(mix(k.digest, uint64(k.now)), string(kind)), actor), object)
+	k.cause, k.digest = id, mix(mix(k.digest, uint64(k.now)), fold(fold(fold(0, string(kind)), actor), object))
 	if k.trace != nil || k.observer != nil {
 		k.publish(Event{ID: id, Cause: cause, At: k.now, Kind: kind, Actor: actor, Object: object})
 	}
