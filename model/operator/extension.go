@@ -48,7 +48,7 @@ func (x *extension) Attach(k *sim.Kernel, store *api.Store, report func(check.Fi
 	}
 	if annotate.On(k) {
 		x.laned = map[*api.Key]bool{}
-		store.Observe(func(_ api.Author, change api.Change) { x.paint(change) })
+		store.Observe(func(_ api.Author, change *api.Change) { x.paint(change) })
 	}
 	return guests
 }
@@ -70,7 +70,7 @@ func (x *extension) Build(declared spec.Object) (api.Object, error) {
 		return nil, x.refuse(err)
 	}
 	if annotate.On(x.Kernel) {
-		x.paint(api.Change{New: object})
+		x.paint(api.Initial(object))
 	}
 	return object, nil
 }
@@ -136,7 +136,7 @@ func (x *extension) Warnings() (warnings []string) {
 }
 
 // paint gives a lane to each object with no model.
-func (x *extension) paint(change api.Change) {
+func (x *extension) paint(change *api.Change) {
 	m := change.Object().Metadata()
 	if api.As[*api.Other](change.Object()) == nil {
 		return

@@ -137,6 +137,13 @@ func (out *call) advance() {
 }
 
 func (c *Client) serve(r *Request) (Object, error) {
+	if !c.server.down && len(c.failures) == 0 {
+		return r.Apply(c.server.Store, Author{Name: c.process.Name(), Basis: r.Basis}, r.Body)
+	}
+	return c.serveWithFaults(r)
+}
+
+func (c *Client) serveWithFaults(r *Request) (Object, error) {
 	k, name := c.server.thread.Kernel(), c.process.Name()
 	note := failureNote{verb: r.Verb, resource: r.Resource, object: r.Object, err: ErrUnavailable}
 	if !c.server.down || r.Resource == spec.LoadBalancers {

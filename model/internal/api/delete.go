@@ -73,18 +73,19 @@ func (s *Store) PlanRemoval(old Object, options DeleteOptions) Removal {
 // Remove carries out a plan that was made from the current version. Watchers
 // see even a pod's forced delete as an update and then a removal.
 func (s *Store) Remove(by Author, plan Removal) {
-	old := plan.Last.Metadata().Key.current
+	m := plan.Last.Metadata()
+	old := m.Key.current
 	switch {
 	case plan.Gone:
-		s.announce(by, spec.APIDeleted, old, nil)
+		s.announce(by, spec.APIDeleted, m.Key, old, nil)
 	case plan.Last != old:
-		s.announce(by, spec.APIDeleted, old, plan.Last)
+		s.announce(by, spec.APIDeleted, m.Key, old, plan.Last)
 	}
 	if plan.Last != old {
-		s.commit(by, old, plan.Last)
+		s.commit(by, m, old, plan.Last)
 	}
 	if plan.Gone {
-		s.commit(by, plan.Last, nil)
+		s.commit(by, m, plan.Last, nil)
 	}
 }
 

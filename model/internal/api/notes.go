@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"fmt"
 
 	"example.com/simrun/scenarios/spec"
@@ -10,7 +11,7 @@ import (
 type writeNote struct{ old, updated Object }
 
 func (n writeNote) String() string {
-	path := Change{Old: n.old, New: n.updated}.Object().Metadata().Key.Path
+	path := cmp.Or(n.updated, n.old).Metadata().Key.Path
 	switch {
 	case n.old == nil && replicasOf(n.updated) > 0:
 		return fmt.Sprintf("creates %s with replicas: %d", path, replicasOf(n.updated))
@@ -83,8 +84,8 @@ func (n failureNote) String() string {
 	return text
 }
 
-type dropNote struct{ change Change }
+type dropNote struct{ change *Change }
 
 func (n dropNote) String() string {
-	return fmt.Sprintf("never hears that %s was %s", n.change.Object().Metadata().Key.Path, n.change.Type())
+	return fmt.Sprintf("never hears that %s was %s", n.change.Key.Path, n.change.Type())
 }

@@ -26,8 +26,9 @@ type Author struct {
 	Basis Object
 }
 
-// Change is one write, as the store applied it.
+// Change is one write, as the store applied it. It is shared, and never changes.
 type Change struct {
+	Key *Key
 	// Old is nil for a creation, and New for a removal.
 	Old, New Object
 	Version  Version
@@ -35,8 +36,11 @@ type Change struct {
 	Cause    sim.EventID
 }
 
+// Initial presents an object of the start as a creation.
+func Initial(object Object) *Change { return &Change{Key: object.Metadata().Key, New: object} }
+
 // Object is the new version or, for a removal, the last one.
-func (c Change) Object() Object {
+func (c *Change) Object() Object {
 	if c.New != nil {
 		return c.New
 	}
@@ -44,7 +48,7 @@ func (c Change) Object() Object {
 }
 
 // Type is how a watch reports the change.
-func (c Change) Type() spec.WatchEvent {
+func (c *Change) Type() spec.WatchEvent {
 	switch {
 	case c.Old == nil:
 		return spec.Added
@@ -65,7 +69,7 @@ type Store struct {
 	keys       map[uint64]*Key // by the hash of the Ref or, if that is taken, the next free number
 	kinds      []*Topic
 	byNode     ByNode[*Topic]
-	observers  []func(Author, Change)
+	observers  []func(Author, *Change)
 	changes    slab.Of[Change]
 	names      slab.Of[Key]
 	versions   versions
@@ -85,7 +89,7 @@ func (s *Store) Get(key *Key) Object { return key.current }
 func (s *Store) Version() Version { return s.version }
 
 // Observe has fn told of every change, directly after it.
-func (s *Store) Observe(fn func(Author, Change)) { s.observers = append(s.observers, fn) }
+func (s *Store) Observe(fn func(Author, *Change)) { s.observers = append(s.observers, fn) }
 
 // Seed stores an object as part of the state at the start, telling nobody.
 func (s *Store) Seed(object Object) {
@@ -111,8 +115,8 @@ func (s *Store) Create(by Author, object Object) (Object, error) {
 		return nil, ErrExists
 	}
 	s.identify(m)
-	s.announce(by, spec.APICreated, nil, object)
-	s.commit(by, nil, object)
+	s.announce(by, spec.APICreated, m.Key, nil, object)
+	s.commit(by, m, nil, object)
 	return object, nil
 }
 
@@ -133,8 +137,8 @@ func (s *Store) Update(by Author, object Object) (Object, error) {
 		m.Generation = was.Generation + 1
 	}
 	if m.Deleting() && m.Deletion.Grace == 0 && len(m.Finalizers) == 0 {
-		s.announce(by, spec.APIDeleted, old, nil)
-		s.commit(by, old, nil)
+		s.announce(by, spec.APIDeleted, m.Key, old, nil)
+		s.commit(by, was, old, nil)
 		return object, nil
 	}
 	kind := spec.APIUpdated
@@ -143,8 +147,8 @@ func (s *Store) Update(by Author, object Object) (Object, error) {
 	} else if after < before {
 		kind = spec.APIScaledDown
 	}
-	s.announce(by, kind, old, object)
-	s.commit(by, old, object)
+	s.announce(by, kind, m.Key, old, object)
+	s.commit(by, m, old, object)
 	return object, nil
 }
 
@@ -163,37 +167,36 @@ func (s *Store) Patch(by Author, key *Key, uid UID, edit func(Object) bool) (Obj
 	return key.current, nil
 }
 
-func (s *Store) announce(by Author, kind spec.Event, old, updated Object) {
-	change := Change{Old: old, New: updated}
-	sim.EmitAs(s.kernel, by.Name, sim.Kind(kind), change.Object().Metadata().Key.Path, writeNote{old, updated})
+func (s *Store) announce(by Author, kind spec.Event, key *Key, old, updated Object) {
+	sim.EmitAs(s.kernel, by.Name, sim.Kind(kind), key.Path, writeNote{old, updated})
 }
 
-func (s *Store) commit(by Author, old, updated Object) {
+// commit makes a write. m is the metadata of updated or, if that is nil, of old.
+func (s *Store) commit(by Author, m *Meta, old, updated Object) {
 	s.version++
-	change := s.changes.New()
-	change.Old, change.New, change.Version, change.At, change.Cause = old, updated, s.version, s.kernel.Elapsed(), s.kernel.Cause()
-	key := change.Object().Metadata().Key
+	key, change := m.Key, s.changes.New()
+	change.Version, change.At, change.Cause = s.version, s.kernel.Elapsed(), s.kernel.Cause()
 	if updated != nil {
-		updated.Metadata().Version = s.version
+		m.Version = s.version
 	}
-	key.current = updated
+	change.Key, change.Old, change.New, key.current = key, old, updated, updated
 	key.topic.publish(change)
 	if key.own != nil {
 		key.own.publish(change)
 	}
 	if node := nodeOf(change.Object()); node != "" {
-		s.publishOnNode(node, key, change)
+		s.publishOnNode(node, change)
 	}
 	for _, observe := range s.observers {
-		observe(by, *change)
+		observe(by, change)
 	}
 	s.kernel.Because(change.Cause)
 }
 
 // publishOnNode reports a change as a watch with a field selector sees it:
 // binding a pod adds it.
-func (s *Store) publishOnNode(node string, key *Key, change *Change) {
-	topic := key.node
+func (s *Store) publishOnNode(node string, change *Change) {
+	key, topic := change.Key, change.Key.node
 	if nodeOf(change.Old) == "" {
 		topic = s.PodsOn(node)
 		added := s.changes.New()

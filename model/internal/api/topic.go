@@ -117,7 +117,7 @@ func (t *Topic) listAsOf(at time.Duration) List {
 			break
 		}
 		list.Version = change.Version - 1
-		i, found := slices.BinarySearchFunc(list.Items, change.Object().Metadata().Key,
+		i, found := slices.BinarySearchFunc(list.Items, change.Key,
 			func(o Object, key *Key) int { return byIndex(o.Metadata().Key, key) })
 		switch {
 		case change.Old == nil:

@@ -129,7 +129,7 @@ func (w *Watch) deliver() {
 	w.expect()
 	w.wire.Kernel().Because(change.Cause)
 	if len(w.feed.drops) > 0 && w.feed.Loses(change.Type()) {
-		sim.Emit(w.wire, sim.Kind(spec.WatchDropped), change.Object().Metadata().Key.Path, dropNote{*change})
+		sim.Emit(w.wire, sim.Kind(spec.WatchDropped), change.Key.Path, dropNote{change})
 		return
 	}
 	w.watcher.Changed(change)

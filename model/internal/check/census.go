@@ -126,7 +126,7 @@ func (c *Census) node(name string) *node {
 
 // Seed notes an object of the start. Owners come before what they own.
 func (c *Census) Seed(object api.Object) {
-	switch change := (api.Change{New: object}); object.(type) {
+	switch change := api.Initial(object); object.(type) {
 	case *api.Pod:
 		p := c.podChange(api.Author{}, change)
 		c.recordPod(&p)
@@ -154,7 +154,7 @@ func (w *Workload) ActivePods() (pods []*api.Pod) {
 	return pods
 }
 
-func (c *Census) recordWorkload(by api.Author, change api.Change) *Workload {
+func (c *Census) recordWorkload(by api.Author, change *api.Change) *Workload {
 	m := change.Object().Metadata()
 	w := c.workloadOf(m)
 	if w == nil {
@@ -196,7 +196,7 @@ type podChange struct {
 	byController                           bool
 }
 
-func (c *Census) podChange(by api.Author, change api.Change) (p podChange) {
+func (c *Census) podChange(by api.Author, change *api.Change) (p podChange) {
 	p.old, p.pod, p.byController = api.As[*api.Pod](change.Old), api.As[*api.Pod](change.New), by.Name == spec.ReplicaSetController
 	if p.old != nil {
 		p.from = c.owner(&p.old.Meta)

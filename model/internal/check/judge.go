@@ -73,7 +73,7 @@ func NewJudge(k *sim.Kernel, store *api.Store, world World, stallLimit time.Dura
 	return j
 }
 
-func (j *Judge) written(by api.Author, change api.Change) {
+func (j *Judge) written(by api.Author, change *api.Change) {
 	switch change.Object().(type) {
 	case *api.Pod:
 		p := j.podChange(by, change)
@@ -91,7 +91,7 @@ func (j *Judge) written(by api.Author, change api.Change) {
 	case *api.Deployment:
 		j.stalls.suspect(j.recordWorkload(by, change).Key, false)
 	case *api.Service:
-		j.stalls.suspect(change.Object().Metadata().Key, false)
+		j.stalls.suspect(change.Key, false)
 	}
 }
 

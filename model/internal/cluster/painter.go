@@ -34,7 +34,7 @@ func newPainter(c *cluster) *painter {
 	return p
 }
 
-func (p *painter) written(_ api.Author, change api.Change) {
+func (p *painter) written(_ api.Author, change *api.Change) {
 	object := change.Object()
 	key := object.Metadata().Key
 	for _, process := range p.plane {

@@ -86,10 +86,10 @@ func (c *cluster) addGarbageCollector() {
 		collector = controller.StartGarbageCollector(h)
 		return collector
 	})
-	c.store.Observe(func(_ api.Author, change api.Change) {
+	c.store.Observe(func(_ api.Author, change *api.Change) {
 		switch {
 		case p.controller != nil:
-			collector.Discover(change.Object().Metadata().Key.Kind)
+			collector.Discover(change.Key.Kind)
 		case !needed && c.leavesGarbage(change):
 			if needed = true; !p.down {
 				p.start(false)
@@ -98,7 +98,7 @@ func (c *cluster) addGarbageCollector() {
 	})
 }
 
-func (c *cluster) leavesGarbage(change api.Change) bool {
+func (c *cluster) leavesGarbage(change *api.Change) bool {
 	m := change.Object().Metadata()
 	if change.New == nil || m.Deleting() {
 		// Only a user's process makes a pod or a Service into an owner.

@@ -46,7 +46,7 @@ func (s *settler) seed(object api.Object) {
 	s.store.Seed(object)
 	s.judge.Seed(object)
 	if s.painter != nil {
-		s.painter.written(api.Author{}, api.Change{New: object})
+		s.painter.written(api.Author{}, api.Initial(object))
 	}
 }
 
@@ -136,7 +136,7 @@ func (s *settler) addReplicaSet(rs *api.ReplicaSet, placement []string) {
 		}
 	}
 	if s.painter != nil {
-		s.painter.written(api.Author{}, api.Change{New: rs})
+		s.painter.written(api.Author{}, api.Initial(rs))
 	}
 }
 

@@ -59,7 +59,7 @@ func (x *ownerIndex[T]) group(object api.Object) *[]T {
 	return group
 }
 
-func (x *ownerIndex[T]) update(n informer.Notice) {
+func (x *ownerIndex[T]) update(n *informer.Notice) {
 	from := x.places.Get(n.Key)
 	var to place[T]
 	if n.New != nil {

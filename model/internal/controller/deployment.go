@@ -18,9 +18,9 @@ const (
 // and the progress deadline, which change no ReplicaSet.
 type deploymentController struct {
 	base
-	deployments, setCache *informer.Informer
-	sets                  ownerIndex[*api.ReplicaSet]
-	pods                  ownerIndex[*api.Pod]
+	deployments, setCache, podCache *informer.Informer
+	sets                            ownerIndex[*api.ReplicaSet]
+	pods                            *ownerIndex[*api.Pod] // nil until podsOf is first called
 	// The two kinds of expectation, which it kept until #22138.
 	setsExpected, podsExpected expectations
 }
@@ -33,13 +33,13 @@ func StartDeployments(host *Host, settled bool) Controller {
 	c.setsExpected, c.podsExpected = newExpectations(c.thread, host.Config), newExpectations(c.thread, host.Config)
 	c.deployments = c.watch(spec.KindDeployment, c.enqueue)
 	c.setCache = c.watch(spec.KindReplicaSet, c.setChanged)
-	c.watch(spec.KindPod, c.podChanged)
+	c.podCache = c.watch(spec.KindPod, c.podChanged)
 	c.run(settled, host.Config.CacheSync)
 	return c
 }
 
 // setChanged stands for addReplicaSet, updateReplicaSet and deleteReplicaSet.
-func (c *deploymentController) setChanged(n informer.Notice) {
+func (c *deploymentController) setChanged(n *informer.Notice) {
 	c.sets.update(n)
 	if n.Settled {
 		return
@@ -61,11 +61,16 @@ func (c *deploymentController) setChanged(n informer.Notice) {
 
 // podChanged stands for the pod handlers, which differ with the use of
 // expectations.
-func (c *deploymentController) podChanged(n informer.Notice) {
-	c.pods.update(n)
+func (c *deploymentController) podChanged(n *informer.Notice) {
+	if c.pods != nil {
+		c.pods.update(n)
+	}
 	mode := c.Config.DeploymentExpectations
+	if n.New != nil && mode == spec.ExpectNone {
+		return
+	}
 	pod := cmp.Or(n.New, n.Old)
-	if n.Settled || n.Resync() || pod == nil || (mode == spec.ExpectNone && n.New != nil) {
+	if n.Settled || n.Resync() || pod == nil {
 		return
 	}
 	rs := resolve[*api.ReplicaSet](c.setCache, pod)
@@ -90,6 +95,20 @@ func (c *deploymentController) podChanged(n informer.Notice) {
 		c.podsExpected.lower(d.Key, 1, 0)
 		c.queue.Add(d.Key)
 	}
+}
+
+// podsOf lists a ReplicaSet's cached pods, in no particular order. Only Recreate
+// asks, so the index is not kept until then.
+func (c *deploymentController) podsOf(rs *api.ReplicaSet) []*api.Pod {
+	if c.pods == nil {
+		c.pods = &ownerIndex[*api.Pod]{}
+		for _, pod := range c.podCache.Values() {
+			if pod != nil {
+				c.pods.update(&informer.Notice{Key: pod.Metadata().Key, New: pod})
+			}
+		}
+	}
+	return c.pods.of(rs.UID)
 }
 
 // read and act stand for syncDeployment. A rollback is the client's doing, as it

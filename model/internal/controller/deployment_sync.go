@@ -98,7 +98,7 @@ func (s *deploymentSync) recreate() error {
 // stillRuns stands for oldPodsRunning.
 func (s *deploymentSync) stillRuns(rs *api.ReplicaSet) bool {
 	return rs.Status.Replicas > 0 ||
-		slices.ContainsFunc(s.controller.pods.of(rs.UID), func(pod *api.Pod) bool { return pod.Status.Phase != api.Failed })
+		slices.ContainsFunc(s.controller.podsOf(rs), func(pod *api.Pod) bool { return pod.Status.Phase != api.Failed })
 }
 
 // promote gives an existing ReplicaSet that matches the template the highest

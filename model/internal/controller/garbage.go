@@ -52,7 +52,7 @@ func (gc *GarbageCollector) cached(key *api.Key, uid api.UID) *api.Meta {
 }
 
 // changed stands for GraphBuilder.processGraphChanges.
-func (gc *GarbageCollector) changed(n informer.Notice) {
+func (gc *GarbageCollector) changed(n *informer.Notice) {
 	was, is := &api.Meta{}, &api.Meta{}
 	if n.Cached != nil {
 		was = n.Cached.Metadata()

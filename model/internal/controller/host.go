@@ -89,7 +89,7 @@ func (b *base) done(key *api.Key, err error) {
 	b.queue.Done(key)
 }
 
-func (b *base) watch(kind spec.Kind, handle func(informer.Notice)) *informer.Informer {
+func (b *base) watch(kind spec.Kind, handle func(*informer.Notice)) *informer.Informer {
 	inf := informer.New(b.Config, b.Feed(api.ResourceOf(kind)), b.Client.Store().Topic(kind), handle)
 	b.informers = append(b.informers, inf)
 	return inf
@@ -128,7 +128,7 @@ func (b *base) Idle() bool { return b.queue.Idle() && b.Client.Idle() && b.Curre
 func (b *base) Retrying(key *api.Key) bool { return b.queue.Retrying(key) }
 
 // enqueue queues the object that a notice is about, unless it needs no sync.
-func (b *base) enqueue(n informer.Notice) {
+func (b *base) enqueue(n *informer.Notice) {
 	if !n.Settled {
 		b.queue.Add(n.Key)
 	}
@@ -147,7 +147,7 @@ func resolve[T api.Object](owners *informer.Informer, object api.Object) (owner 
 }
 
 // ignore reports a tombstone that a handler can do nothing with.
-func (b *base) ignore(n informer.Notice) {
+func (b *base) ignore(n *informer.Notice) {
 	sim.Emit(b.thread, sim.Kind(spec.ControllerIgnored), n.Key.Path,
 		sim.Text("cannot tell from a bare key whose pod that was, and does nothing"))
 }

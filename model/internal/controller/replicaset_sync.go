@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/simrun/model/internal/annotate"
@@ -35,7 +36,7 @@ func (c *replicaSetController) read(w *worker, key *api.Key) sequel {
 
 func (c *replicaSetController) act(w *worker, key *api.Key) error {
 	rs, satisfied := w.replicaSet.rs, w.replicaSet.satisfied
-	pods, err := claim(w, &w.pods, rs, &c.pods, (*api.Pod).Active)
+	pods, err := c.claimPods(w, rs)
 	if err != nil {
 		return err
 	}
@@ -52,6 +53,23 @@ func (c *replicaSetController) act(w *worker, key *api.Key) error {
 		}
 	}
 	return cmp.Or(err, c.updateStatus(w, rs, pods))
+}
+
+// claimPods is claim, with a short cut for when there is plainly nothing to adopt
+// or release: there is no orphan, and every pod has the template's own labels.
+func (c *replicaSetController) claimPods(w *worker, rs *api.ReplicaSet) ([]*api.Pod, error) {
+	owned := c.pods.of(rs.UID)
+	w.pods = slices.Grow(w.pods[:0], len(owned))
+	active, plain := w.pods, len(c.pods.orphans) == 0 && len(rs.Template.Labels) > 0
+	for _, pod := range owned {
+		if pod.Active() {
+			active, plain = append(active, pod), plain && api.SameSet(pod.Labels, rs.Template.Labels)
+		}
+	}
+	if plain {
+		return active, nil
+	}
+	return claim(w, &w.pods, rs, &c.pods, (*api.Pod).Active)
 }
 
 // NewPod makes a pod, as yet unnamed, from a ReplicaSet's template.

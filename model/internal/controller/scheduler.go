@@ -26,7 +26,7 @@ type scheduler struct {
 func StartScheduler(host *Host, settled bool) Controller {
 	s := &scheduler{}
 	s.init(host, 1, 0, s)
-	s.watch(spec.KindNode, func(n informer.Notice) {
+	s.watch(spec.KindNode, func(n *informer.Notice) {
 		s.placer.SetNode(n.Key.Name, api.As[*api.Node](n.New))
 		s.retryUnfit()
 	})
@@ -35,7 +35,7 @@ func StartScheduler(host *Host, settled bool) Controller {
 	return s
 }
 
-func (s *scheduler) podChanged(n informer.Notice) {
+func (s *scheduler) podChanged(n *informer.Notice) {
 	pod, counted := api.As[*api.Pod](n.New), s.placer.placed.Get(n.Key).pod
 	if counted != nil && (pod == nil || pod.UID != counted.UID || pod.Status.Phase == api.Failed) {
 		s.placer.Remove(n.Key)

@@ -9,7 +9,7 @@ import (
 )
 
 // Notice tells a handler of a change to the cache: upstream's OnAdd if Old is
-// nil, OnDelete if New is nil, and otherwise OnUpdate.
+// nil, OnDelete if New is nil, and otherwise OnUpdate. It is valid during the call only.
 type Notice struct {
 	Key *api.Key
 	// Old is, for a delete, the object that the delta carried. A key-only
@@ -22,7 +22,7 @@ type Notice struct {
 }
 
 // Resync reports whether the notice repeats a version that was already cached.
-func (n Notice) Resync() bool {
+func (n *Notice) Resync() bool {
 	return n.Old != nil && n.New != nil && n.Old.Metadata().Version == n.New.Metadata().Version
 }
 
@@ -33,17 +33,18 @@ type Informer struct {
 	config *timing.Config
 	topic  *api.Topic
 	cache  api.Table[api.Object]
-	handle func(Notice)
+	handle func(*Notice)
 	// OnSynced, unless nil, is called once the first list has been handled.
 	OnSynced func()
 
 	busy   bool
 	popped []Delta // taken from the queue and not yet in the cache
+	notice Notice
 	step   func()
 }
 
 // New returns an informer that has not started.
-func New(config *timing.Config, feed *api.Feed, topic *api.Topic, handle func(Notice)) *Informer {
+func New(config *timing.Config, feed *api.Feed, topic *api.Topic, handle func(*Notice)) *Informer {
 	inf := &Informer{config: config, topic: topic, handle: handle}
 	inf.step = inf.process
 	inf.stream.Init(config, feed, topic, &inf.cache, inf.wake)
@@ -64,7 +65,8 @@ func (inf *Informer) Start(settled bool) {
 	for _, o := range inf.stream.Settle() {
 		key := o.Metadata().Key
 		*inf.cache.At(key) = o
-		inf.notify(Notice{Key: key, New: o, Settled: true})
+		inf.notice = Notice{Key: key, New: o, Settled: true}
+		inf.notify()
 	}
 	inf.resyncEvery(timing.Phase(period), period)
 }
@@ -148,24 +150,24 @@ func (inf *Informer) process() {
 
 func (inf *Informer) apply(d *Delta) {
 	inf.stream.Take(d)
-	slot := inf.cache.At(d.Key)
-	n := Notice{Key: d.Key, Old: *slot, New: d.Object, Cached: *slot}
+	n, slot := &inf.notice, inf.cache.At(d.Key)
+	n.Key, n.Old, n.New, n.Cached, n.Settled = d.Key, *slot, d.Object, *slot, false
 	if d.Type == Deleted {
 		n.Old, n.New = d.Object, nil
 	}
 	*slot = n.New
-	inf.notify(n)
+	inf.notify()
 }
 
 // notify tells the trace and the handler of a change to the cache.
-func (inf *Informer) notify(n Notice) {
+func (inf *Informer) notify() {
 	if annotate.On(inf.stream.consumer.Kernel()) {
-		inf.show(n)
+		inf.show(&inf.notice)
 	}
-	inf.handle(n)
+	inf.handle(&inf.notice)
 }
 
-func (inf *Informer) show(n Notice) {
+func (inf *Informer) show(n *Notice) {
 	if now, t := api.Describe(n.New), inf.stream.consumer; n.Key.Kind != spec.KindNode && now != api.Describe(n.Cached) {
 		annotate.Belief(t.Kernel(), t.Name(), n.Key.Path, now)
 	}

@@ -48,14 +48,13 @@ func (s *Stream) Replace(items []api.Object) {
 
 // Apply implements [Sink].
 func (s *Stream) Apply(change *api.Change) {
-	d := Delta{Type: Updated, Object: change.Object(), Cause: change.Cause}
-	d.Key = d.Object.Metadata().Key
+	kind, object := Updated, change.New
 	if change.Old == nil {
-		d.Type = Added
+		kind = Added
 	} else if change.New == nil {
-		d.Type = Deleted
+		kind, object = Deleted, change.Old
 	}
-	s.Queue.Push(d)
+	s.Queue.Push(Delta{Type: kind, Key: change.Key, Object: object, Cause: change.Cause})
 	s.filled()
 }
 

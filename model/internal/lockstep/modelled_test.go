@@ -31,7 +31,7 @@ func (r rollout) playOnModel(t testing.TB, chooser sim.Chooser, l *ledger) outco
 	m := modelled{NewPlane(spec.Era("modern").Settings(), chooser, nil), t}
 	defer m.Kernel.Close()
 	m.Store.Seed(m.Store.Build(spec.Node{Name: nodeName, MaxPods: spec.DefaultMaxPods}))
-	m.Store.Observe(func(_ api.Author, change api.Change) {
+	m.Store.Observe(func(_ api.Author, change *api.Change) {
 		switch o := change.Object().(type) {
 		case *api.ReplicaSet:
 			l.setChanged(o.Key.Name, replicaSet{o.Revision, o.Template.Image, o.Replicas, o.Status.Ready}, change.New == nil)

@@ -146,7 +146,7 @@ func TestOneChangeEqualsTheFullList(t *testing.T) {
 		var heard Pods
 		for range rapid.IntRange(1, 12).Draw(t, "writes") {
 			pod := list(spec.SourceAPI, rapid.StringMatching(`[abc][12]R?D?'?`).Draw(t, "pod"))[0]
-			change := api.Change{Old: stored[pod.Key.Index], New: pod}
+			change := api.Change{Key: pod.Key, Old: stored[pod.Key.Index], New: pod}
 			if change.Old != nil && rapid.Bool().Draw(t, "removed") {
 				change.New = nil
 			}

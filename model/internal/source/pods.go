@@ -39,7 +39,7 @@ func (p *Pods) apply(change *api.Change) (was *api.Pod) {
 	// Unless an event was lost, the old version is found without reading any pod.
 	i, found := slices.Index(*p, api.As[*api.Pod](change.Old)), true
 	if i < 0 {
-		i, found = p.find(change.Object().Metadata().Key)
+		i, found = p.find(change.Key)
 	}
 	if found {
 		was = (*p)[i]

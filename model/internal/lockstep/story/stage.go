@@ -121,7 +121,7 @@ func (s *stage) note(actor, format string, args ...any) {
 
 func (s *stage) inform([]string) {
 	host := s.Host(watcher)
-	inf := informer.New(host.Config, host.Feed(spec.Pods), s.Store.Topic(spec.KindPod), func(n informer.Notice) {
+	inf := informer.New(host.Config, host.Feed(spec.Pods), s.Store.Topic(spec.KindPod), func(n *informer.Notice) {
 		switch {
 		case n.New == nil && n.Old == nil:
 			s.note(watcher, "OnDelete of the key %s", n.Key.Path)

@@ -32,7 +32,7 @@ func newTranscript() *transcript {
 	return &transcript{shown: []string{"*"}, aliases: map[*api.Key]string{}, children: map[*api.Key]int{}}
 }
 
-func (t *transcript) observe(by api.Author, change api.Change) {
+func (t *transcript) observe(by api.Author, change *api.Change) {
 	m := change.Object().Metadata()
 	if change.Old != nil {
 		return

@@ -101,7 +101,7 @@ func New(world *guest.World, config Config) *Auditor {
 	return a
 }
 
-func (a *Auditor) written(by api.Author, change api.Change) {
+func (a *Auditor) written(by api.Author, change *api.Change) {
 	if m := change.Object().Metadata(); m.Has(api.OrphanFinalizer) {
 		a.orphaning[m.UID] = true
 	}
@@ -115,7 +115,7 @@ func (a *Auditor) written(by api.Author, change api.Change) {
 	a.review(by, change, deed)
 }
 
-func (a *Auditor) noteDeed(change api.Change) *Deed {
+func (a *Auditor) noteDeed(change *api.Change) *Deed {
 	m := change.Object().Metadata()
 	deed := &Deed{Write: a.Writing, Event: change.Cause, Key: m.Key}
 	if n := len(a.Deeds); n == 0 || a.Deeds[n-1].Event != deed.Event {

@@ -70,7 +70,7 @@ func (a *Auditor) exists(o api.Owner) bool {
 
 // checkNamesake is no-namesake-delete: a reconcile deletes an object whose owner is
 // alive, while it takes that object or its owner for another of the same name.
-func (a *Auditor) checkNamesake(deed *Deed, change api.Change) {
+func (a *Auditor) checkNamesake(deed *Deed, change *api.Change) {
 	r := deed.Reconcile
 	if deed.Verb != spec.RequestDelete || r == nil || change.Old.Metadata().Deleting() {
 		return

@@ -57,7 +57,7 @@ type snapshot struct {
 	author string
 }
 
-func (a *Auditor) noteAct(change api.Change) {
+func (a *Auditor) noteAct(change *api.Change) {
 	act, m := string(change.Type()), change.Object().Metadata()
 	if m.Deleting() && !change.Old.Metadata().Deleting() {
 		act = string(spec.Deleted)

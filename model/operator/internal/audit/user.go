@@ -66,7 +66,7 @@ func (c *userCheck) call() (err error) {
 
 // review runs the Always checks once the step that made a write is over, so that
 // they never see half a request.
-func (a *Auditor) review(by api.Author, change api.Change, deed *Deed) {
+func (a *Auditor) review(by api.Author, change *api.Change, deed *Deed) {
 	if a.reviewing || !slices.ContainsFunc(a.checks, func(c *userCheck) bool { return c.Always && !c.broken }) {
 		return
 	}
@@ -78,7 +78,7 @@ func (a *Auditor) review(by api.Author, change api.Change, deed *Deed) {
 				continue
 			}
 			if f, broken := c.judge(); broken {
-				if f.Actor, f.Object = by.Name, change.Object().Metadata().Key.Path; deed != nil {
+				if f.Actor, f.Object = by.Name, change.Key.Path; deed != nil {
 					a.doubt(&f, deed.Stale)
 				}
 				a.report(f)

@@ -56,7 +56,7 @@ func (x *exchange) mirror() *mirror {
 	if annotate.On(x.Kernel) && !slices.ContainsFunc(x.interests, func(i interest) bool { return i.id == wanted.id }) {
 		x.interests = append(x.interests, wanted)
 		for _, object := range x.Server.Topic(x.request).List().Items {
-			x.noteTruth(api.Author{}, api.Change{New: object})
+			x.noteTruth(api.Author{}, api.Initial(object))
 		}
 	}
 	return m
@@ -115,9 +115,9 @@ func (m *mirror) replace(list api.List) {
 	}
 }
 
-func (m *mirror) apply(change api.Change) {
+func (m *mirror) apply(change *api.Change) {
 	if m.seen != nil {
-		key := change.Object().Metadata().Key
+		key := change.Key
 		was := m.selected(m.seen.Get(key))
 		*m.seen.At(key) = change.New
 		m.noteBelief(key, was)
@@ -141,8 +141,8 @@ func (m *mirror) noteBelief(key *api.Key, was api.Object) {
 	}
 }
 
-func (p *Process) noteTruth(_ api.Author, change api.Change) {
-	key := change.Object().Metadata().Key
+func (p *Process) noteTruth(_ api.Author, change *api.Change) {
+	key := change.Key
 	watched := func(object api.Object) bool {
 		return slices.ContainsFunc(p.interests, func(i interest) bool {
 			return i.request.Ref.Kind == key.Kind && p.Server.Selects(i.request, object)

@@ -99,8 +99,8 @@ func (w *watch) closed() {
 // Changed implements api.Watcher.
 func (w *watch) Changed(change *api.Change) {
 	w.mirror.consume(func() {
-		w.mirror.apply(*change)
-		if line := w.Server.Event(w.request, *change); line != nil {
+		w.mirror.apply(change)
+		if line := w.Server.Event(w.request, change); line != nil {
 			w.stir()
 			w.send(line)
 		}

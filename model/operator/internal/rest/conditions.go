@@ -17,7 +17,7 @@ const rolledOut = "NewReplicaSetAvailable"
 
 // followConditions keeps the conditions that the modelled Deployment controller
 // leaves out. They depend on history, and change only when it writes a status.
-func (s *Server) followConditions(_ api.Author, change api.Change) {
+func (s *Server) followConditions(_ api.Author, change *api.Change) {
 	d := api.As[*api.Deployment](change.New)
 	if d == nil {
 		return

@@ -27,7 +27,7 @@ var (
 type fixture struct {
 	*Server
 	mu      sync.Mutex
-	changes []api.Change
+	changes []*api.Change
 	// changed is closed and replaced at each change.
 	changed chan struct{}
 }
@@ -44,7 +44,7 @@ func newFixture(t testing.TB) *fixture {
 func fixtureFor(catalog *Catalog) *fixture {
 	k := sim.New(sim.Seed(1), nil)
 	f := &fixture{Server: New(k, api.NewStore(k, true), catalog), changed: make(chan struct{})}
-	f.store.Observe(func(_ api.Author, change api.Change) {
+	f.store.Observe(func(_ api.Author, change *api.Change) {
 		f.changes = append(f.changes, change)
 		close(f.changed)
 		f.changed = make(chan struct{})
@@ -116,7 +116,7 @@ func (w *stream) catchUp() <-chan struct{} {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, change := range w.changes {
-		if change.Version > w.from && change.Object().Metadata().Key.Kind == w.request.Ref.Kind {
+		if change.Version > w.from && change.Key.Kind == w.request.Ref.Kind {
 			w.pending.Write(w.Event(w.request, change))
 			w.from = change.Version
 		}

@@ -62,7 +62,7 @@ func (s *Server) InitialEvents(r *Request, list api.List) []byte {
 // Event is the line of a watch's stream that reports a change, or nil if the
 // watch does not select it. An object that enters or leaves the selection is
 // ADDED or DELETED.
-func (s *Server) Event(r *Request, change api.Change) []byte {
+func (s *Server) Event(r *Request, change *api.Change) []byte {
 	was, is := s.Selects(r, change.Old), s.Selects(r, change.New)
 	switch {
 	case was && is:

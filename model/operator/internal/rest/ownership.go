@@ -38,7 +38,7 @@ func (s *Server) note(key *api.Key, r *Request, before api.Object, after []byte)
 }
 
 // forgetRemoved keeps an object's past from its namesakes.
-func (s *Server) forgetRemoved(_ api.Author, change api.Change) {
+func (s *Server) forgetRemoved(_ api.Author, change *api.Change) {
 	if change.New == nil {
 		delete(s.journals, change.Old.Metadata().Key)
 		delete(s.applied, change.Old.Metadata().Key)
