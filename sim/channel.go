@@ -29,7 +29,9 @@ func Receive[T any](s *Select, capacity int, handle func(T)) *Chan[T] {
 // Send sends v, then calls sent if it is not nil: at once if the buffer has
 // room, and otherwise as a step of from, once the receiver has made room.
 func (c *Chan[T]) Send(from Thread, v T, sent func()) {
-	c.items = append(c.items, item[T]{value: v, cause: from.Kernel().cause, sender: from, sent: sent})
+	c.items = slices.Grow(c.items, 1)[:len(c.items)+1]
+	last := &c.items[len(c.items)-1]
+	last.value, last.cause, last.sender, last.sent = v, from.Kernel().cause, from, sent
 	c.receiver.wake()
 	if len(c.items) <= c.capacity && sent != nil {
 		sent()
@@ -49,8 +51,8 @@ func (c *Chan[T]) take() {
 			blocked.sender.After(c.receiver.wakeup, blocked.sent)
 		}
 	}
-	first := c.items[0]
-	c.items = slices.Delete(c.items, 0, 1)
-	k.cause = first.cause
-	c.handle(first.value)
+	value := c.items[0].value
+	k.cause = c.items[0].cause
+	c.items = c.items[:copy(c.items, c.items[1:])]
+	c.handle(value)
 }

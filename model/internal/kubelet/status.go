@@ -1,7 +1,6 @@
 package kubelet
 
 import (
-	"slices"
 	"time"
 
 	"example.com/simrun/model/internal/api"
@@ -101,7 +100,7 @@ func (m *statusManager) write() {
 		return
 	}
 	k, p := m.kubelet, m.queue[0]
-	p.listed, m.queue = false, slices.Delete(m.queue, 0, 1)
+	p.listed, m.queue = false, m.queue[:copy(m.queue, m.queue[1:])]
 	status, due := m.next(p)
 	var request api.Request
 	switch {

@@ -129,7 +129,7 @@ func (in *inlet) takeLock() {
 		return
 	}
 	c.holder = in
-	next, kind := in.backlog[0], in.origin.Kind
+	next, kind := &in.backlog[0], in.origin.Kind
 	c.thread.Kernel().Because(next.cause)
 	first := !c.merger.seen.Has(SetOf(kind))
 	if c.sent = 0; next.change != nil {
@@ -151,7 +151,7 @@ func (c *PodConfig) afterSend() {
 		return
 	}
 	in := c.holder
-	c.holder, in.backlog = nil, slices.Delete(in.backlog, 0, 1)
+	c.holder, in.backlog = nil, in.backlog[:copy(in.backlog, in.backlog[1:])]
 	if len(in.backlog) > 0 {
 		c.waiting = append(c.waiting, in)
 	}

@@ -66,10 +66,10 @@ func (m *merger) mergeChange(out []Update, source spec.Source, change *api.Chang
 	case old != nil && pod != nil && old.UID == pod.UID:
 		op = opFor(old, pod)
 	case old != nil:
-		out = append(out, m.single(OpRemove, source, old))
+		out = m.appendSingle(out, OpRemove, source, old)
 	}
 	if pod != nil && op != "" {
-		out = append(out, m.single(op, source, pod))
+		out = m.appendSingle(out, op, source, pod)
 	}
 	return out
 }
@@ -81,11 +81,11 @@ func listOf(pod *api.Pod) Pods {
 	return Pods{pod}
 }
 
-// single is an update about one pod.
-func (m *merger) single(op Op, source spec.Source, pod *api.Pod) Update {
+// appendSingle appends an update about one pod.
+func (m *merger) appendSingle(out []Update, op Op, source spec.Source, pod *api.Pod) []Update {
 	list := m.singles.New()
 	list[0] = Pod{pod, source}
-	return Update{Op: op, Source: source, Pods: list[:]}
+	return append(out, Update{Op: op, Source: source, Pods: list[:]})
 }
 
 // updates appends the messages for a difference. first says that it is from a
