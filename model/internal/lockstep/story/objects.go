@@ -125,6 +125,8 @@ func (s *stage) setDeployment(d *api.DeploymentSpec, name, value string) bool {
 		d.Paused = parsed(s, strconv.ParseBool, value)
 	case "history":
 		d.HistoryLimit = parsed(s, strconv.Atoi, value)
+	case "strategy":
+		d.Strategy = spec.Strategy(value)
 	case "maxSurge":
 		d.MaxSurge = intstr.Parse(value)
 	case "maxUnavailable":
