@@ -85,8 +85,9 @@ func mixString(h uint64, s string) uint64 {
 	return scramble(h ^ tail)
 }
 
-// fold is a quicker mixString. Its last word overlaps the one before, which spares
-// a loop over the bytes left.
+// fold is a quicker mixString, for digests. Its last word overlaps the one before,
+// which spares a loop over the bytes left. It cannot replace mixString, which keys
+// the streams of choices and so fixes what each seed means.
 func fold(h uint64, s string) uint64 {
 	if len(s) < 8 {
 		return mixString(h, s)

@@ -57,7 +57,7 @@ func (f Finding) String() string { return f.Message }
 // is a consequence of it. The note is kept only when the run is recorded, and
 // must not change afterwards.
 func Emit[N fmt.Stringer](t Thread, kind Kind, object string, note N) EventID {
-	k := t.process.kernel
+	k := t.process.kernel // not through EmitAs, which would copy the note again
 	id := k.emit(t.process.name, kind, object)
 	if k.trace != nil {
 		k.trace.Events[id-1].Note = note

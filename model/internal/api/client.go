@@ -138,9 +138,13 @@ func (out *call) advance() {
 
 func (c *Client) serve(r *Request) (Object, error) {
 	if !c.server.down && len(c.failures) == 0 {
-		return r.Apply(c.server.Store, Author{Name: c.process.Name(), Basis: r.Basis}, r.Body)
+		return c.apply(r)
 	}
 	return c.serveWithFaults(r)
+}
+
+func (c *Client) apply(r *Request) (Object, error) {
+	return r.Apply(c.server.Store, Author{Name: c.process.Name(), Basis: r.Basis}, r.Body)
 }
 
 func (c *Client) serveWithFaults(r *Request) (Object, error) {
@@ -149,10 +153,10 @@ func (c *Client) serveWithFaults(r *Request) (Object, error) {
 	if !c.server.down || r.Resource == spec.LoadBalancers {
 		f := c.failure(r)
 		if f == nil {
-			return r.Apply(c.server.Store, Author{Name: name, Basis: r.Basis}, r.Body)
+			return c.apply(r)
 		}
 		if f.Applied {
-			_, err := r.Apply(c.server.Store, Author{Name: name, Basis: r.Basis}, r.Body)
+			_, err := c.apply(r)
 			note.applied = err == nil
 		} else {
 			k.Because(f.Cause)
