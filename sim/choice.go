@@ -74,6 +74,8 @@ func mix(h, x uint64) uint64 {
 	return z ^ z>>31
 }
 
+// mixString folds s into the hash h. It keys the streams of choices, so a change
+// to it changes what every saved seed means.
 func mixString(h uint64, s string) uint64 {
 	for ; len(s) >= 8; s = s[8:] {
 		h = scramble(h ^ word(s))
@@ -83,20 +85,6 @@ func mixString(h uint64, s string) uint64 {
 		tail = tail<<8 | uint64(s[i])
 	}
 	return scramble(h ^ tail)
-}
-
-// fold is a quicker mixString, for digests. Its last word overlaps the one before,
-// which spares a loop over the bytes left. It cannot replace mixString, which keys
-// the streams of choices and so fixes what each seed means.
-func fold(h uint64, s string) uint64 {
-	if len(s) < 8 {
-		return mixString(h, s)
-	}
-	last := word(s[len(s)-8:])
-	for h += uint64(len(s)); len(s) > 8; s = s[8:] {
-		h = scramble(h ^ word(s))
-	}
-	return scramble(h ^ last)
 }
 
 // word is the first eight bytes of s.

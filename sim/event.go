@@ -57,12 +57,7 @@ func (f Finding) String() string { return f.Message }
 // is a consequence of it. The note is kept only when the run is recorded, and
 // must not change afterwards.
 func Emit[N fmt.Stringer](t Thread, kind Kind, object string, note N) EventID {
-	k := t.process.kernel // not through EmitAs, which would copy the note again
-	id := k.emit(t.process.name, kind, object)
-	if k.trace != nil {
-		k.trace.Events[id-1].Note = note
-	}
-	return id
+	return EmitAs(t.process.kernel, t.process.name, kind, object, note)
 }
 
 // EmitAs is [Emit] on behalf of the named actor.
@@ -77,7 +72,7 @@ func EmitAs[N fmt.Stringer](k *Kernel, actor string, kind Kind, object string, n
 func (k *Kernel) emit(actor string, kind Kind, object string) EventID {
 	k.emitted++
 	id, cause := k.emitted, k.cause
-	k.cause, k.digest = id, mix(mix(k.digest, uint64(k.now)), fold(fold(fold(0, string(kind)), actor), object))
+	k.cause, k.digest = id, mix(mix(k.digest, uint64(k.now)), mixString(mixString(mixString(0, string(kind)), actor), object))
 	if k.trace != nil || k.observer != nil {
 		k.publish(Event{ID: id, Cause: cause, At: k.now, Kind: kind, Actor: actor, Object: object})
 	}

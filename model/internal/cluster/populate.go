@@ -82,7 +82,7 @@ var settledStatus = api.PodStatus{Phase: api.Running, Ready: true, ReadySince: a
 // addPod stores a copy of a pod, and reports whether it runs.
 func (s *settler) addPod(pod *api.Pod) bool {
 	if pod.Node == "" {
-		pod.Node = s.placer.Deal(pod)
+		pod.Node = s.placer.Choose(pod)
 	} else {
 		s.warnIfCrowded(pod)
 	}

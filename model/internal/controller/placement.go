@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"example.com/simrun/model/internal/api"
-	"example.com/simrun/model/internal/slab"
 )
 
 // feasibleSample is how many fitting nodes are compared, upstream's
@@ -16,15 +15,16 @@ const feasibleSample = 100
 // with the fewest pods of the same owner, then with the fewest pods. It leaves
 // out affinity, taints, priorities and volumes.
 type Placer struct {
-	nodes  []*berth
-	byName api.ByNode[*berth]
+	nodes  []*nodeInfo
+	byName map[string]*nodeInfo
 	cursor int // where the next search starts
 	placed api.Table[placement]
-	memory slab.Of[berth]
+	// openWith[n] is how many open nodes have n pods.
+	openWith []int
 }
 
-// berth is a node with what has been placed on it.
-type berth struct {
+// nodeInfo is a node with what has been placed on it.
+type nodeInfo struct {
 	// known is set if there is such a Node, and open if it is also schedulable.
 	open, known bool
 	room        api.Room
@@ -34,103 +34,112 @@ type berth struct {
 }
 
 type placement struct {
-	berth *berth
-	pod   *api.Pod
+	node *nodeInfo
+	pod  *api.Pod
 }
 
-func (p *Placer) berth(name string) *berth {
-	b := p.byName.Get(name)
-	if b == nil {
-		b = p.memory.New()
-		b.name, p.nodes = name, append(p.nodes, b)
-		p.byName.Add(name, b)
+func (p *Placer) node(name string) *nodeInfo {
+	n := p.byName[name]
+	if n == nil {
+		if p.byName == nil {
+			p.byName = map[string]*nodeInfo{}
+		}
+		n = &nodeInfo{name: name}
+		p.nodes, p.byName[name] = append(p.nodes, n), n
 	}
-	return b
+	return n
+}
+
+// tally counts a node into openWith or, with -1, out of it.
+func (p *Placer) tally(n *nodeInfo, sign int) {
+	if !n.open {
+		return
+	}
+	for len(p.openWith) <= n.load.Pods {
+		p.openWith = append(p.openWith, 0)
+	}
+	p.openWith[n.load.Pods] += sign
 }
 
 // SetNode records a Node, or with nil that it is gone.
 func (p *Placer) SetNode(name string, node *api.Node) {
-	b := p.berth(name)
-	if b.known, b.open = node != nil, node != nil && !node.Unschedulable; b.known {
-		b.room = node.Room()
+	n := p.node(name)
+	p.tally(n, -1)
+	n.known, n.open = node != nil, node != nil && !node.Unschedulable
+	if n.known {
+		n.room = node.Room()
 	}
+	p.tally(n, +1)
 }
 
 // Place counts a pod on a node, in place of any earlier pod of that name.
 func (p *Placer) Place(pod *api.Pod, node string) {
 	p.Remove(pod.Key)
-	b := p.berth(node)
-	b.load.Add(pod.Template)
-	b.owners = append(b.owners, pod.Controller().UID)
-	*p.placed.At(pod.Key) = placement{b, pod}
+	n := p.node(node)
+	p.tally(n, -1)
+	n.load.Add(pod.Template)
+	p.tally(n, +1)
+	n.owners = append(n.owners, pod.Controller().UID)
+	*p.placed.At(pod.Key) = placement{n, pod}
 }
 
-// Remove stops counting a pod, and reports whether it was counted.
-func (p *Placer) Remove(key *api.Key) bool {
+// Remove stops counting a pod, if it was counted.
+func (p *Placer) Remove(key *api.Key) {
 	was := p.placed.Get(key)
-	if was.berth == nil {
-		return false
+	n := was.node
+	if n == nil {
+		return
 	}
-	was.berth.load.Remove(was.pod.Template)
-	i := slices.Index(was.berth.owners, was.pod.Controller().UID)
-	was.berth.owners = slices.Delete(was.berth.owners, i, i+1)
+	p.tally(n, -1)
+	n.load.Remove(was.pod.Template)
+	p.tally(n, +1)
+	i := slices.Index(n.owners, was.pod.Controller().UID)
+	n.owners = slices.Delete(n.owners, i, i+1)
 	*p.placed.At(key) = placement{}
-	return true
 }
 
-// Choose returns the best node for a pod, or "" if it fits none. As upstream, the
-// next search starts where this one ends.
+// Choose returns the best node for a pod, or "" if it fits none. It stops at a
+// node that no other can beat. As upstream, the next search starts past the sample.
 func (p *Placer) Choose(pod *api.Pod) string {
-	name, _ := p.search(pod)
-	return name
-}
-
-// Deal is Choose for the pods of the start. Where a search sees only some of the
-// nodes, the next starts just past its choice. So a workload's pods lie on
-// neighbouring nodes, and what is used together is close together in memory.
-func (p *Placer) Deal(pod *api.Pod) string {
-	name, next := p.search(pod)
-	if len(p.nodes) > feasibleSample {
-		p.cursor = next
+	owner, fewest := pod.Controller().UID, slices.IndexFunc(p.openWith, func(nodes int) bool { return nodes > 0 })
+	if fewest < 0 {
+		return ""
 	}
-	return name
-}
-
-// search returns the best node, and the place of the one after it.
-func (p *Placer) search(pod *api.Pod) (name string, next int) {
-	owner := pod.Controller().UID
-	var best *berth
-	bestSiblings, found := 0, 0
-	for tried := 0; tried < len(p.nodes) && found < feasibleSample; tried++ {
-		b := p.nodes[p.cursor]
-		if p.cursor++; p.cursor == len(p.nodes) {
-			p.cursor = 0
-		}
-		if !b.open || b.load.Fit(pod.Template, &b.room) != api.Fits {
+	var best *nodeInfo
+	bestSiblings, tried, found := 0, 0, 0
+	for tried < len(p.nodes) && found < feasibleSample && (best == nil || bestSiblings > 0 || best.load.Pods > fewest) {
+		n := p.nodes[(p.cursor+tried)%len(p.nodes)]
+		tried++
+		if !n.open || n.load.Fit(pod.Template, &n.room) != api.Fits {
 			continue
 		}
 		found++
-		if best != nil && bestSiblings == 0 && b.load.Pods >= best.load.Pods {
+		if best != nil && bestSiblings == 0 && n.load.Pods >= best.load.Pods {
 			continue
 		}
-		siblings := 0
-		for _, o := range b.owners {
-			if o == owner && o != 0 {
-				siblings++
-			}
-		}
-		if best == nil || cmp.Or(cmp.Compare(siblings, bestSiblings), cmp.Compare(b.load.Pods, best.load.Pods)) < 0 {
-			best, bestSiblings, next = b, siblings, p.cursor
+		siblings := n.podsOf(owner)
+		if best == nil || cmp.Or(cmp.Compare(siblings, bestSiblings), cmp.Compare(n.load.Pods, best.load.Pods)) < 0 {
+			best, bestSiblings = n, siblings
 		}
 	}
+	p.cursor = (p.cursor + min(tried+feasibleSample-found, len(p.nodes))) % len(p.nodes)
 	if best == nil {
-		return "", p.cursor
+		return ""
 	}
-	return best.name, next
+	return best.name
+}
+
+func (n *nodeInfo) podsOf(owner api.UID) (pods int) {
+	for _, o := range n.owners {
+		if o == owner && o != 0 {
+			pods++
+		}
+	}
+	return pods
 }
 
 // Fits reports whether a node that is known has room for a pod.
 func (p *Placer) Fits(pod *api.Pod, node string) bool {
-	b := p.berth(node)
-	return !b.known || b.load.Fit(pod.Template, &b.room) == api.Fits
+	n := p.node(node)
+	return !n.known || n.load.Fit(pod.Template, &n.room) == api.Fits
 }

@@ -10,9 +10,9 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
-// Dealing fills nodes evenly and keeps an owner's pods apart, whether or not one
+// The placer fills nodes evenly and keeps an owner's pods apart, whether or not one
 // search sees every node.
-func TestDealSpreadsPods(t *testing.T) {
+func TestChooseSpreadsPods(t *testing.T) {
 	const replicas, podsPerNode = 7, 14
 	for _, nodes := range []int{replicas, feasibleSample, feasibleSample + 1, 5 * feasibleSample / 2} {
 		var placer Placer
@@ -23,7 +23,7 @@ func TestDealSpreadsPods(t *testing.T) {
 		for i := range nodes * podsPerNode {
 			owner := api.Meta{UID: api.UID(1 + i/replicas)}
 			pod := &api.Pod{Meta: api.Meta{Key: &api.Key{Index: i}, Owners: owner.AsController()}, Template: template}
-			node := placer.Deal(pod)
+			node := placer.Choose(pod)
 			if node == "" || owned[node] == owner.UID {
 				t.Fatalf("%d nodes: pod %d went to %q", nodes, i, node)
 			}
@@ -33,7 +33,7 @@ func TestDealSpreadsPods(t *testing.T) {
 				t.Fatalf("%d nodes: one has %d of the first %d pods", nodes, most, i+1)
 			}
 		}
-		if node := placer.Deal(&api.Pod{Template: template}); node != "" {
+		if node := placer.Choose(&api.Pod{Template: template}); node != "" {
 			t.Errorf("%d full nodes: a pod went to %s", nodes, node)
 		}
 	}
