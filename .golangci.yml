@@ -46,7 +46,7 @@ linters:
     rules:
       # The ban on wall clocks and global randomness is for simulation packages.
       - linters: [forbidigo]
-        path-except: ^(sim|model/internal/(api|check|cluster|controller|cri|informer|kubelet|source|timing))/
+        path-except: ^(sim|model/internal/(apiserver/api|check|cluster|controller|clientgo|node|timing))/
       - linters: [forbidigo]
         path: _test\.go$
 formatters:

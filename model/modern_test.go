@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/simrun/model/internal/generate"
+	"example.com/simrun/model/internal/search/generate"
 	"example.com/simrun/model/simtest"
 	"example.com/simrun/scenarios/spec"
 )

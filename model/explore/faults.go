@@ -7,7 +7,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"example.com/simrun/model/internal/generate"
+	"example.com/simrun/model/internal/search/generate"
 )
 
 // Fault is a kind of trouble that a search can add: the verb of a fault, or

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"example.com/simrun/model/internal/cluster"
-	"example.com/simrun/model/internal/shrink"
+	"example.com/simrun/model/internal/search/shrink"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )

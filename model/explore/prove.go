@@ -7,7 +7,7 @@ import (
 
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/parallel"
-	"example.com/simrun/model/internal/script"
+	"example.com/simrun/model/internal/search/script"
 	"example.com/simrun/scenarios/spec"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"example.com/simrun/model/internal/parallel"
-	"example.com/simrun/model/internal/shrink"
+	"example.com/simrun/model/internal/search/shrink"
 	"example.com/simrun/scenarios/spec"
 )
 

@@ -13,9 +13,9 @@ import (
 	"github.com/benbjohnson/clock"
 
 	"example.com/simrun/model/internal/cluster"
-	"example.com/simrun/model/internal/generate"
 	"example.com/simrun/model/internal/parallel"
-	"example.com/simrun/model/internal/shrink"
+	"example.com/simrun/model/internal/search/generate"
+	"example.com/simrun/model/internal/search/shrink"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )

@@ -11,7 +11,7 @@ import (
 
 	"example.com/simrun/model/internal/check"
 	"example.com/simrun/model/internal/cluster"
-	"example.com/simrun/model/internal/shrink"
+	"example.com/simrun/model/internal/search/shrink"
 	"example.com/simrun/model/operator/internal/plan"
 	"example.com/simrun/report"
 	"example.com/simrun/scenarios/spec"

@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"example.com/simrun/model/internal/annotate"
-	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/model/internal/check"
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/operator/internal/audit"
 	"example.com/simrun/model/operator/internal/guest"
-	"example.com/simrun/model/operator/internal/rest"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )

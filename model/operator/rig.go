@@ -9,8 +9,8 @@ import (
 
 	"example.com/simrun/model"
 	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/internal/host/bubble"
 	"example.com/simrun/model/operator/internal/audit"
-	"example.com/simrun/model/operator/internal/bubble"
 	"example.com/simrun/model/operator/internal/guest"
 	"example.com/simrun/scenarios/spec"
 )

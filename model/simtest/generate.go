@@ -16,7 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/simrun/model/explore"
-	"example.com/simrun/model/internal/generate"
+	"example.com/simrun/model/internal/search/generate"
 	"example.com/simrun/scenarios/spec"
 )
 

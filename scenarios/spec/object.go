@@ -21,6 +21,11 @@ const (
 	KindNode                  Kind = "node"
 )
 
+// Kinds lists the modelled kinds.
+func Kinds() []Kind {
+	return []Kind{KindPod, KindReplicationController, KindReplicaSet, KindDeployment, KindService, KindNode}
+}
+
 // DefaultNamespace is the namespace of a namespaced object that names none.
 const DefaultNamespace = "default"
 

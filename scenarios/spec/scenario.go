@@ -100,3 +100,7 @@ func Invariants() []Invariant {
 		NoStall, CachesConverge, NoLeak, Converges, Expectation,
 	}
 }
+
+// KnownInvariants lists every built-in check: the default ones, and any that
+// must be named to be checked.
+func KnownInvariants() []Invariant { return Invariants() }

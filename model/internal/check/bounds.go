@@ -6,7 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"example.com/simrun/model/internal/annotate"
-	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/scenarios/spec"
 )
 

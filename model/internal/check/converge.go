@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/scenarios/spec"
 )
 

@@ -5,8 +5,8 @@ package check
 import (
 	"time"
 
-	"example.com/simrun/model/internal/api"
-	"example.com/simrun/model/internal/cri"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/node/cri"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )

@@ -3,8 +3,8 @@ package check
 import (
 	"fmt"
 
-	"example.com/simrun/model/internal/api"
-	"example.com/simrun/model/internal/cri"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/node/cri"
 	"example.com/simrun/scenarios/spec"
 )
 

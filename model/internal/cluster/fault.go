@@ -3,7 +3,7 @@ package cluster
 import (
 	"slices"
 
-	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )

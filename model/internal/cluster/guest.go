@@ -3,7 +3,7 @@ package cluster
 import (
 	"time"
 
-	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/check"
 	"example.com/simrun/model/internal/controller"
 	"example.com/simrun/scenarios/spec"

@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"example.com/simrun/model/internal/annotate"
-	"example.com/simrun/model/internal/api"
-	"example.com/simrun/model/internal/cri"
-	"example.com/simrun/model/internal/kubelet"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/node/cri"
+	"example.com/simrun/model/internal/node/kubelet"
+	"example.com/simrun/model/internal/node/source"
 	"example.com/simrun/model/internal/slab"
-	"example.com/simrun/model/internal/source"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"example.com/simrun/model/internal/annotate"
-	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/check"
-	"example.com/simrun/model/internal/cri"
+	"example.com/simrun/model/internal/node/cri"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )

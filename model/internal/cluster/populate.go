@@ -3,10 +3,10 @@ package cluster
 import (
 	"fmt"
 
-	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/controller"
-	"example.com/simrun/model/internal/cri"
-	"example.com/simrun/model/internal/kubelet"
+	"example.com/simrun/model/internal/node/cri"
+	"example.com/simrun/model/internal/node/kubelet"
 	"example.com/simrun/scenarios/spec"
 )
 

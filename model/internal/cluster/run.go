@@ -103,25 +103,6 @@ func (o *Outcome) Breaks(invariant spec.Invariant) bool {
 	return slices.ContainsFunc(o.Findings, func(f check.Finding) bool { return f.Invariant == invariant })
 }
 
-// Runner runs a scenario once.
-type Runner func(context.Context, *spec.Scenario, Options) *Outcome
-
-type runnerKey struct{}
-
-// WithRunner makes [Run] call r, which wraps [Play]. It is how the public entry
-// points come to run users' operators without exporting a way to do so.
-func WithRunner(ctx context.Context, r Runner) context.Context {
-	return context.WithValue(ctx, runnerKey{}, r)
-}
-
-// Run is Play, or the context's Runner.
-func Run(ctx context.Context, s *spec.Scenario, o Options) *Outcome {
-	if r, ok := ctx.Value(runnerKey{}).(Runner); ok {
-		return r(ctx, s, o)
-	}
-	return Play(ctx, s, o)
-}
-
 // Play runs a scenario once.
 func Play(ctx context.Context, s *spec.Scenario, o Options) *Outcome {
 	c := newCluster(s, o)
@@ -199,7 +180,7 @@ func (c *cluster) report(f check.Finding) {
 	sim.EmitAs(c.kernel, f.Actor, sim.Violation, f.Object, note)
 }
 
-var builtIn = spec.Invariants()
+var builtIn = spec.KnownInvariants()
 
 func defaultBudget(s *spec.Scenario) int64 {
 	items := int64(len(s.Nodes))

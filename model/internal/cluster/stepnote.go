@@ -3,6 +3,7 @@ package cluster
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -116,7 +117,7 @@ func describeChanges(changes []spec.Change) string {
 		case spec.SetLabels:
 			parts = append(parts, "labels {"+labels.Set(c).String()+"}")
 		default:
-			parts = append(parts, strings.ToLower(strings.TrimPrefix(fmt.Sprintf("%T", c), "spec.Set")))
+			parts = append(parts, strings.ToLower(strings.TrimPrefix(reflect.TypeOf(c).Name(), "Set")))
 		}
 	}
 	return strings.Join(parts, ", ")

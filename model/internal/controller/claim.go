@@ -6,8 +6,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
-	"example.com/simrun/model/internal/api"
-	"example.com/simrun/model/internal/informer"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/clientgo"
 	"example.com/simrun/model/internal/slab"
 )
 
@@ -59,7 +59,7 @@ func (x *ownerIndex[T]) group(object api.Object) *[]T {
 	return group
 }
 
-func (x *ownerIndex[T]) update(n *informer.Notice) {
+func (x *ownerIndex[T]) update(n *clientgo.Notification) {
 	from := x.places.Get(n.Key)
 	var to place[T]
 	if n.New != nil {
@@ -100,7 +100,7 @@ func matches(selector labels.Selector, owner, object *api.Meta) bool {
 }
 
 // enqueueClaimants queues the cached owners whose selectors match an orphan.
-func (b *base) enqueueClaimants(owners *informer.Informer, orphan *api.Meta) {
+func (b *base) enqueueClaimants(owners *clientgo.Informer, orphan *api.Meta) {
 	if len(orphan.Labels) == 0 {
 		return
 	}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/simrun/model/internal/api"
-	"example.com/simrun/model/internal/informer"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/clientgo"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -18,7 +18,7 @@ const (
 // and the progress deadline, which change no ReplicaSet.
 type deploymentController struct {
 	base
-	deployments, setCache, podCache *informer.Informer
+	deployments, setCache, podCache *clientgo.Informer
 	sets                            ownerIndex[*api.ReplicaSet]
 	pods                            *ownerIndex[*api.Pod] // nil until podsOf is first called
 	// The two kinds of expectation, which it kept until #22138.
@@ -39,7 +39,7 @@ func StartDeployments(host *Host, settled bool) Controller {
 }
 
 // setChanged stands for addReplicaSet, updateReplicaSet and deleteReplicaSet.
-func (c *deploymentController) setChanged(n *informer.Notice) {
+func (c *deploymentController) setChanged(n *clientgo.Notification) {
 	c.sets.update(n)
 	if n.Settled {
 		return
@@ -61,7 +61,7 @@ func (c *deploymentController) setChanged(n *informer.Notice) {
 
 // podChanged stands for the pod handlers, which differ with the use of
 // expectations.
-func (c *deploymentController) podChanged(n *informer.Notice) {
+func (c *deploymentController) podChanged(n *clientgo.Notification) {
 	if c.pods != nil {
 		c.pods.update(n)
 	}
@@ -104,7 +104,7 @@ func (c *deploymentController) podsOf(rs *api.ReplicaSet) []*api.Pod {
 		c.pods = &ownerIndex[*api.Pod]{}
 		for _, pod := range c.podCache.Values() {
 			if pod != nil {
-				c.pods.update(&informer.Notice{Key: pod.Metadata().Key, New: pod})
+				c.pods.update(&clientgo.Notification{Key: pod.Metadata().Key, New: pod})
 			}
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"example.com/simrun/model/internal/annotate"
-	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -125,7 +125,7 @@ func NewReplicaSet(d *api.Deployment, template *api.Template, revision, replicas
 	return &api.ReplicaSet{
 		Meta:       api.Meta{Labels: template.Labels, Owners: d.AsController()},
 		Replicated: api.Replicated{Replicas: replicas, Selector: d.Spec.Selector.Add(own...), Template: template, MinReady: d.Spec.MinReady},
-		Revision:   revision, Desired: d.Spec.Replicas, Ceiling: d.Spec.Replicas + surge,
+		Revision:   revision, Desired: d.Spec.Replicas, MaxReplicas: d.Spec.Replicas + surge,
 	}, d.Key.Name + "-" + hash
 }
 
@@ -193,7 +193,7 @@ func (s *deploymentSync) resize(rs *api.ReplicaSet, size int) (*api.ReplicaSet, 
 	if beforeWrite {
 		s.controller.podsExpected.raise(s.d.Key, max(size-rs.Replicas, 0), max(rs.Replicas-size, 0))
 	}
-	rs.Replicas, rs.Desired, rs.Ceiling = size, s.d.Spec.Replicas, s.d.Spec.Replicas+s.surge
+	rs.Replicas, rs.Desired, rs.MaxReplicas = size, s.d.Spec.Replicas, s.d.Spec.Replicas+s.surge
 	_, err := s.write(api.Update(rs))
 	if err != nil && beforeWrite {
 		s.controller.podsExpected.lower(s.d.Key, max(size-rs.Replicas, 0), max(rs.Replicas-size, 0))

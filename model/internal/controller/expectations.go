@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"example.com/simrun/model/internal/annotate"
-	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"slices"
 
-	"example.com/simrun/model/internal/api"
-	"example.com/simrun/model/internal/informer"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/clientgo"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -15,14 +15,14 @@ const garbageWorkers = 20
 // informers, and workers that check an object and its owners live before acting.
 type GarbageCollector struct {
 	base
-	caches     map[spec.Kind]*informer.Informer
+	caches     map[spec.Kind]*clientgo.Informer
 	dependents map[api.UID][]*api.Key
 }
 
 // StartGarbageCollector runs a new garbage collector. It always waits for its
 // caches, since it came later than that fix.
 func StartGarbageCollector(host *Host) *GarbageCollector {
-	gc := &GarbageCollector{caches: map[spec.Kind]*informer.Informer{}, dependents: map[api.UID][]*api.Key{}}
+	gc := &GarbageCollector{caches: map[spec.Kind]*clientgo.Informer{}, dependents: map[api.UID][]*api.Key{}}
 	gc.init(host, garbageWorkers, 0, gc)
 	for _, topic := range host.Client.Store().Topics() {
 		if topic.Kind != spec.KindNode {
@@ -52,7 +52,7 @@ func (gc *GarbageCollector) cached(key *api.Key, uid api.UID) *api.Meta {
 }
 
 // changed stands for GraphBuilder.processGraphChanges.
-func (gc *GarbageCollector) changed(n *informer.Notice) {
+func (gc *GarbageCollector) changed(n *clientgo.Notification) {
 	was, is := &api.Meta{}, &api.Meta{}
 	if n.Cached != nil {
 		was = n.Cached.Metadata()

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"example.com/simrun/model/internal/api"
-	"example.com/simrun/model/internal/informer"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/clientgo"
 	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -30,7 +30,7 @@ type Host struct {
 // Controller is one life of a control-plane process.
 type Controller interface {
 	// Informers lists its caches.
-	Informers() []*informer.Informer
+	Informers() []*clientgo.Informer
 	// Current reports whether it is connected and has taken in every change.
 	Current() bool
 	// Idle reports whether it is Current and has no sync queued or under way.
@@ -43,8 +43,8 @@ type Controller interface {
 type base struct {
 	*Host
 	thread    sim.Thread
-	informers []*informer.Informer
-	queue     *informer.WorkQueue
+	informers []*clientgo.Informer
+	queue     *clientgo.WorkQueue
 	pool      pool
 	syncer    syncer
 	retries   int
@@ -63,7 +63,7 @@ type syncer interface {
 // retries times if that is not zero.
 func (b *base) init(host *Host, workers, retries int, syncer syncer) {
 	b.Host, b.thread, b.syncer, b.retries = host, host.Process.Thread(), syncer, retries
-	b.queue = informer.NewWorkQueue(b.thread, b.pool.wake)
+	b.queue = clientgo.NewWorkQueue(b.thread, b.pool.wake)
 	b.pool.init(host, workers, b)
 }
 
@@ -89,8 +89,8 @@ func (b *base) done(key *api.Key, err error) {
 	b.queue.Done(key)
 }
 
-func (b *base) watch(kind spec.Kind, handle func(*informer.Notice)) *informer.Informer {
-	inf := informer.New(b.Config, b.Feed(api.ResourceOf(kind)), b.Client.Store().Topic(kind), handle)
+func (b *base) watch(kind spec.Kind, handle func(*clientgo.Notification)) *clientgo.Informer {
+	inf := clientgo.NewInformer(b.Config, b.Feed(api.ResourceOf(kind)), b.Client.Store().Topic(kind), handle)
 	b.informers = append(b.informers, inf)
 	return inf
 }
@@ -117,10 +117,10 @@ func (b *base) synced() {
 	}
 }
 
-func (b *base) Informers() []*informer.Informer { return b.informers }
+func (b *base) Informers() []*clientgo.Informer { return b.informers }
 
 func (b *base) Current() bool {
-	return b.pool.started && !slices.ContainsFunc(b.informers, func(inf *informer.Informer) bool { return !inf.Current() })
+	return b.pool.started && !slices.ContainsFunc(b.informers, func(inf *clientgo.Informer) bool { return !inf.Current() })
 }
 
 func (b *base) Idle() bool { return b.queue.Idle() && b.Client.Idle() && b.Current() }
@@ -128,14 +128,14 @@ func (b *base) Idle() bool { return b.queue.Idle() && b.Client.Idle() && b.Curre
 func (b *base) Retrying(key *api.Key) bool { return b.queue.Retrying(key) }
 
 // enqueue queues the object that a notice is about, unless it needs no sync.
-func (b *base) enqueue(n *informer.Notice) {
+func (b *base) enqueue(n *clientgo.Notification) {
 	if !n.Settled {
 		b.queue.Add(n.Key)
 	}
 }
 
 // resolve stands for resolveControllerRef: the cached controller of an object.
-func resolve[T api.Object](owners *informer.Informer, object api.Object) (owner T) {
+func resolve[T api.Object](owners *clientgo.Informer, object api.Object) (owner T) {
 	ref := object.Metadata().Controller()
 	if ref.Key == nil || ref.Key.Kind != owners.Topic().Kind {
 		return owner
@@ -147,7 +147,7 @@ func resolve[T api.Object](owners *informer.Informer, object api.Object) (owner 
 }
 
 // ignore reports a tombstone that a handler can do nothing with.
-func (b *base) ignore(n *informer.Notice) {
+func (b *base) ignore(n *clientgo.Notification) {
 	sim.Emit(b.thread, sim.Kind(spec.ControllerIgnored), n.Key.Path,
 		sim.Text("cannot tell from a bare key whose pod that was, and does nothing"))
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/apiserver/api"
 )
 
 // feasibleSample is how many fitting nodes are compared, upstream's

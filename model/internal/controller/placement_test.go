@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"testing"
 
-	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/scenarios/spec"
 )
 

@@ -1,8 +1,8 @@
 package controller
 
 import (
-	"example.com/simrun/model/internal/api"
-	"example.com/simrun/model/internal/informer"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/clientgo"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -12,7 +12,7 @@ const replicaSetWorkers = 5
 // ReplicationControllers. This file has its handlers.
 type replicaSetController struct {
 	base
-	sets, controllers *informer.Informer
+	sets, controllers *clientgo.Informer
 	pods              ownerIndex[*api.Pod]
 	siblings          ownerIndex[*api.ReplicaSet]
 	expectations      expectations
@@ -28,7 +28,7 @@ func StartReplicaSets(host *Host, settled bool) Controller {
 	c := &replicaSetController{}
 	c.init(host, replicaSetWorkers, 0, c)
 	c.expectations = newExpectations(c.thread, host.Config)
-	c.sets = c.watch(spec.KindReplicaSet, func(n *informer.Notice) {
+	c.sets = c.watch(spec.KindReplicaSet, func(n *clientgo.Notification) {
 		c.siblings.update(n)
 		c.setChanged(n)
 	})
@@ -53,7 +53,7 @@ func (c *replicaSetController) ownerOf(pod api.Object) *api.ReplicaSet {
 }
 
 // setChanged stands for addRS, updateRS and deleteRS.
-func (c *replicaSetController) setChanged(n *informer.Notice) {
+func (c *replicaSetController) setChanged(n *clientgo.Notification) {
 	if n.New == nil || (n.Old != nil && n.Old.Metadata().UID != n.New.Metadata().UID) {
 		c.expectations.clear(n.Key)
 	}
@@ -61,7 +61,7 @@ func (c *replicaSetController) setChanged(n *informer.Notice) {
 }
 
 // podChanged stands for addPod, updatePod and deletePod.
-func (c *replicaSetController) podChanged(n *informer.Notice) {
+func (c *replicaSetController) podChanged(n *clientgo.Notification) {
 	c.pods.update(n)
 	switch {
 	case n.Settled || n.Resync():

@@ -5,7 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -108,7 +108,7 @@ func (r *rollout) resizeTo(rs **api.ReplicaSet, size int) error {
 
 // record writes a size and the annotations, unless all are as they should be.
 func (r *rollout) record(rs **api.ReplicaSet, size int) error {
-	if was := *rs; was.Replicas == size && was.Desired == r.d.Spec.Replicas && was.Ceiling == r.d.Spec.Replicas+r.surge {
+	if was := *rs; was.Replicas == size && was.Desired == r.d.Spec.Replicas && was.MaxReplicas == r.d.Spec.Replicas+r.surge {
 		return nil
 	}
 	written, err := r.resizer.resize(*rs, size)

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -13,7 +13,7 @@ import (
 // ReplicaSet was last resized.
 func (r *rollout) isScalingEvent() bool {
 	for rs := range r.all {
-		if rs.Replicas > 0 && rs.Desired != r.d.Spec.Replicas && rs.Ceiling > 0 {
+		if rs.Replicas > 0 && rs.Desired != r.d.Spec.Replicas && rs.MaxReplicas > 0 {
 			return true
 		}
 	}
@@ -57,11 +57,11 @@ func (r *rollout) scale() error {
 }
 
 func (r *rollout) scaleInProportion(active []**api.ReplicaSet) error {
-	ceiling := 0
+	maxReplicas := 0
 	if r.d.Spec.Replicas > 0 {
-		ceiling = r.d.Spec.Replicas + r.surge
+		maxReplicas = r.d.Spec.Replicas + r.surge
 	}
-	delta := ceiling - r.total()
+	delta := maxReplicas - r.total()
 	if delta != 0 {
 		// Largest first. Ties favour the newer when growing, the older when shrinking.
 		slices.SortFunc(active, func(a, b **api.ReplicaSet) int {
@@ -72,9 +72,9 @@ func (r *rollout) scaleInProportion(active []**api.ReplicaSet) error {
 	for i, rs := range active {
 		share := 0
 		if left != 0 && delta > 0 {
-			share = min(r.fraction(*rs, ceiling), left)
+			share = min(r.fraction(*rs, maxReplicas), left)
 		} else if left != 0 {
-			share = max(r.fraction(*rs, ceiling), left)
+			share = max(r.fraction(*rs, maxReplicas), left)
 		}
 		sizes[i], left = (*rs).Replicas+share, left-share
 	}
@@ -88,14 +88,14 @@ func (r *rollout) scaleInProportion(active []**api.ReplicaSet) error {
 }
 
 // fraction stands for getReplicaSetFraction: the change that would keep a
-// ReplicaSet's share of the ceiling.
-func (r *rollout) fraction(rs *api.ReplicaSet, ceiling int) int {
-	previous := cmp.Or(rs.Ceiling, r.d.Status.Replicas)
-	if ceiling == 0 {
+// ReplicaSet's share of the maxReplicas.
+func (r *rollout) fraction(rs *api.ReplicaSet, maxReplicas int) int {
+	previous := cmp.Or(rs.MaxReplicas, r.d.Status.Replicas)
+	if maxReplicas == 0 {
 		return -rs.Replicas
 	}
 	if previous == 0 {
 		return 0
 	}
-	return int(math.Round(float64(rs.Replicas*ceiling)/float64(previous))) - rs.Replicas
+	return int(math.Round(float64(rs.Replicas*maxReplicas)/float64(previous))) - rs.Replicas
 }

@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -47,7 +47,7 @@ type offline struct{ rollout }
 
 func (r *offline) resize(rs *api.ReplicaSet, size int) (*api.ReplicaSet, error) {
 	rs = api.Copy(rs)
-	rs.Replicas, rs.Desired, rs.Ceiling = size, r.d.Spec.Replicas, r.d.Spec.Replicas+r.surge
+	rs.Replicas, rs.Desired, rs.MaxReplicas = size, r.d.Spec.Replicas, r.d.Spec.Replicas+r.surge
 	return rs, nil
 }
 
@@ -185,7 +185,7 @@ func TestProportionalScaling(t *testing.T) {
 		}
 		r := rolloutOf(rolling(c.to, fmt.Sprint(c.surgeTo), "1"), sizes...)
 		for rs := range r.all {
-			rs.Desired, rs.Ceiling = c.from, c.from+c.surgeFrom
+			rs.Desired, rs.MaxReplicas = c.from, c.from+c.surgeFrom
 		}
 		if r.isScalingEvent() != (c.from > 0) {
 			t.Errorf("%+v: isScalingEvent is %v", c, r.isScalingEvent())

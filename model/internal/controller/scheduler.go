@@ -3,8 +3,8 @@ package controller
 import (
 	"time"
 
-	"example.com/simrun/model/internal/api"
-	"example.com/simrun/model/internal/informer"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/clientgo"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -15,7 +15,7 @@ const bindRetry = time.Second
 // the background.
 type scheduler struct {
 	base
-	pods   *informer.Informer
+	pods   *clientgo.Informer
 	placer Placer
 	// unfit holds the pods that found no node, until something changes.
 	unfit []*api.Key
@@ -26,7 +26,7 @@ type scheduler struct {
 func StartScheduler(host *Host, settled bool) Controller {
 	s := &scheduler{}
 	s.init(host, 1, 0, s)
-	s.watch(spec.KindNode, func(n *informer.Notice) {
+	s.watch(spec.KindNode, func(n *clientgo.Notification) {
 		s.placer.SetNode(n.Key.Name, api.As[*api.Node](n.New))
 		s.retryUnfit()
 	})
@@ -35,7 +35,7 @@ func StartScheduler(host *Host, settled bool) Controller {
 	return s
 }
 
-func (s *scheduler) podChanged(n *informer.Notice) {
+func (s *scheduler) podChanged(n *clientgo.Notification) {
 	pod, counted := api.As[*api.Pod](n.New), s.placer.placed.Get(n.Key).pod
 	if counted != nil && (pod == nil || pod.UID != counted.UID || pod.Status.Phase == api.Failed) {
 		s.placer.Remove(n.Key)

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"example.com/simrun/model/internal/annotate"
-	"example.com/simrun/model/internal/api"
-	"example.com/simrun/model/internal/informer"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/clientgo"
 	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -24,14 +24,14 @@ type serviceController struct {
 	*Host
 	cloud    *Cloud
 	consumer sim.Thread
-	stream   informer.Stream
+	stream   clientgo.Stream
 	pool     pool
 	// known has each service from when it is first popped.
 	known   api.Table[api.Object]
 	entries api.Table[*serviceEntry]
 
 	popping bool
-	handed  [][]informer.Delta // popped, and on the way to a worker
+	handed  [][]clientgo.Delta // popped, and on the way to a worker
 	working int                // lists popped and not yet dealt with
 }
 
@@ -64,7 +64,7 @@ func StartServices(host *Host, cloud *Cloud, settled bool) Controller {
 	return c
 }
 
-func (c *serviceController) Informers() []*informer.Informer { return nil }
+func (c *serviceController) Informers() []*clientgo.Informer { return nil }
 
 func (c *serviceController) Current() bool { return c.stream.Current() }
 
@@ -93,7 +93,7 @@ func (c *serviceController) pop() {
 		newest := &deltas[len(deltas)-1]
 		c.stream.Take(newest)
 		newest.Cause = c.consumer.Kernel().Cause()
-		if newest.Type == informer.Deleted {
+		if newest.Type == clientgo.Deleted {
 			c.know(newest.Key, nil)
 		} else {
 			c.know(newest.Key, newest.Object)

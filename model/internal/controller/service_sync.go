@@ -3,17 +3,17 @@ package controller
 import (
 	"errors"
 
-	"example.com/simrun/model/internal/api"
-	"example.com/simrun/model/internal/informer"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/clientgo"
 	"example.com/simrun/scenarios/spec"
 )
 
 // process stands for processDelta. A delete is resolved by key in the controller's
 // own cache, so what a tombstone holds does not matter. With finalizers, the
 // service is read afresh, as today's syncService does.
-func (c *serviceController) process(w *worker, e *serviceEntry, d informer.Delta) error {
+func (c *serviceController) process(w *worker, e *serviceEntry, d clientgo.Delta) error {
 	var service *api.Service
-	if d.Type != informer.Deleted {
+	if d.Type != clientgo.Deleted {
 		service = api.As[*api.Service](d.Object)
 	}
 	if c.Config.BalancerCleanup == spec.CleanupFinalizer {

@@ -6,7 +6,7 @@ package lockstep
 import (
 	"time"
 
-	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/controller"
 	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"

@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"example.com/simrun/model/internal/api"
-	"example.com/simrun/model/internal/informer"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/clientgo"
 	"example.com/simrun/model/internal/lockstep"
-	"example.com/simrun/model/internal/script"
+	"example.com/simrun/model/internal/search/script"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -121,7 +121,7 @@ func (s *stage) note(actor, format string, args ...any) {
 
 func (s *stage) inform([]string) {
 	host := s.Host(watcher)
-	inf := informer.New(host.Config, host.Feed(spec.Pods), s.Store.Topic(spec.KindPod), func(n *informer.Notice) {
+	inf := clientgo.NewInformer(host.Config, host.Feed(spec.Pods), s.Store.Topic(spec.KindPod), func(n *clientgo.Notification) {
 		switch {
 		case n.New == nil && n.Old == nil:
 			s.note(watcher, "OnDelete of the key %s", n.Key.Path)

@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
-	"example.com/simrun/model/operator/internal/rest"
+	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/scenarios/spec"
 )
 

@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
-	"example.com/simrun/model/internal/api"
-	"example.com/simrun/model/operator/internal/rest"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/scenarios/spec"
 )
 

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"example.com/simrun/model/internal/host/bubble"
 	"example.com/simrun/model/internal/timing"
-	"example.com/simrun/model/operator/internal/bubble"
 	"example.com/simrun/sim"
 )
 

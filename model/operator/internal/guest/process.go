@@ -13,10 +13,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"example.com/simrun/model/internal/annotate"
-	"example.com/simrun/model/internal/api"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/model/internal/controller"
-	"example.com/simrun/model/operator/internal/bubble"
-	"example.com/simrun/model/operator/internal/rest"
+	"example.com/simrun/model/internal/host/bubble"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )

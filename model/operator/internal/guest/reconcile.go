@@ -11,8 +11,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"example.com/simrun/model/internal/api"
-	"example.com/simrun/model/operator/internal/rest"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )

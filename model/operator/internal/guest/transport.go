@@ -9,8 +9,8 @@ import (
 	"net/http"
 	"syscall"
 
-	"example.com/simrun/model/internal/api"
-	"example.com/simrun/model/operator/internal/rest"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )

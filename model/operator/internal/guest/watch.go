@@ -5,8 +5,8 @@ import (
 	"errors"
 	"net/http"
 
-	"example.com/simrun/model/internal/api"
-	"example.com/simrun/model/operator/internal/rest"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/apiserver/rest"
 )
 
 // failFeed answers a feed's request with an error, after which the reflector backs

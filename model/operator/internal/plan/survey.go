@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/simrun/model/internal/generate"
+	"example.com/simrun/model/internal/search/generate"
 	"example.com/simrun/model/operator/internal/audit"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"

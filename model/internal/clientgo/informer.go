@@ -1,0 +1,174 @@
+package clientgo
+
+import (
+	"example.com/simrun/model/internal/annotate"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// Notification tells a handler of a change to the cache: upstream's OnAdd if Old is
+// nil, OnDelete if New is nil, and otherwise OnUpdate. It is valid during the call only.
+type Notification struct {
+	Key *api.Key
+	// Old is, for a delete, the object that the delta carried. A key-only
+	// tombstone has neither Old nor New.
+	Old, New api.Object
+	// Cached is what the cache held before, for keeping indexes.
+	Cached api.Object
+	// Settled marks an object that was there, and dealt with, before the start.
+	Settled bool
+}
+
+// Resync reports whether the notification repeats a version that was already cached.
+func (n *Notification) Resync() bool {
+	return n.Old != nil && n.New != nil && n.Old.Metadata().Version == n.New.Metadata().Version
+}
+
+// Informer stands for cache.NewInformer: it pops a Stream into a cache and calls
+// one handler, store before handler. It leaves out sharing between controllers.
+type Informer struct {
+	stream Stream
+	config *timing.Config
+	topic  *api.Topic
+	cache  api.Table[api.Object]
+	handle func(*Notification)
+	// OnSynced, unless nil, is called once the first list has been handled.
+	OnSynced func()
+
+	busy         bool
+	popped       []Delta // taken from the queue and not yet in the cache
+	notification Notification
+	step         func()
+}
+
+// NewInformer returns an informer that has not started.
+func NewInformer(config *timing.Config, feed *api.Feed, topic *api.Topic, handle func(*Notification)) *Informer {
+	inf := &Informer{config: config, topic: topic, handle: handle}
+	inf.step = inf.process
+	inf.stream.Init(config, feed, topic, &inf.cache, inf.wake)
+	return inf
+}
+
+// Start lists and watches or, if settled, begins with a full cache.
+func (inf *Informer) Start(settled bool) {
+	period := inf.config.ObjectPeriod
+	if inf.topic.Kind == spec.KindPod {
+		period = inf.config.PodPeriod
+	}
+	if !settled {
+		inf.stream.Start()
+		inf.resyncEvery(period, period)
+		return
+	}
+	for _, o := range inf.stream.Settle() {
+		key := o.Metadata().Key
+		*inf.cache.At(key) = o
+		inf.notification = Notification{Key: key, New: o, Settled: true}
+		inf.notify()
+	}
+	inf.resyncEvery(timing.Phase(period), period)
+}
+
+func (inf *Informer) resyncEvery(first, period sim.Latency) {
+	if period.Max == sim.Never {
+		return
+	}
+	wire := inf.stream.reflector.wire
+	var resync func()
+	resync = func() {
+		wire.Kernel().Because(0)
+		wire.After(period, resync)
+		if inf.config.InformerResync == spec.ResyncRelist {
+			inf.stream.reflector.Relist()
+		} else if len(inf.popped) == 0 { // a resync needs the lock that a pop holds
+			inf.stream.Queue.Resync()
+			inf.wake()
+		}
+	}
+	wire.After(first, resync)
+}
+
+// Get returns the cached object, or nil.
+func (inf *Informer) Get(key *api.Key) api.Object { return inf.cache.Get(key) }
+
+// Values lists the cached objects, with nils between.
+func (inf *Informer) Values() []api.Object { return inf.cache.Values() }
+
+// Topic is what the cache should equal.
+func (inf *Informer) Topic() *api.Topic { return inf.topic }
+
+// Feed is the name of the informer's feed.
+func (inf *Informer) Feed() string { return inf.stream.reflector.feed.Name }
+
+// HasSynced reports whether the first list has reached the cache.
+func (inf *Informer) HasSynced() bool { return inf.stream.HasSynced() && inf.OnSynced == nil }
+
+// Current reports whether every change sent so far has reached the cache.
+func (inf *Informer) Current() bool { return !inf.busy && inf.stream.Current() }
+
+func (inf *Informer) wake() {
+	switch {
+	case inf.busy:
+	case len(inf.popped) > 0 || inf.stream.Queue.Len() > 0:
+		inf.busy = true
+		inf.stream.consumer.After(inf.config.Step, inf.step)
+	case inf.OnSynced != nil:
+		inf.announceSynced()
+	}
+}
+
+func (inf *Informer) announceSynced() {
+	if synced := inf.OnSynced; len(inf.popped) == 0 && inf.stream.HasSynced() {
+		inf.OnSynced = nil
+		synced()
+	}
+}
+
+// process is one step of the informer's goroutine. Today a pop holds the queue's
+// lock until the cache has every delta. In 2015 it let go first, so the
+// reflector could run in between.
+func (inf *Informer) process() {
+	switch {
+	case len(inf.popped) > 0:
+		inf.apply(&inf.popped[0])
+		inf.popped = inf.popped[1:]
+	case inf.config.Queue == spec.QueueDeltaFIFO2015:
+		inf.popped = inf.stream.Queue.Pop()
+	default:
+		deltas := inf.stream.Queue.Pop()
+		for i := range deltas {
+			inf.apply(&deltas[i])
+		}
+	}
+	if inf.busy = false; inf.OnSynced != nil {
+		inf.announceSynced()
+	}
+	inf.wake()
+}
+
+func (inf *Informer) apply(d *Delta) {
+	inf.stream.Take(d)
+	n, slot := &inf.notification, inf.cache.At(d.Key)
+	n.Key, n.Old, n.New, n.Cached, n.Settled = d.Key, *slot, d.Object, *slot, false
+	if d.Type == Deleted {
+		n.Old, n.New = d.Object, nil
+	}
+	*slot = n.New
+	inf.notify()
+}
+
+// notify tells the trace and the handler of a change to the cache.
+func (inf *Informer) notify() {
+	if annotate.On(inf.stream.consumer.Kernel()) {
+		inf.show(&inf.notification)
+	}
+	inf.handle(&inf.notification)
+}
+
+func (inf *Informer) show(n *Notification) {
+	if now, t := api.Describe(n.New), inf.stream.consumer; n.Key.Kind != spec.KindNode && now != api.Describe(n.Cached) {
+		annotate.Belief(t.Kernel(), t.Name(), n.Key.Path, now)
+	}
+}

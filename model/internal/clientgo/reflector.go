@@ -1,0 +1,127 @@
+// Package clientgo models client-go's pipeline from the API server to a
+// controller: reflector, delta queue, cache and work queue.
+package clientgo
+
+import (
+	"errors"
+	"fmt"
+
+	"example.com/simrun/model/internal/annotate"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// Sink is the store that a Reflector feeds.
+type Sink interface {
+	Replace([]api.Object)
+	Apply(*api.Change)
+}
+
+// Reflector stands for Reflector.ListAndWatch. It leaves out bookmarks, paging
+// and the watch timeout, none of which changes what the sink is told.
+type Reflector struct {
+	feed    *api.Feed
+	topic   *api.Topic
+	wire    sim.Thread
+	sink    Sink
+	backoff backoff
+	watch   *api.Watch // nil while listing or backing off
+	listed  bool
+}
+
+// Init prepares r to feed sink. Follow it with Start or Settle.
+func (r *Reflector) Init(feed *api.Feed, topic *api.Topic, sink Sink) {
+	wire := feed.Wire.Thread()
+	*r = Reflector{feed: feed, topic: topic, wire: wire, sink: sink, backoff: backoff{clock: wire.Kernel()}}
+}
+
+// Start lists, then watches.
+func (r *Reflector) Start() {
+	r.show("listing", sim.Waiting)
+	r.feed.List(r.topic, r.received)
+}
+
+// Settle starts the reflector as one that is already watching. It returns the
+// objects in place of telling the sink.
+func (r *Reflector) Settle() []api.Object {
+	list, watch := r.feed.Settled(r.topic, r)
+	r.watch, r.listed = watch, true
+	r.show("watching", sim.Healthy)
+	return list.Items
+}
+
+// Relist ends a healthy watch and lists again, as a resync once did.
+func (r *Reflector) Relist() {
+	if r.watch != nil {
+		r.watch.Stop()
+		r.watch = nil
+		r.feed.List(r.topic, r.received)
+	}
+}
+
+// Current reports whether the sink has been told of everything sent so far.
+func (r *Reflector) Current() bool { return r.watch != nil && r.watch.Current() }
+
+func (r *Reflector) received(list api.List, err error) {
+	if err != nil {
+		r.show("retrying", sim.Down)
+		r.wire.After(r.backoff.next(), func() { r.feed.List(r.topic, r.received) })
+		return
+	}
+	kind := spec.InformerListed
+	if r.listed {
+		kind = spec.InformerRelisted
+	}
+	if !r.feed.Hidden {
+		sim.Emit(r.wire, sim.Kind(kind), r.feed.Name, listNote{r.topic.Kind, len(list.Items), r.listed, list.Stale})
+	}
+	r.listed = true
+	r.show("watching", sim.Healthy)
+	r.sink.Replace(list.Items)
+	r.watch = r.feed.Watch(r.topic, list.Version, r)
+}
+
+// Changed implements [api.Watcher].
+func (r *Reflector) Changed(change *api.Change) { r.sink.Apply(change) }
+
+// Broken implements [api.Watcher].
+func (r *Reflector) Broken(err error) {
+	if r.watch == nil {
+		return // a resync replaced the watch while the news was on its way
+	}
+	from := r.watch.Version()
+	r.watch.Stop()
+	r.watch = nil
+	r.show("retrying", sim.Down)
+	r.wire.After(r.backoff.next(), func() {
+		if errors.Is(err, api.ErrExpired) {
+			r.feed.List(r.topic, r.received)
+			return
+		}
+		r.show("watching", sim.Healthy)
+		r.watch = r.feed.Watch(r.topic, from, r)
+	})
+}
+
+func (r *Reflector) show(label string, tone sim.Tone) {
+	if !r.feed.Hidden {
+		annotate.State(r.wire.Kernel(), r.feed.Name, label, tone)
+	}
+}
+
+type listNote struct {
+	kind         spec.Kind
+	items        int
+	again, stale bool
+}
+
+func (n listNote) String() string {
+	if n.stale {
+		return fmt.Sprintf("lists %s from a lagging replica and finds %d", api.ResourceOf(n.kind), n.items)
+	}
+	if n.again {
+		return fmt.Sprintf("lists %s again and finds %d", api.ResourceOf(n.kind), n.items)
+	}
+	return fmt.Sprintf("lists %s and finds %d", api.ResourceOf(n.kind), n.items)
+}

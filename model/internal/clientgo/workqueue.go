@@ -1,0 +1,129 @@
+package clientgo
+
+import (
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/slab"
+	"example.com/simrun/sim"
+)
+
+// WorkQueue stands for workqueue's rate-limiting queue. A key is queued at most
+// once, and is never with two workers at a time.
+type WorkQueue struct {
+	thread  sim.Thread
+	filled  func()
+	order   line[*work]
+	keys    api.Map[*work]
+	memory  slab.Of[work]
+	limiter rateLimiter
+	active  int // keys being processed
+	backing int // keys waiting out a retry
+}
+
+type work struct {
+	key               *api.Key
+	dirty, processing bool
+	cause             sim.EventID // of the latest Add
+	timer             sim.Timer
+	due               time.Duration
+	retrying          bool
+}
+
+// NewWorkQueue returns an empty queue. filled is called for each key queued.
+func NewWorkQueue(t sim.Thread, filled func()) *WorkQueue {
+	return &WorkQueue{thread: t, filled: filled, limiter: rateLimiter{clock: t.Kernel()}}
+}
+
+func (q *WorkQueue) work(key *api.Key) *work {
+	w := q.keys.Get(key)
+	if w == nil {
+		w = q.memory.New()
+		w.key, *q.keys.At(key) = key, w
+	}
+	return w
+}
+
+// Add marks a key as needing a sync.
+func (q *WorkQueue) Add(key *api.Key) {
+	w := q.work(key)
+	w.cause = q.thread.Kernel().Cause()
+	if w.dirty {
+		return
+	}
+	w.dirty = true
+	if !w.processing {
+		q.order.push(w)
+		q.filled()
+	}
+}
+
+// AddAfter adds a key later. Of several such times, only the earliest counts.
+func (q *WorkQueue) AddAfter(key *api.Key, delay time.Duration) {
+	if delay <= 0 {
+		q.Add(key)
+		return
+	}
+	w, due := q.work(key), q.thread.Kernel().Elapsed()+delay
+	if w.timer.Pending() && w.due <= due {
+		return
+	}
+	w.timer.Stop()
+	w.due, w.timer = due, q.thread.At(due, func() {
+		if w.retrying {
+			w.retrying = false
+			q.backing--
+		}
+		q.Add(key)
+	})
+}
+
+// AddRateLimited adds a key after its retry delay.
+func (q *WorkQueue) AddRateLimited(key *api.Key) { q.Retry(key, q.limiter.when(key)) }
+
+// Retry is AddAfter for a key whose sync failed. The delay must be positive.
+func (q *WorkQueue) Retry(key *api.Key, delay time.Duration) {
+	if w := q.work(key); !w.retrying {
+		w.retrying = true
+		q.backing++
+	}
+	q.AddAfter(key, delay)
+}
+
+// Forget resets a key's retry delay.
+func (q *WorkQueue) Forget(key *api.Key) { q.limiter.forget(key) }
+
+// NumRequeues counts a key's retries since it was last forgotten.
+func (q *WorkQueue) NumRequeues(key *api.Key) int { return q.limiter.failures[key] }
+
+// Len counts the keys that are ready for a worker.
+func (q *WorkQueue) Len() int { return q.order.len() }
+
+// Get hands the next key to a worker. The queue must not be empty.
+func (q *WorkQueue) Get() *api.Key {
+	w := q.order.pop()
+	w.dirty, w.processing = false, true
+	q.active++
+	q.thread.Kernel().Because(w.cause)
+	return w.key
+}
+
+// Done ends a key's processing, and queues it again if it was added meanwhile.
+func (q *WorkQueue) Done(key *api.Key) {
+	w := q.work(key)
+	w.processing = false
+	q.active--
+	if w.dirty {
+		q.order.push(w)
+		q.filled()
+	}
+}
+
+// Retrying reports whether a key is waiting out a retry.
+func (q *WorkQueue) Retrying(key *api.Key) bool {
+	w := q.keys.Get(key)
+	return w != nil && w.retrying
+}
+
+// Idle reports whether no key is queued, being processed or waiting out a retry.
+func (q *WorkQueue) Idle() bool { return q.order.len() == 0 && q.active == 0 && q.backing == 0 }

@@ -1,0 +1,200 @@
+// Package cri models a node's container runtime, which outlives the kubelet. A
+// pod has one container.
+package cri
+
+import (
+	"slices"
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// Container is one instance of a pod. It is listed from its start call until it
+// has stopped.
+type Container struct {
+	// Pod is the version that the container was started from.
+	Pod    *api.Pod
+	Source spec.Source
+
+	Started, Ready, Stopping, Gone bool
+	ReadySince                     time.Duration
+
+	next sim.Timer
+	step func() // calls advance
+	// deadline is the time by which a stop that is under way will be over.
+	deadline time.Duration
+}
+
+// Exits is the record that a pod's crashed containers leave.
+type Exits struct {
+	Count int32
+	Last  time.Time
+}
+
+// Observer is told what happens to containers, as it happens.
+type Observer interface {
+	// Changed follows every change to a container, its start call included.
+	Changed(node string, c *Container)
+	// Killed is told of each request to stop a container, before Changed.
+	Killed(node string, c *Container, why Why)
+}
+
+// Images gives the timings of each image.
+type Images func(image string) *timing.Container
+
+// Runtime runs the containers of one node. Its calls take effect at once; the
+// caller waits out their latency.
+type Runtime struct {
+	node     string
+	actor    string
+	thread   sim.Thread
+	images   Images
+	observer Observer
+	// Listener, unless nil, is the kubelet's ear for changes.
+	Listener func(*Container)
+
+	containers []*Container
+	uids       []api.UID // of the containers' pods, side by side so that a search stays in the cache
+	exits      map[api.UID]Exits
+}
+
+// New returns an empty runtime, whose events carry the name of the node's kubelet.
+func New(k *sim.Kernel, node, kubelet string, images Images, observer Observer) *Runtime {
+	return &Runtime{node: node, actor: kubelet, thread: k.Process("runtime/" + node).Thread(), images: images, observer: observer}
+}
+
+// Containers yields each container with the UID of its pod.
+func (r *Runtime) Containers(yield func(api.UID, *Container) bool) {
+	for i, uid := range r.uids {
+		if !yield(uid, r.containers[i]) {
+			return
+		}
+	}
+}
+
+// Find returns the container of a pod, or nil.
+func (r *Runtime) Find(uid api.UID) *Container {
+	if i := slices.Index(r.uids, uid); i >= 0 {
+		return r.containers[i]
+	}
+	return nil
+}
+
+// Exits is the record of a pod's crashes.
+func (r *Runtime) Exits(uid api.UID) Exits { return r.exits[uid] }
+
+// Busy reports whether a container is on its way up or down.
+func (r *Runtime) Busy() bool {
+	return slices.ContainsFunc(r.containers, func(c *Container) bool { return c.next.Pending() })
+}
+
+// Running is a pod that has been running since before the start.
+type Running struct {
+	Pod    *api.Pod
+	Source spec.Source
+}
+
+// Seed adds a container for each of the pods.
+func (r *Runtime) Seed(pods []Running) {
+	block := make([]Container, len(pods))
+	r.containers, r.uids = slices.Grow(r.containers, len(pods)), slices.Grow(r.uids, len(pods))
+	for i, p := range pods {
+		block[i] = Container{Pod: p.Pod, Source: p.Source, Started: true, Ready: true, ReadySince: api.LongAgo}
+		r.containers, r.uids = append(r.containers, &block[i]), append(r.uids, p.Pod.UID)
+		r.observer.Changed(r.node, &block[i])
+	}
+}
+
+// Start starts a container for pod.
+func (r *Runtime) Start(pod *api.Pod, source spec.Source) {
+	c := &Container{Pod: pod, Source: source}
+	c.step = func() { r.advance(c) }
+	r.containers, r.uids = append(r.containers, c), append(r.uids, pod.UID)
+	r.changed(c, spec.PodStarting, "asks the runtime to start ")
+	c.next = r.thread.After(r.images(pod.Template.Image).Start, c.step)
+}
+
+// advance takes a container on its way up to its next state.
+func (r *Runtime) advance(c *Container) {
+	if c.Started {
+		c.Ready, c.ReadySince = true, r.thread.Kernel().Elapsed()
+		r.changed(c, spec.PodReady, "sees readiness from ")
+		return
+	}
+	c.Started = true
+	r.changed(c, spec.PodStarted, "has started ")
+	ready, delay := r.images(c.Pod.Template.Image).Ready, c.Pod.Template.ReadyDelay
+	ready.Min, ready.Max = max(ready.Min, delay), max(ready.Max, delay)
+	c.next = r.thread.After(ready, c.step)
+}
+
+// Stop stops a container, by force once grace is over. For one that is already
+// stopping, it can only bring that time forward.
+func (r *Runtime) Stop(c *Container, grace time.Duration, why Why) {
+	now := r.thread.Kernel().Elapsed()
+	if c.Stopping || c.Gone {
+		if !c.Gone && now+grace < c.deadline {
+			c.deadline = now + grace
+			r.thread.At(c.deadline, func() { r.stopped(c) })
+		}
+		return
+	}
+	sim.EmitAs(r.thread.Kernel(), r.actor, sim.Kind(spec.PodKilled), c.Pod.Key.Path, killNote{c.Pod.Key, why})
+	cause := r.thread.Kernel().Cause()
+	r.observer.Killed(r.node, c, why)
+	r.thread.Kernel().Because(cause)
+	c.next.Stop()
+	c.Stopping, c.Ready = true, false
+	r.notify(c)
+	stop := r.images(c.Pod.Template.Image).Stop
+	stop.Min, stop.Max = min(stop.Min, grace), min(stop.Max, grace)
+	c.deadline, c.next = now+stop.Max, r.thread.After(stop, func() { r.stopped(c) })
+}
+
+func (r *Runtime) stopped(c *Container) {
+	if !c.Gone {
+		c.next.Stop()
+		r.remove(c, spec.PodStopped, "has stopped ")
+	}
+}
+
+// Crash makes a container exit.
+func (r *Runtime) Crash(c *Container) {
+	if r.exits == nil {
+		r.exits = map[api.UID]Exits{}
+	}
+	c.next.Stop()
+	r.exits[c.Pod.UID] = Exits{Count: r.exits[c.Pod.UID].Count + 1, Last: r.thread.Kernel().Now()}
+	r.remove(c, spec.PodExited, "loses the container of ")
+}
+
+func (r *Runtime) remove(c *Container, kind spec.Event, phrase string) {
+	i := slices.Index(r.containers, c)
+	r.containers, r.uids = slices.Delete(r.containers, i, i+1), slices.Delete(r.uids, i, i+1)
+	c.Gone, c.Ready = true, false
+	r.changed(c, kind, phrase)
+}
+
+func (r *Runtime) changed(c *Container, kind spec.Event, phrase string) {
+	sim.EmitAs(r.thread.Kernel(), r.actor, sim.Kind(kind), c.Pod.Key.Path, containerNote{phrase, c.Pod})
+	r.notify(c)
+}
+
+func (r *Runtime) notify(c *Container) {
+	r.observer.Changed(r.node, c)
+	if r.Listener != nil {
+		r.Listener(c)
+	}
+}
+
+type containerNote struct {
+	phrase string
+	pod    *api.Pod
+}
+
+func (n containerNote) String() string {
+	return n.phrase + n.pod.Key.Path + " (image " + n.pod.Template.Image + ")"
+}

@@ -1,0 +1,55 @@
+package kubelet
+
+import (
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/clientgo"
+	"example.com/simrun/model/internal/timing"
+)
+
+// nodeSyncPoll is WaitForAPIServerSyncPeriod.
+const nodeSyncPoll = time.Second
+
+// nodeCache is the kubelet's informer for its own Node.
+type nodeCache struct {
+	reflector clientgo.Reflector
+	// room is that of the last Node heard of or, before that, the one the kubelet builds.
+	room   api.Room
+	synced bool
+}
+
+// watchNode starts the node informer. The API source waits for it, so that pods
+// are not admitted against a Node that lacks its labels.
+func (k *Kubelet) watchNode(settled bool) {
+	k.node.room = k.Declared.Room()
+	if k.NodeFeed == nil {
+		return
+	}
+	k.node.reflector.Init(k.NodeFeed, k.Client.Store().Only(k.Declared.Key), &k.node)
+	if settled {
+		k.node.Replace(k.node.reflector.Settle())
+		return
+	}
+	k.node.reflector.Start()
+	k.awaitNode()
+}
+
+func (k *Kubelet) awaitNode() {
+	if k.node.synced {
+		k.sources.WatchAPI()
+		return
+	}
+	k.thread.After(timing.Fixed(nodeSyncPoll), k.awaitNode)
+}
+
+// Replace implements [clientgo.Sink].
+func (c *nodeCache) Replace(items []api.Object) {
+	c.synced = true
+	for _, o := range items {
+		c.room = api.As[*api.Node](o).Room()
+	}
+}
+
+// Apply implements [clientgo.Sink].
+func (c *nodeCache) Apply(change *api.Change) { c.room = api.As[*api.Node](change.Object()).Room() }

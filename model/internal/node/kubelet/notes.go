@@ -1,0 +1,25 @@
+package kubelet
+
+import (
+	"example.com/simrun/model/internal/annotate"
+	"example.com/simrun/model/internal/node/source"
+)
+
+// sweepNote describes a cleanup that found containers to kill.
+type sweepNote struct {
+	containers int
+	// queued counts the updates that were waiting for the loop.
+	queued  int
+	unheard source.Set
+}
+
+func (n sweepNote) String() string {
+	text := "finds " + annotate.Count(n.containers, "container") + " that it does not want"
+	if n.unheard != 0 {
+		text += ", with nothing from " + n.unheard.String() + " in its view"
+	}
+	if n.queued > 0 {
+		text += "; " + annotate.Count(n.queued, "update") + " still queued"
+	}
+	return text
+}
