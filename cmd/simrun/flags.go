@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/simrun/cmd/simrun/internal/input"
-	"example.com/simrun/cmd/simrun/internal/suggest"
+	"example.com/simrun/internal/suggest"
 	"example.com/simrun/report"
 	"example.com/simrun/scenarios/spec"
 )

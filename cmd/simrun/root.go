@@ -12,7 +12,7 @@ import (
 
 	"example.com/simrun/cmd/simrun/internal/console"
 	"example.com/simrun/cmd/simrun/internal/input"
-	"example.com/simrun/cmd/simrun/internal/suggest"
+	"example.com/simrun/internal/suggest"
 	"example.com/simrun/scenarios"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"example.com/simrun/cmd/simrun/internal/suggest"
+	"example.com/simrun/internal/suggest"
 	"example.com/simrun/scenarios"
 )
 

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
+	"example.com/simrun/internal/suggest"
 	"example.com/simrun/model/internal/search/generate"
 )
 
@@ -33,10 +32,7 @@ func ParseFaults(list []string) ([]Fault, error) {
 		name := strings.ToLower(strings.TrimSpace(text))
 		i := slices.Index(names, name)
 		if i < 0 {
-			nearest := slices.MinFunc(names, func(a, b string) int {
-				return levenshtein.ComputeDistance(a, name) - levenshtein.ComputeDistance(b, name)
-			})
-			return nil, fmt.Errorf("unknown fault %q; did you mean %q? The faults are %s", text, nearest, strings.Join(names, ", "))
+			return nil, fmt.Errorf("unknown fault %q; %s The faults are %s", text, suggest.Hint(name, names, "none is spelt like it."), strings.Join(names, ", "))
 		}
 		for _, kind := range kinds[i] {
 			faults = append(faults, Fault(kind))

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"example.com/simrun/internal/suggest"
 )
 
 // units gives each spelling of a unit as a multiple of one that package time reads.
@@ -90,7 +92,7 @@ func parseTiming(text string) (Timing, error) {
 	}
 	from, err := ParseDuration(low)
 	if err != nil {
-		if _, near := nearest(text, []string{"never"}); near {
+		if _, near := suggest.Related(text, []string{"never"}); near {
 			err = unknown("timing", text, []string{"never"})
 		}
 		return Timing{}, err

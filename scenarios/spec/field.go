@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"example.com/simrun/internal/suggest"
 )
 
 // codec is how one type of value is read, written and described. Reading, Marshal
@@ -112,7 +114,7 @@ func (t table[T]) read(r *reader, m record, what string, into *T, others ...stri
 		} else if !containsFold(others, e.name) {
 			choices := slices.Concat(t.names(), others)
 			r.fail(e.key, "unknown field %s in %s%s", quote(e.name), what, hint(e.name, choices))
-			near, _ := nearest(e.name, choices)
+			near, _ := suggest.Related(e.name, choices)
 			misspelt = append(misspelt, near)
 		}
 	}

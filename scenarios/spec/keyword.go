@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/simrun/internal/suggest"
 )
 
 const userPrefix = "user/"
@@ -11,7 +13,7 @@ const userPrefix = "user/"
 // ParseEra reads an era's name, in any letter case.
 func ParseEra(text string) (Era, error) {
 	era, err := parseKeyword("era", text, eras().names)
-	if _, near := nearest(text, eras().names); err != nil && !near {
+	if _, near := suggest.Related(text, eras().names); err != nil && !near {
 		err = fmt.Errorf("%w; expected modern, before-ID or after-ID, as `simrun settings` lists them", err)
 	}
 	return era, err

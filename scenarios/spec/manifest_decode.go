@@ -12,12 +12,13 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/agnivade/levenshtein"
 	"go.yaml.in/yaml/v3"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"example.com/simrun/internal/suggest"
 )
 
 // manifestDecoder fills a Kubernetes type from YAML. Unlike a detour through JSON,
@@ -137,10 +138,11 @@ func (d *manifestDecoder) unknownField(key, value *yaml.Node, in reflect.Type) {
 		return
 	}
 	known := slices.Sorted(maps.Keys(jsonFieldsOf(in)))
-	switch near := nearestName(key.Value, known); {
+	near, slipped := suggest.Slip(key.Value, known)
+	switch {
 	case d.served && fieldSpelling.MatchString(key.Value):
 		d.unknown = append(d.unknown, key.Value)
-	case near != "" && !isNull(value):
+	case slipped && !isNull(value):
 		d.reveal(key)
 		d.fail(key, "unknown field %s; did you mean %s?", quote(key.Value), quote(near))
 	case slices.Contains(modelledFields, key.Value):
@@ -152,16 +154,6 @@ func (d *manifestDecoder) unknownField(key, value *yaml.Node, in reflect.Type) {
 
 func (d *manifestDecoder) misplaced(key *yaml.Node) {
 	d.fail(key, "%s does not belong here: check its indentation", quote(key.Value))
-}
-
-// nearestName is the name that word is a likely slip for, if any. It is stricter than
-// nearest, as a manifest may rightly hold names that are not known here.
-func nearestName(word string, names []string) string {
-	name, ok := nearest(word, names)
-	if !ok || levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(name)) > min(2, (len(name)+1)/3) {
-		return ""
-	}
-	return name
 }
 
 func (d *manifestDecoder) scalar(n *yaml.Node, v reflect.Value, name string) {

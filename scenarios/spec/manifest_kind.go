@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"example.com/simrun/internal/suggest"
 )
 
 // manifestType is an object's apiVersion and kind, as written.
@@ -63,7 +65,7 @@ func (c *conversion) classify() (kind Kind, modelled bool) {
 	}
 	name := c.kind
 	if _, exact := modelledTypes[name]; !exact {
-		name = nearestName(c.kind, modelledTypeNames)
+		name, _ = suggest.Slip(c.kind, modelledTypeNames)
 	}
 	switch t, near := modelledTypes[name]; {
 	case !near:

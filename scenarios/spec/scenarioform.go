@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
+
+	"example.com/simrun/internal/suggest"
 )
 
 const (
@@ -100,7 +102,7 @@ func (r *reader) readScenario(root *yaml.Node) scenarioForm {
 	form.at.entries = slices.DeleteFunc(form.at.entries, func(e keyed) bool { return strings.HasPrefix(strings.ToLower(e.name), extensionPrefix) })
 	for _, e := range form.at.entries {
 		if scenarioFields.find(e.name) == nil {
-			meant, _ := nearest(e.name, scenarioFields.names())
+			meant, _ := suggest.Related(e.name, scenarioFields.names())
 			r.partial = r.partial || meant == "steps" || inventoryFields.find(meant) != nil
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
+
+	"example.com/simrun/internal/suggest"
 )
 
 // stepForm is a step, as flat as a file gives it.
@@ -145,7 +147,7 @@ func (r *reader) missingVerb(rest record) Verb {
 	verbs := mapped(verbForms, func(v verbForm) Verb { return v.verb })
 	for _, e := range rest.entries {
 		if !slices.ContainsFunc(verbForms, func(v verbForm) bool { return v.parameters.find(e.name) != nil }) {
-			if meant, near := nearest(e.name, verbs); near || deploymentFields.find(e.name) == nil && podFields.find(e.name) == nil {
+			if meant, near := suggest.Related(e.name, verbs); near || deploymentFields.find(e.name) == nil && podFields.find(e.name) == nil {
 				r.check(e.key, unknown("verb", e.name, verbs))
 				return Verb(meant)
 			}

@@ -2,16 +2,12 @@ package spec
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"example.com/simrun/internal/suggest"
 )
 
-const (
-	maxListed = 20  // choices that an error spells out
-	maxTypo   = 100 // bytes of a name for which a near miss is sought
-)
+const maxListed = 20 // choices that an error spells out
 
 // unknown is the error for a name that is none of the choices.
 func unknown[T ~string](what, given string, choices []T) error {
@@ -20,37 +16,13 @@ func unknown[T ~string](what, given string, choices []T) error {
 
 // hint ends a message with the near miss or, failing that, with the choices.
 func hint[T ~string](given string, choices []T) string {
-	if near, ok := nearest(given, choices); ok {
+	if near, ok := suggest.Related(given, choices); ok {
 		return fmt.Sprintf("; did you mean %s?", quote(near))
 	}
 	if len(choices) == 0 || len(choices) > maxListed {
 		return ""
 	}
 	return "; expected " + either(choices)
-}
-
-// nearest finds the choice that given most resembles, if it resembles any.
-func nearest[T ~string](given string, choices []T) (string, bool) {
-	if len(given) > maxTypo {
-		return "", false
-	}
-	given = strings.ToLower(given)
-	limit := max(2, len(given)/3)
-	best, least := "", math.MaxInt
-	for _, choice := range choices {
-		lower := strings.ToLower(string(choice))
-		distance := levenshtein.ComputeDistance(given, lower)
-		if distance > limit || distance >= max(len(given), len(lower)) {
-			if min(len(given), len(lower)) < 4 || !strings.Contains(lower, given) && !strings.Contains(given, lower) {
-				continue
-			}
-			distance += maxTypo // a choice that only holds the text, or is held by it, comes second
-		}
-		if distance < least {
-			best, least = string(choice), distance
-		}
-	}
-	return best, best != ""
 }
 
 // either is "a, b or c".

@@ -15,7 +15,7 @@ import (
 	"unicode/utf8"
 
 	"example.com/simrun/cmd/simrun/internal/console"
-	"example.com/simrun/cmd/simrun/internal/suggest"
+	"example.com/simrun/internal/suggest"
 	"example.com/simrun/scenarios"
 	"example.com/simrun/scenarios/spec"
 )

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/simrun/cmd/simrun/internal/suggest"
+	"example.com/simrun/internal/suggest"
 	"example.com/simrun/report"
 	"example.com/simrun/scenarios/spec"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"example.com/simrun/cmd/simrun/internal/suggest"
+	"example.com/simrun/internal/suggest"
 	"example.com/simrun/scenarios/spec"
 )
 
