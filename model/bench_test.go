@@ -27,7 +27,7 @@ func mustParse(b *testing.B, text []byte) *spec.Scenario {
 
 // runClean makes one unrecorded run under modern and the file's settings, with every check on.
 func runClean(b *testing.B, s *spec.Scenario, seed int) *cluster.Outcome {
-	outcome := cluster.Run(b.Context(), s, cluster.Options{Settings: s.Base.Settings(), Checks: spec.Invariants(), Chooser: sim.Seed(seed)})
+	outcome := cluster.Play(b.Context(), s, cluster.Options{Settings: s.Base.Settings(), Checks: spec.Invariants(), Chooser: sim.Seed(seed)})
 	if outcome.Err != nil || len(outcome.Findings) > 0 {
 		b.Fatal(outcome.Err, outcome.Findings)
 	}

@@ -15,7 +15,10 @@ import (
 	"example.com/simrun/sim"
 )
 
-// Options adjusts [Run]. No option but Budget changes a verdict or a digest.
+// Engine is what plays a scenario's components. The zero Engine is the models.
+type Engine cluster.Sealed
+
+// Options adjusts [Run]. No option but Budget and Engine changes a verdict or a digest.
 type Options struct {
 	// Jobs is how many runs go on at once. Zero means one for each processor.
 	Jobs int
@@ -26,6 +29,8 @@ type Options struct {
 	// Budget is the most steps that one run may take. Zero picks a budget to suit
 	// the scenario.
 	Budget int64
+	// Engine makes every run, those of diagnosis too.
+	Engine Engine
 }
 
 // Run runs every variant of a scenario with each of its seeds. It fails only if
@@ -64,7 +69,7 @@ func (t *trial) once(ctx context.Context, run int, trace *sim.Trace) *cluster.Ou
 	if len(t.scenario.Choices) > 0 {
 		chooser = &script.Chooser{Choices: t.scenario.Choices}
 	}
-	return cluster.Run(ctx, t.scenario, cluster.Options{
+	return cluster.Sealed(t.options.Engine).Open().Play(ctx, t.scenario, cluster.Options{
 		Settings: t.settings, Checks: t.variant.Checks, Chooser: chooser, Trace: trace, Budget: t.options.Budget,
 	})
 }

@@ -37,22 +37,22 @@ type Finding struct {
 	Run model.VariantResult `json:"-"`
 }
 
-func (g group) finding(ctx context.Context) (Finding, error) {
+func (g group) finding(ctx context.Context, engine cluster.Engine) (Finding, error) {
 	s, err := spec.Parse("shrunk.yaml", []byte(g.Scenario))
 	if err != nil {
 		return Finding{}, fmt.Errorf("internal error: a shrunk scenario cannot be read: %w", err)
 	}
-	f, err := publish(ctx, s, g.Reason.Invariant)
+	f, err := publish(ctx, engine, s, g.Reason.Invariant)
 	f.FirstRun, f.Count = g.FirstRun, g.Count
 	return f, err
 }
 
 // publish replays a failing scenario, and writes it out with what it shows.
-func publish(ctx context.Context, s *spec.Scenario, invariant spec.Invariant) (Finding, error) {
+func publish(ctx context.Context, engine cluster.Engine, s *spec.Scenario, invariant spec.Invariant) (Finding, error) {
 	if s.Description = ""; s.Name == generate.Name {
 		s.Name = string(invariant)
 	}
-	result, err := model.Run(context.WithoutCancel(ctx), s, model.Options{Jobs: 1, Diagnose: ctx.Err() == nil})
+	result, err := model.Run(context.WithoutCancel(ctx), s, model.Options{Jobs: 1, Diagnose: ctx.Err() == nil, Engine: model.Engine(cluster.Seal(engine))})
 	if err != nil {
 		return Finding{}, err
 	}
@@ -105,7 +105,7 @@ func stepComments(s *spec.Scenario) []string {
 // the smallest scenario found that breaks it for the same reason. It returns nil
 // if no run breaks any.
 func Shrink(ctx context.Context, s *spec.Scenario, v spec.Variant) (finding *Finding, err error) {
-	if crash := parallel.Safely(func() { finding, err = shrinkFirst(ctx, s, v) }); crash != nil {
+	if crash := parallel.Safely(func() { finding, err = shrinkFirst(ctx, cluster.Models{}, s, v) }); crash != nil {
 		return nil, crash
 	}
 	return finding, err
@@ -114,12 +114,12 @@ func Shrink(ctx context.Context, s *spec.Scenario, v spec.Variant) (finding *Fin
 // shrinkSeeds is the fewest seeds that Shrink tries.
 const shrinkSeeds = 200
 
-func shrinkFirst(ctx context.Context, s *spec.Scenario, v spec.Variant) (*Finding, error) {
+func shrinkFirst(ctx context.Context, engine cluster.Engine, s *spec.Scenario, v spec.Variant) (*Finding, error) {
 	const effort = 5_000_000 // the cost beyond which only the scenario's own seeds are tried
 	var spent int64
 	for run := 0; run < s.Runs || (run < shrinkSeeds && spent < effort); run++ {
 		seed := s.Seed + uint64(run)
-		attempt := shrink.Try(ctx, s, cluster.Options{Settings: v.Settings(), Checks: v.Checks, Chooser: sim.Seed(seed)})
+		attempt := shrink.Try(ctx, engine, s, cluster.Options{Settings: v.Settings(), Checks: v.Checks, Chooser: sim.Seed(seed)})
 		if attempt.Err != nil {
 			return nil, attempt.Err
 		}
@@ -127,9 +127,9 @@ func shrinkFirst(ctx context.Context, s *spec.Scenario, v spec.Variant) (*Findin
 			continue
 		}
 		g := group{Reason: attempt.Reasons[0], FirstRun: run + 1, Count: 1}
-		r, _ := shrink.Shrink(ctx, shrink.Case{Scenario: s, Variant: v, Seed: seed, Reason: g.Reason})
+		r, _ := shrink.Shrink(ctx, engine, shrink.Case{Scenario: s, Variant: v, Seed: seed, Reason: g.Reason})
 		g.Scenario = string(spec.Marshal(r.Scenario))
-		f, err := g.finding(ctx)
+		f, err := g.finding(ctx, engine)
 		if err != nil {
 			return nil, err
 		}

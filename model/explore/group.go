@@ -27,18 +27,18 @@ type group struct {
 	Cause    string `json:"cause"`
 }
 
-func (g *group) shrink(ctx context.Context, c shrink.Case) {
-	r, ok := shrink.Shrink(ctx, c)
+func (g *group) shrink(ctx context.Context, engine cluster.Engine, c shrink.Case) {
+	r, ok := shrink.Shrink(ctx, engine, c)
 	if ok {
 		g.Scenario, g.Steps, g.Runs = string(spec.Marshal(r.Scenario)), len(r.Scenario.Steps), r.Scenario.Runs
-		g.Cause = cause(ctx, r, c.Reason)
+		g.Cause = cause(ctx, engine, r, c.Reason)
 	}
 }
 
 // cause names what a shrunk failure comes down to: the settings which, brought up
 // to date one at a time, each prevent it. Where there are none, Kubernetes has
 // the flaw still, and the reason and the faults that it takes tell it from others.
-func cause(ctx context.Context, r shrink.Result, reason shrink.Reason) string {
+func cause(ctx context.Context, engine cluster.Engine, r shrink.Result, reason shrink.Reason) string {
 	s := r.Scenario
 	current, modern := s.Base.Settings(), spec.Modern.Settings()
 	var cures []string
@@ -52,7 +52,7 @@ func cause(ctx context.Context, r shrink.Result, reason shrink.Reason) string {
 		cured := true
 		for i := 0; cured && i < 2*r.Tries && ctx.Err() == nil; i++ {
 			options := cluster.Options{Settings: mended.Settings(), Checks: mended.Checks, Chooser: sim.Seed(s.Seed + uint64(i))}
-			cured = !cluster.Run(ctx, s, options).Breaks(reason.Invariant)
+			cured = !engine.Play(ctx, s, options).Breaks(reason.Invariant)
 		}
 		if cured {
 			cures = append(cures, setting.Key)

@@ -55,7 +55,7 @@ func Prove(ctx context.Context, s *spec.Scenario, v spec.Variant, bounds Bounds)
 		bounds.MaxOrderings = defaultMaxOrderings
 	}
 	bounds.Reduction = reduction
-	p := &prover{Proof: Proof{Bounds: bounds, Findings: []Finding{}}, scenario: s, variant: v, settings: v.Settings(), prune: true}
+	p := &prover{Proof: Proof{Bounds: bounds, Findings: []Finding{}}, engine: cluster.Models{}, scenario: s, variant: v, settings: v.Settings(), prune: true}
 	var culprit []int
 	var broken spec.Invariant
 	p.visit = func(choices []int, outcome *cluster.Outcome) bool {
@@ -76,7 +76,7 @@ func Prove(ctx context.Context, s *spec.Scenario, v spec.Variant, bounds Bounds)
 	if len(culprit) == 0 {
 		replay.Choices = []int{0, 0}
 	}
-	f, err := publish(ctx, &replay, broken)
+	f, err := publish(ctx, p.engine, &replay, broken)
 	f.FirstRun, f.Count = p.Orderings, 1
 	p.Findings = append(p.Findings, f)
 	return &p.Proof, err
@@ -84,6 +84,7 @@ func Prove(ctx context.Context, s *spec.Scenario, v spec.Variant, bounds Bounds)
 
 type prover struct {
 	Proof
+	engine   cluster.Engine
 	scenario *spec.Scenario
 	variant  spec.Variant
 	settings spec.Settings
@@ -145,7 +146,7 @@ func (p *prover) run(ctx context.Context, choices []int, delays int) (made []scr
 			return true
 		}
 	}
-	outcome := cluster.Run(ctx, p.scenario, cluster.Options{Settings: p.settings, Checks: p.variant.Checks, Chooser: chooser})
+	outcome := p.engine.Play(ctx, p.scenario, cluster.Options{Settings: p.settings, Checks: p.variant.Checks, Chooser: chooser})
 	p.Orderings++
 	if errors.Is(outcome.Err, cluster.ErrAbandoned) {
 		p.Pruned++

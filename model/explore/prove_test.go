@@ -30,10 +30,17 @@ func proofSubject(t testing.TB, text string) *spec.Scenario {
 	return s
 }
 
+// toyEngine plays the same few steps, whatever the scenario.
+type toyEngine func(cluster.Options) *cluster.Outcome
+
+func (e toyEngine) Play(_ context.Context, _ *spec.Scenario, o cluster.Options) *cluster.Outcome {
+	return e(o)
+}
+
 // endings is the digest of every run that a search completes.
-func endings(ctx context.Context, s *spec.Scenario, delays int, prune bool) (map[uint64]bool, Proof) {
+func endings(ctx context.Context, engine cluster.Engine, s *spec.Scenario, delays int, prune bool) (map[uint64]bool, Proof) {
 	digests := map[uint64]bool{}
-	p := &prover{Proof: Proof{Bounds: Bounds{Delays: delays, MaxOrderings: -1}}, scenario: s, variant: s.Base, settings: s.Base.Settings(), prune: prune}
+	p := &prover{Proof: Proof{Bounds: Bounds{Delays: delays, MaxOrderings: -1}}, engine: engine, scenario: s, variant: s.Base, settings: s.Base.Settings(), prune: prune}
 	p.visit = func(_ []int, outcome *cluster.Outcome) bool {
 		if outcome.Err == nil {
 			digests[outcome.Digest] = true
@@ -69,7 +76,7 @@ func TestOrderingsAgreeWithBruteForce(t *testing.T) {
 		slices.Sort(want)
 
 		found := map[string]bool{}
-		toy := cluster.WithRunner(t.Context(), func(_ context.Context, _ *spec.Scenario, o cluster.Options) *cluster.Outcome {
+		toy := toyEngine(func(o cluster.Options) *cluster.Outcome {
 			k, order := sim.New(o.Chooser, nil), ""
 			thread := k.Process("toy").Thread()
 			for i, r := range ranges {
@@ -81,7 +88,7 @@ func TestOrderingsAgreeWithBruteForce(t *testing.T) {
 			found[order] = true
 			return &cluster.Outcome{}
 		})
-		endings(toy, &spec.Scenario{}, len(ranges)+1, true)
+		endings(t.Context(), toy, &spec.Scenario{}, len(ranges)+1, true)
 		if got := slices.Sorted(maps.Keys(found)); !slices.Equal(got, slices.Compact(want)) {
 			t.Fatalf("%v: found %v, want %v", ranges, got, slices.Compact(want))
 		}
@@ -108,8 +115,8 @@ duration: 1s`,
 			if name == "controller" {
 				delays = 1 // it has many more steps
 			}
-			all, brute := endings(t.Context(), s, delays, false)
-			some, pruned := endings(t.Context(), s, delays, true)
+			all, brute := endings(t.Context(), cluster.Models{}, s, delays, false)
+			some, pruned := endings(t.Context(), cluster.Models{}, s, delays, true)
 			if !maps.Equal(all, some) || !pruned.Complete || pruned.Orderings >= brute.Orderings {
 				t.Errorf("%d outcomes in %d runs; pruned, %d in %d", len(all), brute.Orderings, len(some), pruned.Orderings)
 			}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/parallel"
 	"example.com/simrun/model/internal/search/shrink"
 	"example.com/simrun/scenarios/spec"
@@ -46,7 +47,7 @@ type tally struct {
 
 func (s *search) result(ctx context.Context) (*Result, error) {
 	groups := s.sortedGroups()
-	r, err := conclude(ctx, s.Jobs, s.tally, groups)
+	r, err := conclude(ctx, s.engine, s.Jobs, s.tally, groups)
 	if err != nil || s.Shard == (Shard{}) {
 		return r, err
 	}
@@ -66,7 +67,7 @@ func (s *search) identity() string {
 	return fmt.Sprintf("%x", sum[:8])
 }
 
-func conclude(ctx context.Context, jobs int, t tally, groups []*group) (*Result, error) {
+func conclude(ctx context.Context, engine cluster.Engine, jobs int, t tally, groups []*group) (*Result, error) {
 	if i := slices.IndexFunc(groups, func(g *group) bool { return g.Scenario == "" }); i >= 0 {
 		return nil, fmt.Errorf("internal error: run %d broke %s, but not when it was replayed", groups[i].FirstRun, groups[i].Reason.Invariant)
 	}
@@ -74,7 +75,7 @@ func conclude(ctx context.Context, jobs int, t tally, groups []*group) (*Result,
 	r := &Result{Runs: t.Runs, Incomplete: t.Incomplete, Reached: t.Reached, Findings: make([]Finding, len(causes))}
 	errs := make([]error, len(causes)+1)
 	_, errs[len(causes)] = parallel.Each(context.WithoutCancel(ctx), jobs, len(causes), func(i int) bool {
-		r.Findings[i], errs[i] = causes[i].finding(ctx)
+		r.Findings[i], errs[i] = causes[i].finding(ctx, engine)
 		return true
 	})
 	return r, errors.Join(errs...)
@@ -111,7 +112,7 @@ func Merge(shards []*Result) (*Result, error) {
 			}
 		}
 	}
-	return conclude(context.Background(), 0, total, sortGroups(groups))
+	return conclude(context.Background(), cluster.Models{}, 0, total, sortGroups(groups))
 }
 
 // oneOfEach picks a finished result for every shard, in order.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/benbjohnson/clock"
 
+	"example.com/simrun/model"
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/parallel"
 	"example.com/simrun/model/internal/search/generate"
@@ -49,6 +50,8 @@ type Options struct {
 	Clock clock.Clock
 	// Progress, unless nil, is called from time to time, one call at once.
 	Progress func(runs, findings int)
+	// Engine makes every run, those of shrinking too.
+	Engine model.Engine
 }
 
 // Shard is one of Count equal parts of a search, numbered from 0. The zero Shard
@@ -60,6 +63,7 @@ type Shard struct {
 
 type search struct {
 	Options
+	engine   cluster.Engine
 	settings spec.Settings
 	kinds    generate.Options
 	deadline time.Time
@@ -104,7 +108,7 @@ func newSearch(o Options) (*search, error) {
 	if o.Shard != (Shard{}) && (o.Shard.Index < 0 || o.Shard.Index >= o.Shard.Count) {
 		return nil, fmt.Errorf("there is no shard %d of %d", o.Shard.Index, o.Shard.Count)
 	}
-	s := &search{Options: o, settings: o.Variant.Settings(), groups: map[shrink.Reason]*group{}}
+	s := &search{Options: o, engine: cluster.Sealed(o.Engine).Open(), settings: o.Variant.Settings(), groups: map[shrink.Reason]*group{}}
 	if s.Clock == nil {
 		s.Clock = clock.New()
 	}
@@ -145,7 +149,7 @@ var (
 func (s *search) run(ctx context.Context, run int) {
 	scenario := s.scenario(run)
 	reached := make([]bool, len(events))
-	attempt := shrink.Try(ctx, scenario, cluster.Options{
+	attempt := shrink.Try(ctx, s.engine, scenario, cluster.Options{
 		Settings: s.settings, Checks: s.Variant.Checks, Chooser: sim.Seed(scenario.Seed),
 		Observe: func(e sim.Event) {
 			if i, known := eventIndex[e.Kind]; known {
@@ -187,7 +191,7 @@ func (s *search) shrinkFresh(ctx context.Context) error {
 	_, err := parallel.Each(context.WithoutCancel(ctx), s.Jobs, len(s.fresh), func(i int) bool {
 		g := s.fresh[i]
 		scenario := s.scenario(g.FirstRun - 1)
-		g.shrink(ctx, shrink.Case{Scenario: scenario, Variant: s.Variant, Seed: scenario.Seed, Reason: g.Reason})
+		g.shrink(ctx, s.engine, shrink.Case{Scenario: scenario, Variant: s.Variant, Seed: scenario.Seed, Reason: g.Reason})
 		return true
 	})
 	s.fresh = nil

@@ -35,6 +35,8 @@ type SweepOptions struct {
 	Budget int64
 	// Progress, unless nil, is told how many values are done.
 	Progress func(values int)
+	// Engine makes every run.
+	Engine model.Engine
 }
 
 // SweepResult is the share of runs that violate, as one value varies.
@@ -128,11 +130,11 @@ func (o SweepOptions) resolution() time.Duration {
 
 func (o SweepOptions) measure(ctx context.Context, value time.Duration) (SweepPoint, error) {
 	s, v := o.With(value)
-	settings := v.Settings()
+	engine, settings := cluster.Sealed(o.Engine).Open(), v.Settings()
 	point := SweepPoint{Value: model.Seconds(value), Violated: map[spec.Invariant]int{}}
 	var mu sync.Mutex
 	_, err := parallel.Each(ctx, o.Jobs, max(s.Runs, 1), func(run int) bool {
-		outcome := cluster.Run(ctx, s, cluster.Options{Settings: settings, Checks: v.Checks, Chooser: sim.Seed(s.Seed + uint64(run)), Budget: o.Budget})
+		outcome := engine.Play(ctx, s, cluster.Options{Settings: settings, Checks: v.Checks, Chooser: sim.Seed(s.Seed + uint64(run)), Budget: o.Budget})
 		mu.Lock()
 		defer mu.Unlock()
 		point.count(outcome)

@@ -100,7 +100,7 @@ func TestEqualSeedsGiveEqualDigests(t *testing.T) {
 	}
 	scenario, digests, reached := load(t, "testdata/storm.yaml", ops...), map[uint64]bool{}, map[spec.Event]int{}
 	once := func(seed int, trace *sim.Trace) (events []sim.Event, digest uint64) {
-		outcome := cluster.Run(s.ctx, scenario, cluster.Options{
+		outcome := s.Play(t.Context(), scenario, cluster.Options{
 			Settings: spec.Modern.Settings(), Chooser: sim.Seed(seed), Trace: trace,
 			Observe: func(e sim.Event) { events = append(events, e) },
 		})

@@ -71,7 +71,7 @@ func (x *search) find(scenario *spec.Scenario) (*shrink.Case, error) {
 			break
 		}
 		x.tried++
-		attempt := shrink.Try(x.ctx, trial.Scenario, x.options(trial.Seed))
+		attempt := shrink.Try(context.Background(), x.rig, trial.Scenario, x.options(trial.Seed))
 		if attempt.Err != nil {
 			return nil, fmt.Errorf("%w\nThat was in this scenario, with seed %d:\n%s", attempt.Err, trial.Seed, spec.Marshal(trial.Scenario))
 		}
@@ -105,7 +105,7 @@ func chain[T any](first, second iter.Seq[T]) iter.Seq[T] {
 func (x *search) survey(scenario *spec.Scenario) (*plan.Survey, error) {
 	o, extension := x.options(scenario.Seed), x.extension(scenario, nil)
 	o.Trace = &sim.Trace{}
-	if err := x.play(x.ctx, scenario, o, extension).Err; err != nil {
+	if err := x.play(context.Background(), scenario, o, extension).Err; err != nil {
 		return nil, err
 	}
 	return plan.NewSurvey(scenario, o.Trace, extension.auditor), nil
@@ -147,13 +147,13 @@ func (x *search) publish(found shrink.Case) (verdict, error) {
 // shrink returns a scenario for a file of its own, and whether the failure replayed.
 func (x *search) shrink(found shrink.Case) (failing *spec.Scenario, ok bool) {
 	invariant := found.Reason.Invariant
-	if !slices.Contains(x.reference(x.ctx, found.Scenario, x.variant.Settings()).broken, invariant) {
+	if !slices.Contains(x.reference(context.Background(), found.Scenario, x.variant.Settings()).broken, invariant) {
 		x.guarded = invariant
 		defer func() { x.guarded = "" }()
 	}
-	ctx, cancel := context.WithTimeout(x.ctx, max(x.budget, minShrink))
+	ctx, cancel := context.WithTimeout(context.Background(), max(x.budget, minShrink))
 	defer cancel()
-	shrunk, ok := shrink.Shrink(ctx, found)
+	shrunk, ok := shrink.Shrink(ctx, x.rig, found)
 	failing = new(*cmp.Or(shrunk.Scenario, found.Scenario))
 	if !ok {
 		failing.Base = spec.Variant{Name: "default", Era: x.variant.Era, Overrides: x.variant.Overrides, Checks: []spec.Invariant{invariant}}
@@ -170,7 +170,7 @@ func (x *search) shrink(found shrink.Case) (failing *spec.Scenario, ok bool) {
 func (x *search) skipToFailure(s *spec.Scenario, invariant spec.Invariant) {
 	for seed := s.Seed; seed < s.Seed+uint64(s.Runs); seed++ {
 		o := x.options(seed)
-		if o.Checks = s.Base.Checks; cluster.Run(x.ctx, s, o).Breaks(invariant) {
+		if o.Checks = s.Base.Checks; x.Play(context.Background(), s, o).Breaks(invariant) {
 			s.Seed = seed
 			break
 		}

@@ -38,7 +38,7 @@ func record(t *testing.T, text string, op Operator) []sim.Event {
 		t.Fatal(err)
 	}
 	trace := &sim.Trace{}
-	outcome := cluster.Run(s.ctx, load(t, write(t, head+text), op), cluster.Options{Settings: spec.Modern.Settings(), Chooser: sim.Seed(1), Trace: trace})
+	outcome := s.Play(t.Context(), load(t, write(t, head+text), op), cluster.Options{Settings: spec.Modern.Settings(), Chooser: sim.Seed(1), Trace: trace})
 	if outcome.Err != nil || len(outcome.Findings) > 0 {
 		t.Fatal(outcome.Err, outcome.Findings)
 	}

@@ -15,12 +15,10 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
-// rig makes the runs of one call of Test, Explore or Run, one at a time.
+// rig is the engine of one call of Test, Explore or Run. It makes one run at a time.
 type rig struct {
 	crew
 	t *testing.T
-	// ctx makes cluster.Run go through the rig.
-	ctx context.Context
 	// err is the first failure to run the operators at all. No run follows it.
 	err error
 
@@ -37,15 +35,13 @@ type rig struct {
 
 func newRig(t *testing.T, ops []Operator) (*rig, error) {
 	crew, err := newCrew(ops)
-	s := &rig{crew: crew, t: t, references: map[referenceKey]*reference{}, doubts: map[string]string{}}
-	s.ctx = cluster.WithRunner(context.Background(), s.runner)
-	return s, err
+	return &rig{crew: crew, t: t, references: map[referenceKey]*reference{}, doubts: map[string]string{}}, err
 }
 
 // run is model.Run with the operators.
 func (s *rig) run(scenario *spec.Scenario) (*model.Result, error) {
 	s.suspect = nil
-	result, err := model.Run(s.ctx, scenario, model.Options{Jobs: 1})
+	result, err := model.Run(context.Background(), scenario, model.Options{Jobs: 1, Engine: model.Engine(cluster.Seal(s))})
 	if err = cmp.Or(s.err, err); err != nil {
 		return nil, err
 	}
@@ -57,8 +53,8 @@ func (s *rig) run(scenario *spec.Scenario) (*model.Result, error) {
 	return result, nil
 }
 
-// runner implements cluster.Runner.
-func (s *rig) runner(ctx context.Context, scenario *spec.Scenario, o cluster.Options) *cluster.Outcome {
+// Play implements [cluster.Engine].
+func (s *rig) Play(ctx context.Context, scenario *spec.Scenario, o cluster.Options) *cluster.Outcome {
 	ref := &reference{}
 	if s.guarded != "" || !slices.Contains(s.skip, audit.SameEndState) {
 		ref = s.reference(ctx, scenario, o.Settings)

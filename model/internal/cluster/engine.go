@@ -6,21 +6,31 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
-// Runner runs a scenario once.
-type Runner func(context.Context, *spec.Scenario, Options) *Outcome
-
-type runnerKey struct{}
-
-// WithRunner makes [Run] call r, which wraps [Play]. It is how the public entry
-// points come to run users' operators without exporting a way to do so.
-func WithRunner(ctx context.Context, r Runner) context.Context {
-	return context.WithValue(ctx, runnerKey{}, r)
+// Engine plays scenarios. Running, diagnosis, search and shrinking make every run
+// through the one that they are given.
+type Engine interface {
+	// Play runs a scenario once. It never returns nil: a run that could not be made
+	// has an Err. Calls overlap unless the caller was asked for one job.
+	Play(ctx context.Context, s *spec.Scenario, o Options) *Outcome
 }
 
-// Run is Play, or the context's Runner.
-func Run(ctx context.Context, s *spec.Scenario, o Options) *Outcome {
-	if r, ok := ctx.Value(runnerKey{}).(Runner); ok {
-		return r(ctx, s, o)
+// Models is the Engine of the modelled components alone.
+type Models struct{}
+
+// Play implements [Engine].
+func (Models) Play(ctx context.Context, s *spec.Scenario, o Options) *Outcome { return Play(ctx, s, o) }
+
+// Sealed holds an Engine out of users' reach, so that the public options can carry
+// one without making a promise of it. The zero Sealed holds Models.
+type Sealed struct{ engine Engine }
+
+// Seal wraps an Engine, whose type must be comparable, as those options are.
+func Seal(e Engine) Sealed { return Sealed{e} }
+
+// Open returns the Engine.
+func (s Sealed) Open() Engine {
+	if s.engine == nil {
+		return Models{}
 	}
-	return Play(ctx, s, o)
+	return s.engine
 }

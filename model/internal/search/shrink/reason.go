@@ -48,7 +48,7 @@ type Attempt struct {
 }
 
 // Try runs a scenario once.
-func Try(ctx context.Context, s *spec.Scenario, o cluster.Options) Attempt {
+func Try(ctx context.Context, engine cluster.Engine, s *spec.Scenario, o cluster.Options) Attempt {
 	var met map[string]Mishaps
 	var byFinding []Mishaps
 	observe := o.Observe
@@ -65,7 +65,7 @@ func Try(ctx context.Context, s *spec.Scenario, o cluster.Options) Attempt {
 			met[e.Actor] = met[e.Actor]&decisive | 1<<i
 		}
 	}
-	a := Attempt{Outcome: cluster.Run(ctx, s, o)}
+	a := Attempt{Outcome: engine.Play(ctx, s, o)}
 	for i, f := range a.Findings {
 		if i < len(byFinding) && !slices.ContainsFunc(a.Reasons, func(r Reason) bool { return r.Invariant == f.Invariant }) {
 			role := f.Actor

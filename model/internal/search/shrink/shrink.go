@@ -47,6 +47,7 @@ type Result struct {
 type shrinker struct {
 	Case
 	ctx      context.Context
+	engine   cluster.Engine
 	settings spec.Settings
 	// best fails with Case.Seed.
 	best, calibrated *spec.Scenario
@@ -60,12 +61,12 @@ type shrinker struct {
 
 // Shrink returns the smallest scenario that it finds: the best so far, if ctx
 // ends. ok is false if the run does not fail again.
-func Shrink(ctx context.Context, c Case) (r Result, ok bool) {
+func Shrink(ctx context.Context, engine cluster.Engine, c Case) (r Result, ok bool) {
 	start := *c.Scenario
 	start.Base = spec.Variant{Name: "default", Era: c.Variant.Era, Overrides: c.Variant.Overrides, Checks: []spec.Invariant{c.Reason.Invariant}}
 	start.Variants, start.Seed, start.Runs, start.Choices, start.Notes = []spec.Variant{start.Base}, c.Seed, 1, nil, nil
 	// The replay and the count of runs are owed even after an interruption.
-	s := &shrinker{Case: c, ctx: context.WithoutCancel(ctx), settings: c.Variant.Settings(), best: &start, seen: map[string]bool{string(spec.Marshal(&start)): true}}
+	s := &shrinker{Case: c, ctx: context.WithoutCancel(ctx), engine: engine, settings: c.Variant.Settings(), best: &start, seen: map[string]bool{string(spec.Marshal(&start)): true}}
 	replay := s.try(s.best, s.settings, c.Seed)
 	if !replay.Has(c.Reason) {
 		return Result{}, false
@@ -90,7 +91,7 @@ func Shrink(ctx context.Context, c Case) (r Result, ok bool) {
 }
 
 func (s *shrinker) try(scenario *spec.Scenario, settings spec.Settings, seed uint64) Attempt {
-	a := Try(s.ctx, scenario, cluster.Options{Settings: settings, Checks: scenario.Base.Checks, Chooser: sim.Seed(seed)})
+	a := Try(s.ctx, s.engine, scenario, cluster.Options{Settings: settings, Checks: scenario.Base.Checks, Chooser: sim.Seed(seed)})
 	s.spent += a.Cost()
 	return a
 }
