@@ -3,8 +3,11 @@ LINT_VERSION := v2.12.2
 # An installed golangci-lint is used if there is one; otherwise Go builds it.
 GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),$(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION))
 FUZZTIME ?= 30s
+# The commit whose API every later one must keep.
+RELEASE := f502e4d
+RELEASE_TREE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/simrun-ci/release-$(RELEASE)
 
-.PHONY: build test race lint bench bench-real fuzz conformance
+.PHONY: build test race lint apidiff bench bench-real fuzz conformance
 
 build:
 	$(GO) build -o bin/simrun ./cmd/simrun
@@ -19,6 +22,18 @@ race:
 lint:
 	$(GO) vet -tags conformance ./...
 	$(GOLANGCI_LINT) run ./...
+
+apidiff: | $(RELEASE_TREE)
+	$(GO) -C .ci/apidiff test .
+	$(GO) -C .ci/apidiff run . "$(RELEASE_TREE)" "$(CURDIR)"
+
+# It stays in one place, so that Go's build cache keeps its compiled API.
+$(RELEASE_TREE):
+	mkdir -p "$@.part"
+	git archive -o "$@.tar" $(RELEASE)
+	tar -xf "$@.tar" -C "$@.part"
+	rm "$@.tar"
+	mv "$@.part" "$@"
 
 # One package at a time, so that they do not disturb each other. The comparisons
 # with a real control plane run if its binaries are there.

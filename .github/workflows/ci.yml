@@ -12,12 +12,14 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [build test, lint, race, fuzz]
+        target: [build test, lint, apidiff, race, fuzz]
     env:
       SIMRUN_CHROMIUM: /usr/bin/google-chrome
       SIMRUN_REQUIRE_BROWSER: "1"
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # apidiff reads the released commit
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
