@@ -10,6 +10,7 @@ import (
 
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/parallel"
+	"example.com/simrun/model/internal/search/prove"
 	"example.com/simrun/model/internal/search/script"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -33,19 +34,43 @@ type Options struct {
 	Engine Engine
 }
 
-// Run runs every variant of a scenario with each of its seeds. It fails only if
-// ctx ends or the model itself goes wrong.
+func (o Options) engine() cluster.Engine { return cluster.Sealed(o.Engine).Open() }
+
+// Run runs every variant of a scenario with each of its seeds, or in the ordering of
+// its choices. If those no longer fit, it warns and searches for the ordering again.
+// It fails only if ctx ends or the model itself goes wrong.
 func Run(ctx context.Context, s *spec.Scenario, options Options) (*Result, error) {
 	result := &Result{Name: s.Name, OK: true}
 	for _, v := range s.Variants {
-		t := &trial{scenario: s, variant: v, settings: v.Settings(), options: options}
-		r, err := t.run(ctx)
+		r, err := runVariant(ctx, s, v, options)
 		if err != nil {
 			return nil, err
 		}
 		result.Variants, result.OK = append(result.Variants, r), result.OK && r.OK
 	}
 	return result, nil
+}
+
+func runVariant(ctx context.Context, s *spec.Scenario, v spec.Variant, options Options) (VariantResult, error) {
+	var fit prove.Fit
+	if len(s.Choices) > 0 {
+		subject := prove.Subject{Engine: options.engine(), Scenario: s, Variant: v, Budget: options.Budget}
+		err := parallel.Safely(func() { fit = subject.Refit(ctx) })
+		if err != nil {
+			return VariantResult{}, err
+		}
+		s = new(*s)
+		s.Choices = fit.Choices
+	}
+	t := &trial{scenario: s, variant: v, settings: v.Settings(), options: options}
+	r, err := t.run(ctx)
+	if fit.Warning != "" {
+		r.Warnings = append(r.Warnings, fit.Warning)
+	}
+	if fit.Incomplete != "" {
+		r.Incomplete, r.OK = fit.Incomplete, false
+	}
+	return r, err
 }
 
 // trial is the runs of one variant.
@@ -69,7 +94,7 @@ func (t *trial) once(ctx context.Context, run int, trace *sim.Trace) *cluster.Ou
 	if len(t.scenario.Choices) > 0 {
 		chooser = &script.Chooser{Choices: t.scenario.Choices}
 	}
-	return cluster.Sealed(t.options.Engine).Open().Play(ctx, t.scenario, cluster.Options{
+	return t.options.engine().Play(ctx, t.scenario, cluster.Options{
 		Settings: t.settings, Checks: t.variant.Checks, Chooser: chooser, Trace: trace, Budget: t.options.Budget,
 	})
 }
@@ -145,7 +170,8 @@ func (t *trial) describe(ctx context.Context, runs int) (VariantResult, error) {
 	}
 	outcome := t.first
 	if r.Trace != nil || run > 0 {
-		if err := parallel.Safely(func() { outcome = t.once(ctx, run, r.Trace) }); err != nil {
+		err := parallel.Safely(func() { outcome = t.once(ctx, run, r.Trace) })
+		if err != nil {
 			return r, err
 		}
 	}
@@ -167,7 +193,8 @@ func (t *trial) describe(ctx context.Context, runs int) (VariantResult, error) {
 		r.Warnings = append(r.Warnings, warning)
 	}
 	if t.options.Diagnose && r.Incomplete == "" && len(r.Findings) > 0 {
-		if err := t.diagnose(ctx, &r, run, outcome); err != nil {
+		err := t.diagnose(ctx, &r, run, outcome)
+		if err != nil {
 			return r, err
 		}
 	}

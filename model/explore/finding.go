@@ -2,6 +2,7 @@ package explore
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,9 +48,25 @@ func (g group) finding(ctx context.Context, engine cluster.Engine) (Finding, err
 	return f, err
 }
 
+// savedFinding is the finding of a group that was read from a shard. The models may
+// have changed since it was saved.
+func (g group) savedFinding() (Finding, error) {
+	f, err := g.finding(context.Background(), cluster.Models{})
+	if !errors.Is(err, errNotReproduced) {
+		return f, err
+	}
+	f.Message = fmt.Sprintf("the saved scenario broke %s in the search, but no longer reproduces that on this release's models", f.Invariant)
+	f.Run.Warnings = append(f.Run.Warnings, f.Message)
+	f.Scenario = g.Scenario
+	return f, nil
+}
+
+var errNotReproduced = errors.New("internal error: a scenario no longer breaks what it broke")
+
 // publish replays a failing scenario, and writes it out with what it shows.
 func publish(ctx context.Context, engine cluster.Engine, s *spec.Scenario, invariant spec.Invariant) (Finding, error) {
-	if s.Description = ""; s.Name == generate.Name {
+	s.Description = ""
+	if s.Name == generate.Name {
 		s.Name = string(invariant)
 	}
 	result, err := model.Run(context.WithoutCancel(ctx), s, model.Options{Jobs: 1, Diagnose: ctx.Err() == nil, Engine: model.Engine(cluster.Seal(engine))})
@@ -58,10 +75,10 @@ func publish(ctx context.Context, engine cluster.Engine, s *spec.Scenario, invar
 	}
 	run := result.Variants[0]
 	i := slices.IndexFunc(run.Findings, func(f model.Finding) bool { return f.Invariant == invariant })
-	if run.Violated[invariant] == 0 {
-		return Finding{}, fmt.Errorf("internal error: a scenario that broke %s no longer does:\n%s", invariant, spec.Marshal(s))
-	}
 	f := Finding{Invariant: invariant, Steps: len(s.Steps), Message: string(invariant) + " is broken", Run: run, Choices: s.Choices}
+	if run.Violated[invariant] == 0 {
+		return f, fmt.Errorf("%w, %s:\n%s", errNotReproduced, invariant, spec.Marshal(s))
+	}
 	if i >= 0 {
 		f.Message, f.PreventedBy = run.Findings[i].Message, run.Findings[i].PreventedBy
 	}
@@ -72,7 +89,8 @@ func publish(ctx context.Context, engine cluster.Engine, s *spec.Scenario, invar
 	if len(f.PreventedBy) > 0 {
 		header = append(header, "Any one of these settings prevents it: "+strings.Join(f.PreventedBy, ", ")+".")
 	}
-	if s.Description = f.Message; invariant == spec.Expectation {
+	s.Description = f.Message
+	if invariant == spec.Expectation {
 		s.Description = "An expectation fails." // the message names a line, which this text would move
 	}
 	f.Scenario = string(spec.MarshalCommented(s, strings.Join(header, "\n"), stepComments(s)))

@@ -15,7 +15,8 @@ import (
 )
 
 // group is the runs that failed for one reason. Several groups may turn out, once
-// shrunk, to have one cause.
+// shrunk, to have one cause. Shards save it, so its JSON is a format that every
+// release reads: a field may be added, but none may be renamed or change its meaning.
 type group struct {
 	Reason   shrink.Reason `json:"reason"`
 	FirstRun int           `json:"firstRun"`
@@ -24,7 +25,8 @@ type group struct {
 	Scenario string `json:"scenario"`
 	Steps    int    `json:"steps"`
 	Runs     int    `json:"runs"`
-	Cause    string `json:"cause"`
+	// Cause is only ever compared with those of the same search.
+	Cause string `json:"cause"`
 }
 
 func (g *group) shrink(ctx context.Context, engine cluster.Engine, c shrink.Case) {

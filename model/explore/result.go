@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/parallel"
 	"example.com/simrun/model/internal/search/shrink"
 	"example.com/simrun/scenarios/spec"
@@ -35,7 +34,7 @@ type Part struct {
 	Search string `json:"search"`
 	// Interrupted is set if the shard stopped before its time.
 	Interrupted bool `json:"interrupted,omitempty"`
-	// Groups is opaque, and holds within one release only.
+	// Groups is opaque. Every later release can merge it.
 	Groups json.RawMessage `json:"groups"`
 }
 
@@ -47,7 +46,7 @@ type tally struct {
 
 func (s *search) result(ctx context.Context) (*Result, error) {
 	groups := s.sortedGroups()
-	r, err := conclude(ctx, s.engine, s.Jobs, s.tally, groups)
+	r, err := conclude(ctx, s.Jobs, s.tally, groups, func(g group) (Finding, error) { return g.finding(ctx, s.engine) })
 	if err != nil || s.Shard == (Shard{}) {
 		return r, err
 	}
@@ -67,7 +66,7 @@ func (s *search) identity() string {
 	return fmt.Sprintf("%x", sum[:8])
 }
 
-func conclude(ctx context.Context, engine cluster.Engine, jobs int, t tally, groups []*group) (*Result, error) {
+func conclude(ctx context.Context, jobs int, t tally, groups []*group, finding func(group) (Finding, error)) (*Result, error) {
 	if i := slices.IndexFunc(groups, func(g *group) bool { return g.Scenario == "" }); i >= 0 {
 		return nil, fmt.Errorf("internal error: run %d broke %s, but not when it was replayed", groups[i].FirstRun, groups[i].Reason.Invariant)
 	}
@@ -75,7 +74,7 @@ func conclude(ctx context.Context, engine cluster.Engine, jobs int, t tally, gro
 	r := &Result{Runs: t.Runs, Incomplete: t.Incomplete, Reached: t.Reached, Findings: make([]Finding, len(causes))}
 	errs := make([]error, len(causes)+1)
 	_, errs[len(causes)] = parallel.Each(context.WithoutCancel(ctx), jobs, len(causes), func(i int) bool {
-		r.Findings[i], errs[i] = causes[i].finding(ctx, engine)
+		r.Findings[i], errs[i] = finding(causes[i])
 		return true
 	})
 	return r, errors.Join(errs...)
@@ -83,6 +82,8 @@ func conclude(ctx context.Context, engine cluster.Engine, jobs int, t tally, gro
 
 // Merge joins the results of a search's shards into what one machine would have
 // found. A shard that appears twice counts once; one that is missing is an error.
+// The shards may be an earlier release's: a finding whose scenario no longer breaks
+// its invariant is kept, and its Message says so.
 func Merge(shards []*Result) (*Result, error) {
 	parts, err := oneOfEach(shards)
 	if err != nil {
@@ -97,7 +98,8 @@ func Merge(shards []*Result) (*Result, error) {
 			total.Reached[event] += runs
 		}
 		var own []group
-		if err := json.Unmarshal(r.Part.Groups, &own); err != nil {
+		err := json.Unmarshal(r.Part.Groups, &own)
+		if err != nil {
 			return nil, fmt.Errorf("shard %d is damaged: %w", r.Part.Index, err)
 		}
 		for _, g := range own {
@@ -112,7 +114,7 @@ func Merge(shards []*Result) (*Result, error) {
 			}
 		}
 	}
-	return conclude(context.Background(), cluster.Models{}, 0, total, sortGroups(groups))
+	return conclude(context.Background(), 0, total, sortGroups(groups), group.savedFinding)
 }
 
 // oneOfEach picks a finished result for every shard, in order.

@@ -39,7 +39,7 @@ func asJSON(t *testing.T, r *explore.Result) string {
 	return string(text)
 }
 
-func scenarioOf(t *testing.T, text string) *spec.Scenario {
+func scenarioOf(t testing.TB, text string) *spec.Scenario {
 	t.Helper()
 	data, bundled := scenarios.Read(text)
 	if !bundled {

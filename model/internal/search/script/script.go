@@ -3,7 +3,12 @@
 // says otherwise.
 package script
 
-import "time"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+)
 
 // Decision is one point at which a run could have gone another way.
 type Decision struct {
@@ -22,12 +27,21 @@ type Chooser struct {
 	OnVisit func(state uint64) bool
 	// Made lists the decisions so far.
 	Made []Decision
+
+	// misfit describes the first choice that could not be taken as it was written.
+	misfit string
 }
 
 func (c *Chooser) decide(options int, delay bool) int {
 	taken := 0
 	if len(c.Choices) >= 2 && c.Choices[0] <= len(c.Made) {
-		taken, c.Choices = min(max(c.Choices[1], 0), options-1), c.Choices[2:]
+		number, option := c.Choices[0], c.Choices[1]
+		taken, c.Choices = min(max(option, 0), options-1), c.Choices[2:]
+		if number != len(c.Made) {
+			c.misfit = cmp.Or(c.misfit, fmt.Sprintf("decision %d is out of order", number))
+		} else if taken != option {
+			c.misfit = cmp.Or(c.misfit, fmt.Sprintf("decision %d has no option %d", number, option))
+		}
 	}
 	c.Made = append(c.Made, Decision{Taken: taken, Options: options, Delay: delay})
 	return taken
@@ -45,4 +59,56 @@ func (c *Chooser) Postpone(again bool) bool { return c.decide(2, !again) == 1 }
 // Visit implements sim.Orderer.
 func (c *Chooser) Visit(state uint64) bool {
 	return c.OnVisit == nil || len(c.Choices) >= 2 || c.OnVisit(state)
+}
+
+// Misfit says, once the run is over, how it failed to follow Choices. It is empty if
+// the run followed them.
+func (c *Chooser) Misfit() string {
+	if c.misfit != "" {
+		return c.misfit
+	}
+	for pair := range slices.Chunk(c.Choices, 2) {
+		switch {
+		case len(pair) == 1:
+			return fmt.Sprintf("no option is given for decision %d", pair[0])
+		case pair[1] != 0: // the first option asks for nothing
+			return fmt.Sprintf("decision %d is never reached", pair[0])
+		}
+	}
+	return ""
+}
+
+// Taken is the Choices that repeat the run so far. It is never empty, since a scenario
+// with no choices runs on seeds.
+func (c *Chooser) Taken() (choices []int) {
+	for i, d := range c.Made {
+		if d.Taken != 0 {
+			choices = append(choices, i, d.Taken)
+		}
+	}
+	if choices == nil {
+		return []int{0, 0}
+	}
+	return choices
+}
+
+// Delays counts the steps that the run has put off.
+func (c *Chooser) Delays() (n int) {
+	for _, d := range c.Made {
+		if d.Delay && d.Taken != 0 {
+			n++
+		}
+	}
+	return n
+}
+
+// MostDelays is the most steps that any run which follows the choices can put off.
+// Only a decision between two options can be a delay.
+func MostDelays(choices []int) (n int) {
+	for pair := range slices.Chunk(choices, 2) {
+		if len(pair) == 2 && pair[1] == 1 {
+			n++
+		}
+	}
+	return n
 }

@@ -11,28 +11,43 @@ import (
 )
 
 // Reason says why a run broke an invariant, in terms that hold for any names,
-// times and seed.
+// times and seed. Shards save it, so its JSON is a format that every release reads.
 type Reason struct {
-	Invariant spec.Invariant
+	Invariant spec.Invariant `json:"Invariant"`
 	// Role is the culprit, with any node's name left out.
-	Role  string
-	Class string
+	Role  string `json:"Role"`
+	Class string `json:"Class"`
 	// Mishaps is the set of those that the culprit had met by then.
-	Mishaps Mishaps
+	Mishaps Mishaps `json:"Mishaps"`
 }
 
-// Mishaps is a set of the events in mishaps.
+// Mishaps is a set of the events that set one cause apart from another.
 type Mishaps uint16
 
-// mishaps is the events that set one cause apart from another. The first few are
-// each a cause in themselves. The rest may be mere circumstance, and only the
-// latest of them is kept.
-var mishaps = [...]spec.Event{
-	spec.ExpectationsErased, spec.ExpectationsAbandoned, spec.ControllerIgnored, spec.WatchDropped,
-	spec.APIFailed, spec.ProcessStarted, spec.SourceSeen,
-}
+// A bit keeps its meaning for good. A new mishap takes a new one.
+const (
+	expectationsErased    Mishaps = 1 << 0
+	expectationsAbandoned Mishaps = 1 << 1
+	controllerIgnored     Mishaps = 1 << 2
+	watchDropped          Mishaps = 1 << 3
+	apiFailed             Mishaps = 1 << 4
+	processStarted        Mishaps = 1 << 5
+	sourceSeen            Mishaps = 1 << 6
 
-const decisive Mishaps = 1<<4 - 1
+	// decisive is those that are each a cause in themselves. The rest may be mere
+	// circumstance, and only the latest of them is kept.
+	decisive = expectationsErased | expectationsAbandoned | controllerIgnored | watchDropped
+)
+
+var mishaps = map[spec.Event]Mishaps{
+	spec.ExpectationsErased:    expectationsErased,
+	spec.ExpectationsAbandoned: expectationsAbandoned,
+	spec.ControllerIgnored:     controllerIgnored,
+	spec.WatchDropped:          watchDropped,
+	spec.APIFailed:             apiFailed,
+	spec.ProcessStarted:        processStarted,
+	spec.SourceSeen:            sourceSeen,
+}
 
 // Core is the reason without its circumstances. Shrinking preserves it.
 func (r Reason) Core() Reason {
@@ -58,11 +73,11 @@ func Try(ctx context.Context, engine cluster.Engine, s *spec.Scenario, o cluster
 		}
 		if e.Kind == sim.Violation {
 			byFinding = append(byFinding, met[e.Actor])
-		} else if i := slices.Index(mishaps[:], spec.Event(e.Kind)); i >= 0 {
+		} else if mishap := mishaps[spec.Event(e.Kind)]; mishap != 0 {
 			if met == nil {
 				met = map[string]Mishaps{}
 			}
-			met[e.Actor] = met[e.Actor]&decisive | 1<<i
+			met[e.Actor] = met[e.Actor]&decisive | mishap
 		}
 	}
 	a := Attempt{Outcome: engine.Play(ctx, s, o)}
