@@ -27,7 +27,7 @@ func Variant(v model.VariantResult, replay []string) report.Variant {
 	for _, invariant := range v.Expected {
 		out.Expected = append(out.Expected, string(invariant))
 	}
-	for invariant, runs := range v.Violated {
+	for invariant, runs := range v.Violated { //maporder:ok copies a map
 		out.Violated[string(invariant)] = runs
 	}
 	return out

@@ -13,7 +13,7 @@ import (
 // Main runs the tests with a fixed seed and so many checks of each property,
 // unless the command line says otherwise.
 func Main(m *testing.M, checks int) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": strconv.Itoa(checks), "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": strconv.Itoa(checks), "rapid.nofailfile": "true"} { //maporder:ok the flags are independent
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}

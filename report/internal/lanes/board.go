@@ -152,7 +152,7 @@ func (b *Board) stack() {
 			groups[lane.Group()] = i
 		}
 	}
-	for name, lane := range b.implied {
+	for name, lane := range b.implied { //maporder:ok each key changes only its own entry
 		if lane.Parent == "" {
 			groups[name] -= len(b.Lanes)
 		}

@@ -61,7 +61,7 @@ func histories(beliefs []sim.Belief) []*history {
 // packBeliefs prefers those that bear on a story, then on the lanes shown.
 func (p *packer) packBeliefs(b *budget) {
 	shown := map[string]bool{}
-	for lane := range p.shown {
+	for lane := range p.shown { //maporder:ok fills a set
 		shown[lane.Name] = true
 	}
 	rank := func(h *history) int {

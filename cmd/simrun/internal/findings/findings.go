@@ -91,7 +91,7 @@ func Search(name string, r *explore.Result, partial bool) report.Search {
 	case r.Incomplete > 0:
 		out.Incomplete = listing.Count(r.Incomplete, "run") + " used up the event budget"
 	}
-	for event, runs := range r.Reached {
+	for event, runs := range r.Reached { //maporder:ok copies a map
 		out.Reached[string(event)] = runs
 	}
 	for _, f := range r.Findings {
