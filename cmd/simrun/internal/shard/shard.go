@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"golang.org/x/mod/semver"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -18,7 +19,10 @@ import (
 	"example.com/simrun/model/explore"
 )
 
-const maxBytes = 1 << 30
+const (
+	maxBytes     = 1 << 30
+	firstRelease = "0.1.0"
+)
 
 // Result is what `simrun explore -o json` prints.
 type Result struct {
@@ -33,7 +37,7 @@ type Result struct {
 // Reader joins the results in files, in the files of folders, and on standard input.
 type Reader struct {
 	Stdin io.Reader
-	// Version is the only release whose results are accepted.
+	// Version is this release. Results must all be of one release, and none later.
 	Version string
 	// Warn is told of results that are passed over.
 	Warn func(string)
@@ -43,15 +47,20 @@ type Reader struct {
 func (r Reader) Merge(args []string) (Result, error) {
 	merged := Result{Version: r.Version}
 	var parts []*explore.Result
+	var release string // of every part so far
 	for _, path := range expand(args) {
 		results, err := r.read(path)
 		if err != nil {
 			return merged, err
 		}
 		for _, result := range results {
-			if result.Version != r.Version {
+			if !r.knows(result.Version) {
 				return merged, fmt.Errorf("%s: a result of simrun %q cannot be merged by simrun %s", path, result.Version, r.Version)
 			}
+			if len(parts) > 0 && result.Version != release {
+				return merged, fmt.Errorf("%s: a result of simrun %s cannot be merged with those of simrun %s", path, result.Version, release)
+			}
+			release = result.Version
 			merged.Name, parts = result.Name, append(parts, result.Result)
 		}
 	}
@@ -61,6 +70,11 @@ func (r Reader) Merge(args []string) (Result, error) {
 	var err error
 	merged.Result, err = explore.Merge(parts)
 	return merged, err
+}
+
+// knows reports whether release is this one or an earlier one.
+func (r Reader) knows(release string) bool {
+	return semver.Compare("v"+firstRelease, "v"+release) <= 0 && semver.Compare("v"+release, "v"+r.Version) <= 0
 }
 
 // expand puts each folder's own files in its place.

@@ -78,6 +78,27 @@ func TestMergeOfASavedLog(t *testing.T) {
 	}
 }
 
+func TestShardsOfOneEarlierReleaseAreMerged(t *testing.T) {
+	for _, test := range []struct{ first, second, want string }{
+		{"0.1.0", "0.1.0", ""},
+		{"0.9.0", "0.9.0", ""},
+		{"0.10.0", "0.10.0", ""},
+		{"0.1.0", "0.10.0", "a result of simrun 0.10.0 cannot be merged with those of simrun 0.1.0"},
+		{"0.11.0", "0.11.0", `a result of simrun "0.11.0" cannot be merged by simrun 0.10.0`},
+		{"new", "new", `a result of simrun "new" cannot be merged by simrun 0.10.0`},
+	} {
+		const shard = `{"version":%q,"runs":1,"shard":{"index":%d,"count":2,"groups":[]}}`
+		log := fmt.Sprintf(shard+"\n"+shard, test.first, 0, test.second, 1)
+		merged, err := Reader{Stdin: strings.NewReader(log), Version: "0.10.0"}.Merge([]string{"-"})
+		switch {
+		case test.want == "" && (err != nil || merged.Runs != 2 || merged.Version != "0.10.0"):
+			t.Errorf("%s: got %+v, %v", test.first, merged, err)
+		case test.want != "" && (err == nil || !strings.HasSuffix(err.Error(), test.want)):
+			t.Errorf("got %v, want %s", err, test.want)
+		}
+	}
+}
+
 // Whatever comes before it, a result on a line of its own is found.
 func FuzzScan(f *testing.F) {
 	for _, seed := range []string{"", line(1), line(1)[:22], "{\n\"version\":", `{"findings":[{"version":`} {
