@@ -183,7 +183,7 @@ func (t *trial) describe(ctx context.Context, runs int) (VariantResult, error) {
 	}
 	r.Digest = fmt.Sprintf("%016x", outcome.Digest)
 	r.addFindings()
-	for name, summary := range outcome.Summaries() {
+	for name, summary := range outcome.Summaries() { //maporder:ok it fills a map
 		r.Objects[name] = Summary(summary)
 	}
 	for _, warning := range outcome.Warnings() {

@@ -9,11 +9,8 @@ import (
 
 	"example.com/simrun/model"
 	"example.com/simrun/model/internal/cluster"
-	"example.com/simrun/model/internal/parallel"
 	"example.com/simrun/model/internal/search/generate"
-	"example.com/simrun/model/internal/search/shrink"
 	"example.com/simrun/scenarios/spec"
-	"example.com/simrun/sim"
 )
 
 // Finding is a way to break an invariant.
@@ -117,41 +114,4 @@ func stepComments(s *spec.Scenario) []string {
 		}
 	}
 	return comments
-}
-
-// Shrink finds the first run of a variant that breaks an invariant, and returns
-// the smallest scenario found that breaks it for the same reason. It returns nil
-// if no run breaks any.
-func Shrink(ctx context.Context, s *spec.Scenario, v spec.Variant) (finding *Finding, err error) {
-	if crash := parallel.Safely(func() { finding, err = shrinkFirst(ctx, cluster.Models{}, s, v) }); crash != nil {
-		return nil, crash
-	}
-	return finding, err
-}
-
-// shrinkSeeds is the fewest seeds that Shrink tries.
-const shrinkSeeds = 200
-
-func shrinkFirst(ctx context.Context, engine cluster.Engine, s *spec.Scenario, v spec.Variant) (*Finding, error) {
-	const effort = 5_000_000 // the cost beyond which only the scenario's own seeds are tried
-	var spent int64
-	for run := 0; run < s.Runs || (run < shrinkSeeds && spent < effort); run++ {
-		seed := s.Seed + uint64(run)
-		attempt := shrink.Try(ctx, engine, s, cluster.Options{Settings: v.Settings(), Checks: v.Checks, Chooser: sim.Seed(seed)})
-		if attempt.Err != nil {
-			return nil, attempt.Err
-		}
-		if spent += attempt.Cost(); len(attempt.Reasons) == 0 {
-			continue
-		}
-		g := group{Reason: attempt.Reasons[0], FirstRun: run + 1, Count: 1}
-		r, _ := shrink.Shrink(ctx, engine, shrink.Case{Scenario: s, Variant: v, Seed: seed, Reason: g.Reason})
-		g.Scenario = string(spec.Marshal(r.Scenario))
-		f, err := g.finding(ctx, engine)
-		if err != nil {
-			return nil, err
-		}
-		return &f, ctx.Err()
-	}
-	return nil, nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -35,6 +34,10 @@ func (g *group) shrink(ctx context.Context, engine cluster.Engine, c shrink.Case
 		g.Scenario, g.Steps, g.Runs = string(spec.Marshal(r.Scenario)), len(r.Scenario.Steps), r.Scenario.Runs
 		g.Cause = cause(ctx, engine, r, c.Reason)
 	}
+}
+
+func (g group) notReplayed() error {
+	return fmt.Errorf("internal error: run %d broke %s, but not when it was replayed", g.FirstRun, g.Reason.Invariant)
 }
 
 // cause names what a shrunk failure comes down to: the settings which, brought up
@@ -93,8 +96,6 @@ func sortGroups(groups []*group) []*group {
 	})
 	return groups
 }
-
-func (s *search) sortedGroups() []*group { return sortGroups(slices.Collect(maps.Values(s.groups))) }
 
 // byCause joins sorted groups that have one cause, keeping the plainest scenario.
 func byCause(groups []*group) (joined []group) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"example.com/simrun/model/internal/parallel"
+	"example.com/simrun/model/internal/search"
 	"example.com/simrun/model/internal/search/shrink"
 	"example.com/simrun/scenarios/spec"
 )
@@ -38,37 +39,29 @@ type Part struct {
 	Groups json.RawMessage `json:"groups"`
 }
 
-// tally is the counts of a search.
-type tally struct {
-	Runs, Incomplete int
-	Reached          map[spec.Event]int
-}
-
-func (s *search) result(ctx context.Context) (*Result, error) {
-	groups := s.sortedGroups()
-	r, err := conclude(ctx, s.Jobs, s.tally, groups, func(g group) (Finding, error) { return g.finding(ctx, s.engine) })
-	if err != nil || s.Shard == (Shard{}) {
+func (x *exploration) result(ctx context.Context, met *search.Tally) (*Result, error) {
+	groups := sortGroups(x.groups)
+	r, err := conclude(ctx, x.Jobs, met, groups, func(g group) (Finding, error) { return g.finding(ctx, x.engine) })
+	if err != nil || x.Shard == (Shard{}) {
 		return r, err
 	}
-	r.Part = &Part{Shard: s.Shard, Search: s.identity(), Interrupted: ctx.Err() != nil}
+	r.Part = &Part{Shard: x.Shard, Search: x.identity(), Interrupted: ctx.Err() != nil}
 	r.Part.Groups, err = json.Marshal(groups)
 	return r, err
 }
 
-func (s *search) identity() string {
+func (x *exploration) identity() string {
 	var base []byte
-	if s.Base != nil {
-		base = spec.Marshal(&spec.Scenario{
-			Duration: s.Base.Duration, Nodes: s.Base.Nodes, Objects: s.Base.Objects, Images: s.Base.Images, Steps: s.Base.Steps,
-		})
+	if s := x.Base; s != nil {
+		base = spec.Marshal(&spec.Scenario{Duration: s.Duration, Nodes: s.Nodes, Objects: s.Objects, Images: s.Images, Steps: s.Steps})
 	}
-	sum := sha256.Sum256(fmt.Append(base, s.settings, s.Variant.Checks, s.kinds.Faults, s.Seed, s.Runs, s.For))
+	sum := sha256.Sum256(fmt.Append(base, x.Variant.Settings(), x.Variant.Checks, x.kinds.Faults, x.Seed, x.Runs, x.For))
 	return fmt.Sprintf("%x", sum[:8])
 }
 
-func conclude(ctx context.Context, jobs int, t tally, groups []*group, finding func(group) (Finding, error)) (*Result, error) {
+func conclude(ctx context.Context, jobs int, t *search.Tally, groups []*group, finding func(group) (Finding, error)) (*Result, error) {
 	if i := slices.IndexFunc(groups, func(g *group) bool { return g.Scenario == "" }); i >= 0 {
-		return nil, fmt.Errorf("internal error: run %d broke %s, but not when it was replayed", groups[i].FirstRun, groups[i].Reason.Invariant)
+		return nil, groups[i].notReplayed()
 	}
 	causes := byCause(groups)
 	r := &Result{Runs: t.Runs, Incomplete: t.Incomplete, Reached: t.Reached, Findings: make([]Finding, len(causes))}
@@ -89,12 +82,12 @@ func Merge(shards []*Result) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	total := tally{Reached: map[spec.Event]int{}}
+	total := &search.Tally{Reached: map[spec.Event]int{}}
 	var groups []*group
 	index := map[shrink.Reason]*group{}
 	for _, r := range parts {
 		total.Runs, total.Incomplete = total.Runs+r.Runs, total.Incomplete+r.Incomplete
-		for event, runs := range r.Reached {
+		for event, runs := range r.Reached { //maporder:ok it adds to a map
 			total.Reached[event] += runs
 		}
 		var own []group

@@ -63,7 +63,8 @@ func newCrew(ops []Operator) (c crew, err error) {
 		schemes = append(schemes, m.Scheme)
 	}
 	c.budget, c.out = cmp.Or(c.budget, defaultBudget), cmp.Or(c.out, defaultOut)
-	if c.skip, err = c.invariants(skip); err != nil {
+	c.skip, err = c.invariants(skip)
+	if err != nil {
 		return c, err
 	}
 	c.api, err = guest.NewAPI(crds, schemes...)

@@ -74,12 +74,18 @@ func TestExplorePassesTheMendedExample(t *testing.T) {
 	}
 	// A count of runs, not a time, ends this search, so that a slow machine does it all.
 	scenario := load(t, siteFile, sites(example.Mended))
-	x := &search{rig: s, variant: spec.Variant{Era: spec.Modern}}
-	x.spent = func() bool { return x.tried >= x.planned+*seeds }
-	if found, err := x.find(scenario); err != nil {
+	x := &exploration{rig: s, variant: spec.Variant{Era: spec.Modern}}
+	x.spent = func(runs int) bool { return runs >= x.planned+*seeds }
+	trials, err := x.trials(scenario)
+	if err != nil {
 		t.Fatal(err)
-	} else if found != nil {
-		v, _ := x.publish(*found)
+	}
+	found, err := x.find(trials)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if found != nil {
+		v, _ := x.publish(found)
 		t.Fatal(v.text)
 	}
 	tells(t, x.summary(scenario), `no finding in \d\d+ systematic and \d+ random runs`)

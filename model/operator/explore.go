@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 	"time"
 
-	"example.com/simrun/model/internal/check"
 	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/internal/search"
 	"example.com/simrun/model/internal/search/shrink"
 	"example.com/simrun/model/operator/internal/plan"
 	"example.com/simrun/report"
@@ -25,16 +24,14 @@ const (
 	maxRuns = 20
 )
 
-// search is the exploration of one variant.
-type search struct {
+// exploration is the search of one variant.
+type exploration struct {
 	*rig
 	variant spec.Variant
-	// spent reports whether the budget has run out.
-	spent func() bool
+	// spent reports whether the budget has run out, after so many runs.
+	spent func(runs int) bool
 	// planned is how many trials are systematic, and tried how many have been run.
 	planned, tried int
-	// message is what the failing run said.
-	message string
 }
 
 func (s *rig) explore(scenario *spec.Scenario) (verdict, error) {
@@ -45,13 +42,17 @@ func (s *rig) explore(scenario *spec.Scenario) (verdict, error) {
 			variant.Checks = nil
 		}
 		deadline := time.Now().Add(s.budget / time.Duration(len(scenario.Variants)))
-		x := &search{rig: s, variant: variant, spent: func() bool { return time.Now().After(deadline) }}
-		found, err := x.find(scenario)
+		x := &exploration{rig: s, variant: variant, spent: func(runs int) bool { return runs > 0 && time.Now().After(deadline) }}
+		trials, err := x.trials(scenario)
+		if err != nil {
+			return verdict{}, err
+		}
+		found, err := x.find(trials)
 		if err != nil {
 			return verdict{}, err
 		}
 		if found != nil {
-			return x.publish(*found)
+			return x.publish(found)
 		}
 		summaries = append(summaries, x.summary(scenario))
 	}
@@ -59,59 +60,38 @@ func (s *rig) explore(scenario *spec.Scenario) (verdict, error) {
 }
 
 // find returns the first run that breaks an invariant that it is not meant to, or nil.
-func (x *search) find(scenario *spec.Scenario) (*shrink.Case, error) {
-	survey, err := x.survey(scenario)
-	if err != nil {
+func (x *exploration) find(trials search.Trials) (*search.Failure, error) {
+	x.planned = len(trials.Systematic)
+	met, err := search.Loop{
+		Engine: x.rig, Variant: x.variant, Trials: trials, Accepted: x.variant.Violates, Jobs: 1,
+		Until: func(t *search.Tally) bool { return t.Halted() || x.spent(t.Runs) },
+	}.Run(context.Background())
+	x.tried = met.Runs
+	switch {
+	case met.Err != nil:
+		return nil, fmt.Errorf("%w\nThat was in this scenario, with seed %d:\n%s", met.Err, met.Undecided.Seed, spec.Marshal(met.Undecided.Scenario))
+	case len(met.Failures) == 0:
 		return nil, err
 	}
-	planned := append([]plan.Trial{{Scenario: scenario, Seed: scenario.Seed}}, survey.Systematic()...)
-	x.planned = len(planned)
-	for trial := range chain(slices.Values(planned), survey.Random()) {
-		if x.tried > 0 && x.spent() {
-			break
-		}
-		x.tried++
-		attempt := shrink.Try(context.Background(), x.rig, trial.Scenario, x.options(trial.Seed))
-		if attempt.Err != nil {
-			return nil, fmt.Errorf("%w\nThat was in this scenario, with seed %d:\n%s", attempt.Err, trial.Seed, spec.Marshal(trial.Scenario))
-		}
-		for _, reason := range attempt.Reasons {
-			if !slices.Contains(x.variant.Violates, reason.Invariant) {
-				i := slices.IndexFunc(attempt.Findings, func(f check.Finding) bool { return f.Invariant == reason.Invariant })
-				x.message = attempt.Findings[i].Message
-				return &shrink.Case{Scenario: trial.Scenario, Variant: x.variant, Seed: trial.Seed, Reason: reason, Reader: x.reader}, nil
-			}
-		}
-	}
-	return nil, nil
+	return met.Failures[0], err
 }
 
-func (x *search) options(seed uint64) cluster.Options {
+func (x *exploration) options(seed uint64) cluster.Options {
 	return cluster.Options{Settings: x.variant.Settings(), Checks: x.variant.Checks, Chooser: sim.Seed(seed)}
 }
 
-func chain[T any](first, second iter.Seq[T]) iter.Seq[T] {
-	return func(yield func(T) bool) {
-		for item := range first {
-			if !yield(item) {
-				return
-			}
-		}
-		second(yield)
-	}
-}
-
-// survey records the scenario as it is, to see where faults can be aimed.
-func (x *search) survey(scenario *spec.Scenario) (*plan.Survey, error) {
+// trials records the scenario as it is, to see where faults can be aimed.
+func (x *exploration) trials(scenario *spec.Scenario) (search.Trials, error) {
 	o, extension := x.options(scenario.Seed), x.extension(scenario, nil)
 	o.Trace = &sim.Trace{}
-	if err := x.play(context.Background(), scenario, o, extension).Err; err != nil {
-		return nil, err
+	outcome := x.play(context.Background(), scenario, o, extension)
+	if outcome.Err != nil {
+		return search.Trials{}, outcome.Err
 	}
-	return plan.NewSurvey(scenario, o.Trace, extension.auditor), nil
+	return plan.NewSurvey(scenario, o.Trace, extension.auditor).Trials(), nil
 }
 
-func (x *search) summary(scenario *spec.Scenario) string {
+func (x *exploration) summary(scenario *spec.Scenario) string {
 	name := scenario.Name
 	if len(scenario.Variants) > 1 {
 		name += ", " + x.variant.Name
@@ -123,10 +103,10 @@ func (x *search) summary(scenario *spec.Scenario) string {
 }
 
 // publish shrinks a failure, and tells its story.
-func (x *search) publish(found shrink.Case) (verdict, error) {
+func (x *exploration) publish(found *search.Failure) (verdict, error) {
 	invariant := found.Reason.Invariant
 	preface := fmt.Sprintf("run %d broke %s", x.tried, invariant)
-	failing, shrunk := x.shrink(found)
+	failing, shrunk := x.shrink(found.Case(x.variant))
 	if x.err != nil {
 		return verdict{}, x.err
 	}
@@ -138,15 +118,16 @@ func (x *search) publish(found shrink.Case) (verdict, error) {
 	if shrunk && run.Violated[invariant] > 0 {
 		preface += fmt.Sprintf("; shrunk to %d step(s)\n", len(failing.Steps))
 	} else {
-		preface += fmt.Sprintf(" (%s), but did not reproduce. %s\n", report.Printable(x.message), likelyCauses)
+		preface += fmt.Sprintf(" (%s), but did not reproduce. %s\n", report.Printable(found.Message), likelyCauses)
 	}
 	header := fmt.Sprintf("This breaks %s in %d of %d runs. Play it with operator.Test.", invariant, run.Violated[invariant], run.Runs)
-	return x.fail(failing, result, preface, spec.MarshalCommented(failing, header, nil))
+	return x.fail(failing, result, preface, spec.MarshalCommented(failing, header, nil)), nil
 }
 
 // shrink returns a scenario for a file of its own, and whether the failure replayed.
-func (x *search) shrink(found shrink.Case) (failing *spec.Scenario, ok bool) {
+func (x *exploration) shrink(found shrink.Case) (failing *spec.Scenario, ok bool) {
 	invariant := found.Reason.Invariant
+	found.Reader = x.reader
 	if !slices.Contains(x.reference(context.Background(), found.Scenario, x.variant.Settings()).broken, invariant) {
 		x.guarded = invariant
 		defer func() { x.guarded = "" }()
@@ -167,10 +148,12 @@ func (x *search) shrink(found shrink.Case) (failing *spec.Scenario, ok bool) {
 }
 
 // skipToFailure cuts a scenario's runs down to a few, of which the first fails.
-func (x *search) skipToFailure(s *spec.Scenario, invariant spec.Invariant) {
+func (x *exploration) skipToFailure(s *spec.Scenario, invariant spec.Invariant) {
 	for seed := s.Seed; seed < s.Seed+uint64(s.Runs); seed++ {
 		o := x.options(seed)
-		if o.Checks = s.Base.Checks; x.Play(context.Background(), s, o).Breaks(invariant) {
+		o.Checks = s.Base.Checks
+		outcome := x.Play(context.Background(), s, o)
+		if outcome.Breaks(invariant) {
 			s.Seed = seed
 			break
 		}

@@ -1,19 +1,15 @@
 package operator
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
-	"github.com/google/renameio/v2/maybe"
-
 	"example.com/simrun/model"
-	"example.com/simrun/model/present"
+	"example.com/simrun/model/internal/search/failure"
 	"example.com/simrun/report"
 	"example.com/simrun/scenarios/spec"
 )
@@ -28,45 +24,21 @@ func (s *rig) test(scenario *spec.Scenario) (verdict, error) {
 		return verdict{}, err
 	}
 	if result.OK {
-		text, err := tell(report.Report{Scenarios: []report.Scenario{present.Scenario(scenario, result, noReplay)}})
-		return verdict{text: text}, err
+		return verdict{text: failure.Tell(scenario, result)}, nil
 	}
-	return s.fail(scenario, result, "", spec.Marshal(scenario))
+	return s.fail(scenario, result, "", spec.Marshal(scenario)), nil
 }
 
-func noReplay(model.VariantResult) []string { return nil }
-
-// fail tells the story of a result, and saves its scenario and timeline. A folder
-// that cannot be written to does not lose the story.
-func (s *rig) fail(scenario *spec.Scenario, result *model.Result, preface string, source []byte) (verdict, error) {
+// fail tells of a result, and saves its timeline, and its scenario if that has no file.
+func (s *rig) fail(scenario *spec.Scenario, result *model.Result, preface string, source []byte) verdict {
 	stem := filepath.Join(s.out, fileStem(s.t.Name()+"-"+scenario.Name))
-	file := stem + ".yaml"
-	if scenario.File != "" {
-		file = scenario.File
+	file := cmp.Or(scenario.File, stem+".yaml")
+	f := failure.Failure{
+		Scenario: scenario, Result: result, Source: source,
+		File: file, OnDisk: scenario.File != "", Timeline: stem + ".html", Replay: s.replayCommand(file),
 	}
-	shown := present.Scenario(scenario, result, func(model.VariantResult) []string { return s.replayCommand(file) })
-	shown.Source = string(source)
-	page := report.Report{Scenarios: []report.Scenario{shown}}
-	story, err := tell(page)
-	if err != nil {
-		return verdict{}, err
-	}
-	if err = os.MkdirAll(s.out, 0o777); err == nil {
-		if err = page.Save(stem + ".html"); scenario.File == "" {
-			err = errors.Join(err, maybe.WriteFile(file, source, 0o666))
-		}
-	}
-	saved := fmt.Sprintf("scenario: %s\ntimeline: %s.html", report.Printable(file), report.Printable(stem))
-	if err != nil {
-		saved = fmt.Sprintf("cannot save the failure: %v\nIts scenario is:\n%s", err, source)
-	}
-	return verdict{text: preface + story + "\n" + saved, failed: true}, nil
-}
-
-func tell(r report.Report) (string, error) {
-	text := bytes.NewBufferString("\n")
-	err := r.Write(text, report.Text)
-	return text.String(), err
+	note := fmt.Sprintf("scenario: %s\ntimeline: %s", report.Printable(f.File), report.Printable(f.Timeline))
+	return verdict{text: preface + f.Save(note), failed: true}
 }
 
 // replayCommand runs only the present test, from anywhere in its module.

@@ -2,7 +2,7 @@
 // cluster, from an ordinary Go test.
 //
 // The real manager, client, cache, work queue and reconcilers run on virtual time,
-// with no cluster and no socket. A scenario file supplies the objects and the story;
+// with no cluster and no socket. A scenario file supplies the objects and the steps;
 // custom resources arrive through its manifests and apply steps. docs/operators.md is
 // the guide, and lists the limits.
 //

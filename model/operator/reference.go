@@ -12,10 +12,11 @@ import (
 	"example.com/simrun/sim"
 )
 
-// reference is how a story goes with no fault, and with caches that keep up.
+// reference is how a scenario goes with no fault, and with caches that keep up.
 type reference struct {
-	story    *spec.Scenario
-	settings spec.Settings
+	// faultless is the scenario without its faults.
+	faultless *spec.Scenario
+	settings  spec.Settings
 	// state is nil if the run gives nothing to compare with.
 	state    *audit.State
 	broken   []spec.Invariant
@@ -23,20 +24,20 @@ type reference struct {
 }
 
 type referenceKey struct {
-	story    string
-	settings spec.Settings
+	faultless string
+	settings  spec.Settings
 }
 
-// reference returns that of a scenario's story, whatever its faults and seed.
+// reference returns that of a scenario, whatever its faults and seed.
 func (s *rig) reference(ctx context.Context, scenario *spec.Scenario, settings spec.Settings) *reference {
-	story := &spec.Scenario{
+	faultless := &spec.Scenario{
 		Duration: scenario.Duration, Nodes: scenario.Nodes, Objects: scenario.Objects, Images: scenario.Images,
 		Steps: slices.DeleteFunc(slices.Clone(scenario.Steps), isFault),
 	}
-	key := referenceKey{string(spec.Marshal(story)), settings}
+	key := referenceKey{string(spec.Marshal(faultless)), settings}
 	ref := s.references[key]
 	if ref == nil {
-		ref = &reference{story: story, settings: settings}
+		ref = &reference{faultless: faultless, settings: settings}
 		ref.state, ref.broken = s.playCalmly(ctx, ref, 1)
 		s.references[key] = ref
 	}
@@ -44,9 +45,9 @@ func (s *rig) reference(ctx context.Context, scenario *spec.Scenario, settings s
 }
 
 func (s *rig) playCalmly(ctx context.Context, ref *reference, seed sim.Seed) (state *audit.State, broken []spec.Invariant) {
-	x := s.extension(ref.story, nil)
+	x := s.extension(ref.faultless, nil)
 	x.Unhurried, x.keepState = true, true
-	outcome := s.play(ctx, ref.story, cluster.Options{Settings: ref.settings, Chooser: seed}, x)
+	outcome := s.play(ctx, ref.faultless, cluster.Options{Settings: ref.settings, Chooser: seed}, x)
 	for _, f := range outcome.Findings {
 		broken = append(broken, f.Invariant)
 	}
@@ -56,7 +57,7 @@ func (s *rig) playCalmly(ctx context.Context, ref *reference, seed sim.Seed) (st
 	return x.state, broken
 }
 
-// loosen plays a story a second time, to learn which fields are random. It reports
+// loosen plays a reference a second time, to learn which fields are random. It reports
 // whether that has changed the reference.
 func (s *rig) loosen(ctx context.Context, ref *reference) bool {
 	if ref.loosened {

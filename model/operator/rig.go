@@ -42,7 +42,8 @@ func newRig(t *testing.T, ops []Operator) (*rig, error) {
 func (s *rig) run(scenario *spec.Scenario) (*model.Result, error) {
 	s.suspect = nil
 	result, err := model.Run(context.Background(), scenario, model.Options{Jobs: 1, Engine: model.Engine(cluster.Seal(s))})
-	if err = cmp.Or(s.err, err); err != nil {
+	err = cmp.Or(s.err, err)
+	if err != nil {
 		return nil, err
 	}
 	for i := range result.Variants {
@@ -73,7 +74,8 @@ func (s *rig) Play(ctx context.Context, scenario *spec.Scenario, o cluster.Optio
 
 func (s *rig) extension(scenario *spec.Scenario, want *audit.State) *extension {
 	x := &extension{crew: &s.crew, World: guest.World{API: s.api}, config: audit.Config{Skip: s.skip, Duration: scenario.Duration, Reference: want}}
-	if x.Faultless = !slices.ContainsFunc(scenario.Steps, isFault); !x.Faultless {
+	x.Faultless = !slices.ContainsFunc(scenario.Steps, isFault)
+	if !x.Faultless {
 		x.config.Calm = scenario.Duration
 	}
 	return x
@@ -93,7 +95,8 @@ func (s *rig) play(ctx context.Context, scenario *spec.Scenario, o cluster.Optio
 	if err == nil {
 		x.leaked, err = leaked, x.err()
 	}
-	if s.err = err; err != nil {
+	s.err = err
+	if err != nil {
 		return &cluster.Outcome{Err: err}
 	}
 	return outcome

@@ -7,16 +7,13 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 
-	"github.com/google/renameio/v2/maybe"
 	"pgregory.net/rapid"
 
 	"example.com/simrun/model"
 	"example.com/simrun/model/explore"
-	"example.com/simrun/model/present"
-	"example.com/simrun/report"
+	"example.com/simrun/model/internal/search/failure"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -96,17 +93,19 @@ func run(ctx context.Context, t rapid.TB, s *spec.Scenario, options model.Option
 
 // shrunk is the least scenario that fails as s does, or s if no invariant breaks.
 func shrunk(ctx context.Context, s *spec.Scenario) *spec.Scenario {
-	if result, err := model.Run(ctx, s, model.Options{}); err != nil || result.OK {
+	result, err := model.Run(ctx, s, model.Options{})
+	if err != nil || result.OK {
 		return s
 	}
 	finding, err := explore.Shrink(ctx, s, s.Variants[0])
 	if err != nil || finding == nil {
 		return s
 	}
-	if smaller, err := spec.Parse("shrunk.yaml", []byte(finding.Scenario)); err == nil {
-		return smaller
+	smaller, err := spec.Parse("shrunk.yaml", []byte(finding.Scenario))
+	if err != nil {
+		return s
 	}
-	return s
+	return smaller
 }
 
 var unsafeInName = regexp.MustCompile(`[^\w.-]+`)
@@ -116,14 +115,9 @@ func explain(t testing.TB, s *spec.Scenario) {
 	folder := cmp.Or(os.Getenv("SIMRUN_FAILURES"), filepath.Join("testdata", "simrun"))
 	stem := filepath.Join(folder, unsafeInName.ReplaceAllString(t.Name(), "_"))
 	result := run(t.Context(), t, s, model.Options{Record: true, Diagnose: true})
-	story := report.Report{Scenarios: []report.Scenario{
-		present.Scenario(s, result, func(model.VariantResult) []string { return []string{"simrun", stem + ".yaml"} }),
-	}}
-	var text strings.Builder
-	err := cmp.Or(story.Write(&text, report.Text), os.MkdirAll(folder, 0o777))
-	if err = cmp.Or(err, maybe.WriteFile(stem+".yaml", spec.Marshal(s), 0o666), story.Save(stem+".svg")); err != nil {
-		t.Errorf("\n%s\ncannot save the failure: %v\n%s", &text, err, spec.Marshal(s))
-		return
+	f := failure.Failure{
+		Scenario: s, Result: result, Source: spec.Marshal(s),
+		File: stem + ".yaml", Timeline: stem + ".svg", Replay: []string{"simrun", stem + ".yaml"},
 	}
-	t.Errorf("\n%s\nsaved as %s.yaml, with its timeline in %s.svg", &text, stem, stem)
+	t.Errorf("%s", f.Save(fmt.Sprintf("saved as %s, with its timeline in %s", f.File, f.Timeline)))
 }

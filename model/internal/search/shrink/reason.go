@@ -97,3 +97,13 @@ func Try(ctx context.Context, engine cluster.Engine, s *spec.Scenario, o cluster
 func (a Attempt) Has(reason Reason) bool {
 	return slices.ContainsFunc(a.Reasons, func(r Reason) bool { return r.Core() == reason.Core() })
 }
+
+// Message is what the run's first finding of an invariant said, if it had one.
+func (a Attempt) Message(invariant spec.Invariant) string {
+	for _, f := range a.Findings {
+		if f.Invariant == invariant {
+			return f.Message
+		}
+	}
+	return ""
+}

@@ -1,11 +1,11 @@
 package plan
 
 import (
-	"iter"
 	"math/rand/v2"
 	"slices"
 	"time"
 
+	"example.com/simrun/model/internal/search"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -20,17 +20,11 @@ const (
 
 var spans = []time.Duration{100 * time.Millisecond, time.Second, 2 * time.Second, 5 * time.Second, 10 * time.Second, 30 * time.Second}
 
-// Random yields trials without end, each with its own seed. They have only faults
-// that a healthy cluster can meet.
-func (s *Survey) Random() iter.Seq[Trial] {
-	return func(yield func(Trial) bool) {
-		for seed := s.scenario.Seed + 1; ; seed++ {
-			d := dice{s, rand.New(rand.NewPCG(seed, 0))}
-			if !yield(s.trial(seed, d.steps()...)) {
-				return
-			}
-		}
-	}
+// random has only faults that a healthy cluster can meet.
+func (s *Survey) random(n int) search.Trial {
+	seed := s.scenario.Seed + 1 + uint64(n)
+	d := dice{s, rand.New(rand.NewPCG(seed, 0))}
+	return s.trial(seed, d.steps()...)
 }
 
 type dice struct {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/simrun/model/internal/search"
 	"example.com/simrun/model/internal/search/generate"
 	"example.com/simrun/model/operator/internal/audit"
 	"example.com/simrun/scenarios/spec"
@@ -15,12 +16,6 @@ import (
 
 // aftermath is how long a scenario goes on after the last step that a trial adds.
 const aftermath = 10 * time.Second
-
-// Trial is one run to try.
-type Trial struct {
-	Scenario *spec.Scenario
-	Seed     uint64
-}
 
 // Survey is what the operators did in one run of a scenario.
 type Survey struct {
@@ -81,8 +76,14 @@ func NewSurvey(scenario *spec.Scenario, trace *sim.Trace, auditor *audit.Auditor
 			s.writes = append(s.writes, w)
 		}
 	}
-	s.readStory()
+	s.readSteps()
 	return s
+}
+
+// Trials is the scenario as it is, then the systematic trials, then random ones.
+func (s *Survey) Trials() search.Trials {
+	asWritten := search.Trial{Scenario: s.scenario, Seed: s.scenario.Seed}
+	return search.Trials{Systematic: append([]search.Trial{asWritten}, s.systematic()...), Random: s.random}
 }
 
 // after is the moment of an event, put so that it holds for other seeds if it can.
@@ -102,7 +103,7 @@ func (s *Survey) after(id sim.EventID) moment {
 	return moment{when: t}
 }
 
-func (s *Survey) readStory() {
+func (s *Survey) readSteps() {
 	s.declare(0, s.scenario.Objects...)
 	for _, step := range s.scenario.Steps {
 		switch a := step.Action.(type) {
@@ -131,7 +132,7 @@ func (s *Survey) declare(at time.Duration, objects ...spec.Object) {
 
 // trial adds steps to the scenario, each ahead of any that has the same time. It
 // leaves out expectations, which a fault would fail only by making them late.
-func (s *Survey) trial(seed uint64, added ...spec.Step) Trial {
+func (s *Survey) trial(seed uint64, added ...spec.Step) search.Trial {
 	scenario := *s.scenario
 	scenario.Steps = slices.DeleteFunc(slices.Concat(added, scenario.Steps), func(step spec.Step) bool { return step.Action.Verb() == spec.VerbExpect })
 	slices.SortStableFunc(scenario.Steps, func(a, b spec.Step) int { return cmp.Compare(a.At, b.At) })
@@ -140,5 +141,5 @@ func (s *Survey) trial(seed uint64, added ...spec.Step) Trial {
 			scenario.Duration = end + aftermath
 		}
 	}
-	return Trial{Scenario: &scenario, Seed: seed}
+	return search.Trial{Scenario: &scenario, Seed: seed}
 }

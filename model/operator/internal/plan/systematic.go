@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/simrun/model/internal/search"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -16,9 +17,9 @@ const (
 	age, gap = 5 * time.Second, 2 * time.Second
 )
 
-// Systematic lists the trials of four families, taking from each in turn, so that a
+// systematic lists the trials of four families, taking from each in turn, so that a
 // short budget reaches them all.
-func (s *Survey) Systematic() (trials []Trial) {
+func (s *Survey) systematic() (trials []search.Trial) {
 	families := [][][]spec.Step{s.crashes(), s.lostReplies(), s.lags(), s.missedDeletions()}
 	for i := 0; slices.ContainsFunc(families, func(f [][]spec.Step) bool { return i < len(f) }); i++ {
 		for _, family := range families {
