@@ -149,7 +149,7 @@ func (s *State) Loosen(other *State) bool {
 }
 
 func bothKeys[V any](a, b map[string]V) []string {
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b)) //maporder:ok they are sorted next
 	slices.Sort(keys)
 	return slices.Compact(keys)
 }
