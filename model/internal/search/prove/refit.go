@@ -12,11 +12,11 @@ import (
 )
 
 const (
-	// refitCost keeps the search for a saved ordering to about a minute, however large
-	// the scenario.
+	// refitCost is about what DefaultOrderings of a small rollout cost. It keeps the
+	// search for a saved ordering to minutes, however large the scenario.
 	refitCost = 200_000_000
 	// spareCost is spent on orderings with more delays than the saved one had.
-	spareCost = refitCost / 20
+	spareCost = refitCost / 100
 )
 
 // Fit is what has become of a scenario's choices.
