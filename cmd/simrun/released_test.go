@@ -1,0 +1,156 @@
+package main
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"go.yaml.in/yaml/v3"
+
+	"example.com/simrun/scenarios/spec"
+)
+
+// eachRelease runs a test on each folder of files that a release saved.
+// docs/testing.md says what such a folder holds.
+func eachRelease(t *testing.T, test func(t *testing.T, folder string)) {
+	t.Parallel()
+	for _, folder := range glob(t, "testdata/released/v*") {
+		t.Run(filepath.Base(folder), func(t *testing.T) { test(t, folder) })
+	}
+}
+
+func glob(t *testing.T, patterns ...string) (paths []string) {
+	t.Helper()
+	for _, pattern := range patterns {
+		matches, err := filepath.Glob(pattern)
+		if err != nil || len(matches) == 0 {
+			t.Fatalf("nothing matches %s: %v", pattern, err)
+		}
+		paths = append(paths, matches...)
+	}
+	return paths
+}
+
+func contents(t *testing.T, path ...string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func fromJSON[T any](t *testing.T, text string) (value T) {
+	t.Helper()
+	err := json.Unmarshal([]byte(text), &value)
+	if err != nil {
+		t.Fatalf("%v in:\n%s", err, text)
+	}
+	return value
+}
+
+// yamlFields is a scenario's text without its comments and layout.
+func yamlFields(t *testing.T, text string) (fields map[string]any) {
+	t.Helper()
+	err := yaml.Unmarshal([]byte(text), &fields)
+	if err != nil {
+		t.Fatalf("%v in:\n%s", err, text)
+	}
+	return fields
+}
+
+func shrunkSamples(t *testing.T, folder string) []string {
+	return glob(t, folder+"/shrunk/*.yaml", folder+"/shrunk/*/*.yaml")
+}
+
+// What is read from a sample is written out again with every field that the release wrote.
+func TestReleasedScenariosOpenWhole(t *testing.T) {
+	eachRelease(t, func(t *testing.T, folder string) {
+		check := func(path, want string) {
+			s, err := spec.Load(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if diff := cmp.Diff(yamlFields(t, want), yamlFields(t, string(spec.Marshal(s)))); diff != "" {
+				t.Errorf("%s (-then +now):\n%s", path, diff)
+			}
+		}
+		for _, path := range glob(t, folder+"/written/*") {
+			stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+			check(path, contents(t, folder, "rewritten", stem+".yaml"))
+		}
+		for _, path := range append(shrunkSamples(t, folder), glob(t, folder+"/rewritten/*")...) {
+			check(path, contents(t, path))
+		}
+	})
+}
+
+// sampleVerdict is what running a file means, whatever each seed's exact run.
+type sampleVerdict struct {
+	File     string
+	Status   status
+	Name     string
+	Variants []variantVerdict
+}
+
+type variantVerdict struct {
+	Name, Era                    string
+	OK                           bool
+	Expected, Violated, Culprits []string
+	// Objects has only those fields of each summary that do not depend on the seed.
+	Objects map[string]summaryFields
+}
+
+type summaryFields map[string]any
+
+func verdictOf(t *testing.T, folder, file string) sampleVerdict {
+	t.Helper()
+	type variant struct {
+		variantVerdict
+		Violated map[string]int
+		Findings []struct{ Actor string }
+	}
+	type scenario struct {
+		Name     string
+		Variants []variant
+	}
+	out := run(t, folder, "", "simrun", "run", file, "-o", "json")
+	result := fromJSON[struct{ Scenarios [1]scenario }](t, out.stdout).Scenarios[0]
+	verdict := sampleVerdict{File: file, Status: out.status, Name: result.Name}
+	for _, v := range result.Variants {
+		culprits := map[string]bool{}
+		for _, finding := range v.Findings {
+			culprits[finding.Actor] = true
+		}
+		v.variantVerdict.Violated, v.Culprits = slices.Sorted(maps.Keys(v.Violated)), slices.Sorted(maps.Keys(culprits))
+		verdict.Variants = append(verdict.Variants, v.variantVerdict)
+	}
+	return verdict
+}
+
+// ignoreAddedFields lets a summary have more fields than were saved.
+var ignoreAddedFields = cmp.FilterPath(func(path cmp.Path) bool {
+	then, _ := path.Last().Values()
+	return len(path) > 1 && path.Index(-2).Type() == reflect.TypeFor[summaryFields]() && !then.IsValid()
+}, cmp.Ignore())
+
+func TestReleasedScenariosKeepTheirVerdicts(t *testing.T) {
+	eachRelease(t, func(t *testing.T, folder string) {
+		verdicts := fromJSON[[]sampleVerdict](t, contents(t, folder, "verdicts.json"))
+		if samples := len(glob(t, folder+"/written/*")) + len(shrunkSamples(t, folder)); samples != len(verdicts) {
+			t.Errorf("%d samples have %d verdicts", samples, len(verdicts))
+		}
+		for _, want := range verdicts {
+			if diff := cmp.Diff(want, verdictOf(t, folder, want.File), cmpopts.EquateEmpty(), ignoreAddedFields); diff != "" {
+				t.Errorf("%s (-then +now):\n%s", want.File, diff)
+			}
+		}
+	})
+}
