@@ -20,7 +20,7 @@ const (
 
 // diagnose finds the single settings that prevent each broken invariant, and that
 // break no other which held.
-func (t *trial) diagnose(ctx context.Context, r *VariantResult, run int, outcome *cluster.Outcome) error {
+func (t *series) diagnose(ctx context.Context, r *VariantResult, run int, outcome *cluster.Outcome) error {
 	broken, rarest := brokenBy(outcome), r.Runs
 	for _, invariant := range broken {
 		rarest = min(rarest, max(r.Violated[invariant], 1))
@@ -50,10 +50,10 @@ func (t *trial) diagnose(ctx context.Context, r *VariantResult, run int, outcome
 
 // brokenWith returns those of the invariants that still break under an override:
 // all of them, if it does harm of its own.
-func (t *trial) brokenWith(ctx context.Context, o spec.Override, first, seeds int, broken []spec.Invariant) (still []spec.Invariant) {
+func (t *series) brokenWith(ctx context.Context, o spec.Override, first, seeds int, broken []spec.Invariant) (still []spec.Invariant) {
 	changed := t.variant
 	changed.Overrides = append(slices.Clip(changed.Overrides), o)
-	other := &trial{scenario: t.scenario, variant: changed, settings: changed.Settings(), options: t.options}
+	other := &series{scenario: t.scenario, variant: changed, settings: changed.Settings(), options: t.options}
 	for run := first; run < first+seeds && len(still) < len(broken); run++ {
 		outcome := other.once(ctx, run, nil)
 		for _, invariant := range brokenBy(outcome) {
@@ -81,7 +81,8 @@ func alternatives(current spec.Settings) (overrides []spec.Override) {
 			values = []string{setting.In(modern)}
 		}
 		for _, value := range values {
-			if o, err := spec.ParseOverride(setting.Key, value); err == nil && value != setting.In(current) {
+			o, err := spec.ParseOverride(setting.Key, value)
+			if err == nil && value != setting.In(current) {
 				overrides = append(overrides, o)
 			}
 		}

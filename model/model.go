@@ -62,7 +62,7 @@ func runVariant(ctx context.Context, s *spec.Scenario, v spec.Variant, options O
 		s = new(*s)
 		s.Choices = fit.Choices
 	}
-	t := &trial{scenario: s, variant: v, settings: v.Settings(), options: options}
+	t := &series{scenario: s, variant: v, settings: v.Settings(), options: options}
 	r, err := t.run(ctx)
 	if fit.Warning != "" {
 		r.Warnings = append(r.Warnings, fit.Warning)
@@ -73,8 +73,8 @@ func runVariant(ctx context.Context, s *spec.Scenario, v spec.Variant, options O
 	return r, err
 }
 
-// trial is the runs of one variant.
-type trial struct {
+// series is the runs of one variant.
+type series struct {
 	scenario *spec.Scenario
 	variant  spec.Variant
 	settings spec.Settings
@@ -89,7 +89,7 @@ type trial struct {
 	warned map[string]int
 }
 
-func (t *trial) once(ctx context.Context, run int, trace *sim.Trace) *cluster.Outcome {
+func (t *series) once(ctx context.Context, run int, trace *sim.Trace) *cluster.Outcome {
 	var chooser sim.Chooser = sim.Seed(t.scenario.Seed + uint64(run))
 	if len(t.scenario.Choices) > 0 {
 		chooser = &script.Chooser{Choices: t.scenario.Choices}
@@ -99,7 +99,7 @@ func (t *trial) once(ctx context.Context, run int, trace *sim.Trace) *cluster.Ou
 	})
 }
 
-func (t *trial) run(ctx context.Context) (VariantResult, error) {
+func (t *series) run(ctx context.Context) (VariantResult, error) {
 	runs := max(t.scenario.Runs, 1)
 	if len(t.scenario.Choices) > 0 {
 		runs = 1
@@ -113,13 +113,13 @@ func (t *trial) run(ctx context.Context) (VariantResult, error) {
 		// Count again up to the run that gave out, so that the result is the same for any Jobs.
 		shortened := *t.scenario
 		shortened.Runs = t.incomplete + 1
-		return (&trial{scenario: &shortened, variant: t.variant, settings: t.settings, options: t.options}).run(ctx)
+		return (&series{scenario: &shortened, variant: t.variant, settings: t.settings, options: t.options}).run(ctx)
 	}
 	return t.describe(ctx, ran)
 }
 
 // count adds a run to the tallies, and reports whether more are worth making.
-func (t *trial) count(run int, outcome *cluster.Outcome) bool {
+func (t *series) count(run int, outcome *cluster.Outcome) bool {
 	broken, warnings := brokenBy(outcome), outcome.Warnings()
 	earliest := func(known *int) {
 		if *known < 0 || run < *known {
@@ -155,7 +155,7 @@ func brokenBy(outcome *cluster.Outcome) (broken []spec.Invariant) {
 
 // describe replays the run that the result is about, with the recorder on if
 // there is anything to explain.
-func (t *trial) describe(ctx context.Context, runs int) (VariantResult, error) {
+func (t *series) describe(ctx context.Context, runs int) (VariantResult, error) {
 	run := max(t.violating, 0)
 	if t.incomplete >= 0 {
 		run = t.incomplete

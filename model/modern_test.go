@@ -15,7 +15,7 @@ import (
 // These are the guarantees that docs/invariants.md states for modern, under
 // exactly the faults and conditions that it gives.
 
-// within drops the steps that would take a story outside a condition.
+// within drops the steps that would take a scenario outside a condition.
 func within(scenarios *rapid.Generator[*spec.Scenario], condition func() func(spec.Step) bool) *rapid.Generator[*spec.Scenario] {
 	return rapid.Map(scenarios, func(s *spec.Scenario) *spec.Scenario {
 		allowed := condition()

@@ -136,14 +136,14 @@ func TestNoOrphan(t *testing.T) {
 func TestNoNamesakeDeleteOfAnOwner(t *testing.T) {
 	op := sites(example.Mended)
 	op.Skip = []string{"same-end-state"}
-	story := blog + `steps:
+	text := blog + `steps:
   - {at: 10s, pause: operator/sites, for: 5s}
   - {at: 10s, delete: site.example.com/blog}
   - {at: 20s, create: ` + blogSite + `}
   - {at: 30s, restart: operator/sites}
 `
-	breaks(t, play(t, story, op))
-	tells(t, breaks(t, play(t, story+"  - {at: 30s, stale: operator/sites/sites, by: 19s, for: 2s}", op), "no-namesake-delete"),
+	breaks(t, play(t, text, op))
+	tells(t, breaks(t, play(t, text+"  - {at: 30s, stale: operator/sites/sites, by: 19s, for: 2s}", op), "no-namesake-delete"),
 		`reads site.example.com/blog from a stale cache, which has an earlier namesake`, `deleted configmap/directory/blog.default at reconciler.go:\d+`)
 }
 
@@ -175,8 +175,8 @@ func TestSameEndState(t *testing.T) {
 }
 
 // The operator is down, so the first Site is still terminating, and the second is
-// refused. That is another story, not another ending.
-func TestEndStatesOfDifferentStoriesAreNotCompared(t *testing.T) {
+// refused. That is another scenario, not another ending.
+func TestEndStatesOfDifferentActionsAreNotCompared(t *testing.T) {
 	breaks(t, play(t, blog+`steps:
   - {at: 10s, restart: operator/sites, for: 10s}
   - {at: 10s, delete: site.example.com/blog}

@@ -24,7 +24,7 @@ import (
 )
 
 // BenchmarkExampleAgainstEnvtest plays testdata/site.yaml both ways, each from its
-// start. The real side has less to do: it has no pods, skips the story's waits, and is
+// start. The real side has less to do: it has no pods, skips the scenario's waits, and is
 // not timed as it stops.
 func BenchmarkExampleAgainstEnvtest(b *testing.B) {
 	const simulations = 50

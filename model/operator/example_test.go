@@ -14,7 +14,7 @@ import (
 
 func TestTheMendedExamplePlaysItsScenario(t *testing.T) { Test(t, siteFile, sites(example.Mended)) }
 
-// Explore is told nothing but the happy story. It must find each mistake, shrink it,
+// Explore is told nothing but a scenario with no fault. It must find each mistake, shrink it,
 // and say what happened; the file that it leaves must fail until the mistake is mended.
 func TestExploreFindsEachMistake(t *testing.T) {
 	for mistake, want := range map[example.Mistake]struct {

@@ -35,7 +35,7 @@ func TestBadInputGetsAClearError(t *testing.T) {
 		`cannot run: in Setup: no flag`:       {change: func(op *Operator) { op.Setup = func(manager.Manager) error { return errors.New("no flag") } }},
 		`panicked: early \(misuse_test.go:`:   {change: func(op *Operator) { op.Setup = func(manager.Manager) error { panic("early") } }},
 		`no kind is registered for .*Site`:    {change: func(op *Operator) { op.Scheme = nil }},
-		`story.yaml:3.*\n?.*operator/sites`:   {text: "steps: [{at: 1s, restart: operator/site}]"},
+		`scenario.yaml:3.*\n?.*operator/sites`:   {text: "steps: [{at: 1s, restart: operator/site}]"},
 		`refuses a manifest.*spec.replicas`:   {text: strings.Replace(blog, "1}", "-1}", 1)},
 		`no CRD or scheme .* sight.example`:   {text: strings.Replace(blog, "Site", "Sight", 1)},
 		`refuses a manifest.*spec.replicas.*`: {text: "steps: [{at: 1s, create: " + strings.Replace(blogSite, "1}", "many}", 1) + "}]"},

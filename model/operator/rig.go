@@ -61,9 +61,12 @@ func (s *rig) Play(ctx context.Context, scenario *spec.Scenario, o cluster.Optio
 		ref = s.reference(ctx, scenario, o.Settings)
 	}
 	outcome := s.play(ctx, scenario, o, s.extension(scenario, ref.state))
-	if o.Trace == nil && slices.ContainsFunc(outcome.Findings, isFieldDifference) && s.loosen(ctx, ref) {
-		o.Observe = nil
-		outcome = s.play(ctx, scenario, o, s.extension(scenario, ref.state))
+	if o.Trace == nil && slices.ContainsFunc(outcome.Findings, isFieldDifference) {
+		changed := s.loosen(ctx, ref)
+		if changed {
+			o.Observe = nil
+			outcome = s.play(ctx, scenario, o, s.extension(scenario, ref.state))
+		}
 	}
 	if slices.Contains(ref.broken, s.guarded) {
 		outcome.Findings = nil

@@ -99,7 +99,8 @@ func (s *shrinker) try(scenario *spec.Scenario, settings spec.Settings, seed uin
 // rate counts the failures of the best scenario over seeds from first on.
 func (s *shrinker) rate(first uint64) (hits, tries int) {
 	for limit := s.spent + budget/8; hits < rateHits && tries < maxSeeds && s.spent < limit; tries++ {
-		if s.try(s.best, s.settings, first+uint64(tries)).Has(s.Reason) {
+		a := s.try(s.best, s.settings, first+uint64(tries))
+		if a.Has(s.Reason) {
 			hits++
 		}
 	}
@@ -157,10 +158,13 @@ func (s *shrinker) fails(candidate *spec.Scenario) (first uint64, warnings int, 
 	hits := 0
 	for i := 0; i < s.tries && hits < s.need && s.spent <= budget; i++ {
 		seed := s.Seed + uint64(i)
-		if a := s.try(candidate, s.settings, seed); a.Has(s.Reason) && len(a.Warnings()) <= s.warnings {
-			if hits++; hits == 1 {
-				first, warnings = seed, len(a.Warnings())
-			}
+		a := s.try(candidate, s.settings, seed)
+		if !a.Has(s.Reason) || len(a.Warnings()) > s.warnings {
+			continue
+		}
+		hits++
+		if hits == 1 {
+			first, warnings = seed, len(a.Warnings())
 		}
 	}
 	return first, warnings, hits >= s.need
