@@ -25,20 +25,20 @@ func TestBadInputGetsAClearError(t *testing.T) {
 		change func(*Operator)
 		text   string
 	}{
-		`its Name must be lower-case`:         {change: func(op *Operator) { op.Name = "My/Op" }},
-		`it has no Setup`:                     {change: func(op *Operator) { op.Setup = nil }},
-		`its Budget is 30ns`:                  {change: func(op *Operator) { op.Budget = 30 }},
-		`no check "no-panik".*user/no-panic`:  {change: func(op *Operator) { op.Skip = []string{"no-panik"} }},
-		`the check "x" is nil`:                {change: func(op *Operator) { op.Always = map[string]Check{"x": nil} }},
-		`the name of a built-in one`:          {change: func(op *Operator) { op.AtEnd = map[string]Check{"no-orphan": atMostOneAccount} }},
-		`config/nowhere`:                      {change: func(op *Operator) { op.CRDs = []string{"config/nowhere"} }},
-		`cannot run: in Setup: no flag`:       {change: func(op *Operator) { op.Setup = func(manager.Manager) error { return errors.New("no flag") } }},
-		`panicked: early \(misuse_test.go:`:   {change: func(op *Operator) { op.Setup = func(manager.Manager) error { panic("early") } }},
-		`no kind is registered for .*Site`:    {change: func(op *Operator) { op.Scheme = nil }},
-		`scenario.yaml:3.*\n?.*operator/sites`:   {text: "steps: [{at: 1s, restart: operator/site}]"},
-		`refuses a manifest.*spec.replicas`:   {text: strings.Replace(blog, "1}", "-1}", 1)},
-		`no CRD or scheme .* sight.example`:   {text: strings.Replace(blog, "Site", "Sight", 1)},
-		`refuses a manifest.*spec.replicas.*`: {text: "steps: [{at: 1s, create: " + strings.Replace(blogSite, "1}", "many}", 1) + "}]"},
+		`its Name must be lower-case`:          {change: func(op *Operator) { op.Name = "My/Op" }},
+		`it has no Setup`:                      {change: func(op *Operator) { op.Setup = nil }},
+		`its Budget is 30ns`:                   {change: func(op *Operator) { op.Budget = 30 }},
+		`no check "no-panik".*user/no-panic`:   {change: func(op *Operator) { op.Skip = []string{"no-panik"} }},
+		`the check "x" is nil`:                 {change: func(op *Operator) { op.Always = map[string]Check{"x": nil} }},
+		`the name of a built-in one`:           {change: func(op *Operator) { op.AtEnd = map[string]Check{"no-orphan": atMostOneAccount} }},
+		`config/nowhere`:                       {change: func(op *Operator) { op.CRDs = []string{"config/nowhere"} }},
+		`cannot run: in Setup: no flag`:        {change: func(op *Operator) { op.Setup = func(manager.Manager) error { return errors.New("no flag") } }},
+		`panicked: early \(misuse_test.go:`:    {change: func(op *Operator) { op.Setup = func(manager.Manager) error { panic("early") } }},
+		`no kind is registered for .*Site`:     {change: func(op *Operator) { op.Scheme = nil }},
+		`scenario.yaml:3.*\n?.*operator/sites`: {text: "steps: [{at: 1s, restart: operator/site}]"},
+		`refuses a manifest.*spec.replicas`:    {text: strings.Replace(blog, "1}", "-1}", 1)},
+		`no CRD or scheme .* sight.example`:    {text: strings.Replace(blog, "Site", "Sight", 1)},
+		`refuses a manifest.*spec.replicas.*`:  {text: "steps: [{at: 1s, create: " + strings.Replace(blogSite, "1}", "many}", 1) + "}]"},
 	} {
 		op := sites(example.Mended)
 		if c.change != nil {
