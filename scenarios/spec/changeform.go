@@ -2,76 +2,70 @@ package spec
 
 import (
 	"encoding/json"
+	"reflect"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
 )
 
+// changeForm is how one type of [Change] is read and written.
+type changeForm struct {
+	typ  reflect.Type
+	read func(*yamlReader, *yaml.Node) Change
+	// write gives "key: value".
+	write func(Change) string
+}
+
+func changeBy[C Change, V any](key string, c codec[V]) *changeForm {
+	return &changeForm{
+		typ:   reflect.TypeFor[C](),
+		read:  func(r *yamlReader, n *yaml.Node) Change { return convert[C](c.read(r, n)) },
+		write: func(change Change) string { return key + ": " + c.write(convert[V](change)) },
+	}
+}
+
+// convert is the conversion To(value), which type parameters cannot express.
+func convert[To, From any](value From) To {
+	return reflect.ValueOf(value).Convert(reflect.TypeFor[To]()).Interface().(To)
+}
+
+// changeForms has every type of change but [SetFields].
+var changeForms = func() map[reflect.Type]*changeForm {
+	forms := map[reflect.Type]*changeForm{}
+	for _, k := range kindForms {
+		for _, f := range k.fields {
+			if f.change != nil {
+				forms[f.change.typ] = f.change
+			}
+		}
+	}
+	return forms
+}()
+
 // readChanges reads the fields of a set step.
 func (r *reader) readChanges(m record, what string, s *stepForm) {
 	before := len(r.found)
-	if !s.ref.Kind.modelled() {
-		if patch, err := json.Marshal(r.jsonObject(m.entries)); r.check(m.node, err) && len(m.entries) > 0 {
-			s.changes = []Change{SetFields(patch)}
-		}
-	} else {
-		changeTables[s.ref.Kind].read(r, m, what, s)
+	switch kind := s.ref.Kind.form(); {
+	case kind == podKind:
+		slices.Concat(kind.changes, picking).read(r.yamlReader, m, what, s)
+	case kind != nil:
+		kind.changes.read(r.yamlReader, m, what, s)
+	case len(m.entries) > 0:
+		patch, err := json.Marshal(r.jsonObject(m.entries))
+		r.check(m.node, err)
+		s.changes = []Change{SetFields(patch)}
 	}
 	if len(s.changes) == 0 && len(r.found) == before {
 		r.fail(m.node, "%s needs a field to change", what)
 	}
 }
 
-// changeTables reads a set step's parameters for each kind.
-var changeTables = func() map[Kind]table[stepForm] {
-	tables := map[Kind]table[stepForm]{}
-	for kind, fields := range changeFields {
-		tables[kind] = mapped(fields, func(f field[objectForm]) field[stepForm] {
-			return field[stepForm]{name: f.name, help: f.help, schema: f.schema, read: func(r *reader, n *yaml.Node, s *stepForm) {
-				s.changes = append(s.changes, f.readChange(r, n))
-			}}
-		})
-	}
-	tables[KindPod] = slices.Concat(tables[KindPod], picking)
-	return tables
-}()
-
-// jsonObject is a mapping as encoding/json would hold it.
-func (r *reader) jsonObject(entries []keyed) map[string]any {
-	object := map[string]any{}
-	for _, e := range entries {
-		object[e.name] = r.jsonValue(e.value)
-	}
-	return object
-}
-
-func (r *reader) jsonValue(n *yaml.Node) (value any) {
-	switch bare := unalias(n); {
-	case bare.Kind == yaml.MappingNode:
-		return r.jsonObject(r.dictionary(n, ""))
-	case bare.Kind == yaml.SequenceNode:
-		return append([]any{}, mapped(bare.Content, r.jsonValue)...)
-	case bare.Tag == "!!null", bare.Tag == "!!bool", bare.Tag == "!!int", bare.Tag == "!!float":
-		r.check(n, bare.Decode(&value))
-		return value
-	default:
-		return bare.Value
-	}
-}
-
-// everyChange has a field for each type of change.
-var everyChange = slices.Concat(changeFields[KindDeployment], changeFields[KindNode], changeFields[KindService])
-
 func writeChanges(changes []Change) (pairs []string) {
 	for _, change := range changes {
 		if patch, ok := change.(SetFields); ok {
 			pairs = append(pairs, flowFields(patch)...)
-		}
-		for _, f := range everyChange {
-			if value, ok := f.writeChange(change); ok {
-				pairs = append(pairs, f.name+": "+value)
-				break
-			}
+		} else {
+			pairs = append(pairs, changeForms[reflect.TypeOf(change)].write(change))
 		}
 	}
 	return pairs

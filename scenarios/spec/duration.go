@@ -3,12 +3,19 @@ package spec
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
+)
 
-	"example.com/simrun/internal/suggest"
+const (
+	day = 24 * time.Hour
+	// maxDuration is the longest duration that a file may give.
+	maxDuration = 30 * day
+	// never is the duration of something that does not happen.
+	never time.Duration = math.MaxInt64
 )
 
 // units gives each spelling of a unit as a multiple of one that package time reads.
@@ -23,9 +30,9 @@ var units = map[string]struct {
 	"d": {"h", 24}, "day": {"h", 24}, "days": {"h", 24},
 }
 
-// ParseDuration reads a duration such as "90s", "1m30s", "1m 30s" or "2d". It
+// parseDuration reads a duration such as "90s", "1m30s", "1m 30s" or "2d". It
 // refuses a number with no unit, a negative duration, and one above 30 days.
-func ParseDuration(text string) (time.Duration, error) {
+func parseDuration(text string) (time.Duration, error) {
 	rest := strings.ToLower(strings.TrimSpace(text))
 	if strings.HasPrefix(rest, "-") {
 		return 0, fmt.Errorf("duration %s is negative", quote(text))
@@ -60,11 +67,11 @@ func cutWhile(text string, in func(rune) bool) (run, rest string) {
 	return text[:len(text)-len(rest)], strings.TrimSpace(rest)
 }
 
-// FormatDuration writes a duration as a file would give it: "1m", "1m30s", "250ms",
+// writeDuration writes a duration as a file would give it: "1m", "1m30s", "250ms",
 // or "never" for [Never].
-func FormatDuration(d time.Duration) string {
+func writeDuration(d time.Duration) string {
 	switch {
-	case d == Never:
+	case d == never:
 		return "never"
 	case d < time.Second:
 		return strings.Replace(d.String(), "µ", "u", 1)
@@ -80,34 +87,4 @@ func FormatDuration(d time.Duration) string {
 		text += strconv.FormatFloat(float64(d)/float64(time.Second), 'f', -1, 64) + "s"
 	}
 	return text
-}
-
-func parseTiming(text string) (Timing, error) {
-	if strings.EqualFold(strings.TrimSpace(text), "never") {
-		return Timing{Never, Never}, nil
-	}
-	low, high, ranged := strings.Cut(text, "..")
-	if !ranged {
-		high = low
-	}
-	from, err := ParseDuration(low)
-	if err != nil {
-		if _, near := suggest.Related(text, []string{"never"}); near {
-			err = unknown("timing", text, []string{"never"})
-		}
-		return Timing{}, err
-	}
-	to, err := ParseDuration(high)
-	if err == nil && to < from {
-		err = fmt.Errorf("range %s is reversed; did you mean %s?", quote(text), Timing{to, from})
-	}
-	return Timing{from, to}, err
-}
-
-// String is the timing as a file would give it.
-func (t Timing) String() string {
-	if t.Min == t.Max || t.Max == Never {
-		return FormatDuration(t.Max)
-	}
-	return FormatDuration(t.Min) + ".." + FormatDuration(t.Max)
 }

@@ -1,9 +1,12 @@
 package spec
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
+
+	"example.com/simrun/internal/suggest"
 )
 
 // Era is a point in upstream's history: "before-ID", "after-ID" or [Modern].
@@ -114,4 +117,13 @@ func (e Era) Settings() Settings {
 		panic("spec: unknown era " + e)
 	}
 	return s
+}
+
+// ParseEra reads an era's name, in any letter case.
+func ParseEra(text string) (Era, error) {
+	era, err := parseKeyword("era", text, eras().names)
+	if _, near := suggest.Related(text, eras().names); err != nil && !near {
+		err = fmt.Errorf("%w; expected modern, before-ID or after-ID, as `simrun settings` lists them", err)
+	}
+	return era, err
 }

@@ -1,5 +1,7 @@
 package spec
 
+import "slices"
+
 // Event is a kind of trace event, which a [Trigger] can wait for.
 type Event string
 
@@ -56,22 +58,12 @@ const (
 	OperatorReconcile Event = "operator.reconcile"
 )
 
-// Faults lists the verbs of faults.
-func Faults() []Verb {
-	return []Verb{
-		VerbRestart, VerbDelay, VerbDisconnect, VerbPause, VerbOutage,
-		VerbFail, VerbCrash, VerbDrop, VerbStale, VerbCorrupt,
-	}
-}
-
 // Event is the kind of event that a step with this verb emits.
 func (v Verb) Event() Event {
-	switch v {
-	case VerbCreate, VerbSet, VerbDelete, VerbRollback, VerbApply, VerbExpect:
+	if slices.ContainsFunc(actionForms, func(f verbForm) bool { return f.verb == v }) {
 		return "action." + Event(v)
-	default:
-		return "fault." + Event(v)
 	}
+	return "fault." + Event(v)
 }
 
 // Events lists every kind of event.
@@ -84,7 +76,7 @@ func Events() []Event {
 		ExpectationsExpired, ExpectationsAbandoned, ExpectationsErased, ExpectationsPending, ControllerDecided, ControllerIgnored,
 		BalancerCreated, BalancerDeleted, OperatorRead, OperatorReconcile,
 	}
-	for _, v := range append(Faults(), VerbCreate, VerbSet, VerbDelete, VerbRollback, VerbApply, VerbExpect) {
+	for _, v := range slices.Concat(Faults(), verbsOf(actionForms)) {
 		events = append(events, v.Event())
 	}
 	return events

@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 
@@ -14,8 +13,8 @@ import (
 // and Schema all go through the same codecs, so they cannot drift apart.
 type codec[V any] struct {
 	schema *jsonSchema
-	read   func(*reader, *yaml.Node) V // notes any problem with the reader
-	write  func(V) string              // in flow style
+	read   func(*yamlReader, *yaml.Node) V // notes any problem with the reader
+	write  func(V) string                  // in flow style
 }
 
 // field is one key of a mapping that is read into a T.
@@ -23,43 +22,20 @@ type field[T any] struct {
 	name, help string
 	schema     *jsonSchema
 	required   bool
-	read       func(*reader, *yaml.Node, *T)
+	read       func(*yamlReader, *yaml.Node, *T)
 	write      func(*T) string
-
-	// These are nil unless a set step can change the field.
-	readChange  func(*reader, *yaml.Node) Change
-	writeChange func(Change) (string, bool)
 }
 
 // bind makes a field that keeps its value at place.
 func bind[T, V any](name, help string, c codec[V], place func(*T) *V) field[T] {
 	return field[T]{
 		name: name, help: help, schema: c.schema,
-		read:  func(r *reader, n *yaml.Node, into *T) { *place(into) = c.read(r, n) },
+		read:  func(r *yamlReader, n *yaml.Node, into *T) { *place(into) = c.read(r, n) },
 		write: func(from *T) string { return c.write(*place(from)) },
 	}
 }
 
-// settable is bind for a field that a set step changes with a C, which must be a
-// V under another name.
-func settable[C Change, T, V any](name, help string, c codec[V], place func(*T) *V) field[T] {
-	f := bind(name, help, c, place)
-	f.readChange = func(r *reader, n *yaml.Node) Change { return convert[C](c.read(r, n)) }
-	f.writeChange = func(change Change) (string, bool) {
-		value, ok := change.(C)
-		if !ok {
-			return "", false
-		}
-		return c.write(convert[V](value)), true
-	}
-	return f
-}
-
-// convert is the conversion To(value), which type parameters cannot express.
-func convert[To, From any](value From) To {
-	return reflect.ValueOf(value).Convert(reflect.TypeFor[To]()).Interface().(To)
-}
-
+// needed is the field, as one that must be given.
 func (f field[T]) needed() field[T] {
 	f.required = true
 	return f
@@ -71,12 +47,6 @@ func (f field[T]) writing(write func(*T) string) field[T] {
 	return f
 }
 
-// fixed is the field without the means to change it.
-func (f field[T]) fixed() field[T] {
-	f.readChange, f.writeChange = nil, nil
-	return f
-}
-
 // table is the fields of one kind of mapping, in the order that they are written.
 type table[T any] []field[T]
 
@@ -85,12 +55,13 @@ func within[T, Part any](fields table[Part], place func(*T) *Part) table[T] {
 	return mapped(fields, func(f field[Part]) field[T] {
 		return field[T]{
 			name: f.name, help: f.help, schema: f.schema, required: f.required,
-			read:  func(r *reader, n *yaml.Node, into *T) { f.read(r, n, place(into)) },
+			read:  func(r *yamlReader, n *yaml.Node, into *T) { f.read(r, n, place(into)) },
 			write: func(from *T) string { return f.write(place(from)) },
 		}
 	})
 }
 
+// find is the field with a name, in any letter case, or nil.
 func (t table[T]) find(name string) *field[T] {
 	for i := range t {
 		if strings.EqualFold(t[i].name, name) {
@@ -100,11 +71,12 @@ func (t table[T]) find(name string) *field[T] {
 	return nil
 }
 
+// names lists the keys.
 func (t table[T]) names() []string { return mapped(t, func(f field[T]) string { return f.name }) }
 
 // read fills into from m. An empty value leaves the default. Keys listed in others
 // are the caller's to read, and what names the mapping in messages.
-func (t table[T]) read(r *reader, m record, what string, into *T, others ...string) {
+func (t table[T]) read(r *yamlReader, m record, what string, into *T, others ...string) {
 	var misspelt []string
 	for _, e := range m.entries {
 		if f := t.find(e.name); f != nil {
@@ -140,7 +112,7 @@ func (t table[T]) write(from, defaults *T) []string {
 func (t table[T]) codec(what string, defaults T) codec[T] {
 	return codec[T]{
 		schema: t.schema(),
-		read: func(r *reader, n *yaml.Node) T {
+		read: func(r *yamlReader, n *yaml.Node) T {
 			value := defaults
 			if m, ok := r.keywords(n, what+" as a mapping"); ok {
 				t.read(r, m, what, &value)
@@ -159,7 +131,7 @@ func containsFold(names []string, name string) bool {
 func listOf[V any](item codec[V]) codec[[]V] {
 	return codec[[]V]{
 		schema: oneOrMany(item.schema),
-		read: func(r *reader, n *yaml.Node) []V {
+		read: func(r *yamlReader, n *yaml.Node) []V {
 			return mapped(listItems(n), func(n *yaml.Node) V { return item.read(r, n) })
 		},
 		write: func(values []V) string { return flowList(mapped(values, item.write)) },
@@ -170,7 +142,7 @@ func listOf[V any](item codec[V]) codec[[]V] {
 func setOf[V comparable](item codec[V]) codec[[]V] {
 	c := listOf(item)
 	list := c.read
-	c.read = func(r *reader, n *yaml.Node) []V {
+	c.read = func(r *yamlReader, n *yaml.Node) []V {
 		seen := map[V]bool{}
 		return slices.DeleteFunc(list(r, n), func(v V) bool {
 			repeat := seen[v]

@@ -10,30 +10,33 @@ import (
 )
 
 // inventory is the nodes and objects of a scenario or an apply step, in file order.
-type inventory struct{ objects []declared }
+type inventory struct {
+	reader  *reader // of the file that it is in
+	objects []declared
+}
 
 var inventoryFields = slices.Concat(
-	mapped(objectLists, func(l objectList) field[inventory] {
-		return inventoryField(l.key, "The "+l.key, defined(string(l.kind)),
-			func(r *reader, n *yaml.Node) []declared { return r.readList(n, l.kind) })
+	mapped(listedKinds, func(k *kindForm) field[inventory] {
+		return inventoryField(k.list, "The "+k.list, defined(string(k.kind)),
+			func(r *reader, n *yaml.Node) []declared { return r.readList(n, k) })
 	}),
 	table[inventory]{
 		inventoryField("objects", "Objects of mixed kinds, in order", defined("object"),
-			func(r *reader, n *yaml.Node) []declared { return r.readList(n, "") }),
+			func(r *reader, n *yaml.Node) []declared { return r.readList(n, nil) }),
 		inventoryField("manifests", "Kubernetes manifests: files or folders relative to this file, or objects in place",
 			manifestSchema, (*reader).readManifests),
 	})
 
 func inventoryField(name, help string, item *jsonSchema, read func(*reader, *yaml.Node) []declared) field[inventory] {
-	return field[inventory]{name: name, help: help, schema: oneOrMany(item), read: func(r *reader, n *yaml.Node, into *inventory) {
-		into.objects = append(into.objects, read(r, n)...)
+	return field[inventory]{name: name, help: help, schema: oneOrMany(item), read: func(_ *yamlReader, n *yaml.Node, into *inventory) {
+		into.objects = append(into.objects, read(into.reader, n)...)
 	}}
 }
 
-// readList reads a list of objects of one kind or, if that is empty, of any.
-func (r *reader) readList(n *yaml.Node, kind Kind) (objects []declared) {
+// readList reads a list of objects of one kind or, if that is nil, of any.
+func (r *reader) readList(n *yaml.Node, kind *kindForm) (objects []declared) {
 	for _, item := range listItems(n) {
-		if kind == "" && r.isKubernetesObject(item) {
+		if kind == nil && r.isKubernetesObject(item) {
 			objects = append(objects, r.readManifests(item)...)
 		} else {
 			objects = append(objects, r.readObjects(item, kind)...)

@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -80,32 +79,23 @@ func Parse(name string, data []byte, options ...Option) (*Scenario, error) {
 // IsScenario reports whether data says that it is a scenario, valid or not, rather
 // than being Kubernetes manifests or some other file.
 func IsScenario(data []byte) bool {
-	if holdsManifests(data) {
-		return false
-	}
-	file, _ := decodeText("", data)
-	return scenarioMark.Match(file.text)
+	return !holdsManifests(data) && scenarioMark.Match(decodeText("", data).text)
 }
 
-var (
-	topVersion = regexp.MustCompile(`(?m)^apiVersion: *["']?\S+`)
-	topKind    = regexp.MustCompile(`(?m)^kind: *["']?\S+`)
-)
+// reader turns one file into forms, which a resolver then turns into a [Scenario].
+type reader struct {
+	*yamlReader
+	options
+	manifests manifestReader
 
-// holdsManifests goes by the first document's own keys where they are plain to see,
-// since a ConfigMap may hold a scenario, and otherwise by the look of the whole.
-func holdsManifests(data []byte) bool {
-	const reach = 4 << 10
-	head := data[:min(len(data), reach)]
-	version, kind := topVersion.Find(head), topKind.Find(head)
-	if version == nil || kind == nil {
-		return looksLikeManifests(data)
-	}
-	return !scenarioMark.Match(version) && !scenarioMark.Match(kind) && !bytes.Contains(head, []byte("\nsteps:"))
+	clusterNodes int // read so far, counted before they are made
+	// partial means that some declarations could not be read, so a name that is
+	// missing may not be the user's mistake.
+	partial bool
 }
 
 func newReader(name string, options []Option) *reader {
-	r := &reader{file: &textFile{name: name}}
+	r := &reader{yamlReader: &yamlReader{file: &textFile{name: name}}}
 	for _, option := range options {
 		option(&r.options)
 	}
@@ -119,17 +109,16 @@ func (r *reader) root(data []byte) *yaml.Node {
 		r.found = problems{r.file.problemAt(0, 0, "the file is larger than the limit of %d MiB for a scenario", maxScenarioBytes>>20)}
 		return nil
 	}
-	if r.file, r.found = decodeText(r.file.name, data); len(r.found) > 0 {
-		return nil
-	}
+	r.file = decodeText(r.file.name, data)
 	// A parsed item takes a hundred times the memory of its text.
 	if items := bytes.Count(r.file.text, []byte(",")) + bytes.Count(r.file.text, []byte("- ")); items > maxListItems {
 		r.found = problems{r.file.problemAt(0, 0, "about %d list items and fields are above the limit of %d", items, maxListItems)}
 		return nil
 	}
-	var roots []*yaml.Node
-	switch roots, r.found = r.file.parseYAML(); {
-	case len(r.found) > 0:
+	roots, found := r.file.parseYAML()
+	switch {
+	case len(found) > 0:
+		r.found = found
 	case len(roots) == 0:
 		r.found = problems{r.file.problemAt(1, 1, "the file is empty; %s", howToStart)}
 	case !isMapping(roots[0]):

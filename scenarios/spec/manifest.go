@@ -2,12 +2,9 @@ package spec
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
-	"regexp"
+	"reflect"
 
 	"go.yaml.in/yaml/v3"
-	kjson "k8s.io/apimachinery/pkg/util/json"
 )
 
 // manifestReader reads Kubernetes manifests. One reader serves a whole scenario,
@@ -30,96 +27,111 @@ type manifestSet struct {
 	places map[Ref]manifestPlace
 }
 
-// manifestPlace is where an object starts. Its file shows no secret.
-type manifestPlace struct {
-	file         *textFile
-	line, column int
-}
-
-func (p manifestPlace) String() string { return fmt.Sprintf("%s:%d", p.file.name, p.line) }
-
 // readPaths reads files, and folders recursively, as one set. Paths are used as
 // given, so the caller joins them to the scenario's folder.
 func (m *manifestReader) readPaths(paths ...string) (manifestSet, problems) {
-	b := m.newBatch()
-	for _, path := range paths {
-		b.readPath(path)
-	}
-	return b.finish()
+	return m.read(func(r *kubeReader) problems { return r.readPaths(paths) })
 }
 
 // readBytes reads one file's undecoded content, such as standard input.
 func (m *manifestReader) readBytes(name string, data []byte) (manifestSet, problems) {
-	b := m.newBatch()
-	b.readData(name, data, false)
-	return b.finish()
+	return m.read(func(r *kubeReader) problems { return r.readBytes(name, data) })
 }
 
-// readNode reads an object, a List or a sequence of objects that is written in
-// place in file, and that parseYAML has already held to the limits.
+// readNode reads objects that are written in place in file.
 func (m *manifestReader) readNode(file *textFile, n *yaml.Node) (manifestSet, problems) {
-	b := m.newBatch()
-	f := b.newFile(file, false)
-	f.readValue(n, manifestType{})
-	if f.objects == 0 && len(f.found) == 0 {
-		f.fail(n, "expected a Kubernetes object, with apiVersion and kind")
-	}
-	f.close()
-	return b.finish()
+	return m.read(func(r *kubeReader) problems { return r.readNode(file, n) })
 }
 
-var (
-	// typeClue is the first key that only a scenario, or any typed object, would have.
-	typeClue = regexp.MustCompile(`(?m)^\s*#.*$|\bapiVersion["']?\s*:\s*["']?(\w*)|"(?:steps|manifests|variants)"\s*:`)
-	// scenarioClue settles the matter wherever it is, as it starts a line.
-	scenarioClue = regexp.MustCompile(`(?mi)^(kind\s*:\s*["']?scenario\b|(steps|manifests|variants|nodes|pods|deployments)\s*:)`)
-	objectClue   = regexp.MustCompile(`(?m)^(metadata|spec|items|data|stringData):`)
-)
-
-// looksLikeManifests reports whether undecoded data holds Kubernetes manifests
-// rather than a scenario. It does not parse the file, which may be very large.
-func looksLikeManifests(data []byte) bool {
-	const reach = 256 << 10
-	start, _ := decodeText("", data[:min(len(data), reach)])
-	if scenarioClue.Match(start.text) {
-		return false
-	}
-	for _, clue := range typeClue.FindAllSubmatch(start.text, -1) {
-		if !bytes.HasPrefix(bytes.TrimSpace(clue[0]), []byte("#")) {
-			return clue[1] != nil && !bytes.EqualFold(clue[1], []byte("simrun"))
+// read converts the objects that from finds, folds them, and notes what is left.
+func (m *manifestReader) read(from func(*kubeReader) problems) (manifestSet, problems) {
+	b := manifestBatch{reader: m, byRef: map[Ref]*manifestRecord{}}
+	found := from(&kubeReader{kinds: apiKinds, notes: &m.tally, visit: b.add})
+	set := manifestSet{places: map[Ref]manifestPlace{}}
+	for _, r := range b.fold() {
+		set.places[r.object.Ref()] = r.place
+		m.tally.noteModelled(r.label, identity(r.object), r.skipped)
+		m.needs.add(r.object)
+		node, isNode := r.object.(Node)
+		if !isNode {
+			set.objects = append(set.objects, r.object)
+			continue
+		}
+		set.nodes = append(set.nodes, node)
+		if r.tainted {
+			m.tally.assume(assumedTaints)
+		}
+		if min(node.Capacity.MilliCPU, node.Capacity.Memory) == 0 {
+			m.tally.assume(assumedUnlimited)
 		}
 	}
-	return objectClue.Match(start.text)
+	return set, found
+}
+
+// notes says what every read so far modelled, skipped and assumed.
+func (m *manifestReader) notes() []string { return m.tally.sentences() }
+
+// identity tells objects apart in the notes.
+func identity(o Object) string {
+	ref := o.Ref()
+	return string(ref.Kind) + "/" + ref.Namespace + "/" + ref.Name
+}
+
+// manifestBatch is one read: the objects of its files, before they are folded.
+type manifestBatch struct {
+	reader  *manifestReader
+	records []*manifestRecord
+	byRef   map[Ref]*manifestRecord
+}
+
+// add keeps a record of an object, unless it repeats an earlier one.
+func (b *manifestBatch) add(o *kubeDocument) {
+	var kept Manifest
+	if b.reader.keep {
+		kept = o.json()
+	}
+	r := recordOf(o, kept)
+	if !o.sound() {
+		return
+	}
+	ref := r.object.Ref()
+	switch first := b.byRef[ref]; {
+	case !o.modelled && (!b.reader.keep || ref.Name == ""):
+		b.reader.tally.skipKind(r.label, identity(r.object))
+	case first == nil:
+		b.byRef[ref], b.records = r, append(b.records, r)
+	case !sameDefinition(first.object, r.object):
+		o.flaw("", "%s is defined differently at %s", ref, first.place)
+	}
+}
+
+// sameDefinition compares what the models see, so that a manifest equals its dump.
+func sameDefinition(a, b Object) bool {
+	if a.Ref().Kind.modelled() {
+		return reflect.DeepEqual(formOf(a), formOf(b))
+	}
+	return bytes.Equal(a.kept(), b.kept()) // the reader writes equal objects alike
 }
 
 // FromManifest turns one object's JSON into an [Object] that keeps it as its
 // Manifest. A kind with no model gives an [Other]. Owners are ignored, and so is
 // all status but a node's capacity.
 func FromManifest(json []byte) (Object, error) {
-	var head struct {
-		APIVersion string `json:"apiVersion"`
-		Kind       string `json:"kind"`
-		Metadata   struct {
-			Namespace string `json:"namespace"`
-			Name      string `json:"name"`
-		} `json:"metadata"`
+	var object Object
+	err := readStored(json, apiKinds, func(o *kubeDocument) { object = recordOf(o, json).object })
+	if err != nil {
+		return nil, err
 	}
-	if err := kjson.Unmarshal(json, &head); err != nil {
-		return nil, fmt.Errorf("not a Kubernetes object: %w", err)
-	}
-	c := conversion{manifestType: manifestType{head.APIVersion, head.Kind}, manifest: json}
-	kind, modelled := c.classify()
-	c.object = Other{kind, head.Metadata.Namespace, head.Metadata.Name, json}
-	if modelled {
-		c.convert(kind, func(into any) bool {
-			if err := kjson.Unmarshal(json, into); err != nil {
-				c.flaw("", "%v", err)
-			}
-			return len(c.flaws) == 0
-		})
-	}
-	if len(c.flaws) > 0 {
-		return nil, errors.Join(c.flaws.errors()...)
-	}
-	return c.object, nil
+	return object, nil
 }
+
+// What the notes may say was assumed.
+const (
+	assumedSettled   assumption = "Assumed that rollouts under way have finished."
+	assumedBare      assumption = "Assumed that nothing replaces a pod whose owner is missing or has no model."
+	assumedTaints    assumption = "Assumed that tainted nodes keep their pods but take no new ones."
+	assumedUnlimited assumption = "Assumed unlimited CPU or memory for nodes that state none."
+	assumedNodes     assumption = "Assumed unlimited CPU and memory for nodes that pods run on but nothing defines."
+	assumedLabels    assumption = "Assumed that nodes have the labels that node selectors ask for."
+	assumedUnmet     assumption = "Some node selectors exclude each other and match no node: declare the nodes."
+)

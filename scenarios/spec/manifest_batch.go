@@ -2,25 +2,57 @@ package spec
 
 import (
 	"bytes"
-	"encoding/json"
-	"reflect"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
 
-// manifestBatch is one read: the objects of its files, before they are folded.
-type manifestBatch struct {
-	reader  *manifestReader
-	records []*manifestRecord
-	byRef   map[Ref]*manifestRecord
+// kubeReader makes one read. It hands each object to Visit, and gathers the problems.
+type kubeReader struct {
+	// kinds gives the API versions of each modelled kind, today's first.
+	kinds map[string][]string
+	notes *manifestTally
+	// visit gets each object that has a valid apiVersion and kind, in the order of the input.
+	visit func(*kubeDocument)
+
 	objects int // met so far, whether or not they were sound or modelled
 	found   problems
 }
 
-// manifestFile is one file of a batch, while it is being read.
+// readPaths reads files, and folders recursively.
+func (b *kubeReader) readPaths(paths []string) problems {
+	for _, path := range paths {
+		b.readPath(path)
+	}
+	return b.finish()
+}
+
+// readBytes reads one file's undecoded content, such as standard input.
+func (b *kubeReader) readBytes(name string, data []byte) problems {
+	b.readData(name, data, false)
+	return b.finish()
+}
+
+// readNode reads an object, a List or a sequence of objects that is written in
+// place in file, and that parsing has already held to the limits.
+func (b *kubeReader) readNode(file *textFile, n *yaml.Node) problems {
+	f := b.newFile(file, false)
+	f.readValue(n, manifestType{})
+	if f.objects == 0 && len(f.found) == 0 {
+		f.fail(n, "expected a Kubernetes object, with apiVersion and kind")
+	}
+	f.close()
+	return b.finish()
+}
+
+func (b *kubeReader) finish() problems {
+	b.notes.used = true
+	return b.found
+}
+
+// manifestFile is one file of a read, while it is being read.
 type manifestFile struct {
-	batch *manifestBatch
+	batch *kubeReader
 	// source may hold secrets, so problems refer to shown. That has no text until
 	// close gives it the masked lines that they need.
 	source, shown *textFile
@@ -30,6 +62,9 @@ type manifestFile struct {
 	inFolder bool
 	guard    expansion
 
+	// stored says that an API server has taken the object, so no unknown field is a mistake.
+	stored bool
+
 	// templated says that a template was reported; one such error a file is enough.
 	templated bool
 
@@ -37,11 +72,7 @@ type manifestFile struct {
 	found           problems
 }
 
-func (m *manifestReader) newBatch() *manifestBatch {
-	return &manifestBatch{reader: m, byRef: map[Ref]*manifestRecord{}}
-}
-
-func (b *manifestBatch) newFile(source *textFile, inFolder bool) *manifestFile {
+func (b *kubeReader) newFile(source *textFile, inFolder bool) *manifestFile {
 	shown := &textFile{name: source.name}
 	return &manifestFile{
 		batch: b, source: source, shown: shown, inFolder: inFolder,
@@ -49,36 +80,33 @@ func (b *manifestBatch) newFile(source *textFile, inFolder bool) *manifestFile {
 	}
 }
 
-func (b *manifestBatch) failFile(name, format string, args ...any) {
+func (b *kubeReader) failFile(name, format string, args ...any) {
 	b.found = append(b.found, (&textFile{name: name}).problemAt(0, 0, format, args...))
 }
 
-func (b *manifestBatch) readData(name string, data []byte, inFolder bool) {
+func (b *kubeReader) readData(name string, data []byte, inFolder bool) {
 	if len(data) > maxManifestBytes {
 		b.failTooLarge(name)
 		return
 	}
-	source, found := decodeText(name, data)
+	source := decodeText(name, data)
 	if inFolder && !bytes.Contains(source.text, []byte("apiVersion")) && !bytes.Contains(source.text, []byte("kind")) {
-		b.reader.tally.skipFile(name) // so it need not even parse
+		b.notes.skipFile(name) // so it need not even parse
 		return
 	}
 	source.private = true
 	f := b.newFile(source, inFolder)
-	for _, p := range found {
-		f.failAt(p.line, p.column, "%s", p.message)
-	}
-	if len(found) == 0 && !f.readJSON() {
+	if !f.readJSON() {
 		f.readYAML()
 	}
 	switch {
 	case len(f.found) > 0:
 	case f.objects == 0 && inFolder:
-		b.reader.tally.skipFile(name)
+		b.notes.skipFile(name)
 	case f.objects == 0:
 		f.failAt(0, 0, "no Kubernetes objects here: each needs an apiVersion and a kind")
 	default:
-		b.reader.tally.strays += f.strays
+		b.notes.strays += f.strays
 	}
 	f.close()
 }
@@ -131,7 +159,9 @@ func (f *manifestFile) readValue(n *yaml.Node, implied manifestType) {
 	if items := manifestField(n, "items"); t.isList() && items != nil {
 		f.readValue(items, t.itemType())
 	} else if t.kind != "List" {
-		f.readObject(n, t)
+		for _, flaw := range f.readObject(n, t) {
+			f.failAtPath(n, flaw)
+		}
 	}
 }
 
@@ -149,33 +179,6 @@ func (f *manifestFile) isObject(n *yaml.Node, t manifestType) bool {
 		}
 	}
 	return signs > 1 || signs == 1 && !f.inFolder
-}
-
-func (f *manifestFile) readObject(n *yaml.Node, t manifestType) {
-	c := conversion{manifestType: t}
-	c.place = manifestPlace{f.shown, n.Line, n.Column}
-	before := len(f.found)
-	kind, modelled := c.classify()
-	if f.batch.reader.keep && len(c.flaws) == 0 {
-		c.manifest = f.toJSON(n, t)
-	}
-	if modelled {
-		c.convert(kind, func(into any) bool {
-			c.skipped = f.decode(n, into)
-			return len(f.found) == before
-		})
-	} else if len(c.flaws) == 0 {
-		metadata := manifestField(n, "metadata")
-		c.object = Other{kind, manifestText(metadata, "namespace"), manifestText(metadata, "name"), c.manifest}
-		c.label = t.kind
-	}
-	for _, flaw := range c.flaws {
-		f.failAtPath(n, flaw)
-	}
-	if len(f.found) == before {
-		record := c.manifestRecord
-		f.add(&record)
-	}
 }
 
 // failAtPath reports a flaw at its field or, if that is missing, at the nearest parent.
@@ -197,62 +200,4 @@ func (f *manifestFile) failAtPath(root *yaml.Node, flaw manifestFlaw) {
 		f.reveal(n)
 	}
 	f.fail(at, "%s", flaw.message)
-}
-
-// add keeps a record, unless it repeats an earlier one.
-func (f *manifestFile) add(r *manifestRecord) {
-	b, ref := f.batch, r.object.Ref()
-	if _, other := r.object.(Other); other && (!b.reader.keep || ref.Name == "") {
-		b.reader.tally.skipKind(r.label, ref)
-		return
-	}
-	if first := b.byRef[ref]; first == nil {
-		b.byRef[ref], b.records = r, append(b.records, r)
-	} else if !sameDefinition(first.object, r.object) {
-		f.failAt(r.place.line, r.place.column, "%s is defined differently at %s", ref, first.place)
-	}
-}
-
-// sameDefinition compares what the models see, so that a manifest equals its dump.
-func sameDefinition(a, b Object) bool {
-	modelled := func(object Object) any {
-		switch o := object.(type) {
-		case Pod:
-			o.Manifest = nil
-			return o
-		case ReplicaSet:
-			o.Manifest = nil
-			return o
-		case Deployment:
-			o.Manifest = nil
-			return o
-		case Service:
-			o.Manifest = nil
-			return o
-		case Other:
-			var fields any
-			if json.Unmarshal(o.Manifest, &fields) == nil {
-				return fields
-			}
-		}
-		return object
-	}
-	return reflect.DeepEqual(modelled(a), modelled(b))
-}
-
-// finish folds the records and adds what is left to the reader's notes.
-func (b *manifestBatch) finish() (manifestSet, problems) {
-	b.reader.tally.used = true
-	set := manifestSet{places: map[Ref]manifestPlace{}}
-	for _, r := range b.fold() {
-		set.places[r.object.Ref()] = r.place
-		b.reader.tally.count(r)
-		b.reader.needs.add(r.object)
-		if node, ok := r.object.(Node); ok {
-			set.nodes = append(set.nodes, node)
-		} else {
-			set.objects = append(set.objects, r.object)
-		}
-	}
-	return set, b.found
 }

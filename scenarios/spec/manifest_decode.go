@@ -130,6 +130,9 @@ var (
 // unknownField is an error if it looks like a slip. Otherwise the field probably
 // belongs to another release of Kubernetes, and is noted.
 func (d *manifestDecoder) unknownField(key, value *yaml.Node, in reflect.Type) {
+	if d.stored {
+		return
+	}
 	if in == reflect.TypeFor[corev1.EnvVar]() {
 		// A stray comma or line break turns a part of the value into a key.
 		if !d.served {

@@ -25,10 +25,10 @@ func (b *manifestBatch) fold() []*manifestRecord {
 	var roots []*manifestRecord
 	for _, r := range b.records {
 		if r.terminating || r.finished {
-			f.tally.gone++
+			f.tally.skipGone()
 		} else if owner := f.ownerOf(r); owner != nil {
 			f.owned[owner] = append(f.owned[owner], r)
-			f.tally.fold(r)
+			f.tally.fold(r.label, identity(r.object))
 		} else {
 			roots = append(roots, r)
 		}
@@ -78,8 +78,8 @@ func (f folding) ownerOf(r *manifestRecord) *manifestRecord {
 
 // controllerOf follows r's owner reference, if it is to one of the kinds.
 func (f folding) controllerOf(r *manifestRecord, kinds ...Kind) *manifestRecord {
-	t := modelledTypes[r.owner.Kind]
-	if !slices.Contains(kinds, t.kind) || !slices.Contains(t.versions, r.owner.APIVersion) {
+	t := kindInAPI(r.owner.Kind)
+	if t == nil || !slices.Contains(kinds, t.kind) || !slices.Contains(t.apiVersions, r.owner.APIVersion) {
 		return nil
 	}
 	owner := f.byRef[Ref{t.kind, r.object.Ref().Namespace, r.owner.Name}]

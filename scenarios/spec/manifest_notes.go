@@ -14,35 +14,26 @@ const maxNoteItems = 8 // in one list; the rest are counted
 // assumption is a note on where the simulated cluster may differ from the real one.
 type assumption string
 
-const (
-	assumedSettled   assumption = "Assumed that rollouts under way have finished."
-	assumedBare      assumption = "Assumed that nothing replaces a pod whose owner is missing or has no model."
-	assumedTaints    assumption = "Assumed that tainted nodes keep their pods but take no new ones."
-	assumedUnlimited assumption = "Assumed unlimited CPU or memory for nodes that state none."
-	assumedNodes     assumption = "Assumed unlimited CPU and memory for nodes that pods run on but nothing defines."
-	assumedLabels    assumption = "Assumed that nodes have the labels that node selectors ask for."
-	assumedUnmet     assumption = "Some node selectors exclude each other and match no node: declare the nodes."
-	assumedUnbuilt   assumption = "Kustomizations were not built: for their patches and images, read the output of kubectl kustomize."
-)
+const assumedUnbuilt assumption = "Kustomizations were not built: for their patches and images, read the output of kubectl kustomize."
 
-// manifestTally is what the notes are made from. An object that is read twice
-// counts once.
+// manifestTally gathers what reads modelled, skipped and assumed. Objects are counted by a
+// label for their kind, and those with the same id count once. The zero value is empty.
 type manifestTally struct {
-	modelled, folded, kinds refsByLabel
+	modelled, folded, kinds idsByLabel
 	fields, files           map[string]bool
 	assumptions             []assumption
 	gone, strays            int
 	used                    bool
 }
 
-// refsByLabel groups objects by what the notes call their kind.
-type refsByLabel map[string]map[Ref]bool
+// idsByLabel groups objects by what the notes call their kind.
+type idsByLabel map[string]map[string]bool
 
-func (r *refsByLabel) add(label string, ref Ref) {
+func (r *idsByLabel) add(label, id string) {
 	if *r == nil {
-		*r = refsByLabel{}
+		*r = idsByLabel{}
 	}
-	(*r)[label] = withKey((*r)[label], ref)
+	(*r)[label] = withKey((*r)[label], id)
 }
 
 func withKey[K comparable](set map[K]bool, key K) map[K]bool {
@@ -53,33 +44,34 @@ func withKey[K comparable](set map[K]bool, key K) map[K]bool {
 	return set
 }
 
-func (t *manifestTally) skipFile(path string)           { t.files = withKey(t.files, path) }
-func (t *manifestTally) skipKind(label string, ref Ref) { t.kinds.add(label, ref) }
-func (t *manifestTally) fold(r *manifestRecord)         { t.folded.add(r.label, r.object.Ref()) }
+func (t *manifestTally) skipFile(path string) { t.files = withKey(t.files, path) }
 
+// skipKind notes an object of a kind with no model.
+func (t *manifestTally) skipKind(label, id string) { t.kinds.add(label, id) }
+
+// skipGone notes an object that has finished or is terminating.
+func (t *manifestTally) skipGone() { t.gone++ }
+
+// fold notes an object that became a part of its owner.
+func (t *manifestTally) fold(label, id string) { t.folded.add(label, id) }
+
+// assume notes an assumption, once.
 func (t *manifestTally) assume(a assumption) {
 	if !slices.Contains(t.assumptions, a) {
 		t.assumptions = append(t.assumptions, a)
 	}
 }
 
-// count adds an object that a read yields.
-func (t *manifestTally) count(r *manifestRecord) {
-	t.modelled.add(r.label, r.object.Ref())
-	for _, field := range r.skipped {
+// noteModelled notes an object that is simulated, and its fields that are not.
+func (t *manifestTally) noteModelled(label, id string, skipped []string) {
+	t.modelled.add(label, id)
+	for _, field := range skipped {
 		t.fields = withKey(t.fields, field)
-	}
-	if r.tainted {
-		t.assume(assumedTaints)
-	}
-	if node, ok := r.object.(Node); ok && min(node.Capacity.MilliCPU, node.Capacity.Memory) == 0 {
-		t.assume(assumedUnlimited)
 	}
 }
 
-// notes says what every read so far modelled, skipped and assumed.
-func (m *manifestReader) notes() []string {
-	t := &m.tally
+// sentences says what every read so far modelled, skipped and assumed.
+func (t *manifestTally) sentences() []string {
 	var notes []string
 	say := func(format, noun string, items []string) {
 		if len(items) > 0 {
@@ -104,7 +96,7 @@ func (m *manifestReader) notes() []string {
 }
 
 // counts lists each kind with its number, the commonest first.
-func (r refsByLabel) counts() []string {
+func (r idsByLabel) counts() []string {
 	var items []string
 	for _, label := range slices.SortedFunc(maps.Keys(r), func(a, b string) int {
 		return cmp.Or(len(r[b])-len(r[a]), strings.Compare(a, b))

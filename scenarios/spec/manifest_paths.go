@@ -13,13 +13,16 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
+// maxManifestBytes is the limit on the size of a manifest file.
+const maxManifestBytes = 1 << 30
+
 var (
 	manifestExtensions = []string{".yaml", ".yml", ".json"}
 	kustomizationNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
 )
 
 // readPath reads a file or a folder that the user named.
-func (b *manifestBatch) readPath(path string) {
+func (b *kubeReader) readPath(path string) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
@@ -29,7 +32,7 @@ func (b *manifestBatch) readPath(path string) {
 		files, patches := b.listFolder(path)
 		for _, file := range files {
 			if patches[file] {
-				b.reader.tally.skipFile(file)
+				b.notes.skipFile(file)
 			} else {
 				b.readFile(file, true)
 			}
@@ -44,7 +47,7 @@ func (b *manifestBatch) readPath(path string) {
 
 // listFolder returns the files below root that may be manifests, in order, and the
 // set of those that belong to Kustomize. It follows links to files only.
-func (b *manifestBatch) listFolder(root string) (files []string, patches map[string]bool) {
+func (b *kubeReader) listFolder(root string) (files []string, patches map[string]bool) {
 	patches = map[string]bool{}
 	for folders := []string{root}; len(folders) > 0; folders = folders[1:] {
 		entries, err := os.ReadDir(folders[0])
@@ -58,9 +61,9 @@ func (b *manifestBatch) listFolder(root string) (files []string, patches map[str
 			case entry.IsDir():
 				folders = append(folders, path)
 			case !isRegularFile(path):
-				b.reader.tally.skipFile(path)
+				b.notes.skipFile(path)
 			case slices.Contains(kustomizationNames, name):
-				b.reader.tally.assume(assumedUnbuilt)
+				b.notes.assume(assumedUnbuilt)
 				files, patches[path] = append(files, path), true
 				for _, patch := range kustomizePatches(path) {
 					patches[filepath.Join(folders[0], patch)] = true
@@ -86,7 +89,7 @@ func kustomizePatches(path string) []string {
 	if err != nil {
 		return nil
 	}
-	file, _ := decodeText(path, data)
+	file := decodeText(path, data)
 	var paths []string
 	_ = file.eachDocument(func(root *yaml.Node) {
 		for _, key := range []string{"patches", "patchesStrategicMerge", "patchesJson6902"} {
@@ -100,7 +103,7 @@ func kustomizePatches(path string) []string {
 	return paths
 }
 
-func (b *manifestBatch) readFile(path string, inFolder bool) {
+func (b *kubeReader) readFile(path string, inFolder bool) {
 	switch data, err := readAtMost(path, maxManifestBytes); {
 	case errors.Is(err, errPastLimit):
 		b.failTooLarge(path)
@@ -111,7 +114,7 @@ func (b *manifestBatch) readFile(path string, inFolder bool) {
 	}
 }
 
-func (b *manifestBatch) failTooLarge(name string) {
+func (b *kubeReader) failTooLarge(name string) {
 	b.failFile(name, "larger than the limit of %d GiB for a manifest file", maxManifestBytes>>30)
 }
 

@@ -59,7 +59,7 @@ func TestManifestMistakesAreListedAtOnceInAnyLayout(t *testing.T) {
 	bad := func(name string) string {
 		return `{"apiVersion": "v1", "kind": "Node", "metadata": {"name": "` + name + `"}}`
 	}
-	gap := strings.Repeat("\n", longListBytes)
+	gap := strings.Repeat("\n", longList)
 	for text, places := range map[string][2]string{
 		bad("A") + "\n---\n" + bad("B"):                                        {"1:59", "3:59"},
 		`{"kind": "List", "items": [` + bad("É") + ", " + bad("B") + "]}":      {"1:86", "1:151"},
@@ -174,11 +174,6 @@ func FuzzManifests(f *testing.F) {
 			t.Errorf("two reads differ:\n%s\n%s", first, second)
 		}
 		looksLikeManifests(data)
-		if _, items := cutListItems(manifestPiece{text: data}); len(items) > 0 { // as if it were long
-			file := new(manifestReader).newBatch().newFile(&textFile{text: data}, false)
-			file.readItems(items, manifestType{})
-			file.close()
-		}
 		set, _ := (&manifestReader{keep: true}).readBytes("in.yaml", data)
 		for _, object := range set.objects {
 			if w, ok := workloadOf(object); ok && (w.Replicas < len(w.Placement) || !w.Selector.Matches(w.Template.Labels)) {

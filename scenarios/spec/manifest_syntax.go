@@ -22,7 +22,11 @@ func (f *manifestFile) failSyntax(p manifestPiece, err error) {
 		f.failWithin(p, max(bytes.Index(p.text, []byte("*"+anchor[1])), 0), "unknown anchor: quote a value that starts with *")
 		return
 	}
-	found := (&textFile{text: p.text, private: true}).syntaxProblem(err)
+	f.failInPiece(p, (&textFile{text: p.text, private: true}).syntaxProblem(err))
+}
+
+// failInPiece reports a problem that was placed as if the piece were the whole file.
+func (f *manifestFile) failInPiece(p manifestPiece, found problem) {
 	if found.line == 1 {
 		found.column += p.column
 	}
@@ -31,6 +35,10 @@ func (f *manifestFile) failSyntax(p manifestPiece, err error) {
 
 // failWithCause reports a common reason for a piece not to parse, if it finds one.
 func (f *manifestFile) failWithCause(p manifestPiece) bool {
+	if fault, found := (&textFile{text: p.text}).unreadable(); found {
+		f.failInPiece(p, fault)
+		return true
+	}
 	offset, message := findTemplate(p.text), unrendered
 	switch {
 	case offset >= 0:

@@ -75,6 +75,9 @@ spec:
 
 const manifestSelector = "selector: {matchLabels: {app: w}}"
 
+// longList is a size at which the reader takes a List item by item.
+const longList = 64 << 10
+
 func TestManifestsAsRendered(t *testing.T) {
 	var m manifestReader
 	got := mustReadManifests(t, &m, manifestSample(t, "app.yaml")).objects
@@ -109,7 +112,7 @@ func TestManifestsAsPeopleSaveThem(t *testing.T) {
 		items[i] = string(item)
 	}
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(dump, "\n", "\r\n"))
-	padding := strings.Repeat("# long enough to be read item by item\n", longListBytes/30)
+	padding := strings.Repeat("# long enough to be read item by item\n", longList/30)
 	long := strings.Replace(dump, "items:\n", "items:\n"+padding, 1)
 	head, tail, _ := strings.Cut(long, "\nkind: List")
 	head, body, _ := strings.Cut(head, "items:")
@@ -286,9 +289,9 @@ func TestFromManifest(t *testing.T) {
 }
 
 func TestManifestInPlace(t *testing.T) {
-	file, _ := decodeText("story.yaml", []byte("steps:\n  - apply:\n      apiVersion: v1\n      kind: Service\n      metadata:\n        name: Web\n"))
+	file := decodeText("story.yaml", []byte("steps:\n  - apply:\n      apiVersion: v1\n      kind: Service\n      metadata:\n        name: Web\n"))
 	roots, _ := file.parseYAML()
-	_, found := new(manifestReader).readNode(file, manifestField(manifestField(roots[0], "steps").Content[0], "apply"))
+	_, found := new(manifestReader).readNode(file, roots[0].Content[1].Content[0].Content[1])
 	wantSameManifests(t, found.Error(), `story.yaml:6:15: "Web" is not a valid name: use lower-case letters, digits, dots and -
     6 |         name: Web
       |               ^`)

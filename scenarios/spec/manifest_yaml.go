@@ -93,8 +93,8 @@ func (f *manifestFile) checkKeys(n *yaml.Node, top bool) {
 	}
 }
 
-// toJSON is an object's Manifest.
-func (f *manifestFile) toJSON(n *yaml.Node, t manifestType) Manifest {
+// toJSON is an object as JSON, with its keys in order.
+func (f *manifestFile) toJSON(n *yaml.Node, t manifestType) []byte {
 	fields, _ := f.plainValue(n).(map[string]any)
 	if fields == nil {
 		return nil

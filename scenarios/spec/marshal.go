@@ -151,7 +151,7 @@ func (w *writer) variants(base Variant, variants []Variant) {
 // form is formOf, without the sources that a node's pods imply.
 func (w *writer) form(object Object) objectForm {
 	form := formOf(object)
-	if form.kind == KindNode && slices.Equal(form.sources, w.sources.implied(form.name)) {
+	if form.kind == nodeKind && slices.Equal(form.sources, w.sources.implied(form.name)) {
 		form.sources = nil
 	}
 	return form
@@ -169,7 +169,7 @@ func (w *writer) nodes(nodes []Node) (items []string) {
 				form.name, form.count = stem, run
 			}
 		}
-		items, nodes = append(items, flowMap(listedFields[KindNode].write(&form, &blankObject))), nodes[run:]
+		items, nodes = append(items, flowMap(nodeKind.listed.write(&form, &blankObject))), nodes[run:]
 	}
 	return items
 }
@@ -208,33 +208,18 @@ func (w *writer) sections(objects []Object) (sections []section) {
 // listKey is the list that an object belongs in. Manifests go under "objects", where
 // each is read alone and keeps its place.
 func listKey(o Object) string {
-	for _, list := range objectLists {
-		if list.kind == o.Ref().Kind && keptManifest(o) == nil {
-			return list.key
-		}
+	if kind := o.Ref().Kind.form(); kind != nil && o.kept() == nil {
+		return kind.list
 	}
 	return "objects"
 }
 
 func (w *writer) object(o Object, first ...string) string {
-	if manifest := keptManifest(o); manifest != nil {
+	if manifest := o.kept(); manifest != nil {
 		return flowMap(flowFields(manifest))
 	}
 	form := w.form(o)
-	return flowMap(append(first, listedFields[form.kind].write(&form, &blankObject)...))
-}
-
-func keptManifest(object Object) Manifest {
-	switch o := object.(type) {
-	case Pod:
-		return o.Manifest
-	case Service:
-		return o.Manifest
-	case Other:
-		return o.Manifest
-	}
-	w, _ := workloadOf(object)
-	return w.Manifest
+	return flowMap(append(first, form.kind.listed.write(&form, &blankObject)...))
 }
 
 func (w *writer) steps(steps []Step, comments []string) {
@@ -271,7 +256,7 @@ func timingPairs(step Step) (pairs []string) {
 }
 
 func (w *writer) actionPairs(s stepForm) []string {
-	form, target := findVerb(s.verb), refValue.write(s.ref)
+	form, target := findVerb(s.verb), writeRef(s.ref)
 	pairs := form.parameters.write(&s, &blankStep)
 	switch {
 	case form.targets != 0:
@@ -281,12 +266,12 @@ func (w *writer) actionPairs(s stepForm) []string {
 	case s.verb == VerbApply:
 		sections := w.sections(mapped(s.objects, func(d declared) Object { return d.object }))
 		target = flowMap(mapped(sections, func(s section) string { return s.key + ": " + flowList(s.items) }))
-	case s.verb == VerbCreate && keptManifest(s.objects[0].object) != nil:
+	case s.verb == VerbCreate && s.objects[0].object.kept() != nil:
 		target = w.object(s.objects[0].object)
 	case s.verb == VerbCreate:
 		object := w.form(s.objects[0].object)
 		object.namespace = DefaultNamespace // the target gives it
-		pairs = objectFields[object.kind].write(&object, &blankObject)
+		pairs = object.kind.created.write(&object, &blankObject)
 	}
 	return slices.Concat([]string{string(s.verb) + ": " + target}, pairs, writeChanges(s.changes), writeWants(s.wants))
 }

@@ -4,27 +4,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/intstr"
 )
-
-// Kind is a kind of object, as a reference spells it. A kind with no model is
-// its lower-case name, followed by ".GROUP" unless it is in the core group.
-type Kind string
-
-// The modelled kinds.
-const (
-	KindPod                   Kind = "pod"
-	KindReplicationController Kind = "rc"
-	KindReplicaSet            Kind = "rs"
-	KindDeployment            Kind = "deployment"
-	KindService               Kind = "service"
-	KindNode                  Kind = "node"
-)
-
-// Kinds lists the modelled kinds.
-func Kinds() []Kind {
-	return []Kind{KindPod, KindReplicationController, KindReplicaSet, KindDeployment, KindService, KindNode}
-}
 
 // DefaultNamespace is the namespace of a namespaced object that names none.
 const DefaultNamespace = "default"
@@ -46,7 +26,10 @@ func (r Ref) String() string {
 // Object is a [Node], [Pod], [ReplicaSet], [Deployment], [Service] or [Other].
 type Object interface {
 	Ref() Ref
-	isObject()
+	// flatten fills in the fields of the shortest form that gives the object.
+	flatten(*objectForm)
+	// kept is the object's Manifest, if it has one.
+	kept() Manifest
 }
 
 // Source is where a kubelet learns of a pod.
@@ -72,17 +55,6 @@ const (
 	DefaultGrace   = 30 * time.Second
 )
 
-// Node is a machine with a kubelet.
-type Node struct {
-	Name     string
-	Sources  []Source
-	Capacity Resources
-	MaxPods  int
-	Labels   labels.Set
-	// Unschedulable keeps the scheduler from placing pods here.
-	Unschedulable bool
-}
-
 // Template is what the models know of a pod's definition.
 type Template struct {
 	Labels       labels.Set
@@ -102,74 +74,6 @@ type Template struct {
 // reader that asks, since it may hold secrets.
 type Manifest []byte
 
-// Pod is a pod that no controller owns.
-type Pod struct {
-	Namespace, Name string
-	// Node is empty for a pod that the scheduler places.
-	Node     string
-	Source   Source
-	Template Template
-	Manifest Manifest
-}
-
-// Workload is what ReplicaSets and Deployments have in common.
-type Workload struct {
-	Namespace, Name string
-	Replicas        int
-	// Selector matches Template.Labels.
-	Selector        labels.Selector
-	Template        Template
-	MinReadySeconds int
-	// Placement names the nodes of the first pods at the start. The rest are
-	// spread.
-	Placement []string
-	Manifest  Manifest
-}
-
-// ReplicaSet is a ReplicaSet or a ReplicationController.
-type ReplicaSet struct {
-	Workload
-	Kind Kind // KindReplicaSet or KindReplicationController
-}
-
-// Strategy is how a Deployment replaces its pods.
-type Strategy string
-
-// The strategies.
-const (
-	RollingUpdate Strategy = "RollingUpdate"
-	Recreate      Strategy = "Recreate"
-)
-
-// Deployment rolls its pods from one template to the next.
-type Deployment struct {
-	Workload
-	Strategy                 Strategy
-	MaxSurge, MaxUnavailable intstr.IntOrString
-	Paused                   bool
-	RevisionHistoryLimit     int
-	// History holds the templates of earlier revisions, oldest first.
-	History []Template
-}
-
-// ServiceType says whether a Service needs a load balancer.
-type ServiceType string
-
-// The types of Service.
-const (
-	LoadBalancer ServiceType = "LoadBalancer"
-	ClusterIP    ServiceType = "ClusterIP"
-	NodePort     ServiceType = "NodePort"
-)
-
-// Service is a Service, of which only the load balancer is modelled.
-type Service struct {
-	Namespace, Name string
-	Port            int32
-	Type            ServiceType
-	Manifest        Manifest
-}
-
 // Other is an object of a kind with no model, such as a custom resource. Only a
 // reader that keeps manifests yields one.
 type Other struct {
@@ -179,26 +83,8 @@ type Other struct {
 }
 
 // Ref implements [Object].
-func (n Node) Ref() Ref { return Ref{Kind: KindNode, Name: n.Name} }
-
-// Ref implements [Object].
-func (p Pod) Ref() Ref { return Ref{KindPod, p.Namespace, p.Name} }
-
-// Ref implements [Object].
-func (r ReplicaSet) Ref() Ref { return Ref{r.Kind, r.Namespace, r.Name} }
-
-// Ref implements [Object].
-func (d Deployment) Ref() Ref { return Ref{KindDeployment, d.Namespace, d.Name} }
-
-// Ref implements [Object].
-func (s Service) Ref() Ref { return Ref{KindService, s.Namespace, s.Name} }
-
-// Ref implements [Object].
 func (o Other) Ref() Ref { return Ref{o.Kind, o.Namespace, o.Name} }
 
-func (Node) isObject()       {}
-func (Pod) isObject()        {}
-func (ReplicaSet) isObject() {}
-func (Deployment) isObject() {}
-func (Service) isObject()    {}
-func (Other) isObject()      {}
+// An Other has no form of simrun's own: its manifest stands for it.
+func (Other) flatten(*objectForm) {}
+func (o Other) kept() Manifest    { return o.Manifest }

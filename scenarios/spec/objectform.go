@@ -1,10 +1,8 @@
 package spec
 
 import (
+	"cmp"
 	"maps"
-	"slices"
-	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/labels"
@@ -13,7 +11,7 @@ import (
 
 // objectForm is an object of any modelled kind, as flat as a file gives it.
 type objectForm struct {
-	kind            Kind
+	kind            *kindForm // nil in a form that is not a whole object
 	namespace, name string
 
 	// template also holds a node's labels, and its capacity as Requests. A workload's
@@ -68,125 +66,46 @@ func (r *reader) failWith(d declared, field, format string, args ...any) {
 }
 
 // readObjects reads one item of a list of objects, which for nodes may stand for many.
-// An empty kind is the item's to give.
-func (r *reader) readObjects(n *yaml.Node, kind Kind) []declared {
+// A nil kind is the item's to give.
+func (r *reader) readObjects(n *yaml.Node, kind *kindForm) []declared {
 	form, m := blankObject, record{node: n}
-	if isMapping(n) {
+	switch bare := unalias(n); {
+	case isMapping(n):
 		m, _ = r.keywords(n, "")
 		var others []string
-		if kind == "" {
-			if m.get("kind") == nil {
-				r.fail(n, `an item of objects needs "kind"`)
-			} else {
-				kind, others = kindValue.read(r, m.get("kind")), []string{"kind"}
-			}
+		if kind == nil {
+			kind, others = r.readKind(m), []string{"kind"}
 		}
-		if kind != "" {
-			listedFields[kind].read(r, m, kindPhrase(kind), &form, others...)
+		if kind != nil {
+			kind.listed.read(r.yamlReader, m, kind.phrase, &form, others...)
 		}
-	} else if bare := unalias(n); kind != "" && bare.Tag == "!!str" {
-		form.name = nameValue.read(r, n)
-	} else if kind == KindNode && bare.Tag == "!!int" {
+	case kind != nil && bare.Tag == "!!str":
+		form.name = nameValue.read(r.yamlReader, n)
+	case kind == nodeKind && bare.Tag == "!!int":
 		r.fail(n, "for %[1]s nodes, write {name: node, count: %[1]s}", clip(bare.Value, quoteWidth))
-	} else {
+	default:
 		r.mismatch(n, "a mapping such as {name: web}")
 	}
-	if form.kind = kind; form.name == "" || m.get("count") != nil && kind == KindNode && form.count == 0 {
+	if form.name == "" || m.get("count") != nil && kind == nodeKind && form.count == 0 {
 		r.partial = true
 		return nil
 	}
-	return r.build(form, m)
+	form.kind = kind
+	return r.declare(form, m)
 }
 
-func kindPhrase(kind Kind) string {
-	if kind == KindReplicaSet || kind == KindReplicationController {
-		return "an " + string(kind)
-	}
-	return "a " + string(kind)
-}
-
-// build checks a form, and makes the objects that it stands for.
-func (r *reader) build(form objectForm, m record) []declared {
-	if form.kind == KindNode {
-		return r.buildNodes(form, m)
-	}
-	object := form.object()
-	if form.source != SourceAPI && form.source != "" && m.get("node") == nil {
-		r.fail(m.at("source"), `a static pod needs "node": the scheduler places only pods from the API`)
-	}
-	if w, ok := workloadOf(object); ok && !w.Selector.Matches(w.Template.Labels) {
-		r.fail(m.at("selector"), "selector %s does not match the labels %s", quote(w.Selector.String()), quote(w.Template.Labels.String()))
-	} else if ok && w.Selector.Empty() {
-		r.fail(m.at("labels"), "%s needs at least one label to select its pods by", kindPhrase(form.kind))
-	}
-	if form.kind == KindDeployment {
-		r.checkBounds(form, m)
-	}
-	return []declared{{object: object, at: m}}
-}
-
-func (r *reader) buildNodes(form objectForm, m record) []declared {
-	if m.get("sources") != nil && len(form.sources) == 0 {
-		r.fail(m.at("sources"), "a node needs at least one source")
-	}
-	form.sources = slices.DeleteFunc(form.sources, func(s Source) bool { return s == "" })
-	if form.count == 0 {
-		return []declared{{object: form.object(), at: m}}
-	}
-	if r.clusterNodes += form.count; r.clusterNodes > maxClusterNodes {
-		r.fail(m.at("count"), tooManyNodes, r.clusterNodes, maxClusterNodes)
-		r.partial = true
+// readKind is the kind that an item gives, or nil after a problem.
+func (r *reader) readKind(m record) *kindForm {
+	if m.get("kind") == nil {
+		r.fail(m.node, `an item of objects needs "kind"`)
 		return nil
 	}
-	stem := form.name + "-"
-	if _, err := parseName(stem + strconv.Itoa(form.count)); !r.check(m.at("name"), err) {
-		return nil
-	}
-	nodes := make([]declared, form.count)
-	for i := range nodes {
-		form.name = stem + strconv.Itoa(i+1)
-		nodes[i] = declared{object: form.object(), at: m}
-	}
-	return nodes
+	return kindValue.read(r.yamlReader, m.get("kind")).form()
 }
 
-// checkBounds stands for ValidateDeploymentStrategy. m gives the fields that led to
-// the form's values.
-func (r *reader) checkBounds(form objectForm, m record) {
-	amount := func(bound intstr.IntOrString) int {
-		n, _ := strconv.Atoi(strings.TrimSuffix(bound.String(), "%"))
-		return n
-	}
-	given := m.get("maxUnavailable")
-	if given == nil {
-		given = m.get("maxSurge")
-	}
-	switch {
-	case given == nil:
-	case form.strategy == Recreate:
-		r.fail(given, "maxSurge and maxUnavailable are for the strategy RollingUpdate, not Recreate")
-	case form.maxUnavailable.Type == intstr.String && amount(form.maxUnavailable) > 100:
-		r.fail(given, "maxUnavailable cannot be above 100%%")
-	case amount(form.maxSurge) == 0 && amount(form.maxUnavailable) == 0:
-		r.fail(given, "maxSurge and maxUnavailable cannot both be 0, or a rollout could take no step")
-	}
-}
-
-func (f objectForm) object() Object {
-	switch f.kind {
-	case KindNode:
-		return Node{f.name, f.sources, f.template.Requests, f.maxPods, f.podTemplate(nil).Labels, f.unschedulable}
-	case KindPod:
-		return Pod{Namespace: f.namespace, Name: f.name, Node: f.node, Source: f.source, Template: f.podTemplate(nil)}
-	case KindService:
-		return Service{Namespace: f.namespace, Name: f.name, Port: f.port, Type: f.serviceType}
-	case KindDeployment:
-		w := f.workload()
-		history := mapped(f.history, func(old objectForm) Template { return old.podTemplate(w.Template.Labels) })
-		return Deployment{w, f.strategy, f.maxSurge, f.maxUnavailable, f.paused, f.historyLimit, history}
-	default:
-		return ReplicaSet{f.workload(), f.kind}
-	}
+// declare builds the objects of a form that was read from m.
+func (r *reader) declare(form objectForm, m record) []declared {
+	return mapped(form.kind.build(r, form, m), func(o Object) declared { return declared{object: o, at: m} })
 }
 
 // podTemplate is the template, with these labels if none were given.
@@ -204,76 +123,12 @@ func (f objectForm) podTemplate(implied labels.Set) Template {
 	return t
 }
 
-// impliedLabels is a workload's labels if it gives none.
-func (f objectForm) impliedLabels() labels.Set {
-	if f.selector != nil {
-		set, _ := equalities(f.selector)
-		return set
-	}
-	return labels.Set{"app": f.name}
-}
-
-func (f objectForm) workload() Workload {
-	w := Workload{
-		Namespace: f.namespace, Name: f.name, Replicas: f.replicas, Selector: f.selector,
-		Template: f.podTemplate(f.impliedLabels()), MinReadySeconds: f.minReadySeconds, Placement: f.placement,
-	}
-	if w.Selector == nil {
-		w.Selector = labels.SelectorFromValidatedSet(w.Template.Labels)
-	}
-	return w
-}
-
-func workloadOf(object Object) (Workload, bool) {
-	switch o := object.(type) {
-	case ReplicaSet:
-		return o.Workload, true
-	case Deployment:
-		return o.Workload, true
-	}
-	return Workload{}, false
-}
-
 // formOf is the shortest form that gives a modelled object.
 func formOf(object Object) objectForm {
 	f, ref := blankObject, object.Ref()
-	if f.kind, f.name = ref.Kind, ref.Name; ref.Namespace != "" {
-		f.namespace = ref.Namespace
-	}
-	if w, ok := workloadOf(object); ok {
-		f.setWorkload(w)
-	}
-	switch o := object.(type) {
-	case Node:
-		f.sources, f.template.Requests, f.maxPods, f.unschedulable = o.Sources, o.Capacity, o.MaxPods, o.Unschedulable
-		f.setLabels(o.Labels, nil)
-	case Pod:
-		f.node, f.source, f.template = o.Node, o.Source, o.Template
-		f.setLabels(o.Template.Labels, nil)
-	case Service:
-		f.port, f.serviceType = o.Port, o.Type
-	case Deployment:
-		f.strategy, f.paused, f.historyLimit = o.Strategy, o.Paused, o.RevisionHistoryLimit
-		if o.Strategy != Recreate {
-			f.maxSurge, f.maxUnavailable = o.MaxSurge, o.MaxUnavailable
-		}
-		f.history = mapped(o.History, func(t Template) objectForm {
-			old := objectForm{template: t}
-			old.setLabels(t.Labels, o.Template.Labels)
-			return old
-		})
-	}
+	f.kind, f.namespace, f.name = ref.Kind.form(), cmp.Or(ref.Namespace, DefaultNamespace), ref.Name
+	object.flatten(&f)
 	return f
-}
-
-func (f *objectForm) setWorkload(w Workload) {
-	f.replicas, f.template, f.minReadySeconds, f.placement = w.Replicas, w.Template, w.MinReadySeconds, w.Placement
-	if w.Selector != nil {
-		if set, only := equalities(w.Selector); !only || !maps.Equal(set, w.Template.Labels) {
-			f.selector = w.Selector
-		}
-	}
-	f.setLabels(w.Template.Labels, f.impliedLabels())
 }
 
 // setLabels leaves out labels that go without saying.

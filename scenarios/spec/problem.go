@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -15,7 +13,6 @@ import (
 
 const (
 	excerptWidth = 120 // characters of a source line that an error shows
-	quoteWidth   = 60  // characters of a value that a message repeats
 	maxShown     = 200 // problems that one error spells out
 )
 
@@ -101,32 +98,6 @@ func excerpt(line []byte, column int) (before, after string) {
 		left = append([]rune{'…'}, left[len(left)-room:]...)
 	}
 	return printable(string(left)), printable(clip(string(right), excerptWidth+1-len(left)))
-}
-
-// clip shortens text to a number of characters.
-func clip(text string, width int) string {
-	for i := range text {
-		if width--; width < 0 {
-			return text[:i] + "…"
-		}
-	}
-	return text
-}
-
-// quote is a user's value as a message repeats it.
-func quote(text string) string { return strconv.Quote(clip(text, quoteWidth)) }
-
-// printable escapes whatever a terminal would obey rather than show.
-func printable(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if unicode.IsGraphic(r) {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
-	}
-	return b.String()
 }
 
 // problems is everything that is wrong with some input. If not empty, it is an error.

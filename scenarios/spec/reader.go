@@ -6,26 +6,20 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// reader turns one file's YAML into drafts. It notes each problem and carries on,
+// yamlReader reads values from one file's YAML. It notes each problem and carries on,
 // so that all can be listed at once.
-type reader struct {
-	file *textFile
-	options
-	found     problems
-	manifests manifestReader
-
-	clusterNodes int // read so far, counted before they are made
-	// partial means that some declarations could not be read, so a name that is
-	// missing may not be the user's mistake.
-	partial bool
+type yamlReader struct {
+	file  *textFile
+	found problems
 }
 
-func (r *reader) fail(n *yaml.Node, format string, args ...any) {
+// fail notes a problem with n.
+func (r *yamlReader) fail(n *yaml.Node, format string, args ...any) {
 	r.found = append(r.found, r.file.problemIn(n, format, args...))
 }
 
 // check notes err, if there is one, and reports whether all is well.
-func (r *reader) check(n *yaml.Node, err error) bool {
+func (r *yamlReader) check(n *yaml.Node, err error) bool {
 	if err != nil {
 		r.fail(n, "%v", err)
 	}
@@ -33,7 +27,7 @@ func (r *reader) check(n *yaml.Node, err error) bool {
 }
 
 // mismatch notes that n has the wrong shape.
-func (r *reader) mismatch(n *yaml.Node, want string) {
+func (r *yamlReader) mismatch(n *yaml.Node, want string) {
 	found := quote(unalias(n).Value)
 	switch {
 	case isNull(n):
@@ -49,7 +43,7 @@ func (r *reader) mismatch(n *yaml.Node, want string) {
 func isMapping(n *yaml.Node) bool { return unalias(n).Kind == yaml.MappingNode }
 
 // scalar is n's text as typed, whatever type YAML would give it.
-func (r *reader) scalar(n *yaml.Node, want string) (string, bool) {
+func (r *yamlReader) scalar(n *yaml.Node, want string) (string, bool) {
 	if unalias(n).Kind != yaml.ScalarNode || isNull(n) {
 		r.mismatch(n, want)
 		return "", false
@@ -96,18 +90,18 @@ func (m record) at(name string) *yaml.Node {
 }
 
 // keywords reads a mapping whose keys are keywords, so that letter case is ignored.
-func (r *reader) keywords(n *yaml.Node, want string) (record, bool) {
+func (r *yamlReader) keywords(n *yaml.Node, want string) (record, bool) {
 	return r.record(n, want, strings.ToLower)
 }
 
 // dictionary reads a mapping whose keys are the user's own.
-func (r *reader) dictionary(n *yaml.Node, want string) []keyed {
+func (r *yamlReader) dictionary(n *yaml.Node, want string) []keyed {
 	m, _ := r.record(n, want, func(key string) string { return key })
 	return m.entries
 }
 
 // record reads a mapping in which two keys are the same if their identities are.
-func (r *reader) record(n *yaml.Node, want string, identity func(string) string) (record, bool) {
+func (r *yamlReader) record(n *yaml.Node, want string, identity func(string) string) (record, bool) {
 	if !isMapping(n) {
 		r.mismatch(n, want)
 		return record{node: n}, false
@@ -139,4 +133,27 @@ func (r *reader) record(n *yaml.Node, want string, identity func(string) string)
 		}
 	}
 	return m, true
+}
+
+// jsonObject is a mapping as encoding/json would hold it.
+func (r *yamlReader) jsonObject(entries []keyed) map[string]any {
+	object := map[string]any{}
+	for _, e := range entries {
+		object[e.name] = r.jsonValue(e.value)
+	}
+	return object
+}
+
+func (r *yamlReader) jsonValue(n *yaml.Node) (value any) {
+	switch bare := unalias(n); {
+	case bare.Kind == yaml.MappingNode:
+		return r.jsonObject(r.dictionary(n, ""))
+	case bare.Kind == yaml.SequenceNode:
+		return append([]any{}, mapped(bare.Content, r.jsonValue)...)
+	case bare.Tag == "!!null", bare.Tag == "!!bool", bare.Tag == "!!int", bare.Tag == "!!float":
+		r.check(n, bare.Decode(&value))
+		return value
+	default:
+		return bare.Value
+	}
 }

@@ -9,9 +9,9 @@ import (
 
 const needsGoTest = "needs a Go test with the package model/operator"
 
-var refValue = codec[Ref]{typed("string"), readRef, func(ref Ref) string { return flowText(ref.String()) }}
+func writeRef(ref Ref) string { return flowText(ref.String()) }
 
-func readRef(r *reader, n *yaml.Node) Ref {
+func (r *reader) readRef(n *yaml.Node) Ref {
 	text, ok := r.scalar(n, "an object such as pod/web")
 	if !ok {
 		return Ref{}
@@ -34,12 +34,13 @@ func (o *options) parseRef(text string) (ref Ref, err error) {
 	if ref.Name, err = parseName(parts[len(parts)-1]); err != nil {
 		return ref, err
 	}
+	namespaced := ref.Kind.namespaced()
 	switch {
-	case ref.Kind == KindNode && len(parts) == 3:
-		err = fmt.Errorf("a node has no namespace: write node/%s", ref.Name)
+	case !namespaced && len(parts) == 3:
+		err = fmt.Errorf("%s has no namespace: write %s", ref.Kind.phrase(), ref)
 	case len(parts) == 3:
 		ref.Namespace, err = parseName(parts[1])
-	case ref.Kind != KindNode:
+	case namespaced:
 		ref.Namespace = DefaultNamespace
 	}
 	return ref, err

@@ -190,8 +190,12 @@ func (x *resolver) checkSteps() {
 	for i := range x.form.steps {
 		s := &x.form.steps[i]
 		x.resolveTrigger(&s.trigger)
-		switch form := findVerb(s.verb); {
-		case form == nil, s.verb == VerbCreate:
+		form := findVerb(s.verb)
+		if form == nil {
+			continue
+		}
+		switch {
+		case s.verb == VerbCreate:
 		case s.verb == VerbApply:
 			x.refuseDuplicates(s.objects)
 		case form.targets != 0:
@@ -201,8 +205,8 @@ func (x *resolver) checkSteps() {
 		case s.ref.Name != "":
 			x.resolveRef(s.at.at(string(s.verb)), &s.ref)
 		}
-		if s.verb == VerbCorrupt {
-			x.checkStatic(s)
+		if form.check != nil {
+			form.check(x, s)
 		}
 		if s.verb == VerbSet && s.ref.Kind == KindDeployment {
 			sets = append(sets, s)
@@ -224,24 +228,13 @@ func (x *resolver) resolveRef(n *yaml.Node, ref *Ref) {
 	}
 	advice := x.suggest(name, func() []string { return slices.Sorted(maps.Keys(x.known)) })
 	if ref.Kind == KindPod && !strings.HasSuffix(advice, "?") && x.known["pod/"+ref.Name] == nil {
-		for _, kind := range []Kind{KindReplicationController, KindReplicaSet, KindDeployment} {
+		for _, kind := range workloadKinds {
 			if owner := (Ref{kind, ref.Namespace, ref.Name}).String(); x.known[owner] != nil {
 				advice = "; for one of a workload's pods, write pod with \"of: " + owner + "\""
 			}
 		}
 	}
 	x.fail(n, "unknown object %s%s", quote(name), advice)
-}
-
-func (x *resolver) checkStatic(s *stepForm) {
-	definitions := x.known[s.ref.String()]
-	static := func(o Object) bool {
-		pod, _ := o.(Pod)
-		return pod.Source != SourceAPI
-	}
-	if len(definitions) > 0 && !slices.ContainsFunc(definitions, static) {
-		x.fail(s.at.at(string(s.verb)), "corrupt takes a static pod, and %s comes from the API", s.ref)
-	}
 }
 
 // checkSetBounds follows each Deployment through its set steps in order of time, and

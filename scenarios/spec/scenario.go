@@ -75,32 +75,3 @@ func (i Image) Settings(base Settings) Settings {
 	}
 	return base
 }
-
-// Invariant names a property that a run can break. Names that start with
-// "user/" belong to users' own checks.
-type Invariant string
-
-// The invariants of simrun/v1.
-const (
-	NoPrematureKill Invariant = "no-premature-kill"
-	NoExcessDelete  Invariant = "no-excess-delete"
-	NoSurplusPods   Invariant = "no-surplus-pods"
-	RolloutBounds   Invariant = "rollout-bounds"
-	NoStall         Invariant = "no-stall"
-	CachesConverge  Invariant = "caches-converge"
-	NoLeak          Invariant = "no-leak"
-	Converges       Invariant = "converges"
-	Expectation     Invariant = "expect"
-)
-
-// Invariants lists the checks that a scenario gets by default.
-func Invariants() []Invariant {
-	return []Invariant{
-		NoPrematureKill, NoExcessDelete, NoSurplusPods, RolloutBounds,
-		NoStall, CachesConverge, NoLeak, Converges, Expectation,
-	}
-}
-
-// KnownInvariants lists every built-in check: the default ones, and any that
-// must be named to be checked.
-func KnownInvariants() []Invariant { return Invariants() }

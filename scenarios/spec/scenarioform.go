@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,8 +15,6 @@ const (
 	scenarioKind   = "Scenario"
 	defaultVariant = "default"
 )
-
-var scenarioMark = regexp.MustCompile(`(?i)apiVersion["']?\s*:\s*["']?simrun|kind["']?\s*:\s*["']?Scenario\b`)
 
 // scenarioForm is a file after parsing, before its names and defaults are resolved.
 type scenarioForm struct {
@@ -46,7 +43,7 @@ var blankScenario = scenarioForm{
 	base: variantForm{Variant: Variant{Name: defaultVariant, Era: Modern, Checks: Invariants()}},
 }
 
-var invariantsValue = setOf(scalarValue("an invariant", anyOf(enumOf(Invariants()), matching("^"+userPrefix+".")),
+var invariantsValue = setOf(scalarValue("an invariant", anyOf(enumOf(KnownInvariants()), matching("^"+userPrefix+".")),
 	ParseInvariant, func(i Invariant) string { return flowText(string(i)) }))
 
 // modeFields say how to run, at the top level and in a variant.
@@ -63,7 +60,7 @@ var variantFields = slices.Concat(table[Variant]{
 	bind("name", "Shown in results and reports", textValue, func(v *Variant) *string { return &v.Name }).needed(),
 }, modeFields)
 
-var variantValue = codec[variantForm]{schema: defined("variant"), read: func(r *reader, n *yaml.Node) (v variantForm) {
+var variantValue = codec[variantForm]{schema: defined("variant"), read: func(r *yamlReader, n *yaml.Node) (v variantForm) {
 	var ok bool
 	if v.at, ok = r.keywords(n, "a variant such as {name: old, era: before-2994}"); ok {
 		variantFields.read(r, v.at, "a variant", &v.Variant)
@@ -87,8 +84,8 @@ var headFields = slices.Concat(table[scenarioForm]{
 var scenarioFields = slices.Concat(headFields, table[scenarioForm]{
 	bind("images", "Start, ready and stop times by image", codec[[]Image]{schema: mappingOf(imageTimes.schema), read: readImages},
 		func(s *scenarioForm) *[]Image { return &s.images }),
-	bind("steps", "Actions, faults and expectations", codec[[]stepForm]{schema: oneOrMany(defined("step")), read: readSteps},
-		func(s *scenarioForm) *[]stepForm { return &s.steps }),
+	{name: "steps", help: "Actions, faults and expectations", schema: oneOrMany(defined("step")),
+		read: func(_ *yamlReader, n *yaml.Node, s *scenarioForm) { s.steps = s.reader.readSteps(n) }},
 	bind("variants", "The same story run several ways", listOf(variantValue), func(s *scenarioForm) *[]variantForm { return &s.variants }),
 }, within(inventoryFields, func(s *scenarioForm) *inventory { return &s.inventory }))
 
@@ -97,7 +94,7 @@ const extensionPrefix = "x-"
 
 func (r *reader) readScenario(root *yaml.Node) scenarioForm {
 	form := blankScenario
-	form.name = r.defaultName()
+	form.reader, form.name = r, r.defaultName()
 	form.at, _ = r.keywords(root, "a scenario")
 	form.at.entries = slices.DeleteFunc(form.at.entries, func(e keyed) bool { return strings.HasPrefix(strings.ToLower(e.name), extensionPrefix) })
 	for _, e := range form.at.entries {
@@ -106,7 +103,7 @@ func (r *reader) readScenario(root *yaml.Node) scenarioForm {
 			r.partial = r.partial || meant == "steps" || inventoryFields.find(meant) != nil
 		}
 	}
-	scenarioFields.read(r, form.at, "a scenario", &form)
+	scenarioFields.read(r.yamlReader, form.at, "a scenario", &form)
 	return form
 }
 
@@ -126,7 +123,7 @@ func overridesValue(what string, aliases []settingAlias) codec[[]Override] {
 		settings[a.key], _ = findSetting(a.setting)
 		schema.Properties[a.key], keyOf[a.setting] = settingSchema(settings[a.key]), a.key
 	}
-	read := func(r *reader, n *yaml.Node) (list []Override) {
+	read := func(r *yamlReader, n *yaml.Node) (list []Override) {
 		m, _ := r.keywords(n, "a mapping of "+keys[0]+" and the like")
 		for _, e := range m.entries {
 			key, err := parseKeyword(what, e.name, keys)
@@ -150,10 +147,10 @@ func overridesValue(what string, aliases []settingAlias) codec[[]Override] {
 		}
 		return flowMap(pairs)
 	}
-	return codec[[]Override]{schema, read, write}
+	return codec[[]Override]{schema: schema, read: read, write: write}
 }
 
-func readImages(r *reader, n *yaml.Node) []Image {
+func readImages(r *yamlReader, n *yaml.Node) []Image {
 	return mapped(r.dictionary(n, "images such as {v2: {ready: never}}"), func(e keyed) Image {
 		image := Image{Name: imageValue.read(r, e.key)}
 		if !isNull(e.value) {

@@ -1,12 +1,11 @@
 package spec
 
 import (
-	"math"
 	"time"
 )
 
 // Never is the duration of something that does not happen.
-const Never time.Duration = math.MaxInt64
+const Never time.Duration = never
 
 // Timing is a range of durations, drawn from at each use. Both ends are Never
 // for "never".

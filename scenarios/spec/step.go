@@ -32,7 +32,7 @@ type Action interface {
 // Verb names a kind of action.
 type Verb string
 
-// The verbs of actions, then of faults.
+// The verbs of actions. [Faults] lists the others.
 const (
 	VerbCreate   Verb = "create"
 	VerbSet      Verb = "set"
@@ -40,17 +40,6 @@ const (
 	VerbRollback Verb = "rollback"
 	VerbApply    Verb = "apply"
 	VerbExpect   Verb = "expect"
-
-	VerbRestart    Verb = "restart"
-	VerbDelay      Verb = "delay"
-	VerbDisconnect Verb = "disconnect"
-	VerbPause      Verb = "pause"
-	VerbOutage     Verb = "outage"
-	VerbFail       Verb = "fail"
-	VerbCrash      Verb = "crash"
-	VerbDrop       Verb = "drop"
-	VerbStale      Verb = "stale"
-	VerbCorrupt    Verb = "corrupt"
 )
 
 // Selection is one named object or, if Count is above zero, that many active
@@ -106,51 +95,6 @@ type Expect struct {
 	Object Ref
 	Wants  []Want
 }
-
-// Field is a field of an object's summary.
-type Field string
-
-// The fields of summaries.
-const (
-	FieldReplicas    Field = "replicas"
-	FieldRunning     Field = "running"
-	FieldReady       Field = "ready"
-	FieldStarts      Field = "starts"
-	FieldImages      Field = "images"
-	FieldMinReady    Field = "minReady"
-	FieldPeakPods    Field = "peakPods"
-	FieldCreated     Field = "created"
-	FieldDeleted     Field = "deleted"
-	FieldRevisions   Field = "revisions"
-	FieldScaleWrites Field = "scaleWrites"
-	FieldBalancers   Field = "balancers"
-)
-
-// Want is a [WantCount], [WantImage], [WantRevision] or [WantScaleWrites].
-type Want interface{ isWant() }
-
-// WantCount expects a value of a field that is a single number.
-type WantCount struct {
-	Field Field
-	Count int
-}
-
-// WantImage expects so many running instances of an image.
-type WantImage struct {
-	Image string
-	Count int
-}
-
-// WantRevision expects the spec replicas of one revision's ReplicaSet.
-type WantRevision struct{ Revision, Replicas int }
-
-// WantScaleWrites expects the whole list of [revision, replicas] writes.
-type WantScaleWrites [][2]int
-
-func (WantCount) isWant()       {}
-func (WantImage) isWant()       {}
-func (WantRevision) isWant()    {}
-func (WantScaleWrites) isWant() {}
 
 // Verb implements [Action].
 func (Create) Verb() Verb { return VerbCreate }

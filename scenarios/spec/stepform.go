@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -13,8 +12,9 @@ import (
 
 // stepForm is a step, as flat as a file gives it.
 type stepForm struct {
-	at   record
-	verb Verb // empty if the step could not be read
+	reader *reader // of the file that it is in; nil for a step that is being written
+	at     record
+	verb   Verb // empty if the step could not be read
 
 	start, after time.Duration
 	trigger      triggerForm
@@ -70,7 +70,7 @@ var (
 	}
 )
 
-func readTrigger(r *reader, n *yaml.Node) triggerForm {
+func readTrigger(r *yamlReader, n *yaml.Node) triggerForm {
 	t := triggerForm{blankTrigger, record{node: n}}
 	if isMapping(n) {
 		t.at, _ = r.keywords(n, "")
@@ -81,7 +81,7 @@ func readTrigger(r *reader, n *yaml.Node) triggerForm {
 	return t
 }
 
-func readSteps(r *reader, n *yaml.Node) []stepForm {
+func (r *reader) readSteps(n *yaml.Node) []stepForm {
 	items := listItems(n)
 	if len(items) > maxSteps {
 		r.fail(items[maxSteps], "%d steps are above the limit of %d", len(items), maxSteps)
@@ -91,9 +91,10 @@ func readSteps(r *reader, n *yaml.Node) []stepForm {
 }
 
 func (r *reader) readStep(n *yaml.Node) stepForm {
+	at, ok := r.keywords(n, "a step such as {at: 30s, restart: scheduler}")
 	s := blankStep
-	var ok bool
-	if s.at, ok = r.keywords(n, "a step such as {at: 30s, restart: scheduler}"); !ok {
+	s.reader, s.at = r, at
+	if !ok {
 		return s
 	}
 	timing, rest := record{node: n}, record{node: n}
@@ -128,7 +129,7 @@ func (r *reader) readStep(n *yaml.Node) stepForm {
 }
 
 func (r *reader) readTiming(timing, rest record, s *stepForm) {
-	timingFields.read(r, timing, "a step", s)
+	timingFields.read(r.yamlReader, timing, "a step", s)
 	switch when, after := timing.get("when"), timing.get("after"); {
 	case when == nil && after != nil:
 		r.fail(after, `"after" postpones a "when"; for a fixed time, use "at"`)
@@ -144,10 +145,10 @@ func (r *reader) readTiming(timing, rest record, s *stepForm) {
 // missingVerb blames the key that is most likely to be a misspelt verb, and returns
 // the verb that was probably meant.
 func (r *reader) missingVerb(rest record) Verb {
-	verbs := mapped(verbForms, func(v verbForm) Verb { return v.verb })
+	verbs := verbsOf(verbForms)
 	for _, e := range rest.entries {
 		if !slices.ContainsFunc(verbForms, func(v verbForm) bool { return v.parameters.find(e.name) != nil }) {
-			if meant, near := suggest.Related(e.name, verbs); near || deploymentFields.find(e.name) == nil && podFields.find(e.name) == nil {
+			if meant, near := suggest.Related(e.name, verbs); near || deploymentKind.created.find(e.name) == nil && podKind.created.find(e.name) == nil {
 				r.check(e.key, unknown("verb", e.name, verbs))
 				return Verb(meant)
 			}
@@ -159,7 +160,7 @@ func (r *reader) missingVerb(rest record) Verb {
 
 // step is the form's meaning, once its names are resolved.
 func (s *stepForm) step() Step {
-	step := Step{Line: s.at.node.Line, At: s.start, Action: s.action()}
+	step := Step{Line: s.at.node.Line, At: s.start, Action: findVerb(s.verb).action(s)}
 	if s.trigger.Event != "" {
 		trigger := s.trigger.Trigger
 		step.When = &trigger
@@ -167,74 +168,22 @@ func (s *stepForm) step() Step {
 	return step
 }
 
-func (s *stepForm) action() Action {
-	selection := Selection{Ref: s.ref}
-	if s.of != (Ref{}) {
-		selection = Selection{s.of, s.count, s.pick == pickNewest}
-	}
-	switch s.verb {
-	case VerbCreate:
-		return Create{s.objects[0].object}
-	case VerbSet:
-		return Set{selection, s.changes}
-	case VerbDelete:
-		return Delete{selection, s.force, s.cascade}
-	case VerbRollback:
-		return Rollback{s.ref, s.revision}
-	case VerbApply:
-		return Apply{s.path, mapped(s.objects, func(d declared) Object { return d.object })}
-	case VerbExpect:
-		return Expect{s.ref, s.wants}
-	case VerbFail:
-		return Fail{s.pattern, s.request, s.resource, s.count, s.applied}
-	case VerbCrash:
-		return Crash{selection}
-	case VerbDrop:
-		return Drop{s.pattern, s.event, s.count}
-	case VerbStale:
-		return Stale{s.pattern, s.by, s.lasts}
-	case VerbCorrupt:
-		return Corrupt{s.ref, s.lasts}
-	default:
-		return Disruption{s.verb, s.pattern, s.lasts}
-	}
-}
-
-// stepFormOf is the inverse of action.
+// stepFormOf is the form that gives an action.
 func stepFormOf(action Action) stepForm {
 	s := blankStep
 	s.verb = action.Verb()
-	switch a := action.(type) {
-	case Create:
-		s.ref, s.objects = a.Object.Ref(), []declared{{object: a.Object}}
-	case Set:
-		s.selects(a.Target)
-		s.changes = a.Changes
-	case Delete:
-		s.selects(a.Target)
-		s.force, s.cascade = a.Force, cmp.Or(a.Cascade, Background)
-	case Rollback:
-		s.ref, s.revision = a.Deployment, a.Revision
-	case Apply:
-		s.objects = mapped(a.Objects, func(o Object) declared { return declared{object: o} })
-	case Expect:
-		s.ref, s.wants = a.Object, a.Wants
-	case Fail:
-		s.pattern, s.request, s.resource, s.count, s.applied = a.Process, a.Request, a.Resource, a.Count, a.Applied
-	case Crash:
-		s.selects(a.Pods)
-	case Drop:
-		s.pattern, s.event, s.count = a.Feed, a.Event, a.Count
-	case Stale:
-		s.pattern, s.by, s.lasts = a.Feed, a.By, a.For
-	case Corrupt:
-		s.ref, s.lasts = a.Pod, a.For
-	case Disruption:
-		s.pattern, s.lasts = a.Target, a.For
-	}
+	findVerb(s.verb).flatten(action, &s)
 	return s
 }
 
+func (s *stepForm) selection() Selection {
+	if s.of == (Ref{}) {
+		return Selection{Ref: s.ref}
+	}
+	return Selection{s.of, s.count, s.pick == pickNewest}
+}
+
+// selects is the inverse of selection.
 func (s *stepForm) selects(selection Selection) {
 	if selection.Count == 0 {
 		s.ref = selection.Ref

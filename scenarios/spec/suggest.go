@@ -2,7 +2,9 @@ package spec
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
+	"unicode"
 
 	"example.com/simrun/internal/suggest"
 )
@@ -46,14 +48,36 @@ func parseKeyword[T ~string](what, text string, choices []T) (T, error) {
 	return "", unknown(what, text, choices)
 }
 
-// mapped is f of each item. It is nil if there are none.
-func mapped[A, B any](items []A, f func(A) B) []B {
-	if len(items) == 0 {
-		return nil
+// quoteWidth is how many characters of a value a message repeats.
+const quoteWidth = 60
+
+// clip shortens text to a number of characters.
+func clip(text string, width int) string {
+	for i := range text {
+		if width--; width < 0 {
+			return text[:i] + "…"
+		}
 	}
-	results := make([]B, len(items))
-	for i, item := range items {
-		results[i] = f(item)
+	return text
+}
+
+// quote is a user's value as a message repeats it.
+func quote(text string) string { return strconv.Quote(clip(text, quoteWidth)) }
+
+// printable escapes whatever a terminal would obey rather than show.
+func printable(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
 	}
-	return results
+	return b.String()
+}
+
+// isPrintable reports whether a terminal would show all of text.
+func isPrintable(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) })
 }

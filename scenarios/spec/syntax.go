@@ -24,6 +24,9 @@ var (
 
 // syntaxProblem places the parser's error, and adds the likely cause.
 func (f *textFile) syntaxProblem(err error) problem {
+	if p, found := f.unreadable(); found {
+		return p
+	}
 	parts := syntaxMessage.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
 	line, message := max(line, 1), parts[2]
@@ -53,6 +56,21 @@ func (f *textFile) syntaxProblem(err error) problem {
 		message += `; check the indentation, and quote a value that holds ": "`
 	}
 	return f.problemAt(line, utf8.RuneCount(text[:at])+1, "%s", message)
+}
+
+// unreadable finds the first character that no YAML may hold.
+func (f *textFile) unreadable() (problem, bool) {
+	for i := 0; i < len(f.text); {
+		r, size := utf8.DecodeRune(f.text[i:])
+		switch {
+		case r == utf8.RuneError && size == 1:
+			return f.problemAtByte(i, "byte 0x%X is not UTF-8: save the file as UTF-8 or UTF-16", f.text[i]), true
+		case r < ' ' && r != '\n' && r != '\t', r >= 0x7f && r < 0xa0 && r != 0x85:
+			return f.problemAtByte(i, "control character %U is not allowed in YAML or JSON", r), true
+		}
+		i += size
+	}
+	return problem{}, false
 }
 
 // faultyLine is the line that brings a syntax error about. The parser names only the

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -44,14 +45,10 @@ const kubeletPart, operatorPart, loopPart, workersPart = "kubelet", "operator", 
 // controlPlane maps the targets that every scenario has to their classes.
 var controlPlane = func() map[string]targetClass {
 	targets := map[string]targetClass{APIServer: serverTarget, "scenario": eventTarget}
-	for _, process := range []string{Scheduler, ReplicaSetController, DeploymentController, ServiceController, GarbageCollector} {
-		names := []string{process, ControllerManager}
-		if process == Scheduler {
-			names = names[:1]
-		}
-		for _, name := range names {
+	for _, process := range processTable {
+		for _, name := range []string{process.name, cmp.Or(process.partOf, process.name)} {
 			targets[name], targets[name+"/"+workersPart] = processTarget, workerTarget
-			for _, resource := range Feeds(process) {
+			for _, resource := range process.feeds {
 				targets[name+"/"+string(resource)] = feedTarget
 			}
 		}

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -19,13 +18,20 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
+// Values past these limits are refused.
+const (
+	maxNameLength = 253
+	maxMilliCPU   = 1e12
+	maxMemory     = 8e15
+)
+
 // The codecs of plain values.
 var (
 	textValue     = scalarValue("text", anyText, func(s string) (string, error) { return s, nil }, flowText)
 	nameValue     = scalarValue("a name", nameSchema, parseName, flowText)
 	imageValue    = scalarValue("an image", anyText, parseImage, flowText)
 	boolValue     = scalarValue("true or false", typed("boolean"), parseBool, strconv.FormatBool)
-	durationValue = scalarValue("a duration", durationSchema, ParseDuration, FormatDuration)
+	durationValue = scalarValue("a duration", durationSchema, parseDuration, writeDuration)
 	boundValue    = scalarValue("a number or a percentage", boundSchema, parseBound, func(b intstr.IntOrString) string { return b.String() })
 	cpuValue      = scalarValue("an amount of CPU", quantitySchema, parseCPU, formatCPU)
 	memoryValue   = scalarValue("an amount of memory", quantitySchema, parseMemory, formatMemory)
@@ -38,7 +44,7 @@ var (
 )
 
 func scalarValue[V any](want string, schema *jsonSchema, parse func(string) (V, error), write func(V) string) codec[V] {
-	return codec[V]{schema, func(r *reader, n *yaml.Node) (value V) {
+	return codec[V]{schema, func(r *yamlReader, n *yaml.Node) (value V) {
 		if text, ok := r.scalar(n, want); ok {
 			if parsed, err := parse(text); r.check(n, err) {
 				return parsed
@@ -98,10 +104,6 @@ func parseBool(text string) (bool, error) {
 		return false, nil
 	}
 	return false, fmt.Errorf("%s is neither true nor false", quote(text))
-}
-
-func isPrintable(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) })
 }
 
 func parseName(text string) (string, error) {
@@ -180,7 +182,7 @@ func formatMemory(bytes int64) string {
 }
 
 // readLabels never returns nil, so that no labels differ from the default ones.
-func readLabels(r *reader, n *yaml.Node) labels.Set {
+func readLabels(r *yamlReader, n *yaml.Node) labels.Set {
 	set := labels.Set{}
 	for _, e := range r.dictionary(n, "labels such as {app: web}") {
 		set[e.name] = ""
@@ -198,7 +200,7 @@ func writeLabels(set labels.Set) string {
 	return flowMap(mapped(slices.Sorted(maps.Keys(set)), func(key string) string { return flowPair(key, flowText(set[key])) }))
 }
 
-func readSelector(r *reader, n *yaml.Node) labels.Selector {
+func readSelector(r *yamlReader, n *yaml.Node) labels.Selector {
 	before := len(r.found)
 	var selector labels.Selector
 	if isMapping(n) {

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -17,60 +18,105 @@ type verbForm struct {
 	// targets is what a fault's pattern may name; it is zero if the verb takes objects.
 	targets    targetClass
 	parameters table[stepForm]
+	// check, if not nil, judges a step against the whole file, once its names are resolved.
+	check func(*resolver, *stepForm)
+	meaning
+}
+
+// meaning turns a step's form into its [Action], and back.
+type meaning struct {
+	action  func(*stepForm) Action
+	flatten func(Action, *stepForm)
+}
+
+// means is the meaning of a verb whose action is an A.
+func means[A Action](action func(*stepForm) A, flatten func(A, *stepForm)) meaning {
+	return meaning{
+		action:  func(s *stepForm) Action { return action(s) },
+		flatten: func(a Action, s *stepForm) { flatten(a.(A), s) },
+	}
+}
+
+// nameOf makes a parameter that names something, and so depends on the reader's options.
+func nameOf[V any](key, help string, read func(*reader, *yaml.Node) V, write func(V) string, place func(*stepForm) *V) field[stepForm] {
+	return field[stepForm]{
+		name: key, help: help, schema: typed("string"),
+		read:  func(_ *yamlReader, n *yaml.Node, s *stepForm) { *place(s) = read(s.reader, n) },
+		write: func(s *stepForm) string { return write(*place(s)) },
+	}
 }
 
 var (
 	forField   = bind("for", "How long it lasts", durationValue, func(s *stepForm) *time.Duration { return &s.lasts })
 	countField = bind("count", "How many", ordinalValue, func(s *stepForm) *int { return &s.count })
-	lasting    = table[stepForm]{forField.needed()}
 	picking    = table[stepForm]{
-		bind("of", "The workload whose pods are picked", refValue, func(s *stepForm) *Ref { return &s.of }),
+		nameOf("of", "The workload whose pods are picked", (*reader).readRef, writeRef, func(s *stepForm) *Ref { return &s.of }),
 		countField,
 		bind("pick", "Which of its pods", keywordValue("pick", pickOldest, pickNewest), func(s *stepForm) *string { return &s.pick }),
 	}
-	deleteFields = slices.Concat(picking, table[stepForm]{
-		bind("force", "Skips the grace period", boolValue, func(s *stepForm) *bool { return &s.force }),
-		bind("cascade", "What happens to dependents", keywordValue("cascade", Background, Foreground, Orphan),
-			func(s *stepForm) *Cascade { return &s.cascade }),
-	})
-	failFields = table[stepForm]{
-		bind("verb", "The kind of request", keywordValue("request verb",
-			RequestGet, RequestList, RequestWatch, RequestCreate, RequestUpdate, RequestPatch, RequestDelete),
-			func(s *stepForm) *RequestVerb { return &s.request }),
-		bind("resource", "The resource that is asked for", codec[Resource]{typed("string"), readResource, func(r Resource) string { return flowText(string(r)) }},
-			func(s *stepForm) *Resource { return &s.resource }),
-		countField,
-		bind("applied", "Lets the requests take effect all the same", boolValue, func(s *stepForm) *bool { return &s.applied }),
-	}
 )
 
-var verbForms = []verbForm{
-	{VerbCreate, "Creates an object", readCreated, 0, nil},
-	{VerbSet, "Changes fields of an object", readObjectRef, 0, picking},
-	{VerbDelete, "Deletes an object, as kubectl does", readObjectRef, 0, deleteFields},
-	{VerbRollback, "Returns a Deployment to an earlier revision", refTo(KindDeployment), 0, table[stepForm]{
-		bind("revision", "The revision; 0 is the previous one", countValue, func(s *stepForm) *int { return &s.revision }),
-	}},
-	{VerbApply, "Creates or updates objects", readApplied, 0, nil},
-	{VerbExpect, "Checks fields of an object's summary", refTo(summarised...), 0, nil},
-
-	{VerbRestart, "Stops a process, which loses its memory", readPattern, processTarget, table[stepForm]{forField}},
-	{VerbDelay, "Holds back all that a feed brings", readPattern, feedTarget, lasting},
-	{VerbDisconnect, "Breaks a feed, which must then list again", readPattern, feedTarget, lasting},
-	{VerbPause, "Keeps a process, worker or feed from taking a step", readPattern, processTarget | workerTarget | feedTarget, lasting},
-	{VerbOutage, "Takes the API server down", readPattern, serverTarget, lasting},
-	{VerbFail, "Makes a process's next requests fail", readPattern, processTarget, failFields},
-	{VerbCrash, "Makes a pod's containers exit", refTo(KindPod), 0, picking},
-	{VerbDrop, "Makes a feed's next watch events vanish", readPattern, feedTarget, table[stepForm]{
-		bind("event", "The type of watch event", keywordValue("watch event", Added, Updated, Deleted), func(s *stepForm) *WatchEvent { return &s.event }),
-		countField,
-	}},
-	{VerbStale, "Serves a feed's first list from a lagging replica", readPattern, feedTarget, table[stepForm]{
-		bind("by", "How far the replica is behind", durationValue, func(s *stepForm) *time.Duration { return &s.by }).needed(),
-		forField.needed(),
-	}},
-	{VerbCorrupt, "Makes a static pod's manifest unparsable", refTo(KindPod), 0, lasting},
+var actionForms = []verbForm{
+	{
+		verb: VerbCreate, help: "Creates an object", read: readCreated,
+		meaning: means(
+			func(s *stepForm) Create { return Create{s.objects[0].object} },
+			func(a Create, s *stepForm) { s.ref, s.objects = a.Object.Ref(), []declared{{object: a.Object}} }),
+	},
+	{
+		verb: VerbSet, help: "Changes fields of an object", read: readObjectRef, parameters: picking,
+		meaning: means(
+			func(s *stepForm) Set { return Set{s.selection(), s.changes} },
+			func(a Set, s *stepForm) {
+				s.selects(a.Target)
+				s.changes = a.Changes
+			}),
+	},
+	{
+		verb: VerbDelete, help: "Deletes an object, as kubectl does", read: readObjectRef,
+		parameters: slices.Concat(picking, table[stepForm]{
+			bind("force", "Skips the grace period", boolValue, func(s *stepForm) *bool { return &s.force }),
+			bind("cascade", "What happens to dependents", keywordValue("cascade", Background, Foreground, Orphan),
+				func(s *stepForm) *Cascade { return &s.cascade }),
+		}),
+		meaning: means(
+			func(s *stepForm) Delete { return Delete{s.selection(), s.force, s.cascade} },
+			func(a Delete, s *stepForm) {
+				s.selects(a.Target)
+				s.force, s.cascade = a.Force, cmp.Or(a.Cascade, Background)
+			}),
+	},
+	{
+		verb: VerbRollback, help: "Returns a Deployment to an earlier revision", read: refTo(KindDeployment),
+		parameters: table[stepForm]{
+			bind("revision", "The revision; 0 is the previous one", countValue, func(s *stepForm) *int { return &s.revision }),
+		},
+		meaning: means(
+			func(s *stepForm) Rollback { return Rollback{s.ref, s.revision} },
+			func(a Rollback, s *stepForm) { s.ref, s.revision = a.Deployment, a.Revision }),
+	},
+	{
+		verb: VerbApply, help: "Creates or updates objects", read: readApplied,
+		meaning: means(
+			func(s *stepForm) Apply {
+				return Apply{s.path, mapped(s.objects, func(d declared) Object { return d.object })}
+			},
+			func(a Apply, s *stepForm) {
+				s.objects = mapped(a.Objects, func(o Object) declared { return declared{object: o} })
+			}),
+	},
+	{
+		verb: VerbExpect, help: "Checks fields of an object's summary",
+		read: refTo(kindsWhere(func(k *kindForm) bool { return len(k.wants) > 0 })...),
+		meaning: means(
+			func(s *stepForm) Expect { return Expect{s.ref, s.wants} },
+			func(a Expect, s *stepForm) { s.ref, s.wants = a.Object, a.Wants }),
+	},
 }
+
+var verbForms = slices.Concat(actionForms, faultForms)
+
+func verbsOf(forms []verbForm) []Verb { return mapped(forms, func(v verbForm) Verb { return v.verb }) }
 
 func findVerb(verb Verb) *verbForm {
 	for i := range verbForms {
@@ -89,11 +135,11 @@ func readPattern(r *reader, n *yaml.Node, s *stepForm) bool {
 
 // readObjectRef reads a reference, or the bare word "pod" that goes with "of".
 func readObjectRef(r *reader, n *yaml.Node, s *stepForm) bool {
-	if spelling, _ := spelledKind(unalias(n).Value); spelling.kind == KindPod && s.at.get("of") != nil {
+	if spelledKind(unalias(n).Value) == podKind && s.at.get("of") != nil {
 		s.ref = Ref{Kind: KindPod}
 		return true
 	}
-	s.ref = refValue.read(r, n)
+	s.ref = r.readRef(n)
 	return s.ref.Kind != ""
 }
 
@@ -105,7 +151,7 @@ func refTo(kinds ...Kind) func(*reader, *yaml.Node, *stepForm) bool {
 		}
 		fits := slices.Contains(kinds, s.ref.Kind)
 		if !fits {
-			r.fail(n, "%s takes a %s, not %s", s.verb, either(kinds), kindPhrase(s.ref.Kind))
+			r.fail(n, "%s takes a %s, not %s", s.verb, either(kinds), s.ref.Kind.phrase())
 		}
 		return fits
 	}
@@ -119,8 +165,8 @@ func readCreated(r *reader, n *yaml.Node, s *stepForm) bool {
 		}
 		return len(s.objects) == 1
 	}
-	if s.ref = refValue.read(r, n); s.ref.Kind != "" && !s.ref.Kind.modelled() {
-		r.fail(n, "to create %s, give its manifest in place of its name, or use apply", kindPhrase(s.ref.Kind))
+	if s.ref = r.readRef(n); s.ref.Kind != "" && !s.ref.Kind.modelled() {
+		r.fail(n, "to create %s, give its manifest in place of its name, or use apply", s.ref.Kind.phrase())
 	}
 	return s.ref.Kind.modelled()
 }
@@ -130,22 +176,22 @@ func readApplied(r *reader, n *yaml.Node, s *stepForm) bool {
 		s.path, s.objects = unalias(n).Value, r.readManifests(n)
 		return true
 	}
-	var given inventory
+	given := inventory{reader: r}
 	m, _ := r.keywords(n, "")
-	inventoryFields.read(r, m, "apply", &given)
+	inventoryFields.read(r.yamlReader, m, "apply", &given)
 	s.objects = given.objects
 	return true
 }
 
-func readResource(r *reader, n *yaml.Node) Resource {
+func (r *reader) readResource(n *yaml.Node) Resource {
 	text, ok := r.scalar(n, "a resource such as pods")
 	if !ok || len(r.processes) > 0 {
 		return spelledResource(text)
 	}
-	if spelling, ok := spelledKind(text); ok {
-		return spelling.resource
+	if kind := spelledKind(text); kind != nil {
+		return kind.resource
 	}
-	resource, err := parseKeyword("resource", text, []Resource{Pods, ReplicationControllers, ReplicaSets, Deployments, Services, Nodes, LoadBalancers})
+	resource, err := parseKeyword("resource", text, append(mapped(kindForms, func(k *kindForm) Resource { return k.resource }), LoadBalancers))
 	r.check(n, err)
 	return resource
 }
@@ -154,26 +200,27 @@ func readResource(r *reader, n *yaml.Node) Resource {
 func (v *verbForm) readParameters(r *reader, m record, s *stepForm) {
 	what := string(v.verb)
 	if v.verb == VerbCreate || v.verb == VerbSet || v.verb == VerbExpect {
-		what += " of " + kindPhrase(s.ref.Kind)
+		what += " of " + s.ref.Kind.phrase()
 	}
 	switch {
 	case v.verb == VerbCreate && s.objects == nil:
 		form := blankObject
-		form.kind, form.namespace, form.name = s.ref.Kind, s.ref.Namespace, s.ref.Name
-		objectFields[form.kind].read(r, m, what, &form)
+		form.kind, form.namespace, form.name = s.ref.Kind.form(), s.ref.Namespace, s.ref.Name
+		form.kind.created.read(r.yamlReader, m, what, &form)
 		if s.ref.Namespace != DefaultNamespace && form.namespace != s.ref.Namespace {
 			r.fail(m.at("namespace"), "the namespace is given twice")
 		}
-		s.objects = r.build(form, m)
+		s.objects = r.declare(form, m)
 	case v.verb == VerbSet:
 		r.readChanges(m, what, s)
 	case v.verb == VerbExpect:
-		before := len(r.found)
-		if wantFields[s.ref.Kind].read(r, m, what, &s.wants); len(s.wants) == 0 && len(r.found) == before {
-			r.fail(m.node, "%s needs a field to check: %s", what, either(wantFields[s.ref.Kind].names()))
+		before, wants := len(r.found), s.ref.Kind.form().wants
+		wants.read(r.yamlReader, m, what, &s.wants)
+		if len(s.wants) == 0 && len(r.found) == before {
+			r.fail(m.node, "%s needs a field to check: %s", what, either(wants.names()))
 		}
 	default:
-		v.parameters.read(r, m, what, s)
+		v.parameters.read(r.yamlReader, m, what, s)
 	}
 	if v.parameters.find("of") != nil && s.ref.Kind.modelled() {
 		r.checkPicking(m, s)
@@ -191,6 +238,6 @@ func (r *reader) checkPicking(m record, s *stepForm) {
 	case s.ref.Name != "":
 		r.fail(m.at("of"), "\"of\" goes with the bare word pod, as in {%s: pod, of: rs/web}", s.verb)
 	case s.of.Kind != "" && !s.of.Kind.workload():
-		r.fail(m.at("of"), `"of" takes an rc, an rs or a deployment, not %s`, kindPhrase(s.of.Kind))
+		r.fail(m.at("of"), `"of" takes %s, not %s`, either(mapped(workloadKinds, Kind.phrase)), s.of.Kind.phrase())
 	}
 }
