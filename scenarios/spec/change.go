@@ -1,82 +1,98 @@
 package spec
 
 import (
-	"time"
-
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/util/intstr"
+	"example.com/simrun/scenarios/internal/spec"
 )
 
 // Change is the new value of one field, in a [Set]. Its type says which field.
-type Change interface{ isChange() }
+type Change = spec.Change
 
-type (
-	// SetImage changes a template's image.
-	SetImage string
-	// SetCPU changes a template's request or a node's capacity, in thousandths of a core.
-	SetCPU int64
-	// SetMemory changes a template's request or a node's capacity, in bytes.
-	SetMemory int64
-	// SetHostPorts replaces a template's host ports.
-	SetHostPorts []int32
-	// SetNodeSelector replaces a template's node selector.
-	SetNodeSelector labels.Set
-	// SetGrace changes a template's grace period.
-	SetGrace time.Duration
-	// SetConfig changes the rest of a template.
-	SetConfig string
-	// SetLabels replaces the labels of a pod or a node.
-	SetLabels labels.Set
-)
+// SetImage changes a template's image.
+// Its underlying type is string.
+type SetImage = spec.SetImage
 
-type (
-	// SetReplicas scales a workload.
-	SetReplicas int
-	// SetMinReadySeconds changes how long a workload's pods take to count as available.
-	SetMinReadySeconds int
-	// SetPaused pauses or resumes a Deployment.
-	SetPaused bool
-	// SetStrategy changes how a Deployment replaces its pods.
-	SetStrategy Strategy
-	// SetMaxSurge changes how far above its replicas a rollout may go.
-	SetMaxSurge intstr.IntOrString
-	// SetMaxUnavailable changes how far below its replicas a rollout may go.
-	SetMaxUnavailable intstr.IntOrString
-	// SetRevisionHistoryLimit changes how many old ReplicaSets a Deployment keeps.
-	SetRevisionHistoryLimit int
-)
+// SetCPU changes a template's request or a node's capacity, in thousandths of a core.
+// Its underlying type is int64.
+type SetCPU = spec.SetCPU
 
-type (
-	// SetPort changes a Service's port.
-	SetPort int32
-	// SetType changes a Service's type.
-	SetType ServiceType
-	// SetMaxPods changes how many pods fit on a node.
-	SetMaxPods int
-	// SetUnschedulable cordons or uncordons a node.
-	SetUnschedulable bool
-)
+// SetMemory changes a template's request or a node's capacity, in bytes.
+// Its underlying type is int64.
+type SetMemory = spec.SetMemory
+
+// SetHostPorts replaces a template's host ports.
+// Its underlying type is []int32.
+type SetHostPorts = spec.SetHostPorts
+
+// SetNodeSelector replaces a template's node selector.
+// Its underlying type is labels.Set.
+type SetNodeSelector = spec.SetNodeSelector
+
+// SetGrace changes a template's grace period.
+// Its underlying type is time.Duration.
+type SetGrace = spec.SetGrace
+
+// SetConfig changes the rest of a template.
+// Its underlying type is string.
+type SetConfig = spec.SetConfig
+
+// SetLabels replaces the labels of a pod or a node.
+// Its underlying type is labels.Set.
+type SetLabels = spec.SetLabels
+
+// SetReplicas scales a workload.
+// Its underlying type is int.
+type SetReplicas = spec.SetReplicas
+
+// SetMinReadySeconds changes how long a workload's pods take to count as available.
+// Its underlying type is int.
+type SetMinReadySeconds = spec.SetMinReadySeconds
+
+// SetPaused pauses or resumes a Deployment.
+// Its underlying type is bool.
+type SetPaused = spec.SetPaused
+
+// SetStrategy changes how a Deployment replaces its pods.
+// Its underlying type is Strategy.
+type SetStrategy = spec.SetStrategy
+
+// SetMaxSurge changes how far above its replicas a rollout may go.
+//
+// Its fields:
+//
+//	Type   intstr.Type
+//	IntVal int32
+//	StrVal string
+type SetMaxSurge = spec.SetMaxSurge
+
+// SetMaxUnavailable changes how far below its replicas a rollout may go.
+//
+// Its fields:
+//
+//	Type   intstr.Type
+//	IntVal int32
+//	StrVal string
+type SetMaxUnavailable = spec.SetMaxUnavailable
+
+// SetRevisionHistoryLimit changes how many old ReplicaSets a Deployment keeps.
+// Its underlying type is int.
+type SetRevisionHistoryLimit = spec.SetRevisionHistoryLimit
+
+// SetPort changes a Service's port.
+// Its underlying type is int32.
+type SetPort = spec.SetPort
+
+// SetType changes a Service's type.
+// Its underlying type is ServiceType.
+type SetType = spec.SetType
+
+// SetMaxPods changes how many pods fit on a node.
+// Its underlying type is int.
+type SetMaxPods = spec.SetMaxPods
+
+// SetUnschedulable cordons or uncordons a node.
+// Its underlying type is bool.
+type SetUnschedulable = spec.SetUnschedulable
 
 // SetFields is a JSON merge patch for an [Other].
-type SetFields []byte
-
-func (SetImage) isChange()                {}
-func (SetCPU) isChange()                  {}
-func (SetMemory) isChange()               {}
-func (SetHostPorts) isChange()            {}
-func (SetNodeSelector) isChange()         {}
-func (SetGrace) isChange()                {}
-func (SetConfig) isChange()               {}
-func (SetLabels) isChange()               {}
-func (SetReplicas) isChange()             {}
-func (SetMinReadySeconds) isChange()      {}
-func (SetPaused) isChange()               {}
-func (SetStrategy) isChange()             {}
-func (SetMaxSurge) isChange()             {}
-func (SetMaxUnavailable) isChange()       {}
-func (SetRevisionHistoryLimit) isChange() {}
-func (SetPort) isChange()                 {}
-func (SetType) isChange()                 {}
-func (SetMaxPods) isChange()              {}
-func (SetUnschedulable) isChange()        {}
-func (SetFields) isChange()               {}
+// Its underlying type is []byte.
+type SetFields = spec.SetFields

@@ -1,83 +1,65 @@
 package spec
 
-import "slices"
+import (
+	"example.com/simrun/scenarios/internal/format"
+	"example.com/simrun/scenarios/internal/spec"
+)
 
 // Event is a kind of trace event, which a [Trigger] can wait for.
-type Event string
+type Event = spec.Event
 
 // The kinds of event. Each fault also has "fault.VERB", and each other step
 // "action.VERB".
 const (
-	ProcessStarted Event = "process.started" // a process came back from a restart
-	FaultEnded     Event = "fault.ended"
+	ProcessStarted Event = spec.ProcessStarted // a process came back from a restart
+	FaultEnded     Event = spec.FaultEnded
 
-	SourceRead   Event = "source.read"   // a source sent its pods to the merge
-	SourceSeen   Event = "source.seen"   // the merge began a source's first list
-	ConfigSent   Event = "config.sent"   // the merge sent an update to the sync loop
-	ConfigTaken  Event = "config.taken"  // the sync loop received it
-	GateOpened   Event = "gate.opened"   // the kubelet counts its sources as ready
-	GateHeld     Event = "gate.held"     // the shut gate put off a kill
-	KubeletSwept Event = "kubelet.swept" // a cleanup found containers to kill
+	SourceRead   Event = spec.SourceRead   // a source sent its pods to the merge
+	SourceSeen   Event = spec.SourceSeen   // the merge began a source's first list
+	ConfigSent   Event = spec.ConfigSent   // the merge sent an update to the sync loop
+	ConfigTaken  Event = spec.ConfigTaken  // the sync loop received it
+	GateOpened   Event = spec.GateOpened   // the kubelet counts its sources as ready
+	GateHeld     Event = spec.GateHeld     // the shut gate put off a kill
+	KubeletSwept Event = spec.KubeletSwept // a cleanup found containers to kill
 
-	PodStarting Event = "pod.starting"
-	PodStarted  Event = "pod.started"
-	PodReady    Event = "pod.ready"
-	PodKilled   Event = "pod.killed" // the kubelet asked the runtime to stop it
-	PodStopped  Event = "pod.stopped"
-	PodExited   Event = "pod.exited" // it crashed
-	PodRejected Event = "pod.rejected"
-	PodBackOff  Event = "pod.backoff"
+	PodStarting Event = spec.PodStarting
+	PodStarted  Event = spec.PodStarted
+	PodReady    Event = spec.PodReady
+	PodKilled   Event = spec.PodKilled // the kubelet asked the runtime to stop it
+	PodStopped  Event = spec.PodStopped
+	PodExited   Event = spec.PodExited // it crashed
+	PodRejected Event = spec.PodRejected
+	PodBackOff  Event = spec.PodBackOff
 
-	APICreated    Event = "api.created"
-	APIUpdated    Event = "api.updated"
-	APIDeleted    Event = "api.deleted"
-	APIScaledUp   Event = "api.scaled-up"
-	APIScaledDown Event = "api.scaled-down"
-	APIFailed     Event = "api.failed" // a request returned an error
+	APICreated    Event = spec.APICreated
+	APIUpdated    Event = spec.APIUpdated
+	APIDeleted    Event = spec.APIDeleted
+	APIScaledUp   Event = spec.APIScaledUp
+	APIScaledDown Event = spec.APIScaledDown
+	APIFailed     Event = spec.APIFailed // a request returned an error
 
-	WatchBroken  Event = "watch.broken"
-	WatchDropped Event = "watch.dropped"
+	WatchBroken  Event = spec.WatchBroken
+	WatchDropped Event = spec.WatchDropped
 
-	InformerListed    Event = "informer.listed" // its first list
-	InformerRelisted  Event = "informer.relisted"
-	InformerTombstone Event = "informer.tombstone"
+	InformerListed    Event = spec.InformerListed // its first list
+	InformerRelisted  Event = spec.InformerRelisted
+	InformerTombstone Event = spec.InformerTombstone
 
-	ExpectationsSet       Event = "expectations.set"
-	ExpectationsExpired   Event = "expectations.expired"
-	ExpectationsAbandoned Event = "expectations.abandoned" // they expired unmet, and a sync went ahead
-	ExpectationsErased    Event = "expectations.erased"    // the expiring store lost a fresh record
-	ExpectationsPending   Event = "expectations.pending"   // they held back work that was due
+	ExpectationsSet       Event = spec.ExpectationsSet
+	ExpectationsExpired   Event = spec.ExpectationsExpired
+	ExpectationsAbandoned Event = spec.ExpectationsAbandoned // they expired unmet, and a sync went ahead
+	ExpectationsErased    Event = spec.ExpectationsErased    // the expiring store lost a fresh record
+	ExpectationsPending   Event = spec.ExpectationsPending   // they held back work that was due
 
-	ControllerDecided Event = "controller.decided" // a sync found work to do
-	ControllerIgnored Event = "controller.ignored" // it could do nothing with a tombstone or a scaling event
+	ControllerDecided Event = spec.ControllerDecided // a sync found work to do
+	ControllerIgnored Event = spec.ControllerIgnored // it could do nothing with a tombstone or a scaling event
 
-	BalancerCreated Event = "balancer.created"
-	BalancerDeleted Event = "balancer.deleted"
+	BalancerCreated Event = spec.BalancerCreated
+	BalancerDeleted Event = spec.BalancerDeleted
 
-	OperatorRead      Event = "operator.read"
-	OperatorReconcile Event = "operator.reconcile"
+	OperatorRead      Event = spec.OperatorRead
+	OperatorReconcile Event = spec.OperatorReconcile
 )
 
-// Event is the kind of event that a step with this verb emits.
-func (v Verb) Event() Event {
-	if slices.ContainsFunc(actionForms, func(f verbForm) bool { return f.verb == v }) {
-		return "action." + Event(v)
-	}
-	return "fault." + Event(v)
-}
-
 // Events lists every kind of event.
-func Events() []Event {
-	events := []Event{
-		ProcessStarted, FaultEnded, SourceRead, SourceSeen, ConfigSent, ConfigTaken, GateOpened, GateHeld,
-		KubeletSwept, PodStarting, PodStarted, PodReady, PodKilled, PodStopped, PodExited, PodRejected,
-		PodBackOff, APICreated, APIUpdated, APIDeleted, APIScaledUp, APIScaledDown, APIFailed, WatchBroken,
-		WatchDropped, InformerListed, InformerRelisted, InformerTombstone, ExpectationsSet,
-		ExpectationsExpired, ExpectationsAbandoned, ExpectationsErased, ExpectationsPending, ControllerDecided, ControllerIgnored,
-		BalancerCreated, BalancerDeleted, OperatorRead, OperatorReconcile,
-	}
-	for _, v := range slices.Concat(Faults(), verbsOf(actionForms)) {
-		events = append(events, v.Event())
-	}
-	return events
-}
+func Events() []Event { return format.Events() }

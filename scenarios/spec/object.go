@@ -1,90 +1,200 @@
 package spec
 
 import (
-	"time"
+	"example.com/simrun/scenarios/internal/format"
+	"example.com/simrun/scenarios/internal/manifest"
+	"example.com/simrun/scenarios/internal/spec"
+)
 
-	"k8s.io/apimachinery/pkg/labels"
+// Kind is a kind of object, as a reference spells it. A kind with no model is
+// its lower-case name, followed by ".GROUP" unless it is in the core group.
+type Kind = spec.Kind
+
+// The modelled kinds.
+const (
+	KindPod                   Kind = spec.KindPod
+	KindReplicationController Kind = spec.KindReplicationController
+	KindReplicaSet            Kind = spec.KindReplicaSet
+	KindDeployment            Kind = spec.KindDeployment
+	KindService               Kind = spec.KindService
+	KindNode                  Kind = spec.KindNode
 )
 
 // DefaultNamespace is the namespace of a namespaced object that names none.
-const DefaultNamespace = "default"
+const DefaultNamespace = spec.DefaultNamespace
 
 // Ref names an object. Namespace is empty for a node.
-type Ref struct {
-	Kind            Kind
-	Namespace, Name string
-}
-
-// String is KIND/NAME, or KIND/NAMESPACE/NAME outside the default namespace.
-func (r Ref) String() string {
-	if r.Namespace == "" || r.Namespace == DefaultNamespace {
-		return string(r.Kind) + "/" + r.Name
-	}
-	return string(r.Kind) + "/" + r.Namespace + "/" + r.Name
-}
+//
+// Its fields and methods:
+//
+//	Kind      Kind
+//	Namespace string
+//	Name      string
+//	String() string
+type Ref = spec.Ref
 
 // Object is a [Node], [Pod], [ReplicaSet], [Deployment], [Service] or [Other].
-type Object interface {
-	Ref() Ref
-	// flatten fills in the fields of the shortest form that gives the object.
-	flatten(*objectForm)
-	// kept is the object's Manifest, if it has one.
-	kept() Manifest
-}
+//
+// Its methods:
+//
+//	Ref() Ref
+type Object = spec.Object
 
 // Source is where a kubelet learns of a pod.
-type Source string
+type Source = spec.Source
 
 // The sources. A pod from any but the API server is a static pod.
 const (
-	SourceAPI  Source = "api"
-	SourceFile Source = "file"
-	SourceHTTP Source = "http"
-	SourceEtcd Source = "etcd"
+	SourceAPI  Source = spec.SourceAPI
+	SourceFile Source = spec.SourceFile
+	SourceHTTP Source = spec.SourceHTTP
+	SourceEtcd Source = spec.SourceEtcd
 )
 
 // Resources is an amount of CPU and memory. In a node's capacity, zero means
 // unlimited.
-type Resources struct {
-	MilliCPU, Memory int64
-}
+//
+// Its fields:
+//
+//	MilliCPU int64
+//	Memory   int64
+type Resources = spec.Resources
 
 // DefaultMaxPods and DefaultGrace are Kubernetes' defaults.
 const (
-	DefaultMaxPods = 110
-	DefaultGrace   = 30 * time.Second
+	DefaultMaxPods = spec.DefaultMaxPods
+	DefaultGrace   = spec.DefaultGrace
 )
 
+// Node is a machine with a kubelet.
+//
+// Its fields and methods:
+//
+//	Name          string
+//	Sources       []Source
+//	Capacity      Resources
+//	MaxPods       int
+//	Labels        labels.Set
+//	Unschedulable bool
+//	Ref() Ref
+type Node = spec.Node
+
 // Template is what the models know of a pod's definition.
-type Template struct {
-	Labels       labels.Set
-	Image        string
-	Requests     Resources
-	HostPorts    []int32
-	NodeSelector labels.Set
-	Grace        time.Duration
-	// ReadyDelay is the least time from starting to being ready.
-	ReadyDelay time.Duration
-	// Config stands for the rest of the definition: equal templates have equal
-	// values. For a manifest it is a hash.
-	Config string
-}
+//
+// Its fields:
+//
+//	Labels       labels.Set
+//	Image        string
+//	Requests     Resources
+//	HostPorts    []int32
+//	NodeSelector labels.Set
+//	Grace        time.Duration
+//	ReadyDelay   time.Duration
+//	Config       string
+type Template = spec.Template
 
 // Manifest is an object's JSON as its author wrote it. It is kept only for a
 // reader that asks, since it may hold secrets.
-type Manifest []byte
+// Its underlying type is []byte.
+type Manifest = spec.Manifest
+
+// Pod is a pod that no controller owns.
+//
+// Its fields and methods:
+//
+//	Namespace string
+//	Name      string
+//	Node      string
+//	Source    Source
+//	Template  Template
+//	Manifest  Manifest
+//	Ref() Ref
+type Pod = spec.Pod
+
+// Workload is what ReplicaSets and Deployments have in common.
+//
+// Its fields:
+//
+//	Namespace       string
+//	Name            string
+//	Replicas        int
+//	Selector        labels.Selector
+//	Template        Template
+//	MinReadySeconds int
+//	Placement       []string
+//	Manifest        Manifest
+type Workload = spec.Workload
+
+// ReplicaSet is a ReplicaSet or a ReplicationController.
+//
+// Its fields and methods:
+//
+//	Workload
+//	Kind Kind
+//	Ref() Ref
+type ReplicaSet = spec.ReplicaSet
+
+// Strategy is how a Deployment replaces its pods.
+type Strategy = spec.Strategy
+
+// The strategies.
+const (
+	RollingUpdate Strategy = spec.RollingUpdate
+	Recreate      Strategy = spec.Recreate
+)
+
+// Deployment rolls its pods from one template to the next.
+//
+// Its fields and methods:
+//
+//	Workload
+//	Strategy             Strategy
+//	MaxSurge             intstr.IntOrString
+//	MaxUnavailable       intstr.IntOrString
+//	Paused               bool
+//	RevisionHistoryLimit int
+//	History              []Template
+//	Ref() Ref
+type Deployment = spec.Deployment
+
+// ServiceType says whether a Service needs a load balancer.
+type ServiceType = spec.ServiceType
+
+// The types of Service.
+const (
+	LoadBalancer ServiceType = spec.LoadBalancer
+	ClusterIP    ServiceType = spec.ClusterIP
+	NodePort     ServiceType = spec.NodePort
+)
+
+// Service is a Service, of which only the load balancer is modelled.
+//
+// Its fields and methods:
+//
+//	Namespace string
+//	Name      string
+//	Port      int32
+//	Type      ServiceType
+//	Manifest  Manifest
+//	Ref() Ref
+type Service = spec.Service
 
 // Other is an object of a kind with no model, such as a custom resource. Only a
 // reader that keeps manifests yields one.
-type Other struct {
-	Kind            Kind
-	Namespace, Name string
-	Manifest        Manifest
-}
+//
+// Its fields and methods:
+//
+//	Kind      Kind
+//	Namespace string
+//	Name      string
+//	Manifest  Manifest
+//	Ref() Ref
+type Other = spec.Other
 
-// Ref implements [Object].
-func (o Other) Ref() Ref { return Ref{o.Kind, o.Namespace, o.Name} }
+// Kinds lists the modelled kinds.
+func Kinds() []Kind { return format.Kinds() }
 
-// An Other has no form of simrun's own: its manifest stands for it.
-func (Other) flatten(*objectForm) {}
-func (o Other) kept() Manifest    { return o.Manifest }
+// FromManifest turns one object's JSON into an [Object] that keeps it as its
+// Manifest. A kind with no model gives an [Other]. Owners are ignored, and so is
+// all status but a node's capacity.
+func FromManifest(json []byte) (Object, error) { return manifest.FromManifest(json) }

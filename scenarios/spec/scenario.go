@@ -1,77 +1,75 @@
-// Package spec is the scenario file format: reading, validating and writing it,
-// the settings and eras, and Kubernetes manifests.
-//
-// Its types are the resolved form of a file. Every default has been applied and
-// every name checked, so a zero field means zero.
 package spec
 
-import "time"
+import (
+	"example.com/simrun/scenarios/internal/spec"
+)
 
 // Scenario is a cluster, a story that happens to it, and the ways to run it.
 // Running a scenario never changes it.
-type Scenario struct {
-	Name, Description string
-	// File is the path that the scenario was read from, if any.
-	File string
-
-	// Each variant runs with seeds Seed to Seed+Runs-1.
-	Seed uint64
-	Runs int
-	// Duration is the simulated time in which steps happen.
-	Duration time.Duration
-	// Choices, if not empty, fixes the one ordering that runs, in place of seeds.
-	// A finding of a systematic search carries it.
-	Choices []int
-
-	// Base holds the file's top-level era, settings, checks and violates, under
-	// the name "default".
-	Base Variant
-	// Variants are complete: each has Base folded in. If the file lists none,
-	// Base is the only one.
-	Variants []Variant
-
-	Nodes   []Node
-	Objects []Object
-	Images  []Image
-	Steps   []Step
-
-	// Notes say briefly what was modelled, skipped and assumed in manifests.
-	Notes []string
-}
+//
+// Its fields:
+//
+//	Name        string
+//	Description string
+//	File        string
+//	Seed        uint64
+//	Runs        int
+//	Duration    time.Duration
+//	Choices     []int
+//	Base        Variant
+//	Variants    []Variant
+//	Nodes       []Node
+//	Objects     []Object
+//	Images      []Image
+//	Steps       []Step
+//	Notes       []string
+type Scenario = spec.Scenario
 
 // Variant is one way to run a scenario.
-type Variant struct {
-	Name string
-	Era  Era
-	// Overrides apply on top of the era, in order.
-	Overrides []Override
-	// Checks are the invariants to check. Expect is checked whether or not it is
-	// listed.
-	Checks []Invariant
-	// Violates are the invariants that the variant is meant to break.
-	Violates []Invariant
-}
-
-// Settings is the era's behaviour with the overrides applied.
-func (v Variant) Settings() Settings {
-	s := v.Era.Settings()
-	for _, o := range v.Overrides {
-		o.apply(&s)
-	}
-	return s
-}
+//
+// Its fields and methods:
+//
+//	Name      string
+//	Era       Era
+//	Overrides []Override
+//	Checks    []Invariant
+//	Violates  []Invariant
+//	Settings() Settings
+type Variant = spec.Variant
 
 // Image overrides the podStart, podReady and podStop settings for one image.
-type Image struct {
-	Name string
-	// Overrides are of those three settings only.
-	Overrides []Override
-}
+//
+// Its fields and methods:
+//
+//	Name      string
+//	Overrides []Override
+//	Settings(base Settings) Settings
+type Image = spec.Image
 
-// Settings is base as it holds for containers of this image.
-func (i Image) Settings(base Settings) Settings {
-	for _, o := range i.Overrides {
-		o.apply(&base)
-	}
-	return base
-}
+// Invariant names a property that a run can break. Names that start with
+// "user/" belong to users' own checks.
+type Invariant = spec.Invariant
+
+// The invariants of simrun/v1.
+const (
+	NoPrematureKill Invariant = spec.NoPrematureKill
+	NoExcessDelete  Invariant = spec.NoExcessDelete
+	NoSurplusPods   Invariant = spec.NoSurplusPods
+	RolloutBounds   Invariant = spec.RolloutBounds
+	NoStall         Invariant = spec.NoStall
+	CachesConverge  Invariant = spec.CachesConverge
+	NoLeak          Invariant = spec.NoLeak
+	Converges       Invariant = spec.Converges
+	Expectation     Invariant = spec.Expectation
+)
+
+// Invariants lists the checks that a scenario gets by default.
+func Invariants() []Invariant { return spec.Invariants() }
+
+// KnownInvariants lists every built-in check: the default ones, and any that
+// must be named to be checked.
+func KnownInvariants() []Invariant { return spec.KnownInvariants() }
+
+// ParseInvariant reads the name of one of the [KnownInvariants], in any letter case, or
+// of a user's own, which starts with "user/".
+func ParseInvariant(text string) (Invariant, error) { return spec.ParseInvariant(text) }

@@ -2,114 +2,208 @@ package spec
 
 import (
 	"time"
+
+	"example.com/simrun/scenarios/internal/codec"
+	"example.com/simrun/scenarios/internal/spec"
 )
 
+// Era is a point in upstream's history: "before-ID", "after-ID" or [Modern].
+//
+// Its methods:
+//
+//	Settings() Settings
+type Era = spec.Era
+
+// Modern is Kubernetes 1.34.
+const Modern Era = spec.Modern
+
+// UpstreamChange is one row of history.
+//
+// Its fields:
+//
+//	ID   string
+//	Date string
+//	Sets []Override
+type UpstreamChange = spec.UpstreamChange
+
+// Setting describes one key of [Settings].
+//
+// Its fields and methods:
+//
+//	Key     string
+//	Meaning string
+//	Values  []string
+//	In(s Settings) string
+type Setting = spec.Setting
+
+// Override is a valid value for one setting.
+//
+// Its methods:
+//
+//	Key() string
+//	Value() string
+//	String() string
+type Override = spec.Override
+
 // Never is the duration of something that does not happen.
-const Never time.Duration = never
+const Never time.Duration = spec.Never
 
 // Timing is a range of durations, drawn from at each use. Both ends are Never
 // for "never".
-type Timing struct{ Min, Max time.Duration }
+//
+// Its fields and methods:
+//
+//	Min time.Duration
+//	Max time.Duration
+//	String() string
+type Timing = spec.Timing
 
 // Settings selects, mechanism by mechanism, which upstream behaviour is modelled.
-type Settings struct {
-	SyncLoop               SyncLoop
-	SourcesReady           SourcesReady
-	EmptySource            EmptySource
-	FirstBatch             FirstBatch
-	GracefulDelete         bool
-	Queue                  Queue
-	Tombstone              Tombstone
-	InformerResync         InformerResync
-	CacheSync              CacheSync
-	ExpectationsStore      ExpectationsStore
-	DeleteTracking         DeleteTracking
-	VictimOrder            VictimOrder
-	DeploymentExpectations DeploymentExpectations
-	BalancerCleanup        BalancerCleanup
+//
+// Its fields:
+//
+//	SyncLoop               SyncLoop
+//	SourcesReady           SourcesReady
+//	EmptySource            EmptySource
+//	FirstBatch             FirstBatch
+//	GracefulDelete         bool
+//	Queue                  Queue
+//	Tombstone              Tombstone
+//	InformerResync         InformerResync
+//	CacheSync              CacheSync
+//	ExpectationsStore      ExpectationsStore
+//	DeleteTracking         DeleteTracking
+//	VictimOrder            VictimOrder
+//	DeploymentExpectations DeploymentExpectations
+//	BalancerCleanup        BalancerCleanup
+//	Handoff                Timing
+//	Network                Timing
+//	FileRead               Timing
+//	RuntimeCall            Timing
+//	PodStart               Timing
+//	PodReady               Timing
+//	PodStop                Timing
+//	FileCheck              Timing
+//	HTTPCheck              Timing
+//	Housekeeping           Timing
+//	KubeletResync          Timing
+//	ControllerResync       Timing
+//	PodResync              Timing
+//	ExpectationsTimeout    Timing
+//	StallLimit             Timing
+//	Settle                 Timing
+type Settings = spec.Settings
 
-	Handoff, Network, FileRead, RuntimeCall                         Timing
-	PodStart, PodReady, PodStop                                     Timing
-	FileCheck, HTTPCheck, Housekeeping                              Timing
-	KubeletResync, ControllerResync, PodResync, ExpectationsTimeout Timing
-	StallLimit, Settle                                              Timing
-}
+// SyncLoop says what wakes the kubelet's sync loop.
+type SyncLoop = spec.SyncLoop
 
-type (
-	// SyncLoop says what wakes the kubelet's sync loop.
-	SyncLoop string
-	// SourcesReady says when the kubelet may kill pods that it does not know.
-	SourcesReady string
-	// EmptySource says how far the news of a source with no pods travels.
-	EmptySource string
-	// FirstBatch says whether a source's first pods reach the loop in one message.
-	FirstBatch string
-	// Queue is the queue between a reflector and its cache.
-	Queue string
-	// Tombstone says what a handler learns of a delete that a relist uncovered.
-	Tombstone string
-	// InformerResync says whether a resync lists again or replays the cache.
-	InformerResync string
-	// CacheSync says whether workers wait for their caches to fill.
-	CacheSync string
-	// ExpectationsStore says how an expired expectation is dropped.
-	ExpectationsStore string
-	// DeleteTracking says how expected deletes are ticked off.
-	DeleteTracking string
-	// VictimOrder says how pods are ranked for a scale-down.
-	VictimOrder string
-	// DeploymentExpectations says when the Deployment controller records what it waits for.
-	DeploymentExpectations string
-	// BalancerCleanup says what makes sure that a load balancer is deleted.
-	BalancerCleanup string
-)
+// SourcesReady says when the kubelet may kill pods that it does not know.
+type SourcesReady = spec.SourcesReady
+
+// EmptySource says how far the news of a source with no pods travels.
+type EmptySource = spec.EmptySource
+
+// FirstBatch says whether a source's first pods reach the loop in one message.
+type FirstBatch = spec.FirstBatch
+
+// Queue is the queue between a reflector and its cache.
+type Queue = spec.Queue
+
+// Tombstone says what a handler learns of a delete that a relist uncovered.
+type Tombstone = spec.Tombstone
+
+// InformerResync says whether a resync lists again or replays the cache.
+type InformerResync = spec.InformerResync
+
+// CacheSync says whether workers wait for their caches to fill.
+type CacheSync = spec.CacheSync
+
+// ExpectationsStore says how an expired expectation is dropped.
+type ExpectationsStore = spec.ExpectationsStore
+
+// DeleteTracking says how expected deletes are ticked off.
+type DeleteTracking = spec.DeleteTracking
+
+// VictimOrder says how pods are ranked for a scale-down.
+type VictimOrder = spec.VictimOrder
+
+// DeploymentExpectations says when the Deployment controller records what it waits for.
+type DeploymentExpectations = spec.DeploymentExpectations
+
+// BalancerCleanup says what makes sure that a load balancer is deleted.
+type BalancerCleanup = spec.BalancerCleanup
 
 // The values of the behaviour settings, oldest first. docs/settings.md explains
 // each.
 const (
-	LoopConfigTicker SyncLoop = "config-ticker"
-	LoopIdleTimer    SyncLoop = "idle-timer"
-	LoopHousekeeping SyncLoop = "housekeeping"
+	LoopConfigTicker SyncLoop = spec.LoopConfigTicker
+	LoopIdleTimer    SyncLoop = spec.LoopIdleTimer
+	LoopHousekeeping SyncLoop = spec.LoopHousekeeping
 
-	ReadyUnchecked   SourcesReady = "unchecked"
-	ReadyConfigSeen  SourcesReady = "config-seen"
-	ReadyKubeletSeen SourcesReady = "kubelet-seen"
-	ReadyPerSource   SourcesReady = "per-source"
+	ReadyUnchecked   SourcesReady = spec.ReadyUnchecked
+	ReadyConfigSeen  SourcesReady = spec.ReadyConfigSeen
+	ReadyKubeletSeen SourcesReady = spec.ReadyKubeletSeen
+	ReadyPerSource   SourcesReady = spec.ReadyPerSource
 
-	EmptySilent    EmptySource = "silent"
-	EmptyMerged    EmptySource = "merged"
-	EmptyAnnounced EmptySource = "announced"
+	EmptySilent    EmptySource = spec.EmptySilent
+	EmptyMerged    EmptySource = spec.EmptyMerged
+	EmptyAnnounced EmptySource = spec.EmptyAnnounced
 
-	BatchSingle      FirstBatch = "single"
-	BatchSplitAlways FirstBatch = "split-always"
-	BatchSplit       FirstBatch = "split"
+	BatchSingle      FirstBatch = spec.BatchSingle
+	BatchSplitAlways FirstBatch = spec.BatchSplitAlways
+	BatchSplit       FirstBatch = spec.BatchSplit
 
-	QueueDeltaFIFO2015 Queue = "delta-fifo-2015"
-	QueueDeltaFIFO     Queue = "delta-fifo"
-	QueueRealFIFO      Queue = "real-fifo"
+	QueueDeltaFIFO2015 Queue = spec.QueueDeltaFIFO2015
+	QueueDeltaFIFO     Queue = spec.QueueDeltaFIFO
+	QueueRealFIFO      Queue = spec.QueueRealFIFO
 
-	TombstoneKeyOnly   Tombstone = "key-only"
-	TombstoneLastKnown Tombstone = "last-known"
+	TombstoneKeyOnly   Tombstone = spec.TombstoneKeyOnly
+	TombstoneLastKnown Tombstone = spec.TombstoneLastKnown
 
-	ResyncRelist InformerResync = "relist"
-	ResyncReplay InformerResync = "replay"
+	ResyncRelist InformerResync = spec.ResyncRelist
+	ResyncReplay InformerResync = spec.ResyncReplay
 
-	CacheSyncSkip CacheSync = "skip"
-	CacheSyncWait CacheSync = "wait"
+	CacheSyncSkip CacheSync = spec.CacheSyncSkip
+	CacheSyncWait CacheSync = spec.CacheSyncWait
 
-	StoreRacyTTL  ExpectationsStore = "racy-ttl"
-	StoreExplicit ExpectationsStore = "explicit"
+	StoreRacyTTL  ExpectationsStore = spec.StoreRacyTTL
+	StoreExplicit ExpectationsStore = spec.StoreExplicit
 
-	TrackCount  DeleteTracking = "count"
-	TrackByName DeleteTracking = "by-name"
+	TrackCount  DeleteTracking = spec.TrackCount
+	TrackByName DeleteTracking = spec.TrackByName
 
-	VictimsCoarse VictimOrder = "coarse"
-	VictimsFull   VictimOrder = "full"
+	VictimsCoarse VictimOrder = spec.VictimsCoarse
+	VictimsFull   VictimOrder = spec.VictimsFull
 
-	ExpectAfterWrite  DeploymentExpectations = "after-write"
-	ExpectBeforeWrite DeploymentExpectations = "before-write"
-	ExpectNone        DeploymentExpectations = "none"
+	ExpectAfterWrite  DeploymentExpectations = spec.ExpectAfterWrite
+	ExpectBeforeWrite DeploymentExpectations = spec.ExpectBeforeWrite
+	ExpectNone        DeploymentExpectations = spec.ExpectNone
 
-	CleanupOnEvent   BalancerCleanup = "on-event"
-	CleanupFinalizer BalancerCleanup = "finalizer"
+	CleanupOnEvent   BalancerCleanup = spec.CleanupOnEvent
+	CleanupFinalizer BalancerCleanup = spec.CleanupFinalizer
 )
+
+// History lists the upstream changes, oldest first.
+func History() []UpstreamChange { return spec.History() }
+
+// Eras lists every era, oldest first.
+func Eras() []Era { return spec.Eras() }
+
+// ParseEra reads an era's name, in any letter case.
+func ParseEra(text string) (Era, error) { return spec.ParseEra(text) }
+
+// AllSettings describes every setting.
+func AllSettings() []Setting { return spec.AllSettings() }
+
+// ParseOverride reads a value for a setting, in any letter case.
+func ParseOverride(key, value string) (Override, error) {
+	return spec.ParseOverride(key, value)
+}
+
+// ParseDuration reads a duration such as "90s", "1m30s", "1m 30s" or "2d". It
+// refuses a number with no unit, a negative duration, and one above 30 days.
+func ParseDuration(text string) (time.Duration, error) { return codec.ParseDuration(text) }
+
+// FormatDuration writes a duration as a file would give it: "1m", "1m30s", "250ms",
+// or "never" for [Never].
+func FormatDuration(d time.Duration) string { return codec.WriteDuration(d) }

@@ -1,115 +1,186 @@
 package spec
 
-import "time"
+import (
+	"example.com/simrun/scenarios/internal/spec"
+)
 
 // Step is something that happens, and when.
-type Step struct {
-	// Line is where the step stands in its file, or zero.
-	Line int
-	// At is when the step fires or, with a When, when it is armed.
-	At time.Duration
-	// When is nil for a step that fires by the clock.
-	When   *Trigger
-	Action Action
-}
+//
+// Its fields:
+//
+//	Line   int
+//	At     time.Duration
+//	When   *Trigger
+//	Action Action
+type Step = spec.Step
 
 // Trigger fires a step once, After the Nth matching event.
-type Trigger struct {
-	Event Event
-	// Actor and Object match everything when empty.
-	Actor, Object Pattern
-	Nth           int // from 1
-	After         time.Duration
-}
+//
+// Its fields:
+//
+//	Event  Event
+//	Actor  Pattern
+//	Object Pattern
+//	Nth    int
+//	After  time.Duration
+type Trigger = spec.Trigger
 
 // Action is what a step does: a [Create], [Set], [Delete], [Rollback], [Apply],
 // [Expect], or a fault.
-type Action interface {
-	// Verb is the step's key in a file, such as "restart".
-	Verb() Verb
-}
+//
+// Its methods:
+//
+//	Verb() Verb
+type Action = spec.Action
 
 // Verb names a kind of action.
-type Verb string
+//
+// Its methods:
+//
+//	Event() Event
+type Verb = spec.Verb
 
-// The verbs of actions. [Faults] lists the others.
+// The verbs of actions, then of faults.
 const (
-	VerbCreate   Verb = "create"
-	VerbSet      Verb = "set"
-	VerbDelete   Verb = "delete"
-	VerbRollback Verb = "rollback"
-	VerbApply    Verb = "apply"
-	VerbExpect   Verb = "expect"
+	VerbCreate   Verb = spec.VerbCreate
+	VerbSet      Verb = spec.VerbSet
+	VerbDelete   Verb = spec.VerbDelete
+	VerbRollback Verb = spec.VerbRollback
+	VerbApply    Verb = spec.VerbApply
+	VerbExpect   Verb = spec.VerbExpect
+
+	VerbRestart    Verb = spec.VerbRestart
+	VerbDelay      Verb = spec.VerbDelay
+	VerbDisconnect Verb = spec.VerbDisconnect
+	VerbPause      Verb = spec.VerbPause
+	VerbOutage     Verb = spec.VerbOutage
+	VerbFail       Verb = spec.VerbFail
+	VerbCrash      Verb = spec.VerbCrash
+	VerbDrop       Verb = spec.VerbDrop
+	VerbStale      Verb = spec.VerbStale
+	VerbCorrupt    Verb = spec.VerbCorrupt
 )
 
 // Selection is one named object or, if Count is above zero, that many active
 // pods of the workload that Ref names.
-type Selection struct {
-	Ref    Ref
-	Count  int
-	Newest bool // pick the newest pods rather than the oldest
-}
+//
+// Its fields:
+//
+//	Ref    Ref
+//	Count  int
+//	Newest bool
+type Selection = spec.Selection
 
 // Create creates an object; for a static pod, it writes the manifest.
-type Create struct{ Object Object }
+//
+// Its fields and methods:
+//
+//	Object Object
+//	Verb() Verb
+type Create = spec.Create
 
 // Set changes fields of an object.
-type Set struct {
-	Target  Selection
-	Changes []Change
-}
+//
+// Its fields and methods:
+//
+//	Target  Selection
+//	Changes []Change
+//	Verb() Verb
+type Set = spec.Set
 
 // Cascade says what a deletion does to dependents.
-type Cascade string
+type Cascade = spec.Cascade
 
 // The ways to cascade, as kubectl names them.
 const (
-	Background Cascade = "background"
-	Foreground Cascade = "foreground"
-	Orphan     Cascade = "orphan"
+	Background Cascade = spec.Background
+	Foreground Cascade = spec.Foreground
+	Orphan     Cascade = spec.Orphan
 )
 
 // Delete deletes as kubectl does.
-type Delete struct {
-	Target  Selection
-	Force   bool // skip the grace period
-	Cascade Cascade
-}
+//
+// Its fields and methods:
+//
+//	Target  Selection
+//	Force   bool
+//	Cascade Cascade
+//	Verb() Verb
+type Delete = spec.Delete
 
 // Rollback returns a Deployment to a revision; zero means the previous one.
-type Rollback struct {
-	Deployment Ref
-	Revision   int
-}
+//
+// Its fields and methods:
+//
+//	Deployment Ref
+//	Revision   int
+//	Verb() Verb
+type Rollback = spec.Rollback
 
 // Apply creates each object, or updates it if it exists.
-type Apply struct {
-	// Path is where the objects were read from, as the file gives it. It is empty
-	// for objects given in place.
-	Path    string
-	Objects []Object
-}
+//
+// Its fields and methods:
+//
+//	Path    string
+//	Objects []Object
+//	Verb() Verb
+type Apply = spec.Apply
 
 // Expect breaks the invariant "expect" unless every Want holds now.
-type Expect struct {
-	Object Ref
-	Wants  []Want
-}
+//
+// Its fields and methods:
+//
+//	Object Ref
+//	Wants  []Want
+//	Verb() Verb
+type Expect = spec.Expect
 
-// Verb implements [Action].
-func (Create) Verb() Verb { return VerbCreate }
+// Field is a field of an object's summary.
+type Field = spec.Field
 
-// Verb implements [Action].
-func (Set) Verb() Verb { return VerbSet }
+// The fields of summaries.
+const (
+	FieldReplicas    Field = spec.FieldReplicas
+	FieldRunning     Field = spec.FieldRunning
+	FieldReady       Field = spec.FieldReady
+	FieldStarts      Field = spec.FieldStarts
+	FieldImages      Field = spec.FieldImages
+	FieldMinReady    Field = spec.FieldMinReady
+	FieldPeakPods    Field = spec.FieldPeakPods
+	FieldCreated     Field = spec.FieldCreated
+	FieldDeleted     Field = spec.FieldDeleted
+	FieldRevisions   Field = spec.FieldRevisions
+	FieldScaleWrites Field = spec.FieldScaleWrites
+	FieldBalancers   Field = spec.FieldBalancers
+)
 
-// Verb implements [Action].
-func (Delete) Verb() Verb { return VerbDelete }
+// Want is a [WantCount], [WantImage], [WantRevision] or [WantScaleWrites].
+type Want = spec.Want
 
-// Verb implements [Action].
-func (Rollback) Verb() Verb { return VerbRollback }
+// WantCount expects a value of a field that is a single number.
+//
+// Its fields:
+//
+//	Field Field
+//	Count int
+type WantCount = spec.WantCount
 
-// Verb implements [Action].
-func (Apply) Verb() Verb { return VerbApply }
+// WantImage expects so many running instances of an image.
+//
+// Its fields:
+//
+//	Image string
+//	Count int
+type WantImage = spec.WantImage
 
-// Verb implements [Action].
-func (Expect) Verb() Verb { return VerbExpect }
+// WantRevision expects the spec replicas of one revision's ReplicaSet.
+//
+// Its fields:
+//
+//	Revision int
+//	Replicas int
+type WantRevision = spec.WantRevision
+
+// WantScaleWrites expects the whole list of [revision, replicas] writes.
+// Its underlying type is [][2]int.
+type WantScaleWrites = spec.WantScaleWrites

@@ -1,32 +1,44 @@
 package spec
 
-import "strings"
+import (
+	"example.com/simrun/scenarios/internal/spec"
+)
 
 // Pattern matches names such as kubelet/node-1/api. A "*" stands for any run of
 // characters within one part of a name.
-type Pattern string
+//
+// Its methods:
+//
+//	Match(name string) bool
+type Pattern = spec.Pattern
 
-// Match reports whether the pattern matches the whole name.
-func (p Pattern) Match(name string) bool {
-	head, rest, wild := strings.Cut(string(p), "*")
-	if !wild {
-		return head == name
-	}
-	name, ok := strings.CutPrefix(name, head)
-	if !ok {
-		return false
-	}
-	for {
-		// Taking the first place that a middle piece fits keeps matching linear.
-		piece, after, more := strings.Cut(rest, "*")
-		if !more {
-			skipped, ok := strings.CutSuffix(name, piece)
-			return ok && !strings.Contains(skipped, "/")
-		}
-		skipped, tail, found := strings.Cut(name, piece)
-		if !found || strings.Contains(skipped, "/") {
-			return false
-		}
-		name, rest = tail, after
-	}
-}
+// Names of processes. A kubelet is "kubelet/NODE", with the worker
+// "kubelet/NODE/loop" and a feed "kubelet/NODE/SOURCE" for each source. The others
+// have the worker "PROCESS/workers" and a feed "PROCESS/RESOURCE" for each of
+// their [Feeds]. ControllerManager stands for every controller but the scheduler.
+const (
+	APIServer            = spec.APIServer
+	Scheduler            = spec.Scheduler
+	ReplicaSetController = spec.ReplicaSetController
+	DeploymentController = spec.DeploymentController
+	ServiceController    = spec.ServiceController
+	GarbageCollector     = spec.GarbageCollector
+	ControllerManager    = spec.ControllerManager
+)
+
+// Resource is the plural name under which a kind is served.
+type Resource = spec.Resource
+
+// The modelled resources. LoadBalancers are the cloud's, not the API server's.
+const (
+	Pods                   Resource = spec.Pods
+	ReplicationControllers Resource = spec.ReplicationControllers
+	ReplicaSets            Resource = spec.ReplicaSets
+	Deployments            Resource = spec.Deployments
+	Services               Resource = spec.Services
+	Nodes                  Resource = spec.Nodes
+	LoadBalancers          Resource = spec.LoadBalancers
+)
+
+// Feeds lists the resources that a control-plane process watches.
+func Feeds(process string) []Resource { return spec.Feeds(process) }

@@ -1,0 +1,88 @@
+package codec
+
+import (
+	"example.com/simrun/scenarios/internal/lists"
+)
+
+// Schema is the part of JSON Schema that the format needs.
+type Schema struct {
+	Dialect     string `json:"$schema,omitempty"`
+	Title       string `json:"title,omitempty"`
+	Description string `json:"description,omitempty"`
+
+	Type    []string `json:"type,omitempty"`
+	Enum    []string `json:"enum,omitempty"`
+	Pattern string   `json:"pattern,omitempty"`
+	Minimum *int64   `json:"minimum,omitempty"`
+	Maximum *int64   `json:"maximum,omitempty"`
+
+	Items             *Schema            `json:"items,omitempty"`
+	Required          []string           `json:"required,omitempty"`
+	Properties        map[string]*Schema `json:"properties,omitempty"`
+	PatternProperties map[string]*Schema `json:"patternProperties,omitempty"`
+	// Additional is false or a schema.
+	Additional any       `json:"additionalProperties,omitempty"`
+	AnyOf      []*Schema `json:"anyOf,omitempty"`
+
+	Ref         string             `json:"$ref,omitempty"`
+	Definitions map[string]*Schema `json:"definitions,omitempty"`
+}
+
+const durationPattern = `(\s*[0-9.]+\s*[a-zA-Zµμ]+)+\s*`
+
+var (
+	AnyText        = Typed("string", "number", "boolean")
+	NameSchema     = &Schema{Type: []string{"string", "integer"}, Pattern: `^[^/*]+$`}
+	durationSchema = Matching("^" + durationPattern + "$")
+	TimingSchema   = Matching(`^(never|` + durationPattern + `(\.\.` + durationPattern + `)?)$`)
+	seedSchema     = &Schema{Type: []string{"integer", "string"}, Pattern: `^[0-9]+$`, Minimum: new(int64(0))}
+	boundSchema    = &Schema{Type: []string{"integer", "string"}, Pattern: `^[0-9]+%?$`, Minimum: new(int64(0))}
+	quantitySchema = &Schema{Type: []string{"number", "string"}, Pattern: `^[0-9.]+\s*[a-zA-Z]*[0-9]*$`, Minimum: new(int64(0))}
+)
+
+func Typed(types ...string) *Schema    { return &Schema{Type: types} }
+func AnyOf(schemas ...*Schema) *Schema { return &Schema{AnyOf: schemas} }
+func Defined(name string) *Schema      { return &Schema{Ref: "#/definitions/" + name} }
+
+func Matching(pattern string) *Schema {
+	return &Schema{Type: []string{"string"}, Pattern: pattern}
+}
+
+func EnumOf[T ~string](values []T) *Schema {
+	return &Schema{Enum: lists.Map(values, func(v T) string { return string(v) })}
+}
+
+// wholeSchema allows quoted numbers too.
+func wholeSchema(least, most int64) *Schema {
+	return &Schema{Type: []string{"integer", "string"}, Pattern: `^[0-9]+$`, Minimum: &least, Maximum: &most}
+}
+
+func OneOrMany(item *Schema) *Schema {
+	return AnyOf(&Schema{Type: []string{"array"}, Items: item}, item)
+}
+
+func MappingOf(value *Schema) *Schema {
+	return &Schema{Type: []string{"object"}, Additional: value}
+}
+
+func ClosedObject() *Schema {
+	return &Schema{Type: []string{"object"}, Properties: map[string]*Schema{}, Additional: false}
+}
+
+func (s *Schema) Described(help string) *Schema {
+	described := *s
+	described.Description = help
+	return &described
+}
+
+func (t Table[T]) Schema() *Schema { return t.AddTo(ClosedObject()) }
+
+func (t Table[T]) AddTo(object *Schema) *Schema {
+	for _, f := range t {
+		object.Properties[f.Name] = f.Schema.Described(f.Help)
+		if f.required {
+			object.Required = append(object.Required, f.Name)
+		}
+	}
+	return object
+}

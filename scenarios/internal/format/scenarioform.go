@@ -1,0 +1,166 @@
+package format
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+
+	"example.com/simrun/internal/suggest"
+	"example.com/simrun/scenarios/internal/codec"
+	"example.com/simrun/scenarios/internal/lists"
+	"example.com/simrun/scenarios/internal/phrase"
+	"example.com/simrun/scenarios/internal/spec"
+	"example.com/simrun/scenarios/internal/yamlfile"
+)
+
+const (
+	apiVersion     = "simrun/v1"
+	scenarioKind   = "Scenario"
+	defaultVariant = "default"
+)
+
+// scenarioForm is a file after parsing, before its names and defaults are resolved.
+type scenarioForm struct {
+	at                codec.Record
+	version, kind     string
+	name, description string
+	seed              uint64
+	runs              int
+	duration          time.Duration
+	choices           []int
+	base              variantForm
+	variants          []variantForm
+	images            []spec.Image
+	inventory
+	steps []stepForm
+}
+
+// variantForm is a variant before the top level is folded in.
+type variantForm struct {
+	spec.Variant
+	at codec.Record
+}
+
+var blankScenario = scenarioForm{
+	seed: 1, runs: 1,
+	base: variantForm{Variant: spec.Variant{Name: defaultVariant, Era: spec.Modern, Checks: spec.Invariants()}},
+}
+
+var invariantsValue = codec.SetOf(codec.Scalar("an invariant", codec.AnyOf(codec.EnumOf(spec.KnownInvariants()), codec.Matching("^"+spec.UserPrefix+".")),
+	spec.ParseInvariant, func(i spec.Invariant) string { return codec.FlowText(string(i)) }))
+
+// modeFields say how to run, at the top level and in a variant.
+var modeFields = codec.Table[spec.Variant]{
+	codec.Bind("era", "The point in upstream's history that is modelled",
+		codec.Scalar("an era", codec.EnumOf(spec.Eras()), spec.ParseEra, func(e spec.Era) string { return string(e) }), func(v *spec.Variant) *spec.Era { return &v.Era }),
+	codec.Bind("settings", "Settings that override the era", overridesValue("setting", settingAliases()),
+		func(v *spec.Variant) *[]spec.Override { return &v.Overrides }),
+	codec.Bind("checks", "The invariants to check", invariantsValue, func(v *spec.Variant) *[]spec.Invariant { return &v.Checks }),
+	codec.Bind("violates", "The invariants that are meant to break", invariantsValue, func(v *spec.Variant) *[]spec.Invariant { return &v.Violates }),
+}
+
+var variantFields = slices.Concat(codec.Table[spec.Variant]{
+	codec.Bind("name", "Shown in results and reports", codec.Text, func(v *spec.Variant) *string { return &v.Name }).Needed(),
+}, modeFields)
+
+var variantValue = codec.Codec[variantForm]{Schema: codec.Defined("variant"), Read: func(r *codec.Reader, n *yaml.Node) (v variantForm) {
+	var ok bool
+	if v.at, ok = r.Keywords(n, "a variant such as {name: old, era: before-2994}"); ok {
+		variantFields.Read(r, v.at, "a variant", &v.Variant)
+	}
+	return v
+}}
+
+// headFields are the top level's fields that fit on a line.
+var headFields = slices.Concat(codec.Table[scenarioForm]{
+	codec.Bind("apiVersion", "The format's version", codec.Keyword("apiVersion", apiVersion), func(s *scenarioForm) *string { return &s.version }).Needed(),
+	codec.Bind("kind", "What the file holds", codec.Keyword("kind", scenarioKind), func(s *scenarioForm) *string { return &s.kind }).Needed(),
+	codec.Bind("name", "Shown in results and reports", codec.Text, func(s *scenarioForm) *string { return &s.name }),
+	codec.Bind("description", "The story, in a sentence or two", codec.Text, func(s *scenarioForm) *string { return &s.description }).
+		Writing(func(s *scenarioForm) string { return paragraph(s.description) }),
+	codec.Bind("duration", "Simulated time in which steps happen", codec.Duration, func(s *scenarioForm) *time.Duration { return &s.duration }),
+	codec.Bind("seed", "The first run's seed", codec.Seed, func(s *scenarioForm) *uint64 { return &s.seed }),
+	codec.Bind("runs", "How many seeds each variant runs with", codec.Whole(1, maxRuns), func(s *scenarioForm) *int { return &s.runs }),
+	codec.Bind("choices", "The one ordering to run, as a systematic search found it", codec.ListOf(codec.Count), func(s *scenarioForm) *[]int { return &s.choices }),
+}, codec.Within(modeFields, func(s *scenarioForm) *spec.Variant { return &s.base.Variant }))
+
+var scenarioFields = slices.Concat(headFields, codec.Table[scenarioForm]{
+	codec.Bind("images", "Start, ready and stop times by image", codec.Codec[[]spec.Image]{Schema: codec.MappingOf(imageTimes.Schema), Read: readImages},
+		func(s *scenarioForm) *[]spec.Image { return &s.images }),
+	{Name: "steps", Help: "Actions, faults and expectations", Schema: codec.OneOrMany(codec.Defined("step")),
+		Read: func(_ *codec.Reader, n *yaml.Node, s *scenarioForm) { s.steps = s.reader.readSteps(n) }},
+	codec.Bind("variants", "The same story run several ways", codec.ListOf(variantValue), func(s *scenarioForm) *[]variantForm { return &s.variants }),
+}, codec.Within(inventoryFields, func(s *scenarioForm) *inventory { return &s.inventory }))
+
+// extensionPrefix starts the top-level keys that only hold anchors.
+const extensionPrefix = "x-"
+
+func (r *reader) readScenario(root *yaml.Node) scenarioForm {
+	form := blankScenario
+	form.reader, form.name = r, r.defaultName()
+	form.at, _ = r.Keywords(root, "a scenario")
+	form.at.Entries = slices.DeleteFunc(form.at.Entries, func(e codec.Entry) bool { return strings.HasPrefix(strings.ToLower(e.Name), extensionPrefix) })
+	for _, e := range form.at.Entries {
+		if scenarioFields.Find(e.Name) == nil {
+			meant, _ := suggest.Related(e.Name, scenarioFields.Names())
+			r.partial = r.partial || meant == "steps" || inventoryFields.Find(meant) != nil
+		}
+	}
+	scenarioFields.Read(r.Reader, form.at, "a scenario", &form)
+	return form
+}
+
+// settingAlias is a key under which a mapping gives a setting.
+type settingAlias struct{ key, setting string }
+
+func settingAliases() []settingAlias {
+	return lists.Map(spec.AllSettings(), func(s spec.Setting) settingAlias { return settingAlias{s.Key, s.Key} })
+}
+
+var imageTimes = overridesValue("time of an image", []settingAlias{{"start", "podStart"}, {"ready", "podReady"}, {"stop", "podStop"}})
+
+func overridesValue(what string, aliases []settingAlias) codec.Codec[[]spec.Override] {
+	keys := lists.Map(aliases, func(a settingAlias) string { return a.key })
+	schema, settings, keyOf := codec.ClosedObject(), map[string]*spec.Setting{}, map[string]string{}
+	for _, a := range aliases {
+		settings[a.key], _ = spec.FindSetting(a.setting)
+		schema.Properties[a.key], keyOf[a.setting] = settingSchema(settings[a.key]), a.key
+	}
+	read := func(r *codec.Reader, n *yaml.Node) (list []spec.Override) {
+		m, _ := r.Keywords(n, "a mapping of "+keys[0]+" and the like")
+		for _, e := range m.Entries {
+			key, err := phrase.ParseKeyword(what, e.Name, keys)
+			if !r.Check(e.Key, err) {
+				continue
+			}
+			if text, ok := r.Scalar(e.Value, "a value for "+key); ok {
+				if o, err := spec.ParseOverride(settings[key].Key, text); r.Check(e.Value, err) {
+					list = append(list, o)
+				}
+			}
+		}
+		return list
+	}
+	write := func(list []spec.Override) string {
+		var pairs []string
+		for i, o := range list {
+			if !slices.ContainsFunc(list[i+1:], func(later spec.Override) bool { return later.Key() == o.Key() }) {
+				pairs = append(pairs, keyOf[o.Key()]+": "+o.Value())
+			}
+		}
+		return codec.FlowMap(pairs)
+	}
+	return codec.Codec[[]spec.Override]{Schema: schema, Read: read, Write: write}
+}
+
+func readImages(r *codec.Reader, n *yaml.Node) []spec.Image {
+	return lists.Map(r.Dictionary(n, "images such as {v2: {ready: never}}"), func(e codec.Entry) spec.Image {
+		image := spec.Image{Name: codec.Image.Read(r, e.Key)}
+		if !yamlfile.IsNull(e.Value) {
+			image.Overrides = imageTimes.Read(r, e.Value)
+		}
+		return image
+	})
+}

@@ -1,0 +1,68 @@
+package format
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"example.com/simrun/scenarios/internal/codec"
+	"example.com/simrun/scenarios/internal/phrase"
+	"example.com/simrun/scenarios/internal/spec"
+)
+
+var workloadFields = slices.Concat(objectTable{
+	namespaceField,
+	settable[spec.SetReplicas]("replicas", "How many pods are wanted", codec.Whole(0, spec.MaxClusterPods), func(f *objectForm) *int { return &f.replicas }),
+}, templateFields, objectTable{
+	objectField{Field: labelsField.Field},
+	fixed("selector", "Which pods it counts as its own", codec.Selector, func(f *objectForm) *labels.Selector { return &f.selector }),
+	settable[spec.SetMinReadySeconds]("minReadySeconds", "How long a pod must be ready to count as available",
+		codec.Whole(0, int(codec.MaxDuration/time.Second)), func(f *objectForm) *int { return &f.minReadySeconds }),
+	fixed("placement", "The nodes of its first pods at the start", codec.ListOf(codec.Name), func(f *objectForm) *[]string { return &f.placement }),
+})
+
+var workloadWants = slices.Concat(instanceWants, codec.Table[[]spec.Want]{
+	wantCount(spec.FieldReplicas, "Replicas in the spec"),
+	wantCount(spec.FieldMinReady, "The fewest pods that were ready since 0s"),
+	wantCount(spec.FieldPeakPods, "The most pods that there were since 0s"),
+	wantCount(spec.FieldCreated, "Pods that its controller created"),
+	wantCount(spec.FieldDeleted, "Pods that its controller deleted"),
+})
+
+func buildWorkload(r *reader, f objectForm, m codec.Record) spec.Workload {
+	w := spec.Workload{
+		Namespace: f.namespace, Name: f.name, Replicas: f.replicas, Selector: f.selector,
+		Template: f.podTemplate(f.impliedLabels()), MinReadySeconds: f.minReadySeconds, Placement: f.placement,
+	}
+	if w.Selector == nil {
+		w.Selector = labels.SelectorFromValidatedSet(w.Template.Labels)
+	}
+	switch {
+	case !w.Selector.Matches(w.Template.Labels):
+		r.Fail(m.At("selector"), "selector %s does not match the labels %s", phrase.Quote(w.Selector.String()), phrase.Quote(w.Template.Labels.String()))
+	case w.Selector.Empty():
+		r.Fail(m.At("labels"), "%s needs at least one label to select its pods by", f.kind.phrase)
+	}
+	return w
+}
+
+// impliedLabels is a workload's labels if it gives none.
+func (f objectForm) impliedLabels() labels.Set {
+	if f.selector != nil {
+		set, _ := codec.Equalities(f.selector)
+		return set
+	}
+	return labels.Set{"app": f.name}
+}
+
+func (f *objectForm) setWorkload(w spec.Workload) {
+	f.replicas, f.template, f.minReadySeconds, f.placement = w.Replicas, w.Template, w.MinReadySeconds, w.Placement
+	if w.Selector != nil {
+		if set, only := codec.Equalities(w.Selector); !only || !maps.Equal(set, w.Template.Labels) {
+			f.selector = w.Selector
+		}
+	}
+	f.setLabels(w.Template.Labels, f.impliedLabels())
+}

@@ -1,0 +1,146 @@
+package kubeyaml
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.com/simrun/scenarios/internal/phrase"
+)
+
+const maxNoteItems = 8 // in one list; the rest are counted
+
+// Assumption is a note on where the simulated cluster may differ from the real one.
+type Assumption string
+
+const AssumedUnbuilt Assumption = "Kustomizations were not built: for their patches and images, read the output of kubectl kustomize."
+
+// Notes gathers what reads modelled, skipped and assumed. Objects are counted by a
+// label for their kind, and those with the same id count once. The zero value is empty.
+type Notes struct {
+	modelled, folded, kinds idsByLabel
+	fields, files           map[string]bool
+	assumptions             []Assumption
+	gone, strays            int
+	used                    bool
+}
+
+// idsByLabel groups objects by what the notes call their kind.
+type idsByLabel map[string]map[string]bool
+
+func (r *idsByLabel) add(label, id string) {
+	if *r == nil {
+		*r = idsByLabel{}
+	}
+	(*r)[label] = withKey((*r)[label], id)
+}
+
+func withKey[K comparable](set map[K]bool, key K) map[K]bool {
+	if set == nil {
+		set = map[K]bool{}
+	}
+	set[key] = true
+	return set
+}
+
+func (t *Notes) skipFile(path string) { t.files = withKey(t.files, path) }
+
+// SkipKind notes an object of a kind with no model.
+func (t *Notes) SkipKind(label, id string) { t.kinds.add(label, id) }
+
+// SkipGone notes an object that has finished or is terminating.
+func (t *Notes) SkipGone() { t.gone++ }
+
+// Fold notes an object that became a part of its owner.
+func (t *Notes) Fold(label, id string) { t.folded.add(label, id) }
+
+// Assume notes an assumption, once.
+func (t *Notes) Assume(a Assumption) {
+	if !slices.Contains(t.assumptions, a) {
+		t.assumptions = append(t.assumptions, a)
+	}
+}
+
+// NoteModelled notes an object that is simulated, and its fields that are not.
+func (t *Notes) NoteModelled(label, id string, skipped []string) {
+	t.modelled.add(label, id)
+	for _, field := range skipped {
+		t.fields = withKey(t.fields, field)
+	}
+}
+
+// Sentences says what every read so far modelled, skipped and assumed.
+func (t *Notes) Sentences() []string {
+	var notes []string
+	say := func(format, noun string, items []string) {
+		if len(items) > 0 {
+			notes = append(notes, phrase.Printable(fmt.Sprintf(format, briefList(items, noun))))
+		}
+	}
+	say("Modelled %s.", "kinds", t.modelled.counts())
+	if len(t.modelled) == 0 && t.used {
+		notes = append(notes, "Modelled nothing from the manifests.")
+	}
+	say("Folded %s into their owners.", "kinds", t.folded.counts())
+	say("Skipped kinds with no model: %s.", "kinds", t.kinds.counts())
+	say("Skipped fields: %s.", "fields", slices.Sorted(maps.Keys(t.fields)))
+	say("Skipped files that hold no whole object: %s.", "files", t.fileNames())
+	say("Skipped %s.", "things", slices.Concat(
+		countOf(t.gone, "finished or terminating object"),
+		countOf(t.strays, "other YAML document")))
+	for _, a := range t.assumptions {
+		notes = append(notes, string(a))
+	}
+	return notes
+}
+
+// counts lists each kind with its number, the commonest first.
+func (r idsByLabel) counts() []string {
+	var items []string
+	for _, label := range slices.SortedFunc(maps.Keys(r), func(a, b string) int {
+		return cmp.Or(len(r[b])-len(r[a]), strings.Compare(a, b))
+	}) {
+		items = append(items, countOf(len(r[label]), label)...)
+	}
+	return items
+}
+
+// fileNames leaves out folders, so that notes do not depend on where a scenario is.
+func (t *Notes) fileNames() []string {
+	var names []string
+	for path := range t.files {
+		names = append(names, filepath.Base(path))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// countOf is a number and a noun, or nothing for zero.
+func countOf(n int, noun string) []string {
+	switch {
+	case n == 0:
+		return nil
+	case n == 1 || strings.HasSuffix(noun, "ts"):
+	case strings.HasSuffix(noun, "s"):
+		noun += "es"
+	case strings.HasSuffix(noun, "y") && !strings.HasSuffix(noun, "ay") && !strings.HasSuffix(noun, "ey"):
+		noun = noun[:len(noun)-1] + "ies"
+	default:
+		noun += "s"
+	}
+	return []string{fmt.Sprint(n, " ", noun)}
+}
+
+func briefList(items []string, noun string) string {
+	if len(items) > maxNoteItems+1 {
+		items = append(items[:maxNoteItems:maxNoteItems], fmt.Sprint(len(items)-maxNoteItems, " other ", noun))
+	}
+	last := len(items) - 1
+	if last == 0 {
+		return items[0]
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
+}

@@ -1,0 +1,117 @@
+package manifest
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"example.com/simrun/scenarios/internal/kubeyaml"
+	"example.com/simrun/scenarios/internal/spec"
+)
+
+// apiKind is a modelled kind as manifests give it.
+type apiKind struct {
+	kind spec.Kind
+	name string
+	// versions has today's API version first.
+	versions []string
+	// convert decodes an object. It gives nil if that fails.
+	convert func(*conversion) spec.Object
+}
+
+var apiKinds = []apiKind{
+	{spec.KindPod, "Pod", []string{"v1"}, decoding((*conversion).pod)},
+	{spec.KindReplicaSet, "ReplicaSet", []string{"apps/v1", "apps/v1beta2", extensionsV1beta1}, decoding((*conversion).replicaSet)},
+	{spec.KindReplicationController, "ReplicationController", []string{"v1"}, decoding((*conversion).replicationController)},
+	{spec.KindDeployment, "Deployment", []string{"apps/v1", "apps/v1beta2", appsV1beta1, extensionsV1beta1}, decoding((*conversion).deployment)},
+	{spec.KindService, "Service", []string{"v1"}, decoding((*conversion).service)},
+	{spec.KindNode, "Node", []string{"v1"}, decoding((*conversion).node)},
+}
+
+// KindName is what manifests call a kind. It is empty for one that cannot be read.
+func KindName(kind spec.Kind) string {
+	for _, k := range apiKinds {
+		if k.kind == kind {
+			return k.name
+		}
+	}
+	return ""
+}
+
+// kindNamed is the modelled kind that manifests call name, or nil.
+func kindNamed(name string) *apiKind {
+	for i := range apiKinds {
+		if apiKinds[i].name == name {
+			return &apiKinds[i]
+		}
+	}
+	return nil
+}
+
+var versionsByName = func() map[string][]string {
+	versions := map[string][]string{}
+	for _, k := range apiKinds {
+		versions[k.name] = k.versions
+	}
+	return versions
+}()
+
+type nodeRoomStatus struct {
+	Capacity    corev1.ResourceList `json:"capacity"`
+	Allocatable corev1.ResourceList `json:"allocatable"`
+}
+
+func (c *conversion) node(o *kubeyaml.Fields[corev1.NodeSpec, nodeRoomStatus]) spec.Object {
+	path, room := "status.allocatable", corev1.ResourceList{}
+	if len(o.Status.Allocatable) == 0 {
+		path = "status.capacity"
+	}
+	maps.Copy(room, o.Status.Capacity)
+	maps.Copy(room, o.Status.Allocatable)
+	c.record.tainted = slices.ContainsFunc(o.Spec.Taints, func(taint corev1.Taint) bool {
+		return taint.Effect != corev1.TaintEffectPreferNoSchedule && taint.Key != corev1.TaintNodeUnschedulable
+	})
+	return spec.Node{
+		Name:          o.Metadata.Name,
+		Sources:       []spec.Source{spec.SourceAPI},
+		Capacity:      spec.Resources(c.Resources(path, room)),
+		MaxPods:       cmp.Or(int(c.Amount(path, room, corev1.ResourcePods, 0, spec.MaxClusterPods)), spec.DefaultMaxPods),
+		Labels:        c.LabelSet("metadata.labels", o.Metadata.Labels),
+		Unschedulable: o.Spec.Unschedulable || c.record.tainted,
+	}
+}
+
+type podPhaseStatus struct {
+	Phase corev1.PodPhase `json:"phase"`
+}
+
+func (c *conversion) pod(o *kubeyaml.Fields[corev1.PodSpec, podPhaseStatus]) spec.Object {
+	pod := spec.Pod{Namespace: o.Metadata.Namespace, Name: o.Metadata.Name, Node: o.Spec.NodeName, Source: spec.SourceAPI, Manifest: c.manifest}
+	if pod.Node != "" {
+		c.CheckName("spec.nodeName", pod.Node)
+	}
+	c.record.finished = o.Status.Phase == corev1.PodSucceeded || o.Status.Phase == corev1.PodFailed
+	kubeyaml.DropAdmitted(&o.Spec)
+	pod.Template = c.template("", &o.Metadata, &o.Spec)
+	return pod
+}
+
+func (c *conversion) service(o *kubeyaml.Fields[corev1.ServiceSpec, kubeyaml.UnreadStatus]) spec.Object {
+	const externalName, httpPort = string(corev1.ServiceTypeExternalName), 80
+	service := spec.Service{Namespace: o.Metadata.Namespace, Name: o.Metadata.Name, Port: httpPort, Type: spec.ClusterIP, Manifest: c.manifest}
+	if t := c.Keyword("spec.type", string(o.Spec.Type), string(spec.ClusterIP), string(spec.NodePort), string(spec.LoadBalancer), externalName); t != externalName {
+		service.Type = spec.ServiceType(t)
+	}
+	if len(o.Spec.Ports) > 0 {
+		service.Port = o.Spec.Ports[0].Port
+		c.CheckPort("spec.ports.0.port", service.Port)
+	}
+	c.record.label = "other Service"
+	if service.Type == spec.LoadBalancer {
+		c.record.label = "LoadBalancer Service"
+		c.Skip("loadBalancerClass", o.Spec.LoadBalancerClass != nil)
+	}
+	return service
+}

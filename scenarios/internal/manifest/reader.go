@@ -1,0 +1,141 @@
+package manifest
+
+import (
+	"bytes"
+	"reflect"
+
+	"go.yaml.in/yaml/v3"
+
+	"example.com/simrun/scenarios/internal/kubeyaml"
+	"example.com/simrun/scenarios/internal/spec"
+	"example.com/simrun/scenarios/internal/yamlfile"
+)
+
+// Reader reads Kubernetes manifests. One reader serves a whole scenario,
+// so that its notes are said once. The zero value is ready to use.
+type Reader struct {
+	// Keep keeps each object's Manifest, and yields an Other for a kind with no
+	// model. Without it, such kinds are only counted.
+	Keep bool
+
+	tally kubeyaml.Notes
+	needs nodeNeeds
+}
+
+// Set is what one read yields, in the order of the input. Owned
+// ReplicaSets and pods have been folded into their owners.
+type Set struct {
+	Nodes   []spec.Node
+	Objects []spec.Object
+	// Places says where each node and object was defined.
+	Places map[spec.Ref]kubeyaml.Place
+}
+
+// ReadPaths reads files, and folders recursively, as one set. Paths are used as
+// given, so the caller joins them to the scenario's folder.
+func (m *Reader) ReadPaths(paths ...string) (Set, yamlfile.Problems) {
+	return m.read(func(r *kubeyaml.Reader) yamlfile.Problems { return r.ReadPaths(paths) })
+}
+
+// ReadBytes reads one file's undecoded content, such as standard input.
+func (m *Reader) ReadBytes(name string, data []byte) (Set, yamlfile.Problems) {
+	return m.read(func(r *kubeyaml.Reader) yamlfile.Problems { return r.ReadBytes(name, data) })
+}
+
+// ReadNode reads objects that are written in place in file.
+func (m *Reader) ReadNode(file *yamlfile.File, n *yaml.Node) (Set, yamlfile.Problems) {
+	return m.read(func(r *kubeyaml.Reader) yamlfile.Problems { return r.ReadNode(file, n) })
+}
+
+// read converts the objects that from finds, folds them, and notes what is left.
+func (m *Reader) read(from func(*kubeyaml.Reader) yamlfile.Problems) (Set, yamlfile.Problems) {
+	b := manifestBatch{reader: m, byRef: map[spec.Ref]*manifestRecord{}}
+	found := from(&kubeyaml.Reader{Kinds: versionsByName, Notes: &m.tally, Visit: b.add})
+	set := Set{Places: map[spec.Ref]kubeyaml.Place{}}
+	for _, r := range b.fold() {
+		set.Places[r.object.Ref()] = r.place
+		m.tally.NoteModelled(r.label, identity(r.object), r.skipped)
+		m.needs.add(r.object)
+		node, isNode := r.object.(spec.Node)
+		if !isNode {
+			set.Objects = append(set.Objects, r.object)
+			continue
+		}
+		set.Nodes = append(set.Nodes, node)
+		if r.tainted {
+			m.tally.Assume(assumedTaints)
+		}
+		if min(node.Capacity.MilliCPU, node.Capacity.Memory) == 0 {
+			m.tally.Assume(assumedUnlimited)
+		}
+	}
+	return set, found
+}
+
+// Notes says what every read so far modelled, skipped and assumed.
+func (m *Reader) Notes() []string { return m.tally.Sentences() }
+
+// identity tells objects apart in the notes.
+func identity(o spec.Object) string {
+	ref := o.Ref()
+	return string(ref.Kind) + "/" + ref.Namespace + "/" + ref.Name
+}
+
+// manifestBatch is one read: the objects of its files, before they are folded.
+type manifestBatch struct {
+	reader  *Reader
+	records []*manifestRecord
+	byRef   map[spec.Ref]*manifestRecord
+}
+
+// add keeps a record of an object, unless it repeats an earlier one.
+func (b *manifestBatch) add(o *kubeyaml.Object) {
+	var kept spec.Manifest
+	if b.reader.Keep {
+		kept = o.JSON()
+	}
+	r := recordOf(o, kept)
+	if !o.Sound() {
+		return
+	}
+	ref := r.object.Ref()
+	switch first := b.byRef[ref]; {
+	case !o.Modelled && (!b.reader.Keep || ref.Name == ""):
+		b.reader.tally.SkipKind(r.label, identity(r.object))
+	case first == nil:
+		b.byRef[ref], b.records = r, append(b.records, r)
+	case !sameDefinition(first.object, r.object):
+		o.Flaw("", "%s is defined differently at %s", ref, first.place)
+	}
+}
+
+// sameDefinition compares what the models see, so that a manifest equals its dump.
+func sameDefinition(a, b spec.Object) bool {
+	if _, other := a.(spec.Other); other {
+		return bytes.Equal(spec.ManifestOf(a), spec.ManifestOf(b)) // equal objects are written alike
+	}
+	return reflect.DeepEqual(spec.WithManifest(a, nil), spec.WithManifest(b, nil))
+}
+
+// FromManifest turns one object's JSON into an [Object] that keeps it as its
+// Manifest. A kind with no model gives an [Other]. Owners are ignored, and so is
+// all status but a node's capacity.
+func FromManifest(json []byte) (spec.Object, error) {
+	var object spec.Object
+	err := kubeyaml.ReadStored(json, versionsByName, func(o *kubeyaml.Object) { object = recordOf(o, json).object })
+	if err != nil {
+		return nil, err
+	}
+	return object, nil
+}
+
+// What the notes may say was assumed.
+const (
+	assumedSettled   kubeyaml.Assumption = "Assumed that rollouts under way have finished."
+	assumedBare      kubeyaml.Assumption = "Assumed that nothing replaces a pod whose owner is missing or has no model."
+	assumedTaints    kubeyaml.Assumption = "Assumed that tainted nodes keep their pods but take no new ones."
+	assumedUnlimited kubeyaml.Assumption = "Assumed unlimited CPU or memory for nodes that state none."
+	assumedNodes     kubeyaml.Assumption = "Assumed unlimited CPU and memory for nodes that pods run on but nothing defines."
+	assumedLabels    kubeyaml.Assumption = "Assumed that nodes have the labels that node selectors ask for."
+	assumedUnmet     kubeyaml.Assumption = "Some node selectors exclude each other and match no node: declare the nodes."
+)

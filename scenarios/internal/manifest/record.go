@@ -1,0 +1,70 @@
+package manifest
+
+import (
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"example.com/simrun/scenarios/internal/kubeyaml"
+	"example.com/simrun/scenarios/internal/spec"
+)
+
+// manifestRecord is an object, with what folding and the notes need to know of it.
+// It holds none of the text that the object was read from.
+type manifestRecord struct {
+	object spec.Object
+	label  string // its kind, as the notes call it
+	place  kubeyaml.Place
+	// skipped names the fields that would matter on a cluster but have no model.
+	skipped []string
+
+	uid types.UID
+	// owner is its controller, if it names one.
+	owner                 *metav1.OwnerReference
+	generateName          string
+	revision              int
+	terminating, finished bool
+	mirror, tainted       bool
+}
+
+// conversion turns one Kubernetes object into a record.
+type conversion struct {
+	*kubeyaml.Object
+	record   *manifestRecord
+	manifest spec.Manifest
+}
+
+// recordOf converts an object, which is to have kept as its Manifest. The record is
+// of use only if o is still sound.
+func recordOf(o *kubeyaml.Object, kept spec.Manifest) *manifestRecord {
+	r := &manifestRecord{label: o.Kind, place: o.Place}
+	if o.Modelled {
+		r.object = kindNamed(o.Kind).convert(&conversion{o, r, kept})
+		r.skipped = o.Skipped
+	} else {
+		namespace, name := o.WrittenName()
+		r.object = spec.Other{Kind: spec.Kind(o.GroupKind()), Namespace: namespace, Name: name, Manifest: kept}
+	}
+	return r
+}
+
+// decoding makes a kind's convert from a function of its decoded fields.
+func decoding[Spec, Status any](build func(*conversion, *kubeyaml.Fields[Spec, Status]) spec.Object) func(*conversion) spec.Object {
+	return func(c *conversion) spec.Object {
+		o := kubeyaml.Decode[Spec, Status](c.Object)
+		if o == nil {
+			return nil
+		}
+		c.record.setMetadata(&o.Metadata)
+		return build(c, o)
+	}
+}
+
+func (r *manifestRecord) setMetadata(meta *metav1.ObjectMeta) {
+	r.uid, r.generateName, r.terminating = meta.UID, meta.GenerateName, meta.DeletionTimestamp != nil
+	r.owner = metav1.GetControllerOf(meta)
+	r.revision, _ = strconv.Atoi(meta.Annotations["deployment.kubernetes.io/revision"])
+	_, r.mirror = meta.Annotations[corev1.MirrorPodAnnotationKey]
+}

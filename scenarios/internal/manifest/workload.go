@@ -1,0 +1,104 @@
+package manifest
+
+import (
+	"cmp"
+	"math"
+	"time"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"example.com/simrun/scenarios/internal/codec"
+	"example.com/simrun/scenarios/internal/kubeyaml"
+	"example.com/simrun/scenarios/internal/spec"
+)
+
+// The API versions of workloads whose defaults differ from today's.
+const (
+	extensionsV1beta1 = "extensions/v1beta1"
+	appsV1beta1       = "apps/v1beta1"
+)
+
+const maxManifestSeconds = int(codec.MaxDuration / time.Second)
+
+// workload converts the fields that all workloads share with a ReplicaSet.
+func (c *conversion) workload(meta *metav1.ObjectMeta, given *appsv1.ReplicaSetSpec) spec.Workload {
+	c.Skip("a template's nodeName", given.Template.Spec.NodeName != "")
+	w := spec.Workload{
+		Namespace:       meta.Namespace,
+		Name:            meta.Name,
+		Replicas:        kubeyaml.Bounded(c.Object, "spec.replicas", given.Replicas, 1, spec.MaxClusterPods),
+		MinReadySeconds: kubeyaml.Bounded(c.Object, "spec.minReadySeconds", &given.MinReadySeconds, 0, maxManifestSeconds),
+		Template:        c.template("spec.template.", &given.Template.ObjectMeta, &given.Template.Spec),
+		Manifest:        c.manifest,
+	}
+	if !c.Sound() {
+		return w
+	}
+	selector := given.Selector
+	if selector == nil && (c.APIVersion == "v1" || c.APIVersion == extensionsV1beta1 || c.APIVersion == appsV1beta1) {
+		selector = &metav1.LabelSelector{MatchLabels: w.Template.Labels}
+	}
+	var err error
+	switch w.Selector, err = metav1.LabelSelectorAsSelector(selector); {
+	case err != nil:
+		c.Flaw("spec.selector", "%s", kubeyaml.UnlessTemplate(err.Error(), "the selector has a label or an operator that is not valid"))
+	case selector == nil || w.Selector.Empty():
+		c.Flaw("spec.selector", "this %s needs a spec.selector that matches its template's labels", c.Kind)
+	case !w.Selector.Matches(w.Template.Labels):
+		c.Flaw("spec.selector", "the selector does not match the template's labels")
+	}
+	return w
+}
+
+func (c *conversion) replicaSet(o *kubeyaml.Fields[appsv1.ReplicaSetSpec, kubeyaml.UnreadStatus]) spec.Object {
+	return spec.ReplicaSet{Workload: c.workload(&o.Metadata, &o.Spec), Kind: spec.KindReplicaSet}
+}
+
+func (c *conversion) replicationController(o *kubeyaml.Fields[corev1.ReplicationControllerSpec, kubeyaml.UnreadStatus]) spec.Object {
+	given := appsv1.ReplicaSetSpec{Replicas: o.Spec.Replicas, MinReadySeconds: o.Spec.MinReadySeconds}
+	if o.Spec.Template != nil {
+		given.Template = *o.Spec.Template
+	}
+	if len(o.Spec.Selector) > 0 {
+		given.Selector = &metav1.LabelSelector{MatchLabels: o.Spec.Selector}
+	}
+	return spec.ReplicaSet{Workload: c.workload(&o.Metadata, &given), Kind: spec.KindReplicationController}
+}
+
+func (c *conversion) deployment(o *kubeyaml.Fields[appsv1.DeploymentSpec, kubeyaml.UnreadStatus]) spec.Object {
+	const defaultDeadline = 600
+	given := &o.Spec
+	step, history := intstr.FromString("25%"), 10
+	switch c.APIVersion {
+	case extensionsV1beta1:
+		step, history = intstr.FromInt32(1), math.MaxInt32
+	case appsV1beta1:
+		history = 2
+	}
+	c.Skip("progressDeadlineSeconds", given.ProgressDeadlineSeconds != nil && *given.ProgressDeadlineSeconds != defaultDeadline)
+	rolling := cmp.Or(given.Strategy.RollingUpdate, &appsv1.RollingUpdateDeployment{})
+	const path = "spec.strategy.rollingUpdate"
+	d := spec.Deployment{
+		Workload: c.workload(&o.Metadata, &appsv1.ReplicaSetSpec{
+			Replicas: given.Replicas, MinReadySeconds: given.MinReadySeconds, Selector: given.Selector, Template: given.Template,
+		}),
+		Strategy:             spec.Strategy(c.Keyword("spec.strategy.type", string(given.Strategy.Type), string(spec.RollingUpdate), string(spec.Recreate))),
+		MaxSurge:             *cmp.Or(rolling.MaxSurge, &step),
+		MaxUnavailable:       *cmp.Or(rolling.MaxUnavailable, &step),
+		Paused:               given.Paused,
+		RevisionHistoryLimit: kubeyaml.Bounded(c.Object, "spec.revisionHistoryLimit", given.RevisionHistoryLimit, history, math.MaxInt32),
+	}
+	surge, unavailable := c.RollingStep(path+".maxSurge", d.MaxSurge), c.RollingStep(path+".maxUnavailable", d.MaxUnavailable)
+	switch {
+	case d.Strategy == spec.Recreate && given.Strategy.RollingUpdate != nil:
+		c.Flaw(path, "rollingUpdate cannot go with the strategy Recreate")
+	case surge == 0 && unavailable == 0:
+		c.Flaw(path, "maxSurge and maxUnavailable cannot both be 0")
+	case d.MaxUnavailable.Type == intstr.String && unavailable > 100:
+		c.Flaw(path+".maxUnavailable", "maxUnavailable cannot be more than 100%%")
+	}
+	return d
+}

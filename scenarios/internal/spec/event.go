@@ -1,0 +1,79 @@
+package spec
+
+import "slices"
+
+// Event is a kind of trace event, which a [Trigger] can wait for.
+type Event string
+
+// The kinds of event. Each fault also has "fault.VERB", and each other step
+// "action.VERB".
+const (
+	ProcessStarted Event = "process.started" // a process came back from a restart
+	FaultEnded     Event = "fault.ended"
+
+	SourceRead   Event = "source.read"   // a source sent its pods to the merge
+	SourceSeen   Event = "source.seen"   // the merge began a source's first list
+	ConfigSent   Event = "config.sent"   // the merge sent an update to the sync loop
+	ConfigTaken  Event = "config.taken"  // the sync loop received it
+	GateOpened   Event = "gate.opened"   // the kubelet counts its sources as ready
+	GateHeld     Event = "gate.held"     // the shut gate put off a kill
+	KubeletSwept Event = "kubelet.swept" // a cleanup found containers to kill
+
+	PodStarting Event = "pod.starting"
+	PodStarted  Event = "pod.started"
+	PodReady    Event = "pod.ready"
+	PodKilled   Event = "pod.killed" // the kubelet asked the runtime to stop it
+	PodStopped  Event = "pod.stopped"
+	PodExited   Event = "pod.exited" // it crashed
+	PodRejected Event = "pod.rejected"
+	PodBackOff  Event = "pod.backoff"
+
+	APICreated    Event = "api.created"
+	APIUpdated    Event = "api.updated"
+	APIDeleted    Event = "api.deleted"
+	APIScaledUp   Event = "api.scaled-up"
+	APIScaledDown Event = "api.scaled-down"
+	APIFailed     Event = "api.failed" // a request returned an error
+
+	WatchBroken  Event = "watch.broken"
+	WatchDropped Event = "watch.dropped"
+
+	InformerListed    Event = "informer.listed" // its first list
+	InformerRelisted  Event = "informer.relisted"
+	InformerTombstone Event = "informer.tombstone"
+
+	ExpectationsSet       Event = "expectations.set"
+	ExpectationsExpired   Event = "expectations.expired"
+	ExpectationsAbandoned Event = "expectations.abandoned" // they expired unmet, and a sync went ahead
+	ExpectationsErased    Event = "expectations.erased"    // the expiring store lost a fresh record
+	ExpectationsPending   Event = "expectations.pending"   // they held back work that was due
+
+	ControllerDecided Event = "controller.decided" // a sync found work to do
+	ControllerIgnored Event = "controller.ignored" // it could do nothing with a tombstone or a scaling event
+
+	BalancerCreated Event = "balancer.created"
+	BalancerDeleted Event = "balancer.deleted"
+
+	OperatorRead      Event = "operator.read"
+	OperatorReconcile Event = "operator.reconcile"
+)
+
+// Event is the kind of event that a step with this verb emits.
+func (v Verb) Event() Event {
+	if slices.Contains(actionVerbs, v) {
+		return "action." + Event(v)
+	}
+	return "fault." + Event(v)
+}
+
+// ComponentEvents lists the kinds of event that are not those of a step.
+func ComponentEvents() []Event {
+	return []Event{
+		ProcessStarted, FaultEnded, SourceRead, SourceSeen, ConfigSent, ConfigTaken, GateOpened, GateHeld,
+		KubeletSwept, PodStarting, PodStarted, PodReady, PodKilled, PodStopped, PodExited, PodRejected,
+		PodBackOff, APICreated, APIUpdated, APIDeleted, APIScaledUp, APIScaledDown, APIFailed, WatchBroken,
+		WatchDropped, InformerListed, InformerRelisted, InformerTombstone, ExpectationsSet,
+		ExpectationsExpired, ExpectationsAbandoned, ExpectationsErased, ExpectationsPending, ControllerDecided, ControllerIgnored,
+		BalancerCreated, BalancerDeleted, OperatorRead, OperatorReconcile,
+	}
+}

@@ -1,0 +1,29 @@
+package spec
+
+// Kind is a kind of object, as a reference spells it. A kind with no model is
+// its lower-case name, followed by ".GROUP" unless it is in the core group.
+type Kind string
+
+// The modelled kinds.
+const (
+	KindPod                   Kind = "pod"
+	KindReplicationController Kind = "rc"
+	KindReplicaSet            Kind = "rs"
+	KindDeployment            Kind = "deployment"
+	KindService               Kind = "service"
+	KindNode                  Kind = "node"
+)
+
+// Resource is the plural name under which a kind is served.
+type Resource string
+
+// The modelled resources. LoadBalancers are the cloud's, not the API server's.
+const (
+	Pods                   Resource = "pods"
+	ReplicationControllers Resource = "replicationcontrollers"
+	ReplicaSets            Resource = "replicasets"
+	Deployments            Resource = "deployments"
+	Services               Resource = "services"
+	Nodes                  Resource = "nodes"
+	LoadBalancers          Resource = "loadbalancers"
+)
