@@ -14,7 +14,7 @@ import (
 // randomness.
 func TestSimulationCodeLeavesNothingToChance(t *testing.T) {
 	patterns := []string{"../sim"}
-	for name := range strings.FieldsSeq("annotate apiserver/api check cluster controller node/cri search/generate clientgo node/kubelet search/script search/shrink node/source timing") {
+	for name := range strings.FieldsSeq("annotate apiserver/api invariant truth cluster controller node/cri search/generate clientgo node/kubelet search/script search/shrink node/source timing") {
 		patterns = append(patterns, "./internal/"+name)
 	}
 	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedSyntax | packages.NeedTypes | packages.NeedTypesInfo}, patterns...)

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"example.com/simrun/model/internal/search/generate"
+	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/model/simtest"
 	"example.com/simrun/scenarios/spec"
 )
@@ -29,7 +29,7 @@ func within(scenarios *rapid.Generator[*spec.Scenario], condition func() func(sp
 func briefFaults() func(spec.Step) bool {
 	left := 4 * time.Minute
 	return func(step spec.Step) bool {
-		span := generate.Span(step.Action)
+		span := fault.Span(step.Action)
 		if span >= left {
 			return false
 		}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"example.com/simrun/model/internal/truth"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -127,17 +128,22 @@ func (s Summary) MarshalJSON() ([]byte, error) {
 		Balancers   *int           `json:"balancers,omitzero"`
 	}
 	f := &fields
-	switch s.Kind {
-	case spec.KindService:
-		f.Balancers = &s.Balancers
-	case spec.KindPod:
-		f.Running, f.Ready, f.Starts, f.Images = &s.Running, &s.Ready, &s.Starts, s.Images
-	case spec.KindDeployment:
-		f.Revisions, f.ScaleWrites = s.Revisions, append([][2]int{}, s.ScaleWrites...)
-		fallthrough
-	default:
-		f.Replicas, f.Running, f.Ready, f.Images = &s.Replicas, &s.Running, &s.Ready, s.Images
-		f.MinReady, f.PeakPods, f.Created, f.Deleted = &s.MinReady, &s.PeakPods, &s.Created, &s.Deleted
+	counts := map[spec.Field]**int{
+		spec.FieldReplicas: &f.Replicas, spec.FieldRunning: &f.Running, spec.FieldReady: &f.Ready, spec.FieldStarts: &f.Starts,
+		spec.FieldMinReady: &f.MinReady, spec.FieldPeakPods: &f.PeakPods, spec.FieldCreated: &f.Created,
+		spec.FieldDeleted: &f.Deleted, spec.FieldBalancers: &f.Balancers,
+	}
+	for _, field := range truth.Fields(s.Kind) {
+		switch field {
+		case spec.FieldImages:
+			f.Images = s.Images
+		case spec.FieldRevisions:
+			f.Revisions = s.Revisions
+		case spec.FieldScaleWrites:
+			f.ScaleWrites = append([][2]int{}, s.ScaleWrites...)
+		default:
+			*counts[field] = new((*truth.Summary)(&s).Count(field))
+		}
 	}
 	return json.Marshal(f)
 }

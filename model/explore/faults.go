@@ -7,6 +7,7 @@ import (
 
 	"example.com/simrun/internal/suggest"
 	"example.com/simrun/model/internal/search/generate"
+	"example.com/simrun/scenarios/spec"
 )
 
 // Fault is a kind of trouble that a search can add: the verb of a fault, or
@@ -19,8 +20,12 @@ func faultNames() (names []string, kinds [][]generate.Fault) {
 	for _, f := range generate.All() {
 		names, kinds = append(names, string(f)), append(kinds, []generate.Fault{f})
 	}
-	return append(names, "fail", "default", "all"),
-		append(kinds, []generate.Fault{generate.Refuse, generate.LoseReply}, generate.Healthy(), generate.All())
+	for _, verb := range spec.Faults() {
+		if !slices.Contains(names, string(verb)) {
+			names, kinds = append(names, string(verb)), append(kinds, generate.OfVerb(verb))
+		}
+	}
+	return append(names, "default", "all"), append(kinds, generate.Healthy(), generate.All())
 }
 
 // ParseFaults reads kinds of fault. "default" stands for those that a healthy
@@ -47,7 +52,6 @@ func kindsOf(faults []Fault) []generate.Fault {
 		return generate.Healthy()
 	}
 	return slices.DeleteFunc(generate.All(), func(kind generate.Fault) bool {
-		half := kind == generate.Refuse || kind == generate.LoseReply
-		return !slices.Contains(faults, Fault(kind)) && (!half || !slices.Contains(faults, "fail"))
+		return !slices.ContainsFunc(faults, func(f Fault) bool { return f == Fault(kind) || slices.Contains(generate.OfVerb(spec.Verb(f)), kind) })
 	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"example.com/simrun/model"
 	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/model/internal/search/generate"
 	"example.com/simrun/scenarios/spec"
 )
@@ -94,23 +95,11 @@ func publish(ctx context.Context, engine cluster.Engine, s *spec.Scenario, invar
 	return f, nil
 }
 
-var faultComments = map[spec.Verb]string{
-	spec.VerbRestart:    "loses its memory and timers",
-	spec.VerbDelay:      "nothing arrives until the end",
-	spec.VerbDisconnect: "the watch breaks and cannot resume",
-	spec.VerbPause:      "takes no step while its inputs queue up",
-	spec.VerbOutage:     "every request fails",
-	spec.VerbDrop:       "a healthy API server never does this",
-	spec.VerbStale:      "the first list comes from a lagging replica",
-	spec.VerbCorrupt:    "the manifest cannot be parsed",
-}
-
 func stepComments(s *spec.Scenario) []string {
 	comments := make([]string, len(s.Steps))
 	for i, step := range s.Steps {
-		comments[i] = faultComments[step.Action.Verb()]
-		if fail, ok := step.Action.(spec.Fail); ok && fail.Applied {
-			comments[i] = "the request takes effect, but returns an error"
+		if f := fault.Of(step.Action); f != nil {
+			comments[i] = f.Traits().Comment
 		}
 	}
 	return comments

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/model/internal/search/shrink"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -70,20 +71,14 @@ func cause(ctx context.Context, engine cluster.Engine, r shrink.Result, reason s
 	if len(cures) > 0 {
 		return fmt.Sprint(reason.Invariant, " ", reason.Role, " ", cures)
 	}
-	return fmt.Sprint(reason.Core(), " ", unhealthyFaults(s))
+	return fmt.Sprint(reason.Core(), " ", decisiveFaults(s))
 }
 
-// unhealthyFaults lists the faults of a scenario that are causes in themselves.
-// The rest only shift timings or break a watch, and one can stand in for another.
-func unhealthyFaults(s *spec.Scenario) (verbs []spec.Verb) {
+// decisiveFaults lists the faults of a scenario that are causes in themselves.
+func decisiveFaults(s *spec.Scenario) (verbs []spec.Verb) {
 	for _, step := range s.Steps {
-		switch a := step.Action.(type) {
-		case spec.Drop, spec.Stale, spec.Corrupt:
-			verbs = append(verbs, a.Verb())
-		case spec.Fail:
-			if a.Applied {
-				verbs = append(verbs, a.Verb())
-			}
+		if f := fault.Of(step.Action); f != nil && f.Traits().Decisive {
+			verbs = append(verbs, step.Action.Verb())
 		}
 	}
 	slices.Sort(verbs)

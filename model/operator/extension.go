@@ -4,13 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/apiserver/rest"
-	"example.com/simrun/model/internal/check"
 	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/internal/invariant"
 	"example.com/simrun/model/operator/internal/audit"
 	"example.com/simrun/model/operator/internal/guest"
 	"example.com/simrun/scenarios/spec"
@@ -34,14 +33,20 @@ type extension struct {
 	trouble []error
 }
 
-func (x *extension) Attach(k *sim.Kernel, store *api.Store, report func(check.Finding)) (guests []cluster.Guest) {
+func (x *extension) Attach(stage *cluster.Stage) {
+	k, store, report := stage.Kernel, stage.Store, stage.Report
+	stage.SetFront(x)
+	stage.SetClock(x.Bubble)
+	stage.AddWarnings(x.Warnings)
+	stage.Judge.Add("", conclusion{x})
 	x.Bubble.Attach(k)
 	x.Kernel, x.Store, x.Server, x.config.Report = k, store, rest.New(k, store, x.Catalog), report
 	x.auditor = audit.New(&x.World, x.config)
 	x.Observer = x.auditor
 	for _, m := range x.members {
 		p := guest.New(&x.World, m.Program)
-		x.processes, guests = append(x.processes, p), append(guests, p)
+		x.processes = append(x.processes, p)
+		stage.AddGuest(p)
 		if err := x.auditor.Add(p, m.checks); err != nil {
 			x.abandon(err)
 		}
@@ -50,7 +55,13 @@ func (x *extension) Attach(k *sim.Kernel, store *api.Store, report func(check.Fi
 		x.laned = map[*api.Key]bool{}
 		store.Observe(func(_ api.Author, change *api.Change) { x.paint(change) })
 	}
-	return guests
+}
+
+// conclusion has the auditor judge the end of a run.
+type conclusion struct{ *extension }
+
+func (c conclusion) Attach(run *invariant.Run) {
+	run.AtEnd(func(func(invariant.Finding) bool) { c.Conclude() })
 }
 
 func (x *extension) abandon(err error) {
@@ -89,8 +100,6 @@ func (x *extension) Merge(by api.Author, ref spec.Ref, patch spec.SetFields) err
 }
 
 func (x *extension) Resolve(ref spec.Ref) spec.Ref { return x.Catalog.Scope(ref) }
-
-func (x *extension) Run(until time.Duration, budget int64) bool { return x.Bubble.Run(until, budget) }
 
 func (x *extension) Conclude() {
 	if x.err() != nil {

@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/simrun/model/internal/check"
 	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/internal/fault"
+	"example.com/simrun/model/internal/invariant"
 	"example.com/simrun/model/operator/internal/audit"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -32,7 +33,7 @@ type referenceKey struct {
 func (s *rig) reference(ctx context.Context, scenario *spec.Scenario, settings spec.Settings) *reference {
 	faultless := &spec.Scenario{
 		Duration: scenario.Duration, Nodes: scenario.Nodes, Objects: scenario.Objects, Images: scenario.Images,
-		Steps: slices.DeleteFunc(slices.Clone(scenario.Steps), isFault),
+		Steps: slices.DeleteFunc(slices.Clone(scenario.Steps), fault.In),
 	}
 	key := referenceKey{string(spec.Marshal(faultless)), settings}
 	ref := s.references[key]
@@ -68,6 +69,6 @@ func (s *rig) loosen(ctx context.Context, ref *reference) bool {
 	return other != nil && ref.state.Loosen(other)
 }
 
-func isFieldDifference(f check.Finding) bool {
+func isFieldDifference(f invariant.Finding) bool {
 	return f.Invariant == audit.SameEndState && strings.HasPrefix(f.Class, audit.FieldClass)
 }

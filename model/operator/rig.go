@@ -9,6 +9,7 @@ import (
 
 	"example.com/simrun/model"
 	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/model/internal/host/bubble"
 	"example.com/simrun/model/operator/internal/audit"
 	"example.com/simrun/model/operator/internal/guest"
@@ -77,7 +78,7 @@ func (s *rig) Play(ctx context.Context, scenario *spec.Scenario, o cluster.Optio
 
 func (s *rig) extension(scenario *spec.Scenario, want *audit.State) *extension {
 	x := &extension{crew: &s.crew, World: guest.World{API: s.api}, config: audit.Config{Skip: s.skip, Duration: scenario.Duration, Reference: want}}
-	x.Faultless = !slices.ContainsFunc(scenario.Steps, isFault)
+	x.Faultless = !slices.ContainsFunc(scenario.Steps, fault.In)
 	if !x.Faultless {
 		x.config.Calm = scenario.Duration
 	}
@@ -130,7 +131,3 @@ func (s *rig) compareWithSuspect(o cluster.Options, outcome *cluster.Outcome) {
 		s.suspect = &suspect{o, outcome}
 	}
 }
-
-var faultVerbs = spec.Faults()
-
-func isFault(step spec.Step) bool { return slices.Contains(faultVerbs, step.Action.Verb()) }

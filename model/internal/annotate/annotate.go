@@ -3,8 +3,10 @@
 package annotate
 
 import (
+	"fmt"
 	"strconv"
 
+	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
 
@@ -52,4 +54,19 @@ func Count(n int, noun string) string {
 		return "1 " + noun
 	}
 	return strconv.Itoa(n) + " " + noun + "s"
+}
+
+// Selection names what a step picks.
+func Selection(s spec.Selection) string {
+	which := "oldest"
+	if s.Newest {
+		which = "newest"
+	}
+	switch s.Count {
+	case 0:
+		return s.Ref.String()
+	case 1:
+		return fmt.Sprintf("the %s pod of %s", which, s.Ref)
+	}
+	return fmt.Sprintf("the %d %s pods of %s", s.Count, which, s.Ref)
 }

@@ -139,7 +139,8 @@ func (l *line[T]) push(item T) {
 
 func (l *line[T]) pop() T {
 	item := l.items[l.head]
-	if l.head++; l.head == len(l.items) {
+	l.head++
+	if l.head == len(l.items) {
 		l.items, l.head = l.items[:0], 0
 	}
 	return item

@@ -50,7 +50,8 @@ func (q *deltaFIFO) append(d Delta) {
 	if q.compress == nil {
 		return
 	}
-	if *list = q.compress(*list); len(*list) == 0 {
+	*list = q.compress(*list)
+	if len(*list) == 0 {
 		i := q.order.head + slices.Index(q.order.all(), d.Key)
 		q.order.items = slices.Delete(q.order.items, i, i+1)
 	}

@@ -142,7 +142,8 @@ func (inf *Informer) process() {
 			inf.apply(&deltas[i])
 		}
 	}
-	if inf.busy = false; inf.OnSynced != nil {
+	inf.busy = false
+	if inf.OnSynced != nil {
 		inf.announceSynced()
 	}
 	inf.wake()

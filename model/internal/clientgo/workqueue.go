@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
-	"example.com/simrun/model/internal/slab"
 	"example.com/simrun/sim"
 )
 
@@ -15,7 +14,6 @@ type WorkQueue struct {
 	filled  func()
 	order   line[*work]
 	keys    api.Map[*work]
-	memory  slab.Of[work]
 	limiter rateLimiter
 	active  int // keys being processed
 	backing int // keys waiting out a retry
@@ -38,8 +36,8 @@ func NewWorkQueue(t sim.Thread, filled func()) *WorkQueue {
 func (q *WorkQueue) work(key *api.Key) *work {
 	w := q.keys.Get(key)
 	if w == nil {
-		w = q.memory.New()
-		w.key, *q.keys.At(key) = key, w
+		w = &work{key: key}
+		*q.keys.At(key) = w
 	}
 	return w
 }

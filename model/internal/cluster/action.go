@@ -4,175 +4,140 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
+	"k8s.io/apimachinery/pkg/labels"
+
+	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/scenarios/spec"
 )
 
 // user is the author of the scenario's own writes.
 var user = api.Author{Name: "scenario"}
 
-// act carries out an action. It changes the true state at once, whatever faults
-// are active.
-func (c *cluster) act(s *step) error {
-	switch a := s.Action.(type) {
-	case spec.Create:
-		if key := c.key(a.Object.Ref()); c.exists(key) {
-			return api.ErrExists
-		}
-		return c.apply(a.Object)
-	case spec.Apply:
-		var errs []error
-		for _, object := range a.Objects {
-			c.kernel.Because(s.event)
-			errs = append(errs, c.apply(object))
-		}
-		return errors.Join(errs...)
-	case spec.Set:
-		return c.forEach(s, a.Target, func(key *api.Key) error { return c.set(key, a.Changes) })
-	case spec.Delete:
-		return c.forEach(s, a.Target, func(key *api.Key) error { return c.delete(key, a) })
-	case spec.Rollback:
-		return c.rollback(a)
-	case spec.Expect:
-		c.judge.Expect(s.Line, a)
-	}
-	return nil
+// narrated is what a step's event says of its action or fault.
+type narrated interface {
+	// Subject is the event's object.
+	Subject() string
+	String() string
 }
 
-// static is the manifest of that name, or nil.
-func (c *cluster) static(key *api.Key) *api.Pod {
-	if key.Kind != spec.KindPod {
-		return nil
-	}
-	return c.judge.Pod(key).Static
+// action is a step that is no fault. It changes the true state at once, whatever
+// faults are active.
+type action interface {
+	narrated
+	do(*cluster, *step) error
 }
 
-func (c *cluster) exists(key *api.Key) bool { return c.store.Get(key) != nil || c.static(key) != nil }
+// actions has every verb that is no fault's.
+var actions = map[spec.Verb]func(spec.Action) action{
+	spec.VerbCreate:   func(a spec.Action) action { return createAction(a.(spec.Create)) },
+	spec.VerbSet:      func(a spec.Action) action { return setAction(a.(spec.Set)) },
+	spec.VerbDelete:   func(a spec.Action) action { return deleteAction(a.(spec.Delete)) },
+	spec.VerbRollback: func(a spec.Action) action { return rollbackAction(a.(spec.Rollback)) },
+	spec.VerbApply:    func(a spec.Action) action { return applyAction(a.(spec.Apply)) },
+	spec.VerbExpect:   func(a spec.Action) action { return expectAction(a.(spec.Expect)) },
+}
 
-var errNoPods = errors.New("it has no active pods")
+func narrate(a spec.Action) narrated {
+	if f := fault.Of(a); f != nil {
+		return f
+	}
+	return actions[a.Verb()](a)
+}
 
-// forEach calls fn for each object of a selection.
-func (c *cluster) forEach(s *step, selection spec.Selection, fn func(*api.Key) error) error {
-	key := c.key(selection.Ref)
-	if selection.Count == 0 {
-		if !c.exists(key) {
-			return api.ErrNotFound
-		}
-		return fn(key)
+type createAction spec.Create
+
+func (a createAction) Subject() string { return a.Object.Ref().String() }
+func (a createAction) String() string  { return "creates " + a.Subject() }
+
+func (a createAction) do(c *cluster, _ *step) error {
+	if c.truth.Exists(c.key(a.Object.Ref())) {
+		return api.ErrExists
 	}
-	var pods []*api.Pod
-	if w := c.judge.Workload(key); w != nil {
-		pods = w.ActivePods()
+	return c.apply(a.Object)
+}
+
+type applyAction spec.Apply
+
+func (a applyAction) Subject() string {
+	if len(a.Objects) == 1 {
+		return a.Objects[0].Ref().String()
 	}
-	if len(pods) == 0 {
-		return errNoPods
-	}
-	slices.SortFunc(pods, func(a, b *api.Pod) int {
-		return cmp.Or(cmp.Compare(a.Created, b.Created), cmp.Compare(a.Key.Index, b.Key.Index))
-	})
-	if selection.Newest {
-		slices.Reverse(pods)
-	}
-	var err error
-	for _, pod := range pods[:min(len(pods), selection.Count)] {
+	return "manifests"
+}
+
+func (a applyAction) String() string { return "applies " + cmp.Or(a.Path, a.Subject()) }
+
+func (a applyAction) do(c *cluster, s *step) error {
+	var errs []error
+	for _, object := range a.Objects {
 		c.kernel.Because(s.event)
-		err = cmp.Or(err, fn(pod.Key))
+		errs = append(errs, c.apply(object))
 	}
-	return err
+	return errors.Join(errs...)
 }
 
-// apply creates an object, or replaces the spec of the one that is there.
-func (c *cluster) apply(declared spec.Object) error {
-	if c.extended(declared) {
-		return c.Extension.Apply(user, declared)
+type setAction spec.Set
+
+func (a setAction) Subject() string { return a.Target.Ref.String() }
+
+func (a setAction) String() string {
+	var parts []string
+	for _, change := range a.Changes {
+		parts = append(parts, describeChange(change))
 	}
-	object := c.store.Build(declared)
-	key := object.Metadata().Key
-	switch d := declared.(type) {
-	case spec.Pod:
-		if d.Source != spec.SourceAPI {
-			return c.writeManifest(key, d.Source, api.As[*api.Pod](object))
-		}
-	case spec.Node:
-		if object = c.buildNode(d); c.nodeByName.Get(d.Name) == nil {
-			n, _ := c.addNode(d)
-			defer n.start(false)
-		}
-	}
-	current := c.store.Get(key)
-	if current == nil {
-		_, err := c.store.Create(user, object)
-		return err
-	}
-	return c.edit(key, func(o api.Object) { overwrite(o, object) })
+	return "sets " + strings.Join(parts, ", ") + " on " + annotate.Selection(a.Target)
 }
 
-func (c *cluster) edit(key *api.Key, edit func(api.Object)) error {
-	_, err := c.store.Patch(user, key, c.store.Get(key).Metadata().UID, func(o api.Object) bool {
-		edit(o)
-		return true
-	})
-	return err
+// describeChange names the field, with the value of those that tell a story.
+func describeChange(change spec.Change) string {
+	field := strings.ToLower(strings.TrimPrefix(reflect.TypeOf(change).Name(), "Set"))
+	switch c := change.(type) {
+	case spec.SetImage, spec.SetReplicas, spec.SetPaused:
+		return fmt.Sprint(field, " ", c)
+	case spec.SetLabels:
+		return field + " {" + labels.Set(c).String() + "}"
+	}
+	return field
 }
 
-func (c *cluster) set(key *api.Key, changes []spec.Change) error {
-	if static := c.static(key); static != nil {
-		pod := api.Copy(static)
-		applyChanges(pod, changes)
-		return c.writeManifest(key, c.judge.Pod(key).Source, pod)
-	}
-	for _, change := range changes {
-		if patch, ok := change.(spec.SetFields); ok && c.Extension != nil {
-			return c.Extension.Merge(user, key.Ref, patch)
-		}
-	}
-	return c.edit(key, func(o api.Object) { applyChanges(o, changes) })
+func (a setAction) do(c *cluster, s *step) error {
+	return c.forEach(s, a.Target, func(key *api.Key) error { return c.set(key, a.Changes) })
 }
 
-func (c *cluster) delete(key *api.Key, a spec.Delete) error {
-	if c.static(key) != nil {
-		return c.writeManifest(key, "", nil)
+type deleteAction spec.Delete
+
+func (a deleteAction) Subject() string { return a.Target.Ref.String() }
+
+func (a deleteAction) String() string {
+	if a.Force {
+		return "deletes " + annotate.Selection(a.Target) + " by force"
 	}
-	options := api.DeleteOptions{}
+	return "deletes " + annotate.Selection(a.Target)
+}
+
+func (a deleteAction) do(c *cluster, s *step) error {
+	var options api.DeleteOptions
 	if a.Force {
 		options = api.Force(0)
 	}
 	options.Cascade = a.Cascade
-	_, err := c.store.Delete(user, key, options)
-	return err
+	return c.forEach(s, a.Target, func(key *api.Key) error { return c.delete(key, options) })
 }
 
-// writeManifest writes a static pod's manifest or, if pod is nil, removes it.
-func (c *cluster) writeManifest(key *api.Key, source spec.Source, pod *api.Pod) error {
-	if pod != nil && (c.nodeByName.Get(pod.Node) == nil || c.nodeByName.Get(pod.Node).origin(source) == nil) {
-		return fmt.Errorf("node %s has no %s source", pod.Node, source)
-	}
-	old := c.judge.Pod(key)
-	if old.Static != nil && (pod == nil || pod.Node != old.Static.Node || source != old.Source) {
-		c.nodeByName.Get(old.Static.Node).origin(old.Source).Write(key, nil)
-		c.noteManifest(key, old.Source, nil)
-	}
-	if pod != nil {
-		pod.UID = api.StaticUID(key, pod.Template, pod.Node, source)
-		c.nodeByName.Get(pod.Node).origin(source).Write(key, pod)
-		c.noteManifest(key, source, pod)
-	}
-	return nil
-}
+type rollbackAction spec.Rollback
 
-func (c *cluster) noteManifest(key *api.Key, source spec.Source, pod *api.Pod) {
-	old := c.static(key)
-	c.judge.ManifestWritten(key, source, pod)
-	if c.painter != nil {
-		c.painter.assigned(cmp.Or(pod, old), pod)
-	}
-}
+func (a rollbackAction) Subject() string { return a.Deployment.String() }
+func (a rollbackAction) String() string  { return "rolls back " + a.Subject() }
 
-// rollback does what kubectl rollout undo does: it copies a revision's template
-// into the Deployment.
-func (c *cluster) rollback(a spec.Rollback) error {
+// do does what kubectl rollout undo does: it copies a revision's template into the
+// Deployment.
+func (a rollbackAction) do(c *cluster, _ *step) error {
 	key := c.store.Key(a.Deployment)
 	d := api.As[*api.Deployment](c.store.Get(key))
 	if d == nil {
@@ -182,10 +147,8 @@ func (c *cluster) rollback(a spec.Rollback) error {
 		return errors.New("a paused Deployment cannot be rolled back")
 	}
 	var sets []*api.ReplicaSet
-	for _, w := range c.judge.Workload(key).Sets {
-		if rs := api.As[*api.ReplicaSet](w.Object); rs != nil {
-			sets = append(sets, rs)
-		}
+	for _, rs := range c.truth.Workload(key).ReplicaSets {
+		sets = append(sets, rs)
 	}
 	slices.SortStableFunc(sets, func(a, b *api.ReplicaSet) int { return cmp.Compare(a.Revision, b.Revision) })
 	i := len(sets) - 2
@@ -200,4 +163,24 @@ func (c *cluster) rollback(a spec.Rollback) error {
 		d.Spec = api.Copy(d.Spec)
 		d.Spec.Template = sets[i].Template.ForRevision("")
 	})
+}
+
+type expectAction spec.Expect
+
+func (a expectAction) Subject() string { return a.Object.String() }
+func (a expectAction) String() string  { return "examines " + a.Subject() }
+
+func (a expectAction) do(c *cluster, s *step) error {
+	c.judge.Expect(s.Line, spec.Expect(a))
+	return nil
+}
+
+// forEach calls fn for each object of a selection, and returns the first error.
+func (c *cluster) forEach(s *step, selection spec.Selection, fn func(*api.Key) error) error {
+	keys, err := c.truth.Select(c.key(selection.Ref), selection)
+	for _, key := range keys {
+		c.kernel.Because(s.event)
+		err = cmp.Or(err, fn(key))
+	}
+	return err
 }

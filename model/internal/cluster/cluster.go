@@ -1,12 +1,16 @@
 package cluster
 
 import (
+	"iter"
 	"slices"
 
 	"example.com/simrun/model/internal/apiserver/api"
-	"example.com/simrun/model/internal/check"
-	"example.com/simrun/model/internal/controller"
+	"example.com/simrun/model/internal/cloud"
+	"example.com/simrun/model/internal/fault"
+	"example.com/simrun/model/internal/invariant"
+	"example.com/simrun/model/internal/process"
 	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/model/internal/truth"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -22,19 +26,20 @@ type cluster struct {
 	director sim.Thread
 	server   *api.Server
 	store    *api.Store
-	cloud    controller.Cloud
+	cloud    cloud.Cloud
+	truth    *truth.State
 
 	nodes      []*node
-	nodeByName api.ByNode[*node]
+	nodeByName map[string]*node
 	plane      []*planeProcess
-	guests     []*guestProcess
 	images     map[string]*timing.Container
 	stock      timing.Container // timings of images that the scenario does not list
+	additions
 
 	player
-	faults    faults
-	judge     *check.Judge
-	findings  []check.Finding
+	faults    fault.Injector
+	judge     *invariant.Judge
+	findings  []invariant.Finding
 	painter   *painter // nil unless recording
 	explainer explainer
 	crowded   []string // warnings about the start
@@ -47,8 +52,10 @@ func newCluster(s *spec.Scenario, o Options) *cluster {
 	}
 	c.director = c.kernel.Process("scenario").Thread()
 	c.server = api.NewServer(c.kernel, c.config)
-	c.store, c.cloud.Kernel = c.server.Store, c.kernel
-	c.judge = check.NewJudge(c.kernel, c.store, c, o.Settings.StallLimit.Max, c.report)
+	c.store, c.cloud.Kernel, c.clock, c.nodeByName = c.server.Store, c.kernel, c.kernel, map[string]*node{}
+	c.truth = truth.New(c.kernel, c.store, &c.cloud)
+	c.judge = invariant.NewJudge(invariant.Case{State: c.truth, Components: c, StallLimit: o.Settings.StallLimit.Max}, c.report)
+	c.faults = fault.Injector{Cluster: c, Truth: c.truth, Server: c.server, Director: c.director, Duration: s.Duration}
 	c.stock = timing.ContainerOf(o.Settings)
 	for _, image := range s.Images {
 		if c.images == nil {
@@ -61,7 +68,9 @@ func newCluster(s *spec.Scenario, o Options) *cluster {
 		c.explainer.cluster = c
 	}
 	c.addControlPlane()
-	c.addGuests()
+	if o.Extension != nil {
+		o.Extension.Attach(&Stage{Kernel: c.kernel, Store: c.store, Judge: c.judge, cluster: c})
+	}
 	return c
 }
 
@@ -72,16 +81,35 @@ func (c *cluster) image(name string) *timing.Container {
 	return &c.stock
 }
 
+func (c *cluster) initProcess(p *process.Process, name, workerName string) {
+	p.Init(c.kernel, c.server, name, workerName, c.faults.FeedAdded)
+}
+
 // startProcesses starts everything as it would stand in a settled cluster.
 func (c *cluster) startProcesses() {
-	for _, n := range c.nodes {
-		n.start(true)
+	for p := range c.Candidates("*") {
+		p.Start(true)
 	}
-	for _, p := range c.plane {
-		p.start(true)
-	}
-	for _, g := range c.guests {
-		g.start(false)
+}
+
+// Candidates implements [fault.Cluster].
+func (c *cluster) Candidates(pattern spec.Pattern) iter.Seq[*process.Process] {
+	return func(yield func(*process.Process) bool) {
+		for _, n := range c.nodesNamedBy(pattern) {
+			if !yield(&n.process) {
+				return
+			}
+		}
+		for _, p := range c.plane {
+			if !yield(&p.Process) {
+				return
+			}
+		}
+		for _, g := range c.guests {
+			if !yield(&g.Process) {
+				return
+			}
+		}
 	}
 }
 
@@ -90,40 +118,4 @@ func (c *cluster) idle() bool {
 	return c.controllersIdle() &&
 		!slices.ContainsFunc(c.guests, func(g *guestProcess) bool { return !g.guest.Idle() }) &&
 		!slices.ContainsFunc(c.nodes, func(n *node) bool { return !n.kubelet.Idle() || n.Runtime.Busy() || !n.Client.Idle() })
-}
-
-func (c *cluster) controllersIdle() bool {
-	return !slices.ContainsFunc(c.plane, func(p *planeProcess) bool { return p.down || (p.controller != nil && !p.controller.Idle()) })
-}
-
-// Serves implements [check.World].
-func (c *cluster) Serves(node string) bool {
-	n := c.nodeByName.Get(node)
-	return n != nil && n.NodeFeed != nil
-}
-
-// Balancers implements [check.World].
-func (c *cluster) Balancers() []api.Balancer { return c.cloud.Balancers }
-
-// Caches implements [check.World].
-func (c *cluster) Caches() (caches []check.Cache) {
-	for _, p := range c.plane {
-		if p.controller != nil {
-			for _, inf := range p.controller.Informers() {
-				caches = append(caches, inf)
-			}
-		}
-	}
-	return caches
-}
-
-// Calm implements [check.World].
-func (c *cluster) Calm() bool {
-	return len(c.faults.holds) == 0 &&
-		!slices.ContainsFunc(c.plane, func(p *planeProcess) bool { return p.controller != nil && !p.controller.Current() })
-}
-
-// Retrying implements [check.World].
-func (c *cluster) Retrying(key *api.Key) bool {
-	return slices.ContainsFunc(c.plane, func(p *planeProcess) bool { return p.controller != nil && p.controller.Retrying(key) })
 }

@@ -5,7 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"example.com/simrun/model/internal/check"
+	"example.com/simrun/model/internal/invariant"
+	"example.com/simrun/model/internal/truth"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -48,7 +49,7 @@ var routine = []spec.Event{
 	spec.ConfigSent, spec.FaultEnded, spec.PodStarting, spec.PodStarted, spec.VerbExpect.Event(), spec.Event(sim.Violation),
 }
 
-func (x *explainer) explain(f check.Finding, note *sim.Finding) {
+func (x *explainer) explain(f invariant.Finding, note *sim.Finding) {
 	x.index()
 	chain := x.chain(x.kernel.Cause())
 	for _, id := range chain {
@@ -71,19 +72,12 @@ func (x *explainer) explain(f check.Finding, note *sim.Finding) {
 
 // keeperOf is the process that answers for an object of which more was expected.
 func (x *explainer) keeperOf(object string) string {
-	switch kind, _, _ := strings.Cut(object, "/"); spec.Kind(kind) {
-	case spec.KindPod:
-		if i := slices.IndexFunc(x.Trace.Lanes, func(l sim.Lane) bool { return l.Name == object }); i >= 0 {
-			return x.Trace.Lanes[i].Parent
-		}
-		return spec.Scheduler
-	case spec.KindDeployment:
-		return spec.DeploymentController
-	case spec.KindService:
-		return spec.ServiceController
-	default:
-		return spec.ReplicaSetController
+	kind, _, _ := strings.Cut(object, "/")
+	i := slices.IndexFunc(x.Trace.Lanes, func(l sim.Lane) bool { return l.Name == object })
+	if spec.Kind(kind) == spec.KindPod && i >= 0 {
+		return x.Trace.Lanes[i].Parent
 	}
+	return truth.Keeper(spec.Kind(kind))
 }
 
 func (x *explainer) index() {
@@ -153,7 +147,7 @@ func (x *explainer) chain(id sim.EventID) (chain []sim.EventID) {
 
 // faultsOn is the latest faults that were aimed at the culprit or the victim or,
 // if there are none, at anything.
-func (x *explainer) faultsOn(f check.Finding, objects []string) (aimed []sim.EventID) {
+func (x *explainer) faultsOn(f invariant.Finding, objects []string) (aimed []sim.EventID) {
 	// A fault is forgotten if it ended before both the culprit's restart and the
 	// latest action on the victim.
 	var horizon sim.EventID
@@ -166,7 +160,8 @@ func (x *explainer) faultsOn(f check.Finding, objects []string) (aimed []sim.Eve
 			continue
 		}
 		if target == spec.APIServer || slices.Contains(objects, target) || aimedAt(target, f.Actor) {
-			if aimed = append(aimed, id); len(aimed) == storyFaults {
+			aimed = append(aimed, id)
+			if len(aimed) == storyFaults {
 				break
 			}
 		}
@@ -183,13 +178,9 @@ func aimedAt(target, process string) bool {
 	return owner.Match(process) || (owner == spec.ControllerManager && isController(process))
 }
 
-func isController(process string) bool {
-	return strings.HasSuffix(process, "-controller") || process == spec.GarbageCollector
-}
-
 // cluesTo is the latest actions on the victim, and the telling events about it
 // and its culprit. With a chain of causes to go on, it keeps to the rarer kinds.
-func (x *explainer) cluesTo(f check.Finding, objects []string, chained bool) (clues []sim.EventID) {
+func (x *explainer) cluesTo(f invariant.Finding, objects []string, chained bool) (clues []sim.EventID) {
 	for _, object := range objects {
 		steps := slices.Compact(slices.Clone(x.actions[object]))
 		clues = append(clues, steps[max(len(steps)-storySteps, 0):]...)

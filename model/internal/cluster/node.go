@@ -2,56 +2,54 @@ package cluster
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/node/cri"
 	"example.com/simrun/model/internal/node/kubelet"
 	"example.com/simrun/model/internal/node/source"
-	"example.com/simrun/model/internal/slab"
+	"example.com/simrun/model/internal/process"
+	"example.com/simrun/model/internal/truth"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
 
 // node is a machine and its current kubelet.
 type node struct {
-	process process
+	process process.Process
 	kubelet.Machine
 	kubelet *kubelet.Kubelet
-
-	// For building the start: room for the node's pods, and those that are to run.
-	pods    slab.Of[api.Pod]
-	running []cri.Running
 }
 
 // addNode builds a machine, and returns it with the Node to store.
 func (c *cluster) addNode(declared spec.Node) (*node, *api.Node) {
-	n := &node{}
+	n, object := &node{}, c.buildNode(declared)
 	p := &n.process
-	p.init(c, "kubelet/"+declared.Name, "loop")
-	p.start = n.start
-	object := c.buildNode(declared)
-	var observer cri.Observer = c.judge
-	if c.painter != nil {
-		observer = c.painter
-		p.stop = func() { annotate.State(c.kernel, kubelet.GateLane(p.Name()), "", sim.Absent) }
+	c.initProcess(p, truth.Kubelet(declared.Name), "loop")
+	p.Start = func(settled bool) {
+		if !settled {
+			c.truth.KubeletStarted(n.Name())
+		}
+		n.kubelet = kubelet.Start(&n.Machine, settled)
 	}
 	n.Machine = kubelet.Machine{
-		Declared: object, Config: c.config, Process: p.Process, Loop: p.worker, Client: p.client,
-		Runtime: cri.New(c.kernel, declared.Name, p.Name(), c.image, observer), Rejected: c.judge.Rejected,
+		Declared: object, Config: c.config, Process: p.Process, Loop: p.Worker, Client: p.Client,
+		Runtime: cri.New(c.kernel, declared.Name, p.Name(), c.image, c.truth), Rejected: c.truth.Rejected,
 	}
 	for _, kind := range declared.Sources {
-		n.Origins = append(n.Origins, source.NewOrigin(c.kernel, kind, p.feed(string(kind))))
+		n.Origins = append(n.Origins, source.NewOrigin(c.kernel, kind, p.Feed(string(kind))))
 		if kind == spec.SourceAPI {
-			n.NodeFeed = p.client.Feed("node")
+			n.NodeFeed = p.Client.Feed("node")
 			n.NodeFeed.Hidden = true
 		}
 	}
 	if c.painter != nil {
 		annotate.Lane(c.kernel, kubelet.GateLane(p.Name()), sim.Gate, p.Name())
+		p.Stopped = func() { annotate.State(c.kernel, kubelet.GateLane(p.Name()), "", sim.Absent) }
 	}
-	c.nodes = append(c.nodes, n)
-	c.nodeByName.Add(declared.Name, n)
+	c.truth.AddNode(declared.Name, n.NodeFeed != nil)
+	c.nodes, c.nodeByName[declared.Name] = append(c.nodes, n), n
 	return n, object
 }
 
@@ -61,18 +59,29 @@ func (c *cluster) buildNode(declared spec.Node) *api.Node {
 	return api.As[*api.Node](c.store.Build(declared))
 }
 
-func (n *node) start(settled bool) {
-	if !settled {
-		n.process.cluster.judge.KubeletStarted(n.Name())
+// nodesNamedBy lists the nodes whose kubelets a pattern might be about.
+func (c *cluster) nodesNamedBy(pattern spec.Pattern) []*node {
+	first, rest, _ := strings.Cut(string(pattern), "/")
+	name, _, _ := strings.Cut(rest, "/")
+	if strings.Contains(first, "*") || strings.Contains(name, "*") {
+		return c.nodes
 	}
-	n.kubelet = kubelet.Start(&n.Machine, settled)
+	if n := c.nodeByName[name]; n != nil {
+		return []*node{n}
+	}
+	return nil
 }
 
-// origin is the node's source of that kind, or nil.
-func (n *node) origin(kind spec.Source) *source.Origin {
-	for _, o := range n.Origins {
-		if o.Kind == kind {
-			return o
+// Runtime implements [fault.Cluster].
+func (c *cluster) Runtime(node string) *cri.Runtime { return c.nodeByName[node].Runtime }
+
+// Origin implements [fault.Cluster]. It is nil if there is no such node or source.
+func (c *cluster) Origin(node string, kind spec.Source) *source.Origin {
+	if n := c.nodeByName[node]; n != nil {
+		for _, o := range n.Origins {
+			if o.Kind == kind {
+				return o
+			}
 		}
 	}
 	return nil

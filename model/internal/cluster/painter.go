@@ -1,14 +1,15 @@
 package cluster
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
 
 	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/apiserver/api"
-	"example.com/simrun/model/internal/check"
 	"example.com/simrun/model/internal/node/cri"
+	"example.com/simrun/model/internal/truth"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -29,18 +30,20 @@ func newPainter(c *cluster) *painter {
 		cluster: c, slots: map[*api.Key][]*cri.Container{}, states: map[string]string{},
 		truths: map[[2]string]string{}, samples: map[*api.Key][3]int{},
 	}
-	c.store.Observe(p.written)
+	c.truth.OnWrite(func(w *truth.Write) { p.written(w.Change) })
+	c.truth.OnManifest(func(w truth.ManifestWrite) { p.assigned(cmp.Or(w.New, w.Old), w.New) })
+	c.truth.OnInstance(p.instanceChanged)
 	c.cloud.Changed = p.paintService
 	return p
 }
 
-func (p *painter) written(_ api.Author, change *api.Change) {
+func (p *painter) written(change *api.Change) {
 	object := change.Object()
 	key := object.Metadata().Key
 	for _, process := range p.plane {
 		watches := slices.Contains(spec.Feeds(process.Name()), api.ResourceOf(key.Kind))
-		if watches && key.Kind != spec.KindNode && (process.Name() != spec.GarbageCollector || process.controller != nil) {
-			p.truth(process.Name(), key, change.New)
+		if watches && key.Kind != spec.KindNode && (len(process.definition.Keeps) > 0 || process.controller != nil) {
+			p.ought(process.Name(), key, change.New)
 		}
 	}
 	if pod := api.As[*api.Pod](object); pod != nil && pod.Node != "" && pod.Mirrors == 0 {
@@ -49,19 +52,19 @@ func (p *painter) written(_ api.Author, change *api.Change) {
 	if key.Kind == spec.KindService {
 		p.paintService(key)
 	}
-	w := p.judge.Workload(key)
+	w := p.truth.Workload(key)
 	if w == nil {
-		w = p.judge.Owner(object)
+		w = p.truth.Owner(object)
 	}
 	if w != nil && w.Parent != nil {
 		w = w.Parent
 	}
-	if w != nil && w == p.judge.Workload(w.Key) { // a deleted namesake has no curve
+	if w != nil && w == p.truth.Workload(w.Key) { // a deleted namesake has no curve
 		p.sample(w)
 	}
 }
 
-func (p *painter) truth(holder string, key *api.Key, object api.Object) {
+func (p *painter) ought(holder string, key *api.Key, object api.Object) {
 	id, value := [2]string{holder, key.Path}, api.Describe(object)
 	if p.truths[id] != value {
 		p.truths[id] = value
@@ -75,20 +78,15 @@ func (p *painter) assigned(was, pod *api.Pod) {
 	if pod != nil {
 		object = pod
 	}
-	p.truth("kubelet/"+was.Node, was.Key, object)
+	p.ought(truth.Kubelet(was.Node), was.Key, object)
 	if p.slots[was.Key] != nil {
 		p.paintPod(was.Key, was.Node)
 	}
 }
 
-func (p *painter) sample(w *check.Workload) {
+func (p *painter) sample(w *truth.Workload) {
 	point := [3]int{w.Ready()}
-	switch o := w.Object.(type) {
-	case *api.Deployment:
-		point[1], point[2] = check.Bounds(o.Spec)
-	case *api.ReplicaSet:
-		point[2] = o.Replicas
-	}
+	point[1], point[2] = truth.Bounds(w.Object)
 	last, known := p.samples[w.Key]
 	if known && last == point {
 		return
@@ -101,13 +99,8 @@ func (p *painter) sample(w *check.Workload) {
 	annotate.Sample(p.kernel, w.Key.Path, point[0], point[1], point[2])
 }
 
-// Killed implements [cri.Observer].
-func (p *painter) Killed(node string, c *cri.Container, why cri.Why) { p.judge.Killed(node, c, why) }
-
-// Changed implements [cri.Observer].
-func (p *painter) Changed(node string, c *cri.Container) {
-	p.judge.Changed(node, c)
-	key := c.Pod.Key
+func (p *painter) instanceChanged(instance *truth.Instance) {
+	c, key := instance.Container, instance.Pod.Key
 	slots := p.slots[key]
 	switch i := slices.Index(slots, c); {
 	case i >= 0 && c.Gone:
@@ -118,12 +111,12 @@ func (p *painter) Changed(node string, c *cri.Container) {
 	default:
 		p.slots[key] = append(slots, c)
 	}
-	p.paintPod(key, node)
+	p.paintPod(key, instance.Node.Name)
 }
 
 func (p *painter) paintPod(key *api.Key, node string) {
 	slots := p.slots[key]
-	missed := p.judge.Assigned(key) != nil && !slices.ContainsFunc(slots, func(c *cri.Container) bool { return c != nil })
+	missed := p.truth.Assigned(key) != nil && !slices.ContainsFunc(slots, func(c *cri.Container) bool { return c != nil })
 	for i, c := range slots {
 		lane := key.Path
 		if i > 0 {
@@ -141,7 +134,7 @@ func (p *painter) paintPod(key *api.Key, node string) {
 		default:
 			label, tone = "starting", sim.Waiting
 		}
-		p.paint(lane, "kubelet/"+node, label, tone)
+		p.paint(lane, truth.Kubelet(node), label, tone)
 	}
 }
 

@@ -2,116 +2,102 @@ package cluster
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/controller"
+	"example.com/simrun/model/internal/controller/registry"
+	"example.com/simrun/model/internal/invariant"
+	"example.com/simrun/model/internal/process"
 	"example.com/simrun/scenarios/spec"
 )
 
 // planeProcess is the scheduler or a controller.
 type planeProcess struct {
-	process
-	host controller.Host
-	// controller is nil while the process is down or has nothing to do.
+	process.Process
+	definition *controller.Definition
+	host       controller.Host
+	// controller is nil while the process is down or dormant.
 	controller controller.Controller
 }
 
-// needs is which control-plane processes a scenario gives anything to do.
-type needs struct{ scheduler, replicaSets, deployments, services bool }
-
-func (c *cluster) needs() (n needs) {
-	if c.Extension != nil {
-		return needs{true, true, true, true}
-	}
-	for declared := range declarations(c.scenario) {
-		switch o := declared.(type) {
-		case spec.Pod:
-			n.scheduler = n.scheduler || o.Node == ""
-		case spec.ReplicaSet:
-			n.scheduler, n.replicaSets = true, true
-		case spec.Deployment:
-			n.scheduler, n.replicaSets, n.deployments = true, true, true
-		case spec.Service:
-			n.services = true
-		}
-	}
-	return n
-}
-
+// addControlPlane adds the controllers to which the scenario gives anything to do.
 func (c *cluster) addControlPlane() {
-	needs := c.needs()
-	if needs.scheduler {
-		c.addController(spec.Scheduler, controller.StartScheduler)
+	needed := registry.All
+	if c.Extension == nil {
+		needed = registry.Needed(kindsToKeep(c.scenario))
 	}
-	if needs.replicaSets {
-		c.addController(spec.ReplicaSetController, controller.StartReplicaSets)
-		c.addGarbageCollector()
-	}
-	if needs.deployments {
-		c.addController(spec.DeploymentController, controller.StartDeployments)
-	}
-	if needs.services {
-		c.addController(spec.ServiceController, func(h *controller.Host, settled bool) controller.Controller {
-			return controller.StartServices(h, &c.cloud, settled)
-		})
+	for _, d := range needed {
+		c.addController(d)
 	}
 }
 
-func (p *process) asHost() controller.Host {
-	return controller.Host{
-		Config: p.cluster.config, Process: p.Process, Workers: p.worker, Client: p.client,
-		Feed: func(r spec.Resource) *api.Feed { return p.feed(string(r)) },
-	}
-}
-
-func (c *cluster) addController(name string, start func(*controller.Host, bool) controller.Controller) *planeProcess {
-	p := &planeProcess{}
-	p.init(c, name, "workers")
-	p.managed, p.host = name != spec.Scheduler, p.asHost()
-	p.start = func(settled bool) { p.controller = start(&p.host, settled) }
-	p.stop = func() { p.controller = nil }
-	c.plane = append(c.plane, p)
-	return p
-}
-
-// addGarbageCollector adds a collector that lies dormant until an owner is first
-// deleted or found missing, since until then it could only watch.
-func (c *cluster) addGarbageCollector() {
-	var collector *controller.GarbageCollector
-	needed := false
-	p := c.addController(spec.GarbageCollector, func(h *controller.Host, _ bool) controller.Controller {
-		if !needed {
-			return nil
+// kindsToKeep lists the kinds that a scenario declares. A pod that has its node
+// needs nothing of the control plane.
+func kindsToKeep(s *spec.Scenario) (kinds []spec.Kind) {
+	for declared := range declarations(s) {
+		if kind := declared.Ref().Kind; !isBoundPod(declared) && !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
 		}
-		collector = controller.StartGarbageCollector(h)
-		return collector
-	})
-	c.store.Observe(func(_ api.Author, change *api.Change) {
-		switch {
-		case p.controller != nil:
-			collector.Discover(change.Key.Kind)
-		case !needed && c.leavesGarbage(change):
-			if needed = true; !p.down {
-				p.start(false)
+	}
+	return kinds
+}
+
+func isBoundPod(declared spec.Object) bool {
+	pod, ok := declared.(spec.Pod)
+	return ok && pod.Node != ""
+}
+
+func (c *cluster) hostOf(p *process.Process) controller.Host {
+	return controller.Host{
+		Config: c.config, Process: p.Process, Workers: p.Worker, Client: p.Client, Cloud: &c.cloud, Guests: c.Extension != nil,
+		Feed: func(r spec.Resource) *api.Feed { return p.Feed(string(r)) },
+		Wake: func() {
+			if !p.Down() {
+				p.Start(false)
+			}
+		},
+	}
+}
+
+func (c *cluster) addController(d *controller.Definition) {
+	p := &planeProcess{definition: d}
+	c.initProcess(&p.Process, d.Name, "workers")
+	p.Managed, p.host = isController(d.Name), c.hostOf(&p.Process)
+	start := d.Install(&p.host)
+	p.Start = func(settled bool) { p.controller = start(settled) }
+	p.Stopped = func() { p.controller = nil }
+	c.plane = append(c.plane, p)
+}
+
+// isController reports whether a process is part of the controller manager.
+func isController(name string) bool {
+	return strings.HasSuffix(name, "-controller") || name == spec.GarbageCollector
+}
+
+func (c *cluster) controllersIdle() bool {
+	return !slices.ContainsFunc(c.plane, func(p *planeProcess) bool { return p.Down() || (p.controller != nil && !p.controller.Idle()) })
+}
+
+// Caches implements [invariant.Components].
+func (c *cluster) Caches() (caches []invariant.Cache) {
+	for _, p := range c.plane {
+		if p.controller != nil {
+			for _, inf := range p.controller.Informers() {
+				caches = append(caches, inf)
 			}
 		}
-	})
+	}
+	return caches
 }
 
-func (c *cluster) leavesGarbage(change *api.Change) bool {
-	m := change.Object().Metadata()
-	if change.New == nil || m.Deleting() {
-		// Only a user's process makes a pod or a Service into an owner.
-		return c.Extension != nil || m.Has(api.ForegroundFinalizer) || m.Has(api.OrphanFinalizer) ||
-			(m.Key.Kind != spec.KindPod && m.Key.Kind != spec.KindService)
-	}
-	if c.Extension == nil && change.Old != nil && slices.Equal(change.Old.Metadata().Owners, m.Owners) {
-		return false // they were there before, and none has gone since
-	}
-	for _, o := range m.Owners {
-		if owner := c.store.Get(o.Key); owner == nil || owner.Metadata().UID != o.UID {
-			return true
-		}
-	}
-	return false
+// Calm implements [invariant.Components].
+func (c *cluster) Calm() bool {
+	return !c.faults.Holding() &&
+		!slices.ContainsFunc(c.plane, func(p *planeProcess) bool { return p.controller != nil && !p.controller.Current() })
+}
+
+// Retrying implements [invariant.Components].
+func (c *cluster) Retrying(key *api.Key) bool {
+	return slices.ContainsFunc(c.plane, func(p *planeProcess) bool { return p.controller != nil && p.controller.Retrying(key) })
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -26,11 +27,10 @@ type step struct {
 	matches int
 	fired   bool
 	event   sim.EventID
-	touched bool
-	// hits, unless nil, says at the end whether a fault met anything.
-	hits []func() bool
+	// injection is nil unless the step is a fault that has fired.
+	injection *fault.Injection
 	// trouble says why an action could not be carried out.
-	trouble string
+	trouble error
 }
 
 func (c *cluster) armSteps() {
@@ -38,6 +38,9 @@ func (c *cluster) armSteps() {
 	for i := range c.steps {
 		c.steps[i] = step{Step: &c.scenario.Steps[i], number: i + 1}
 		c.agenda[i] = &c.steps[i]
+		if f, ok := fault.Of(c.steps[i].Action).(fault.Lagging); ok {
+			c.store.KeepHistory(f.Lag())
+		}
 	}
 	slices.SortStableFunc(c.agenda, func(a, b *step) int { return cmp.Compare(a.At, b.At) })
 	c.kernel.Observe(c.Observe)
@@ -90,10 +93,12 @@ func (c *cluster) observe(e sim.Event) {
 		if !matches(s.When, e) {
 			continue
 		}
-		if s.matches++; s.matches < s.When.Nth {
+		s.matches++
+		if s.matches < s.When.Nth {
 			continue
 		}
-		if c.armed = slices.Delete(c.armed, i, i+1); len(c.armed) == 0 {
+		c.armed = slices.Delete(c.armed, i, i+1)
+		if len(c.armed) == 0 {
 			c.kernel.Observe(c.Observe)
 		}
 		i--
@@ -121,21 +126,17 @@ func (c *cluster) fire(s *step) {
 		return
 	}
 	if c.controllersIdle() {
-		c.judge.Lapse()
+		c.judge.Rest()
 	}
-	s.fired = true
-	s.event = sim.Emit(c.director, sim.Kind(s.Action.Verb().Event()), subjectOf(s.Action), stepNote{s.Action})
-	if slices.Contains(faultVerbs, s.Action.Verb()) {
-		c.inject(s)
-		return
-	}
-	s.touched = true
-	if err := c.act(s); err != nil {
-		s.trouble = err.Error()
+	verb, told := s.Action.Verb(), narrate(s.Action)
+	s.fired, s.event = true, sim.Emit(c.director, sim.Kind(verb.Event()), told.Subject(), told)
+	switch what := told.(type) {
+	case fault.Fault:
+		s.injection = c.faults.Inject(verb, what, s.event)
+	case action:
+		s.trouble = what.do(c, s)
 	}
 }
-
-var faultVerbs = spec.Faults()
 
 func (c *cluster) warnings() []string {
 	const shown = 5
@@ -152,7 +153,7 @@ func (c *cluster) warnings() []string {
 		if s.Line == 0 {
 			where = fmt.Sprintf("step %d", s.number)
 		}
-		warnings = append(warnings, fmt.Sprintf("%s: %s %s %s", where, s.Action.Verb(), subjectOf(s.Action), remark))
+		warnings = append(warnings, fmt.Sprintf("%s: %s %s %s", where, s.Action.Verb(), narrate(s.Action).Subject(), remark))
 	}
 	return warnings
 }
@@ -162,12 +163,12 @@ func (s *step) remark() string {
 	switch {
 	case !s.fired:
 		return "never fired"
-	case s.trouble != "":
-		return "did nothing: " + s.trouble
-	case !s.touched && !slices.ContainsFunc(s.hits, func(hit func() bool) bool { return hit() }):
+	case s.trouble != nil:
+		return "did nothing: " + s.trouble.Error()
+	case s.injection == nil:
+		return ""
+	case !s.injection.Touched():
 		return "touched nothing"
-	case s.Action.Verb() == spec.VerbDrop:
-		return "lost events silently, which a healthy API server never does"
 	}
-	return ""
+	return fault.Of(s.Action).Traits().Warning
 }

@@ -2,11 +2,13 @@ package cluster
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/controller"
-	"example.com/simrun/model/internal/node/cri"
+	"example.com/simrun/model/internal/controller/scheduler"
 	"example.com/simrun/model/internal/node/kubelet"
+	"example.com/simrun/model/internal/node/source"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -14,89 +16,112 @@ import (
 // and ready, and every status says so.
 type settler struct {
 	*cluster
-	placer controller.Placer
+	placer scheduler.Placer
+	// running has, by node, the pods whose containers are yet to be made.
+	running map[*node][]source.Pod
+	// keeper is the controller that is settling an object.
+	keeper *planeProcess
 }
 
 func (c *cluster) populate() {
-	s := &settler{cluster: c}
+	s := &settler{cluster: c, running: map[*node][]source.Pod{}}
 	for _, declared := range c.scenario.Nodes {
 		_, object := c.addNode(declared)
-		s.seed(object)
+		s.Seed(object)
 		s.placer.SetNode(declared.Name, object)
 	}
 	// Pods with a node of their own go first, so that the rest fit around them.
-	for _, declared := range c.scenario.Objects {
-		if pod, ok := declared.(spec.Pod); ok && pod.Node != "" {
-			s.add(declared)
+	for _, bound := range [...]bool{true, false} {
+		for _, declared := range c.scenario.Objects {
+			if isBoundPod(declared) == bound {
+				s.add(declared)
+			}
 		}
 	}
-	for _, declared := range c.scenario.Objects {
-		if pod, ok := declared.(spec.Pod); !ok || pod.Node == "" {
-			s.add(declared)
-		}
-	}
-	// Node by node, so that what each one holds lies together in memory.
+	// Node by node, which is the order of their lanes in a timeline.
 	for _, n := range c.nodes {
-		n.Runtime.Seed(n.running)
-		n.running = nil
-	}
-}
-
-func (s *settler) seed(object api.Object) {
-	s.store.Seed(object)
-	s.judge.Seed(object)
-	if s.painter != nil {
-		s.painter.written(api.Author{}, api.Initial(object))
+		for _, pod := range s.running[n] {
+			n.Runtime.Seed(pod.Pod, pod.Source)
+		}
 	}
 }
 
 func (s *settler) add(declared spec.Object) {
 	object := s.store.Build(declared)
-	if s.extended(declared) {
+	if s.throughFront(declared) {
 		var err error
-		if object, err = s.Extension.Build(declared); err != nil {
+		object, err = s.front.Build(declared)
+		if err != nil {
 			s.crowded = append(s.crowded, fmt.Sprintf("%s was refused: %v", declared.Ref(), err))
 			return
 		}
 	}
-	switch d := declared.(type) {
-	case spec.Pod:
-		if pod := api.As[*api.Pod](object); d.Source == spec.SourceAPI {
-			s.addPod(pod)
-		} else {
-			s.addStaticPod(pod, d.Source)
-		}
-	case spec.ReplicaSet:
-		s.addReplicaSet(api.As[*api.ReplicaSet](object), d.Placement)
-	case spec.Deployment:
-		s.addDeployment(api.As[*api.Deployment](object), d)
-	case spec.Service:
-		s.addService(api.As[*api.Service](object))
+	switch {
+	case isStatic(declared):
+		s.runStatic(api.As[*api.Pod](object), declared.(spec.Pod).Source)
+	case isBoundPod(declared):
+		s.Run(api.As[*api.Pod](object))
 	default:
-		s.seed(object)
+		s.Settle(object, declared)
 	}
 }
 
-var settledStatus = api.PodStatus{Phase: api.Running, Ready: true, ReadySince: api.LongAgo}
+func isStatic(declared spec.Object) bool {
+	pod, ok := declared.(spec.Pod)
+	return ok && pod.Source != spec.SourceAPI
+}
 
-// addPod stores a copy of a pod, and reports whether it runs.
-func (s *settler) addPod(pod *api.Pod) bool {
+// Settle implements [controller.Settler].
+func (s *settler) Settle(object api.Object, declared spec.Object) {
+	kind, caller := object.Metadata().Key.Kind, s.keeper
+	for _, p := range s.plane {
+		if slices.Contains(p.definition.Keeps, kind) {
+			s.keeper = p
+			p.definition.Settle(s, object, declared)
+			s.keeper = caller
+			return
+		}
+	}
+	s.Seed(object)
+}
+
+// Host implements [controller.Settler].
+func (s *settler) Host() *controller.Host { return &s.keeper.host }
+
+// Seed implements [controller.Settler].
+func (s *settler) Seed(object api.Object) {
+	s.truth.Seed(object)
+	s.Amended(object)
+}
+
+// Amended implements [controller.Settler].
+func (s *settler) Amended(object api.Object) {
+	if s.painter != nil {
+		s.painter.written(api.Initial(object))
+	}
+}
+
+// Run implements [controller.Settler].
+func (s *settler) Run(pod *api.Pod) bool {
 	if pod.Node == "" {
 		pod.Node = s.placer.Choose(pod)
 	} else {
 		s.warnIfCrowded(pod)
 	}
-	n := s.nodeByName.Get(pod.Node)
+	n := s.nodeByName[pod.Node]
 	if n == nil || n.NodeFeed == nil {
-		s.seed(api.Copy(pod))
+		s.Seed(pod)
 		return false
 	}
-	stored := n.pods.Copy(pod)
-	stored.Status = settledStatus
-	s.seed(stored)
-	s.placer.Place(stored, pod.Node)
-	n.running = append(n.running, cri.Running{Pod: stored, Source: spec.SourceAPI})
+	pod.Status = api.ReadyStatus(pod.Template, api.LongAgo)
+	s.Seed(pod)
+	s.place(n, pod, spec.SourceAPI)
 	return true
+}
+
+func (s *settler) place(n *node, pod *api.Pod, from spec.Source) {
+	s.placer.Place(pod, pod.Node)
+	s.running[n] = append(s.running[n], source.Pod{Pod: pod, Source: from})
 }
 
 func (s *settler) warnIfCrowded(pod *api.Pod) {
@@ -105,69 +130,15 @@ func (s *settler) warnIfCrowded(pod *api.Pod) {
 	}
 }
 
-func (s *settler) addStaticPod(pod *api.Pod, source spec.Source) {
-	n := s.nodeByName.Get(pod.Node)
-	pod.UID = api.StaticUID(pod.Key, pod.Template, pod.Node, source)
+func (s *settler) runStatic(pod *api.Pod, from spec.Source) {
+	n := s.nodeByName[pod.Node]
+	pod.UID = api.StaticUID(pod.Key, pod.Template, pod.Node, from)
 	s.warnIfCrowded(pod)
-	s.placer.Place(pod, pod.Node)
-	n.origin(source).Seed(pod)
-	s.noteManifest(pod.Key, source, pod)
-	n.running = append(n.running, cri.Running{Pod: pod, Source: source})
+	s.place(n, pod, from)
+	s.Origin(pod.Node, from).Seed(pod)
+	s.truth.WriteManifest(pod.Key, from, pod)
 	if mirror := kubelet.NewMirror(s.store, pod); n.NodeFeed != nil && s.store.Get(mirror.Key) == nil {
-		mirror.Status = settledStatus
-		s.seed(mirror)
-	}
-}
-
-// addReplicaSet fills in the status of an object that is already in the store,
-// which is safe only because nothing has read it yet.
-func (s *settler) addReplicaSet(rs *api.ReplicaSet, placement []string) {
-	s.seed(rs)
-	rs.Status = api.ReplicaStatus{Replicas: rs.Replicas, ObservedGeneration: rs.Generation}
-	pod := controller.NewPod(rs)
-	for i := range rs.Replicas {
-		pod.Key, pod.Node = s.store.KeyUnder(rs.Key, spec.KindPod), ""
-		if i < len(placement) {
-			pod.Node = placement[i]
-		}
-		if s.addPod(pod) {
-			rs.Status.Ready++
-			rs.Status.Available++
-		}
-	}
-	if s.painter != nil {
-		s.painter.written(api.Author{}, api.Initial(rs))
-	}
-}
-
-func (s *settler) addDeployment(d *api.Deployment, declared spec.Deployment) {
-	s.seed(d)
-	add := func(template *api.Template, revision, replicas int) *api.ReplicaSet {
-		rs, name := controller.NewReplicaSet(d, template, revision, replicas)
-		if rs.Key = s.store.Key(spec.Ref{Kind: spec.KindReplicaSet, Namespace: d.Key.Namespace, Name: name}); s.store.Get(rs.Key) == nil {
-			s.addReplicaSet(rs, declared.Placement)
-		}
-		return rs
-	}
-	for i, past := range declared.History {
-		if template := api.NewTemplate(past, d.Original); !template.SameRevision(d.Spec.Template) {
-			add(template, i+1, 0)
-		}
-	}
-	rs := add(d.Spec.Template, len(declared.History)+1, d.Spec.Replicas)
-	d.Status = api.DeploymentStatus{ReplicaStatus: rs.Status, Updated: rs.Replicas, Revision: rs.Revision}
-}
-
-func (s *settler) addService(service *api.Service) {
-	service.Balanced = service.Type == spec.LoadBalancer
-	if service.Balanced && s.config.BalancerCleanup == spec.CleanupFinalizer {
-		service.Hold(api.BalancerFinalizer)
-	}
-	s.seed(service)
-	if service.Balanced {
-		s.cloud.Balancers = append(s.cloud.Balancers, api.Balancer{Service: service.Key, UID: service.UID, Port: service.Port})
-	}
-	if s.painter != nil {
-		s.painter.paintService(service.Key)
+		mirror.Status = api.ReadyStatus(pod.Template, api.LongAgo)
+		s.Seed(mirror)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/simrun/model/internal/check"
+	"example.com/simrun/model/internal/invariant"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -19,11 +19,6 @@ const (
 	settleLook = time.Second
 	// slice is how many steps run between looks at the context.
 	slice = 1 << 16
-
-	// The default budget of steps grows with the cluster, the story and its length.
-	budgetBase         = 2_000_000
-	budgetPerItem      = 2_000
-	budgetPerPodSecond = 2
 )
 
 // The reasons for which a run can end without a verdict.
@@ -48,61 +43,6 @@ type Options struct {
 	Extension Extension
 }
 
-// Outcome is what one run came to.
-type Outcome struct {
-	Findings []check.Finding
-	Digest   uint64
-	Steps    int64
-	End      time.Duration
-	// Err is nil if the run reached a verdict.
-	Err error
-
-	// cluster is nil if a Runner could not play the scenario.
-	cluster *cluster
-}
-
-// Warnings lists the steps that never fired or touched nothing.
-func (o *Outcome) Warnings() []string {
-	if o.cluster == nil {
-		return nil
-	}
-	return append(o.cluster.warnings(), o.cluster.guestWarnings()...)
-}
-
-// Summaries sums up each object that the scenario names.
-func (o *Outcome) Summaries() map[string]check.Summary {
-	if o.cluster == nil {
-		return nil
-	}
-	c, summaries := o.cluster, map[string]check.Summary{}
-	for declared := range declarations(c.scenario) {
-		if _, other := declared.(spec.Other); !other && declared.Ref().Kind != spec.KindNode {
-			key := c.store.Key(declared.Ref())
-			summaries[key.Path] = c.judge.Summary(key)
-		}
-	}
-	return summaries
-}
-
-// Cost is the work that the run took, in steps, counting its setting up. A user's
-// process makes each step far dearer.
-func (o *Outcome) Cost() int64 {
-	const perObject, perRun, guestFactor = 10, 100, 50
-	if o.cluster == nil {
-		return perRun * guestFactor
-	}
-	cost := o.Steps + perObject*int64(len(o.cluster.store.Topic(spec.KindPod).Keys())+len(o.cluster.nodes)) + perRun
-	if o.cluster.Extension != nil {
-		cost *= guestFactor
-	}
-	return cost
-}
-
-// Breaks reports whether the run broke an invariant.
-func (o *Outcome) Breaks(invariant spec.Invariant) bool {
-	return slices.ContainsFunc(o.Findings, func(f check.Finding) bool { return f.Invariant == invariant })
-}
-
 // Play runs a scenario once.
 func Play(ctx context.Context, s *spec.Scenario, o Options) *Outcome {
 	c := newCluster(s, o)
@@ -112,11 +52,12 @@ func Play(ctx context.Context, s *spec.Scenario, o Options) *Outcome {
 	c.armSteps()
 	err := c.runUntil(ctx, s.Duration)
 	if err == nil {
-		c.endFaults()
+		c.over, c.armed = true, nil
+		c.faults.EndAll()
 		err = c.settle(ctx)
 	}
 	if err == nil {
-		c.conclude()
+		c.judge.Conclude()
 	}
 	if o.Trace != nil {
 		o.Trace.End = c.kernel.Elapsed()
@@ -128,8 +69,9 @@ func (c *cluster) runUntil(ctx context.Context, until time.Duration) error {
 	for {
 		before := c.kernel.Steps()
 		allowed := min(c.budget-before, slice)
+		reached := c.clock.Run(until, allowed)
 		switch {
-		case c.runKernel(until, allowed):
+		case reached:
 			return nil
 		case c.kernel.Steps()-before < allowed:
 			return ErrAbandoned
@@ -159,19 +101,11 @@ func (c *cluster) settle(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func (c *cluster) conclude() {
-	c.judge.Conclude()
-	if c.Extension != nil {
-		c.Extension.Conclude()
-	}
-}
-
 // report takes a finding from a checker.
-func (c *cluster) report(f check.Finding) {
+func (c *cluster) report(f invariant.Finding) {
 	if f.Invariant != spec.Expectation && slices.Contains(builtIn, f.Invariant) && !slices.Contains(c.Checks, f.Invariant) {
 		return
 	}
-	f.At = c.kernel.Elapsed()
 	c.findings = append(c.findings, f)
 	note := sim.Finding{Invariant: string(f.Invariant), Message: f.Message, Believed: f.Believed, Truth: f.Truth}
 	if c.Trace != nil {
@@ -181,44 +115,3 @@ func (c *cluster) report(f check.Finding) {
 }
 
 var builtIn = spec.KnownInvariants()
-
-func defaultBudget(s *spec.Scenario) int64 {
-	items := int64(len(s.Nodes))
-	for declared := range declarations(s) {
-		items++
-		switch o := declared.(type) {
-		case spec.ReplicaSet:
-			items += int64(o.Replicas)
-		case spec.Deployment:
-			items += int64(o.Replicas)
-		}
-	}
-	for _, step := range s.Steps {
-		if set, ok := step.Action.(spec.Set); ok {
-			for _, change := range set.Changes {
-				if replicas, ok := change.(spec.SetReplicas); ok {
-					items += int64(replicas)
-				}
-			}
-		}
-	}
-	return budgetBase + (items+int64(len(s.Steps)))*budgetPerItem + items*int64(s.Duration/time.Second)*budgetPerPodSecond
-}
-
-// declarations yields the objects that a scenario declares, creates or applies.
-func declarations(s *spec.Scenario) func(func(spec.Object) bool) {
-	return func(yield func(spec.Object) bool) {
-		all := func(objects ...spec.Object) bool {
-			return !slices.ContainsFunc(objects, func(o spec.Object) bool { return !yield(o) })
-		}
-		more := all(s.Objects...)
-		for i := 0; more && i < len(s.Steps); i++ {
-			switch a := s.Steps[i].Action.(type) {
-			case spec.Create:
-				more = yield(a.Object)
-			case spec.Apply:
-				more = all(a.Objects...)
-			}
-		}
-	}
-}

@@ -11,10 +11,10 @@ import (
 	"example.com/simrun/sim"
 )
 
-// expectations stands for ControllerExpectations and, when victims are tracked
+// Expectations stands for ControllerExpectations and, when victims are tracked
 // by name, for UIDTrackingControllerExpectations. Expiry is noticed on a read and
 // wakes nobody.
-type expectations struct {
+type Expectations struct {
 	thread  sim.Thread
 	clock   sim.Clock
 	config  *timing.Config
@@ -31,17 +31,18 @@ type expectation struct {
 	timeout time.Duration
 }
 
-func newExpectations(t sim.Thread, config *timing.Config) expectations {
-	return expectations{thread: t, clock: t.Kernel(), config: config}
+// NewExpectations returns an empty store, whose events are those of t.
+func NewExpectations(t sim.Thread, config *timing.Config) Expectations {
+	return Expectations{thread: t, clock: t.Kernel(), config: config}
 }
 
 func (r *expectation) fulfilled() bool { return r.adds <= 0 && r.deletes <= 0 }
 
-func (e *expectations) expired(r *expectation) bool { return e.clock.Since(r.since) > r.timeout }
+func (e *Expectations) expired(r *expectation) bool { return e.clock.Since(r.since) > r.timeout }
 
 // get reads a record. The TTL store hides an expired one and deletes it in the
 // background, by key, whatever has been stored there by then.
-func (e *expectations) get(key *api.Key) *expectation {
+func (e *Expectations) get(key *api.Key) *expectation {
 	r := e.records.Get(key)
 	if r == nil || e.config.ExpectationsStore != spec.StoreRacyTTL || !e.expired(r) {
 		return r
@@ -51,13 +52,13 @@ func (e *expectations) get(key *api.Key) *expectation {
 		if fresh := e.records.Get(key); fresh != nil && fresh != r {
 			e.emit(spec.ExpectationsErased, key, fresh)
 		}
-		e.clear(key)
+		e.Clear(key)
 	})
 	return nil
 }
 
-// satisfied reports whether a sync may act on its caches.
-func (e *expectations) satisfied(key *api.Key) bool {
+// Satisfied reports whether a sync may act on its caches.
+func (e *Expectations) Satisfied(key *api.Key) bool {
 	r := e.get(key)
 	switch {
 	case r == nil || r.fulfilled():
@@ -69,32 +70,33 @@ func (e *expectations) satisfied(key *api.Key) bool {
 	return false
 }
 
-func (e *expectations) giveUp(key *api.Key, r *expectation) {
+func (e *Expectations) giveUp(key *api.Key, r *expectation) {
 	e.emit(spec.ExpectationsExpired, key, r)
 	if !r.fulfilled() {
 		e.emit(spec.ExpectationsAbandoned, key, r)
 	}
 }
 
-// heldBack reports that a key's record has put off a sync's work.
-func (e *expectations) heldBack(key *api.Key) {
+// HeldBack reports that a key's record has put off a sync's work.
+func (e *Expectations) HeldBack(key *api.Key) {
 	if r := e.records.Get(key); r != nil && !r.fulfilled() {
 		e.emit(spec.ExpectationsPending, key, r)
 	}
 }
 
-// set overwrites both counts and restarts the clock.
-func (e *expectations) set(key *api.Key, adds, deletes int) *expectation {
+// Set overwrites both counts and restarts the clock.
+func (e *Expectations) Set(key *api.Key, adds, deletes int) {
 	r := &expectation{adds: adds, deletes: deletes, since: e.clock.Now(), timeout: e.thread.Draw(e.config.Expiry)}
 	*e.records.At(key) = r
 	if !r.fulfilled() {
 		e.emit(spec.ExpectationsSet, key, r)
 	}
-	return r
 }
 
-func (e *expectations) expectDeletes(key *api.Key, victims []*api.Pod) {
-	r := e.set(key, 0, len(victims))
+// ExpectDeletes is Set for the deletion of some pods.
+func (e *Expectations) ExpectDeletes(key *api.Key, victims []*api.Pod) {
+	e.Set(key, 0, len(victims))
+	r := e.records.Get(key)
 	if e.config.DeleteTracking == spec.TrackByName {
 		r.victims = make([]*api.Key, len(victims))
 		for i, pod := range victims {
@@ -103,8 +105,8 @@ func (e *expectations) expectDeletes(key *api.Key, victims []*api.Pod) {
 	}
 }
 
-// raise adds to the counts of a record, if there is one, and leaves its clock.
-func (e *expectations) raise(key *api.Key, adds, deletes int) {
+// Raise adds to the counts of a record, if there is one, and leaves its clock.
+func (e *Expectations) Raise(key *api.Key, adds, deletes int) {
 	if r := e.get(key); r != nil {
 		r.adds, r.deletes = r.adds+adds, r.deletes+deletes
 		if adds > 0 || deletes > 0 {
@@ -113,12 +115,13 @@ func (e *expectations) raise(key *api.Key, adds, deletes int) {
 	}
 }
 
-func (e *expectations) lower(key *api.Key, adds, deletes int) { e.raise(key, -adds, -deletes) }
+// Lower takes from the counts, as Raise adds to them.
+func (e *Expectations) Lower(key *api.Key, adds, deletes int) { e.Raise(key, -adds, -deletes) }
 
-// deletionObserved ticks off a delete: any delete, or each named victim once.
-func (e *expectations) deletionObserved(key, pod *api.Key) {
+// DeletionObserved ticks off a delete: any delete, or each named victim once.
+func (e *Expectations) DeletionObserved(key, pod *api.Key) {
 	if e.config.DeleteTracking == spec.TrackCount {
-		e.lower(key, 0, 1)
+		e.Lower(key, 0, 1)
 	} else if r := e.get(key); r != nil {
 		if i := slices.Index(r.victims, pod); i >= 0 {
 			r.victims = slices.Delete(r.victims, i, i+1)
@@ -127,9 +130,10 @@ func (e *expectations) deletionObserved(key, pod *api.Key) {
 	}
 }
 
-func (e *expectations) clear(key *api.Key) { *e.records.At(key) = nil }
+// Clear deletes a record.
+func (e *Expectations) Clear(key *api.Key) { *e.records.At(key) = nil }
 
-func (e *expectations) emit(kind spec.Event, key *api.Key, r *expectation) {
+func (e *Expectations) emit(kind spec.Event, key *api.Key, r *expectation) {
 	sim.Emit(e.thread, sim.Kind(kind), key.Path, expectationNote{kind, key, r.adds, r.deletes})
 }
 

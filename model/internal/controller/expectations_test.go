@@ -15,7 +15,7 @@ import (
 
 // expecting is the expectations of one era and one key, on a mock clock.
 type expecting struct {
-	expectations
+	Expectations
 	t      *testing.T
 	mock   *clock.Mock
 	key    *api.Key
@@ -25,7 +25,7 @@ type expecting struct {
 func newExpecting(t *testing.T, era spec.Era) *expecting {
 	k := sim.New(sim.Seed(1), nil)
 	e := &expecting{t: t, mock: clock.NewMock(), key: &api.Key{}}
-	e.expectations = newExpectations(k.Process("controller").Thread(), timing.New(era.Settings()))
+	e.Expectations = NewExpectations(k.Process("controller").Thread(), timing.New(era.Settings()))
 	e.clock = e.mock
 	k.Observe(func(event sim.Event) { e.events = append(e.events, spec.Event(event.Kind)) })
 	return e
@@ -33,7 +33,7 @@ func newExpecting(t *testing.T, era spec.Era) *expecting {
 
 func (e *expecting) require(satisfied bool, when string) {
 	e.t.Helper()
-	if got := e.satisfied(e.key); got != satisfied {
+	if got := e.Satisfied(e.key); got != satisfied {
 		e.t.Fatalf("%s: satisfied is %v", when, got)
 	}
 }
@@ -44,22 +44,22 @@ func (e *expecting) background() { e.thread.Kernel().Run(time.Second, 100) }
 func TestExpectationsCount(t *testing.T) {
 	e := newExpecting(t, "modern")
 	e.require(true, "with no record")
-	e.raise(e.key, 1, 1)
+	e.Raise(e.key, 1, 1)
 	e.require(true, "raised with no record")
-	e.set(e.key, 2, 1)
-	e.lower(e.key, 2, 0)
+	e.Set(e.key, 2, 1)
+	e.Lower(e.key, 2, 0)
 	e.require(false, "with a delete to come")
-	e.raise(e.key, 1, 0)
-	e.lower(e.key, 0, 1)
+	e.Raise(e.key, 1, 0)
+	e.Lower(e.key, 0, 1)
 	e.require(false, "with the raised creation to come")
-	e.lower(e.key, 3, 0)
+	e.Lower(e.key, 3, 0)
 	e.require(true, "with counts below zero")
-	e.raise(e.key, 2, 0)
+	e.Raise(e.key, 2, 0)
 	e.require(true, "raised back to zero")
-	e.lower(e.key, 0, 2)
-	e.set(e.key, 0, 2)
+	e.Lower(e.key, 0, 2)
+	e.Set(e.key, 0, 2)
 	e.require(false, "set after the deletes were seen")
-	e.clear(e.key)
+	e.Clear(e.key)
 	e.require(true, "cleared")
 }
 
@@ -70,12 +70,12 @@ func TestExpectationsExpire(t *testing.T) {
 	} {
 		t.Run(string(era), func(t *testing.T) {
 			e := newExpecting(t, era)
-			e.set(e.key, 1, 0)
+			e.Set(e.key, 1, 0)
 			e.mock.Add(timeout)
-			e.set(e.key, 1, 0)
+			e.Set(e.key, 1, 0)
 			e.mock.Add(timeout)
-			e.raise(e.key, 2, 0)
-			e.lower(e.key, 1, 0)
+			e.Raise(e.key, 2, 0)
+			e.Lower(e.key, 1, 0)
 			e.require(false, "at the limit")
 			e.mock.Add(1)
 			e.require(true, "just past the limit")
@@ -88,7 +88,7 @@ func TestExpectationsExpire(t *testing.T) {
 
 func TestExpectationsNeverExpiredAfter21856(t *testing.T) {
 	e := newExpecting(t, "after-21856")
-	e.set(e.key, 1, 0)
+	e.Set(e.key, 1, 0)
 	e.mock.Add(1000 * time.Hour)
 	e.require(false, "weeks later")
 }
@@ -107,13 +107,13 @@ func TestExpectationsErasedByExpiry(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			e := newExpecting(t, c.era)
-			e.set(e.key, 0, 0)
+			e.Set(e.key, 0, 0)
 			e.mock.Add(time.Hour)
 			e.require(true, "with an old record")
 			if c.deletesFirst {
 				e.background()
 			}
-			e.set(e.key, 0, 2)
+			e.Set(e.key, 0, 2)
 			e.background()
 			e.require(c.lost, "with two deletes to come")
 			if erased := slices.Contains(e.events, spec.ExpectationsErased); erased != c.lost {
@@ -138,9 +138,9 @@ func TestExpectationsTrackDeletes(t *testing.T) {
 	} {
 		for era, want := range map[spec.Era]bool{"before-22579": c.counted, "after-22579": c.byName} {
 			e := newExpecting(t, era)
-			e.expectDeletes(e.key, []*api.Pod{{Meta: api.Meta{Key: a}}, {Meta: api.Meta{Key: b}}})
+			e.ExpectDeletes(e.key, []*api.Pod{{Meta: api.Meta{Key: a}}, {Meta: api.Meta{Key: b}}})
 			for _, pod := range c.seen {
-				e.deletionObserved(e.key, pod)
+				e.DeletionObserved(e.key, pod)
 			}
 			e.require(want, string(era)+", "+c.name)
 		}

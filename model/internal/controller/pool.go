@@ -7,43 +7,88 @@ import (
 	"example.com/simrun/sim"
 )
 
-// pool is a controller's worker goroutines. One is made only when all the others
+// Pool is a controller's worker goroutines. One is made only when all the others
 // are busy.
-type pool struct {
-	host   *Host
-	thread sim.Thread
-	limit  int
-	job    job
+type Pool struct {
+	host    *Host
+	thread  sim.Thread
+	limit   int
+	pending func() int
+	newTask func(*Worker) Task
 
 	started bool
 	made    int
-	idle    []*worker
+	idle    []*Worker
 	waking  int // workers on their way to take an item
 }
 
-// job is what a pool's workers do.
-type job interface {
-	// pending counts the items that no worker has taken.
-	pending() int
-	// begin takes an item, and does with it what needs no waiting. That spares a
+// Task is what one worker does with each item that it takes.
+type Task interface {
+	// Begin takes an item, and does with it what needs no waiting. That spares a
 	// switch to the worker's coroutine.
-	begin(*worker) sequel
-	// serve does the rest.
-	serve(*worker)
+	Begin() Next
+	// Finish does the rest.
+	Finish()
 }
 
-// sequel says when serve follows begin.
-type sequel uint8
+// Next says whether, and when, the second part of a sync follows the first.
+type Next uint8
 
+// The ways to go on.
 const (
-	never sequel = iota
-	atOnce
-	afterOthers // other actors can run in between
+	Done Next = iota
+	AtOnce
+	AfterOthers // other actors can run in between
 )
 
-// worker is one goroutine. Other actors can run whenever it waits.
-type worker struct {
-	pool *pool
+// Init prepares up to limit workers. pending counts the items that none has taken.
+func (p *Pool) Init(host *Host, limit int, pending func() int, newTask func(*Worker) Task) {
+	*p = Pool{host: host, thread: host.Workers.Thread(), limit: limit, pending: pending, newTask: newTask}
+}
+
+// Start lets the workers take items.
+func (p *Pool) Start() {
+	p.started = true
+	p.Wake()
+}
+
+// free counts the workers that could take an item.
+func (p *Pool) free() int { return len(p.idle) + p.limit - p.made }
+
+// Wake must be called when an item is added.
+func (p *Pool) Wake() {
+	for p.started && p.free() > 0 && p.waking < p.pending() {
+		p.waking++
+		p.thread.After(p.host.Config.Step, p.take().wake)
+	}
+}
+
+func (p *Pool) take() *Worker {
+	if n := len(p.idle) - 1; n >= 0 {
+		w := p.idle[n]
+		p.idle = p.idle[:n]
+		return w
+	}
+	p.made++
+	w := &Worker{Thread: p.thread, pool: p}
+	w.task, w.wake = p.newTask(w), w.begin
+	w.replied = func(result api.Object, err error) {
+		w.result, w.err = result, err
+		w.co.Resume()
+	}
+	w.co = p.thread.Coroutine(func(*sim.Coroutine) {
+		w.task.Finish()
+		w.rest()
+	})
+	return w
+}
+
+// Worker is one goroutine. Other actors can run whenever it waits.
+type Worker struct {
+	Thread sim.Thread
+
+	pool *Pool
+	task Task
 	co   *sim.Coroutine
 	wake func()
 
@@ -51,107 +96,73 @@ type worker struct {
 	err     error
 	replied func(api.Object, error)
 
-	// For callAll.
+	// For CallAll.
 	replies         []func(api.Object, error)
 	awaited, failed int
-
-	// Room for the state of one sync.
-	key        *api.Key
-	replicaSet replicaSetSync
-	deployment deploymentSync
-	pods       []*api.Pod
-	sets       []*api.ReplicaSet
 }
 
-func (p *pool) init(host *Host, limit int, job job) {
-	*p = pool{host: host, thread: host.Workers.Thread(), limit: limit, job: job}
-}
-
-func (p *pool) start() {
-	p.started = true
-	p.wake()
-}
-
-// free counts the workers that could take an item.
-func (p *pool) free() int { return len(p.idle) + p.limit - p.made }
-
-func (p *pool) wake() {
-	for p.started && p.free() > 0 && p.waking < p.job.pending() {
-		p.waking++
-		p.thread.After(p.host.Config.Step, p.take().wake)
-	}
-}
-
-func (p *pool) take() *worker {
-	if n := len(p.idle) - 1; n >= 0 {
-		w := p.idle[n]
-		p.idle = p.idle[:n]
-		return w
-	}
-	p.made++
-	w := &worker{pool: p}
-	w.wake = w.begin
-	w.replied = func(result api.Object, err error) {
-		w.result, w.err = result, err
-		w.co.Resume()
-	}
-	w.co = p.thread.Coroutine(func(*sim.Coroutine) {
-		p.job.serve(w)
-		w.rest()
-	})
-	return w
-}
-
-func (w *worker) begin() {
-	p, next := w.pool, never
-	if p.waking--; p.job.pending() > 0 {
-		next = p.job.begin(w)
+func (w *Worker) begin() {
+	p, next := w.pool, Done
+	p.waking--
+	if p.pending() > 0 {
+		next = w.task.Begin()
 	}
 	switch next {
-	case never:
+	case Done:
 		w.rest()
-	case atOnce:
+	case AtOnce:
 		w.co.Resume()
-	case afterOthers:
-		p.thread.After(p.host.Config.Step, w.co.Resume)
+	case AfterOthers:
+		w.Unblock()
 	}
 }
 
-func (w *worker) rest() {
+func (w *Worker) rest() {
 	w.pool.idle = append(w.pool.idle, w)
-	w.pool.wake()
+	w.pool.Wake()
 }
 
-// step lets other actors run.
-func (w *worker) step() { w.co.Sleep(w.pool.host.Config.Step) }
+// Yield lets other actors run.
+func (w *Worker) Yield() { w.Sleep(w.pool.host.Config.Step) }
 
-// call makes a request and waits for the reply.
-func (w *worker) call(r api.Request) (api.Object, error) {
-	w.pool.host.Client.Call(w.pool.thread, r, w.replied)
+// Sleep waits for a time.
+func (w *Worker) Sleep(l sim.Latency) { w.co.Sleep(l) }
+
+// Block waits until another worker calls Unblock.
+func (w *Worker) Block() { w.co.Wait() }
+
+// Unblock has the worker go on, once other actors have had a turn.
+func (w *Worker) Unblock() { w.Thread.After(w.pool.host.Config.Step, w.co.Resume) }
+
+// Call makes a request and waits for the reply.
+func (w *Worker) Call(r api.Request) (api.Object, error) {
+	w.pool.host.Client.Call(w.Thread, r, w.replied)
 	w.co.Wait()
 	return w.result, w.err
 }
 
-// callAll makes n requests at once. It yields each failure as it arrives, with
+// CallAll makes n requests at once. It yields each failure as it arrives, with
 // the number of its request, and ends after the last reply. Do not break out of it.
-func (w *worker) callAll(n int, request func(int) api.Request) iter.Seq2[int, error] {
+func (w *Worker) CallAll(n int, request func(int) api.Request) iter.Seq2[int, error] {
 	return func(yield func(int, error) bool) {
 		for i := range n {
-			w.pool.host.Client.Call(w.pool.thread, request(i), w.replyTo(i))
+			w.pool.host.Client.Call(w.Thread, request(i), w.replyTo(i))
 		}
 		for w.awaited = n; w.awaited > 0; {
-			if w.co.Wait(); w.err != nil {
+			w.co.Wait()
+			if w.err != nil {
 				yield(w.failed, w.err)
 			}
 		}
 	}
 }
 
-// replyTo is the handler of the reply to one request of a callAll.
-func (w *worker) replyTo(i int) func(api.Object, error) {
+// replyTo is the handler of the reply to one request of a CallAll.
+func (w *Worker) replyTo(i int) func(api.Object, error) {
 	if i == len(w.replies) {
 		w.replies = append(w.replies, func(_ api.Object, err error) {
-			if w.awaited--; err != nil || w.awaited == 0 {
+			w.awaited--
+			if err != nil || w.awaited == 0 {
 				w.failed, w.err = i, err
 				w.co.Resume()
 			}

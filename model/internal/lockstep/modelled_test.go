@@ -36,7 +36,7 @@ func (r rollout) playOnModel(t testing.TB, chooser sim.Chooser, l *ledger) outco
 		case *api.ReplicaSet:
 			l.setChanged(o.Key.Name, replicaSet{o.Revision, o.Template.Image, o.Replicas, o.Status.Ready}, change.New == nil)
 		case *api.Pod:
-			l.podChanged(o.Key.Name, pod{o.Template.Image, o.Status.Ready, o.Deleting()}, change.New == nil)
+			l.podChanged(o.Key.Name, pod{o.Template.Image, o.Status.Ready(), o.Deleting()}, change.New == nil)
 		}
 	})
 	for _, name := range []string{spec.Scheduler, spec.ReplicaSetController, spec.DeploymentController} {

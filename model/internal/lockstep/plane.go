@@ -7,7 +7,10 @@ import (
 	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/cloud"
 	"example.com/simrun/model/internal/controller"
+	"example.com/simrun/model/internal/controller/garbagecollector"
+	"example.com/simrun/model/internal/controller/registry"
 	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -24,7 +27,7 @@ type Plane struct {
 	Kernel *sim.Kernel
 	Server *api.Server
 	Store  *api.Store
-	Cloud  controller.Cloud
+	Cloud  cloud.Cloud
 
 	config *timing.Config
 	hosts  map[string]*controller.Host
@@ -36,7 +39,7 @@ func NewPlane(settings spec.Settings, chooser sim.Chooser, trace *sim.Trace) *Pl
 	k, config := sim.New(chooser, trace), timing.New(settings)
 	server := api.NewServer(k, config)
 	return &Plane{
-		Kernel: k, Server: server, Store: server.Store, Cloud: controller.Cloud{Kernel: k},
+		Kernel: k, Server: server, Store: server.Store, Cloud: cloud.Cloud{Kernel: k},
 		config: config, hosts: map[string]*controller.Host{},
 	}
 }
@@ -47,7 +50,7 @@ func (p *Plane) Host(name string) *controller.Host {
 		return host
 	}
 	process, feeds := p.Kernel.Process(name), map[spec.Resource]*api.Feed{}
-	host := &controller.Host{Config: p.config, Process: process, Workers: process.Part("workers"), Client: p.Server.Client(process)}
+	host := &controller.Host{Config: p.config, Process: process, Workers: process.Part("workers"), Client: p.Server.Client(process), Cloud: &p.Cloud}
 	host.Feed = func(r spec.Resource) *api.Feed {
 		if feeds[r] == nil {
 			feeds[r] = host.Client.Feed(string(r))
@@ -63,18 +66,14 @@ func (p *Plane) Host(name string) *controller.Host {
 func (p *Plane) Start(name string) controller.Controller {
 	host := p.Host(name)
 	host.Process.Kill()
-	switch name {
-	case spec.Scheduler:
-		return controller.StartScheduler(host, false)
-	case spec.ReplicaSetController:
-		return controller.StartReplicaSets(host, false)
-	case spec.DeploymentController:
-		return controller.StartDeployments(host, false)
-	case spec.ServiceController:
-		return controller.StartServices(host, &p.Cloud, false)
-	case spec.GarbageCollector:
+	if name == spec.GarbageCollector {
 		p.Store.Topic(spec.KindPod) // It watches only the kinds that have been named.
-		return controller.StartGarbageCollector(host)
+		return garbagecollector.Start(host)
+	}
+	for _, d := range registry.All {
+		if d.Name == name {
+			return d.Install(host)(false)
+		}
 	}
 	panic("lockstep: no process is called " + name)
 }
@@ -101,6 +100,7 @@ func (p *Plane) Edit(key *api.Key, edit func(api.Object)) error {
 // MakeReady does for a pod what its kubelet would once it is ready.
 func (p *Plane) MakeReady(pod *api.Key) error {
 	return p.Edit(pod, func(o api.Object) {
-		api.As[*api.Pod](o).Status = api.PodStatus{Phase: api.Running, Ready: true, ReadySince: p.Kernel.Elapsed()}
+		ready := api.As[*api.Pod](o)
+		ready.Status = api.ReadyStatus(ready.Template, p.Kernel.Elapsed())
 	})
 }

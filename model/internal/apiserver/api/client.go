@@ -50,7 +50,7 @@ func (s *Server) Client(p *sim.Process) *Client {
 }
 
 // Store is the store behind the client. A modelled process uses it only to
-// intern keys and name topics, and within a [Request].
+// intern keys and name topics.
 func (c *Client) Store() *Store { return c.server.Store }
 
 // Idle reports whether no request or reply is on its way to the server.
@@ -74,7 +74,8 @@ func (c *Client) failure(r *Request) *Failure {
 	for i, f := range c.failures {
 		verb := f.Request == "" || f.Request == r.Verb || (f.Request == spec.RequestUpdate && r.Verb == spec.RequestPatch)
 		if verb && (f.Resource == "" || f.Resource == r.Resource) {
-			if f.Hits++; f.Hits == f.Count {
+			f.Hits++
+			if f.Hits == f.Count {
 				c.failures = slices.Delete(c.failures, i, i+1)
 			}
 			return f
@@ -144,7 +145,11 @@ func (c *Client) serve(r *Request) (Object, error) {
 }
 
 func (c *Client) apply(r *Request) (Object, error) {
-	return r.Apply(c.server.Store, Author{Name: c.process.Name(), Basis: r.Basis}, r.Body)
+	by := Author{Name: c.process.Name(), Basis: r.Basis}
+	if r.Backend != nil {
+		return r.Backend.Serve(by, r)
+	}
+	return c.server.Store.Serve(by, r)
 }
 
 func (c *Client) serveWithFaults(r *Request) (Object, error) {

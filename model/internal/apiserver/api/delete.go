@@ -15,9 +15,6 @@ type DeleteOptions struct {
 	Cascade spec.Cascade
 }
 
-// Force is the options of a deletion with no grace period.
-func Force(uid UID) DeleteOptions { return DeleteOptions{UID: uid, Grace: new(time.Duration)} }
-
 // Delete removes an object, or marks it if it has finalizers or a grace period.
 // It returns the object's last version.
 func (s *Store) Delete(by Author, key *Key, options DeleteOptions) (Object, error) {
@@ -44,7 +41,7 @@ type Removal struct {
 // PlanRemoval stands for rest.BeforeDelete and the generic registry's
 // updateForGracefulDeletionAndFinalizers. It changes nothing.
 func (s *Store) PlanRemoval(old Object, options DeleteOptions) Removal {
-	was, marked := old.Metadata(), s.clone(old)
+	was, marked := old.Metadata(), old.Clone()
 	m := marked.Metadata()
 	m.holdIf(OrphanFinalizer, options.Cascade == spec.Orphan)
 	m.holdIf(ForegroundFinalizer, options.Cascade == spec.Foreground)
@@ -103,7 +100,7 @@ func (s *Store) graceFor(object Object, options DeleteOptions) (time.Duration, b
 	switch {
 	case pod == nil || !s.graceful:
 		return 0, false
-	case pod.Node == "" || pod.Status.Phase == Failed:
+	case pod.Node == "" || pod.Status.Phase.Terminal():
 		return 0, true
 	case options.Grace != nil:
 		return *options.Grace, true

@@ -73,7 +73,8 @@ func (f *Feed) Heal() { f.drops = nil }
 func (f *Feed) Loses(event spec.WatchEvent) bool {
 	for i, l := range f.drops {
 		if l.Event == event {
-			if l.Hits++; l.Hits == l.Count {
+			l.Hits++
+			if l.Hits == l.Count {
 				f.drops = slices.Delete(f.drops, i, i+1)
 			}
 			return true
@@ -115,7 +116,7 @@ func (f *Feed) lag(t sim.Thread) time.Duration {
 func (f *Feed) List(topic *Topic, done func(List, error)) {
 	var list List
 	wire := f.Wire.Thread()
-	f.call(wire, spec.RequestList, topic, func(s *Store, _ Author, _ Object) (Object, error) {
+	f.call(wire, spec.RequestList, topic, func(Author, *Request) (Object, error) {
 		if f.disconnected {
 			return nil, ErrExpired
 		}
@@ -123,7 +124,10 @@ func (f *Feed) List(topic *Topic, done func(List, error)) {
 			list = topic.List()
 		} else {
 			f.replica.Served, f.replica.reader = true, wire
-			list = topic.listAsOf(s.kernel.Elapsed() - f.replica.Behind)
+			list = topic.listAsOf(wire.Kernel().Elapsed() - f.replica.Behind)
+		}
+		if wire.Alive() {
+			topic.setBookmark(f, wire, list.Version)
 		}
 		return nil, nil
 	}, func(_ Object, err error) {
@@ -134,8 +138,8 @@ func (f *Feed) List(topic *Topic, done func(List, error)) {
 	})
 }
 
-func (f *Feed) call(wire sim.Thread, verb spec.RequestVerb, topic *Topic, apply Handler, done func(Object, error)) {
-	f.client.Call(wire, Request{Verb: verb, Resource: ResourceOf(topic.Kind), Object: f.Name, Apply: apply}, done)
+func (f *Feed) call(wire sim.Thread, verb spec.RequestVerb, topic *Topic, answer BackendFunc, done func(Object, error)) {
+	f.client.Call(wire, Request{Verb: verb, Resource: ResourceOf(topic.Kind), Object: f.Name, Backend: answer}, done)
 }
 
 // Behind is how old the answer is to a read that the feed's process makes now of

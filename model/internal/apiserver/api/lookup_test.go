@@ -31,20 +31,3 @@ func TestMapAgreesWithGo(t *testing.T) {
 		}
 	})
 }
-
-func TestByNodeAgreesWithGo(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		var got ByNode[int]
-		want := map[string]int{}
-		for i, n := range rapid.SliceOf(rapid.IntRange(0, 6)).Draw(t, "nodes") {
-			name := strconv.Itoa(n)
-			if got.Get(name) != want[name] {
-				t.Fatalf("%s has %d, want %d", name, got.Get(name), want[name])
-			}
-			if want[name] == 0 {
-				want[name] = i + 1
-				got.Add(name, i+1)
-			}
-		}
-	})
-}

@@ -13,8 +13,8 @@ type writeNote struct{ old, updated Object }
 func (n writeNote) String() string {
 	path := cmp.Or(n.updated, n.old).Metadata().Key.Path
 	switch {
-	case n.old == nil && replicasOf(n.updated) > 0:
-		return fmt.Sprintf("creates %s with replicas: %d", path, replicasOf(n.updated))
+	case n.old == nil && Replicas(n.updated) > 0:
+		return fmt.Sprintf("creates %s with replicas: %d", path, Replicas(n.updated))
 	case n.old == nil:
 		return "creates " + path
 	case n.updated == nil && n.old.Metadata().Deleting():
@@ -23,49 +23,15 @@ func (n writeNote) String() string {
 		return "deletes " + path
 	case n.updated.Metadata().Deletion != n.old.Metadata().Deletion:
 		return "deletes " + path + ", which is now terminating"
-	case replicasOf(n.old) != replicasOf(n.updated):
-		return fmt.Sprintf("scales %s from %d to %d", path, replicasOf(n.old), replicasOf(n.updated))
+	case Replicas(n.old) != Replicas(n.updated):
+		return fmt.Sprintf("scales %s from %d to %d", path, Replicas(n.old), Replicas(n.updated))
 	case n.old.Metadata().Controller() != n.updated.Metadata().Controller():
 		if owner := n.updated.Metadata().Controller(); owner.Key != nil {
 			return "adopts " + path + " for " + owner.Key.Path
 		}
 		return "releases " + path + " from its owner"
 	}
-	return n.edit(path)
-}
-
-func (n writeNote) edit(path string) string {
-	switch o := n.updated.(type) {
-	case *Pod:
-		was := As[*Pod](n.old)
-		switch {
-		case was.Node != o.Node:
-			return "binds " + path + " to " + o.Node
-		case was.Status != o.Status:
-			return "reports " + path + " as " + o.Status.String()
-		}
-	case *ReplicaSet:
-		if As[*ReplicaSet](n.old).Status != o.Status {
-			return fmt.Sprintf("reports %d of %d pods of %s available", o.Status.Available, o.Status.Replicas, path)
-		}
-	case *Deployment:
-		if As[*Deployment](n.old).Status != o.Status {
-			return fmt.Sprintf("reports %d of %d pods of %s available", o.Status.Available, o.Status.Replicas, path)
-		}
-	}
-	return "updates " + path
-}
-
-func (s PodStatus) String() string {
-	switch {
-	case s.Phase == Failed:
-		return "failed"
-	case s.Phase == Pending:
-		return "pending"
-	case s.Ready:
-		return "ready"
-	}
-	return "not ready"
+	return cmp.Or(n.updated.describeUpdate(n.old), "updates "+path)
 }
 
 type failureNote struct {

@@ -80,6 +80,24 @@ type Object interface {
 	Metadata() *Meta
 	// Clone returns a shallow copy, to change and write back.
 	Clone() Object
+
+	// replicas is spec.replicas, or zero for a kind that does not scale.
+	replicas() int
+	// sameSpec reports whether an update from old leaves the generation alone.
+	sameSpec(old Object) bool
+	// takeSpec and set change a clone, as the steps apply and set do.
+	takeSpec(built Object)
+	set(spec.Change)
+	// describe says what a controller needs to know of the object, or nothing.
+	describe() string
+	// describeUpdate says what a write did, or nothing if it was an ordinary edit.
+	describeUpdate(old Object) string
+}
+
+// Claimant is an object that adopts whatever its selector matches.
+type Claimant interface {
+	Object
+	Selects(labels.Set) bool
 }
 
 // Metadata implements [Object].

@@ -1,93 +1,123 @@
 package api
 
-import "example.com/simrun/scenarios/spec"
+import (
+	"time"
 
-// Request is one call to the server.
+	"example.com/simrun/scenarios/spec"
+)
+
+// Request is one call to the server. It must not change once it is sent.
 type Request struct {
 	Verb     spec.RequestVerb
 	Resource spec.Resource
 	// Object names what the request is about, for the trace.
 	Object string
-	Apply  Handler
-	// Body is passed to Apply.
+	// Key is the object that is asked for. To create one under a generated name,
+	// it is the controller's.
+	Key *Key
+	// Body is the object to create or update.
 	Body Object
+	// Patch, unless nil, is the change to make. Binding is a create that has one.
+	Patch Patch
+	// Options is for a delete. Its UID is a patch's precondition too.
+	Options DeleteOptions
 	// Basis is passed on in the Author.
 	Basis Object
+	// Backend, unless nil, answers in place of the store.
+	Backend Backend
 }
 
-// Handler does a request's work, when it arrives.
-type Handler func(s *Store, by Author, body Object) (Object, error)
-
-// About is a request that concerns one object, which is also its body.
-func About(verb spec.RequestVerb, object Object, apply Handler) Request {
-	key := object.Metadata().Key
-	return Request{Verb: verb, Resource: key.topic.resource, Object: key.Path, Apply: apply, Body: object}
+// Backend answers requests when they arrive: the store, its HTTP front, or the cloud.
+type Backend interface {
+	Serve(Author, *Request) (Object, error)
 }
 
-func request(verb spec.RequestVerb, key *Key, apply Handler) Request {
-	return Request{Verb: verb, Resource: key.topic.resource, Object: key.Path, Apply: apply}
+// BackendFunc makes a function a Backend.
+type BackendFunc func(Author, *Request) (Object, error)
+
+// Serve implements [Backend].
+func (f BackendFunc) Serve(by Author, r *Request) (Object, error) { return f(by, r) }
+
+// Serve implements [Backend]. Lists and watches go through a [Feed].
+func (s *Store) Serve(by Author, r *Request) (Object, error) {
+	switch {
+	case r.Patch != nil:
+		return s.Patch(by, r.Key, r.Options.UID, r.Patch.Apply)
+	case r.Verb == spec.RequestGet && r.Key.current == nil:
+		return nil, ErrNotFound
+	case r.Verb == spec.RequestGet:
+		return r.Key.current, nil
+	case r.Verb == spec.RequestCreate && r.Body.Metadata().Key == nil:
+		r.Body.Metadata().Key = s.KeyUnder(r.Key, kindServedAs(r.Resource))
+		return s.Create(by, r.Body)
+	case r.Verb == spec.RequestCreate:
+		return s.Create(by, r.Body)
+	case r.Verb == spec.RequestUpdate:
+		return s.Update(by, r.Body)
+	case r.Verb == spec.RequestDelete:
+		return s.Delete(by, r.Key, r.Options)
+	}
+	panic("api: the store cannot " + r.Verb)
+}
+
+func kindServedAs(resource spec.Resource) spec.Kind {
+	for i := range kinds {
+		if kinds[i].resource == resource {
+			return kinds[i].name
+		}
+	}
+	return spec.Kind(resource)
+}
+
+func about(verb spec.RequestVerb, key *Key) Request {
+	return Request{Verb: verb, Resource: key.topic.resource, Object: key.Path, Key: key}
+}
+
+func carrying(verb spec.RequestVerb, object Object) Request {
+	r := about(verb, object.Metadata().Key)
+	r.Body = object
+	return r
 }
 
 // Get is a request for an object's current version.
-func Get(key *Key) Request {
-	return request(spec.RequestGet, key, func(*Store, Author, Object) (Object, error) {
-		if key.current == nil {
-			return nil, ErrNotFound
-		}
-		return key.current, nil
-	})
-}
+func Get(key *Key) Request { return about(spec.RequestGet, key) }
 
 // Create is a request for [Store.Create].
-func Create(object Object) Request { return About(spec.RequestCreate, object, (*Store).Create) }
+func Create(object Object) Request { return carrying(spec.RequestCreate, object) }
 
-// Generate is a request to create a pod or a ReplicaSet, which the server names
-// after its controller.
-func Generate(object Object) Request {
-	return Request{
-		Verb: spec.RequestCreate, Resource: ResourceOf(generatedKind(object)), Object: object.Metadata().Controller().Key.Path, Body: object,
-		Apply: func(s *Store, by Author, body Object) (Object, error) {
-			m := body.Metadata()
-			m.Key = s.KeyUnder(m.Controller().Key, generatedKind(body))
-			return s.Create(by, body)
-		},
-	}
-}
-
-func generatedKind(object Object) spec.Kind {
-	if As[*Pod](object) != nil {
-		return spec.KindPod
-	}
-	return spec.KindReplicaSet
+// Generate is a request to create an object that has no Key yet. The server names
+// it after its controller.
+func Generate(resource spec.Resource, object Object) Request {
+	owner := object.Metadata().Controller().Key
+	return Request{Verb: spec.RequestCreate, Resource: resource, Object: owner.Path, Key: owner, Body: object}
 }
 
 // Update is a request for [Store.Update].
-func Update(object Object) Request { return About(spec.RequestUpdate, object, (*Store).Update) }
+func Update(object Object) Request { return carrying(spec.RequestUpdate, object) }
 
-// Patch is a request for [Store.Patch].
-func Patch(key *Key, uid UID, edit func(Object) bool) Request {
-	return request(spec.RequestPatch, key, func(s *Store, by Author, _ Object) (Object, error) {
-		return s.Patch(by, key, uid, edit)
-	})
+// PatchOf is a request to patch an object, and no namesake.
+func PatchOf(object *Meta, patch Patch) Request {
+	r := about(spec.RequestPatch, object.Key)
+	r.Patch, r.Options.UID = patch, object.UID
+	return r
+}
+
+// Bind is a request to create a Binding.
+func Bind(pod *Pod, node string) Request {
+	r := PatchOf(&pod.Meta, binding(node))
+	r.Verb = spec.RequestCreate
+	return r
 }
 
 // Delete is a request for [Store.Delete].
 func Delete(key *Key, options DeleteOptions) Request {
-	return request(spec.RequestDelete, key, func(s *Store, by Author, _ Object) (Object, error) {
-		return s.Delete(by, key, options)
-	})
-}
-
-// DeleteByName is Delete with no options, of whatever has the object's name.
-func DeleteByName(object Object) Request {
-	return About(spec.RequestDelete, object, func(s *Store, by Author, body Object) (Object, error) {
-		return s.Delete(by, body.Metadata().Key, DeleteOptions{})
-	})
+	r := about(spec.RequestDelete, key)
+	r.Options = options
+	return r
 }
 
 // DeleteByForce is Delete with no grace period, of the object and no namesake.
-func DeleteByForce(object Object) Request {
-	return About(spec.RequestDelete, object, func(s *Store, by Author, body Object) (Object, error) {
-		return s.Delete(by, body.Metadata().Key, Force(body.Metadata().UID))
-	})
-}
+func DeleteByForce(object *Meta) Request { return Delete(object.Key, Force(object.UID)) }
+
+// Force is the options of a deletion with no grace period.
+func Force(uid UID) DeleteOptions { return DeleteOptions{UID: uid, Grace: new(time.Duration)} }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"time"
 
-	"example.com/simrun/model/internal/slab"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -64,26 +63,33 @@ type Store struct {
 	kernel   *sim.Kernel
 	graceful bool
 
-	version    Version
-	serial     uint64          // feeds UIDs and generated names
-	keys       map[uint64]*Key // by the hash of the Ref or, if that is taken, the next free number
-	kinds      []*Topic
-	byNode     ByNode[*Topic]
-	observers  []func(Author, *Change)
-	changes    slab.Of[Change]
-	names      slab.Of[Key]
-	versions   versions
-	lastPrefix prefix
+	// history is how much of its past a topic keeps, at the least.
+	history time.Duration
+
+	version   Version
+	serial    uint64 // feeds UIDs and generated names
+	kinds     []*Topic
+	byNode    map[string]*Topic
+	admission []Admission
+	observers []func(Author, *Change)
 }
 
 // NewStore returns an empty store. If graceful is set, a bound pod outlives its
 // deletion until its kubelet confirms.
 func NewStore(k *sim.Kernel, graceful bool) *Store {
-	return &Store{kernel: k, graceful: graceful, version: 1, keys: map[uint64]*Key{}}
+	return &Store{kernel: k, graceful: graceful, history: defaultHistory, version: 1, byNode: map[string]*Topic{}}
 }
 
 // Get returns the current object, or nil.
 func (s *Store) Get(key *Key) Object { return key.current }
+
+// Owner returns the object that a reference names, or nil if it has gone or been replaced.
+func (s *Store) Owner(ref Owner) Object {
+	if owner := ref.Key.current; owner != nil && owner.Metadata().UID == ref.UID {
+		return owner
+	}
+	return nil
+}
 
 // Version is the version of the latest write.
 func (s *Store) Version() Version { return s.version }
@@ -99,7 +105,7 @@ func (s *Store) Seed(object Object) {
 	m.Version, m.Created = s.version, LongAgo+time.Duration(s.version)*time.Millisecond
 	m.Key.current = object
 	if node := nodeOf(object); node != "" {
-		s.PodsOn(node).admit(m.Key)
+		s.PodsOn(node).enter(m.Key)
 	}
 }
 
@@ -113,6 +119,9 @@ func (s *Store) Create(by Author, object Object) (Object, error) {
 	m := object.Metadata()
 	if m.Key.current != nil {
 		return nil, ErrExists
+	}
+	if err := s.admit(by, nil, object); err != nil {
+		return nil, err
 	}
 	s.identify(m)
 	s.announce(by, spec.APICreated, m.Key, nil, object)
@@ -133,7 +142,10 @@ func (s *Store) Update(by Author, object Object) (Object, error) {
 	if m.UID != was.UID || (m.Version != 0 && m.Version != was.Version) {
 		return nil, ErrConflict
 	}
-	if specChanged(old, object) {
+	if err := s.admit(by, old, object); err != nil {
+		return nil, err
+	}
+	if !object.sameSpec(old) {
 		m.Generation = was.Generation + 1
 	}
 	if m.Deleting() && m.Deletion.Grace == 0 && len(m.Finalizers) == 0 {
@@ -142,7 +154,7 @@ func (s *Store) Update(by Author, object Object) (Object, error) {
 		return object, nil
 	}
 	kind := spec.APIUpdated
-	if before, after := replicasOf(old), replicasOf(object); after > before {
+	if before, after := Replicas(old), Replicas(object); after > before {
 		kind = spec.APIScaledUp
 	} else if after < before {
 		kind = spec.APIScaledDown
@@ -161,10 +173,12 @@ func (s *Store) Patch(by Author, key *Key, uid UID, edit func(Object) bool) (Obj
 	case key.current.Metadata().UID != uid:
 		return nil, ErrConflict
 	}
-	if clone := s.clone(key.current); edit(clone) {
-		return s.Update(by, clone)
+	clone := key.current.Clone()
+	changed := edit(clone)
+	if !changed {
+		return key.current, nil
 	}
-	return key.current, nil
+	return s.Update(by, clone)
 }
 
 func (s *Store) announce(by Author, kind spec.Event, key *Key, old, updated Object) {
@@ -174,12 +188,12 @@ func (s *Store) announce(by Author, kind spec.Event, key *Key, old, updated Obje
 // commit makes a write. m is the metadata of updated or, if that is nil, of old.
 func (s *Store) commit(by Author, m *Meta, old, updated Object) {
 	s.version++
-	key, change := m.Key, s.changes.New()
-	change.Version, change.At, change.Cause = s.version, s.kernel.Elapsed(), s.kernel.Cause()
 	if updated != nil {
 		m.Version = s.version
 	}
-	change.Key, change.Old, change.New, key.current = key, old, updated, updated
+	key := m.Key
+	change := &Change{Key: key, Old: old, New: updated, Version: s.version, At: s.kernel.Elapsed(), Cause: s.kernel.Cause()}
+	key.current = updated
 	key.topic.publish(change)
 	if key.own != nil {
 		key.own.publish(change)
@@ -199,13 +213,12 @@ func (s *Store) publishOnNode(node string, change *Change) {
 	key, topic := change.Key, change.Key.node
 	if nodeOf(change.Old) == "" {
 		topic = s.PodsOn(node)
-		added := s.changes.New()
-		*added = *change
-		change, added.Old = added, nil
-		topic.admit(key)
+		change = Copy(change)
+		change.Old = nil
+		topic.enter(key)
 	}
 	if change.New == nil {
-		topic.dismiss(key)
+		topic.leave(key)
 	}
 	topic.publish(change)
 }

@@ -1,8 +1,8 @@
 package api
 
 import (
+	"reflect"
 	"time"
-	"unsafe"
 
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -12,6 +12,8 @@ import (
 // Template is a pod's definition. It is shared, and never changes.
 type Template struct {
 	spec.Template
+	// Containers is never empty. The first is the main one, whose image is Image.
+	Containers []Container
 	// Hash covers the whole definition but for its labels, which a running pod
 	// can change. Through Config it covers the opaque part too.
 	Hash      uint64
@@ -20,7 +22,13 @@ type Template struct {
 	Original Opaque
 }
 
-// NewTemplate hashes a definition.
+// Container is the definition of one of a pod's containers.
+type Container struct{ Name, Image string }
+
+// mainContainer names the one container of a pod that a scenario declares.
+const mainContainer = "main"
+
+// NewTemplate hashes a definition, and gives it one container.
 func NewTemplate(t spec.Template, original Opaque) *Template {
 	h := hashText(hashText(0, t.Image), t.Config)
 	for _, n := range [...]int64{t.Requests.MilliCPU, t.Requests.Memory, int64(t.Grace), int64(t.ReadyDelay)} {
@@ -29,7 +37,10 @@ func NewTemplate(t spec.Template, original Opaque) *Template {
 	for _, port := range t.HostPorts {
 		h = hashNumber(h, uint64(port))
 	}
-	return &Template{Template: t, Hash: hashNumber(h, hashLabels(t.NodeSelector)), labelHash: hashLabels(t.Labels), Original: original}
+	return &Template{
+		Template: t, Containers: []Container{{Name: mainContainer, Image: t.Image}},
+		Hash: hashNumber(h, hashLabels(t.NodeSelector)), labelHash: hashLabels(t.Labels), Original: original,
+	}
 }
 
 // HashLabel is the label by which a Deployment tells its ReplicaSets' pods apart.
@@ -91,10 +102,35 @@ func suffix(h uint64, length int) string {
 	return string(text[:length])
 }
 
-// SameSet reports whether a and b are one and the same map, and not nil. A map
-// value is a pointer, and reflect takes fifty instructions to say which.
-func SameSet(a, b labels.Set) bool {
-	return a != nil && *(*unsafe.Pointer)(unsafe.Pointer(&a)) == *(*unsafe.Pointer)(unsafe.Pointer(&b))
+// sameSet reports whether a and b are one and the same map, and not an empty one.
+func sameSet(a, b labels.Set) bool {
+	return len(a) > 0 && reflect.ValueOf(a).Pointer() == reflect.ValueOf(b).Pointer()
+}
+
+// with is the template after one change of a set step.
+func (t *Template) with(change spec.Change) *Template {
+	changed := t.Template
+	switch c := change.(type) {
+	case spec.SetImage:
+		changed.Image = string(c)
+	case spec.SetCPU:
+		changed.Requests.MilliCPU = int64(c)
+	case spec.SetMemory:
+		changed.Requests.Memory = int64(c)
+	case spec.SetHostPorts:
+		changed.HostPorts = c
+	case spec.SetNodeSelector:
+		changed.NodeSelector = labels.Set(c)
+	case spec.SetGrace:
+		changed.Grace = time.Duration(c)
+	case spec.SetConfig:
+		changed.Config = string(c)
+	case spec.SetLabels:
+		changed.Labels = labels.Set(c)
+	default:
+		return t
+	}
+	return NewTemplate(changed, t.Original)
 }
 
 // ForRevision is the template with HashLabel set to name or, if that is empty,

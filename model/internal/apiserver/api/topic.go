@@ -16,10 +16,17 @@ type Topic struct {
 	resource spec.Resource // of a kind's topic
 	number   int           // of a kind's topic: its place in Store.kinds
 	store    *Store
-	keys     []*Key    // in order of Index
-	highest  int       // the greatest Index that has been admitted
-	log      []*Change // every change since the start
-	watches  []*Watch
+	keys     []*Key                 // in order of Index
+	highest  int                    // the greatest Index that has entered
+	named    map[qualifiedName]*Key // of a kind's topic
+
+	// log has every change after the version compacted. A position in it also counts
+	// the changes that have been dropped from its front.
+	log       []*Change
+	dropped   int
+	compacted Version
+	watches   []*Watch
+	bookmarks []bookmark
 }
 
 // Topic is all the objects of a kind.
@@ -39,10 +46,10 @@ func (s *Store) Topics() []*Topic { return s.kinds }
 
 // PodsOn is the pods bound to a node.
 func (s *Store) PodsOn(node string) *Topic {
-	t := s.byNode.Get(node)
+	t := s.byNode[node]
 	if t == nil {
 		t = &Topic{Kind: spec.KindPod, store: s}
-		s.byNode.Add(node, t)
+		s.byNode[node] = t
 	}
 	return t
 }
@@ -61,7 +68,7 @@ func (t *Topic) Keys() []*Key { return t.keys }
 
 func byIndex(a, b *Key) int { return cmp.Compare(a.Index, b.Index) }
 
-func (t *Topic) admit(key *Key) {
+func (t *Topic) enter(key *Key) {
 	key.node = t
 	i := len(t.keys)
 	if key.Index < t.highest {
@@ -70,7 +77,7 @@ func (t *Topic) admit(key *Key) {
 	t.keys, t.highest = slices.Insert(t.keys, i, key), max(t.highest, key.Index)
 }
 
-func (t *Topic) dismiss(key *Key) {
+func (t *Topic) leave(key *Key) {
 	if i := slices.Index(t.keys, key); i >= 0 {
 		t.keys = slices.Delete(t.keys, i, i+1)
 	}
@@ -78,12 +85,15 @@ func (t *Topic) dismiss(key *Key) {
 
 func (t *Topic) publish(change *Change) {
 	if len(t.log) == cap(t.log) {
+		if len(t.log) >= compactFrom {
+			t.compact()
+		}
 		// Most logs stay short, so the first few steps of growth are long ones.
 		t.log = slices.Grow(t.log, max(8, len(t.log), min(3*len(t.log), 128)))
 	}
 	t.log = append(t.log, change)
 	for _, w := range t.watches {
-		if w.cursor == len(t.log)-1 { // any other is already waiting for an earlier event
+		if w.cursor == t.end()-1 { // any other is already waiting for an earlier event
 			w.expect()
 		}
 	}
@@ -108,7 +118,7 @@ func (t *Topic) List() List {
 	return List{Items: items, Version: t.store.version}
 }
 
-// listAsOf is the topic as it stood at an earlier time.
+// listAsOf is the topic as it stood at an earlier time, within the store's history.
 func (t *Topic) listAsOf(at time.Duration) List {
 	list := t.List()
 	list.Stale = true
@@ -134,5 +144,10 @@ func (t *Topic) listAsOf(at time.Duration) List {
 // after is the position in the log of the first change past a version.
 func (t *Topic) after(v Version) int {
 	i, _ := slices.BinarySearchFunc(t.log, v+1, func(c *Change, v Version) int { return cmp.Compare(c.Version, v) })
-	return i
+	return t.dropped + i
 }
+
+// end is the position that the next change will have.
+func (t *Topic) end() int { return t.dropped + len(t.log) }
+
+func (t *Topic) at(position int) *Change { return t.log[position-t.dropped] }

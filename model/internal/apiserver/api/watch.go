@@ -41,12 +41,12 @@ func (f *Feed) newWatch(topic *Topic, from Version, watcher Watcher) *Watch {
 // Watch asks for a topic's changes after a version.
 func (f *Feed) Watch(topic *Topic, from Version, watcher Watcher) *Watch {
 	w := f.newWatch(topic, from, watcher)
-	f.call(w.wire, spec.RequestWatch, topic, func(*Store, Author, Object) (Object, error) { return nil, nil },
+	f.call(w.wire, spec.RequestWatch, topic, func(Author, *Request) (Object, error) { return nil, nil },
 		func(_ Object, err error) {
 			// What has happened since the server agreed counts too.
 			switch {
 			case w.closed:
-			case f.disconnected:
+			case f.disconnected || from < topic.compacted:
 				watcher.Broken(ErrExpired)
 			case err != nil:
 				watcher.Broken(err)
@@ -81,6 +81,7 @@ func (w *Watch) begin() {
 	}
 	w.feed.watches = append(slices.DeleteFunc(w.feed.watches, dead), w)
 	w.topic.watches = append(w.topic.watches, w)
+	w.topic.clearBookmark(w.feed)
 	w.open, w.cursor = true, w.topic.after(w.version)
 	w.expect()
 }
@@ -93,7 +94,7 @@ func without(watches []*Watch, w *Watch) []*Watch {
 func (w *Watch) Version() Version { return w.version }
 
 // Current reports whether the watch is open and has delivered every change.
-func (w *Watch) Current() bool { return w.open && w.cursor == len(w.topic.log) }
+func (w *Watch) Current() bool { return w.open && w.cursor == w.topic.end() }
 
 // Stop closes the watch without telling its watcher.
 func (w *Watch) Stop() {
@@ -104,6 +105,9 @@ func (w *Watch) Stop() {
 
 func (w *Watch) fail(err error) {
 	w.Stop()
+	if w.wire.Alive() {
+		w.topic.setBookmark(w.feed, w.wire, w.version)
+	}
 	w.wire.After(w.feed.client.server.config.Message, func() {
 		if !w.feed.Hidden {
 			sim.Emit(w.wire, sim.Kind(spec.WatchBroken), w.feed.Name, sim.Text("loses its watch"))
@@ -115,15 +119,15 @@ func (w *Watch) fail(err error) {
 // expect schedules the arrival of the next event: one message's time after the
 // write, and never before the event ahead of it.
 func (w *Watch) expect() {
-	if w.cursor == len(w.topic.log) || w.next.Pending() {
+	if w.cursor == w.topic.end() || w.next.Pending() || !w.wire.Alive() {
 		return
 	}
-	age := w.wire.Kernel().Elapsed() - w.topic.log[w.cursor].At - w.feed.lag(w.wire)
+	age := w.wire.Kernel().Elapsed() - w.topic.at(w.cursor).At - w.feed.lag(w.wire)
 	w.next = w.wire.After(timing.Shift(w.feed.client.server.config.Message, -age), w.arrive)
 }
 
 func (w *Watch) deliver() {
-	change := w.topic.log[w.cursor]
+	change := w.topic.at(w.cursor)
 	w.cursor++
 	w.version = change.Version
 	w.expect()

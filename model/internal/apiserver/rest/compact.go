@@ -78,9 +78,9 @@ func (s *Server) absorbStatus(object api.Object, data []byte, current api.Object
 		var pod corev1.Pod
 		mustDecode(data, &pod)
 		o.Status = podStatus(&pod)
-		if was := api.As[*api.Pod](current); was != nil && was.Status.Ready == o.Status.Ready {
+		if was := api.As[*api.Pod](current); was != nil && was.Status.Ready() == o.Status.Ready() {
 			o.Status.ReadySince = was.Status.ReadySince
-		} else if o.Status.Ready {
+		} else if o.Status.Ready() {
 			o.Status.ReadySince = s.kernel.Elapsed()
 		}
 	case *api.ReplicaSet:

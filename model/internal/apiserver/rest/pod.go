@@ -15,7 +15,13 @@ import (
 // configAnnotation carries a template's Config, when no manifest accounts for it.
 const configAnnotation = "simrun/config"
 
-var phases = map[api.Phase]corev1.PodPhase{api.Pending: corev1.PodPending, api.Running: corev1.PodRunning, api.Failed: corev1.PodFailed}
+var phases = [...]corev1.PodPhase{
+	api.Pending: corev1.PodPending, api.Running: corev1.PodRunning, api.Succeeded: corev1.PodSucceeded, api.Failed: corev1.PodFailed,
+}
+
+var podConditions = map[corev1.PodConditionType]api.Conditions{
+	corev1.PodInitialized: api.Initialized, corev1.ContainersReady: api.ContainersReady, corev1.PodReady: api.Ready,
+}
 
 // template spells out a pod's definition, for the caller to change.
 func (s *Server) template(t *api.Template) (out corev1.PodTemplateSpec) {
@@ -114,9 +120,9 @@ func (s *Server) overlayPod(out *corev1.Pod, pod *api.Pod) {
 	out.Spec.NodeName = pod.Node
 	defaultPod(&out.Spec)
 	admitPod(&out.Spec)
-	told := pod.Status
-	told.ReadySince = 0
-	if neverWritten := out.Status.QOSClass == ""; neverWritten || podStatus(out) != told {
+	written := podStatus(out)
+	written.ReadySince = pod.Status.ReadySince
+	if neverWritten := out.Status.QOSClass == ""; neverWritten || !written.Equal(&pod.Status) {
 		s.reportPod(out, pod)
 	}
 	out.Status.QOSClass = qosClass(&out.Spec)
@@ -133,8 +139,8 @@ func (s *Server) reportPod(out *corev1.Pod, pod *api.Pod) {
 	since, running := s.timeAt(max(pod.Created, pod.Status.ReadySince)), pod.Status.Phase == api.Running
 	for _, c := range []corev1.PodCondition{
 		{Type: corev1.PodInitialized, Status: corev1.ConditionTrue, LastTransitionTime: created},
-		{Type: corev1.PodReady, Status: conditionStatus(pod.Status.Ready), LastTransitionTime: since},
-		{Type: corev1.ContainersReady, Status: conditionStatus(pod.Status.Ready), LastTransitionTime: since},
+		{Type: corev1.PodReady, Status: conditionStatus(pod.Status.Ready()), LastTransitionTime: since},
+		{Type: corev1.ContainersReady, Status: conditionStatus(pod.Status.Ready()), LastTransitionTime: since},
 		{Type: corev1.PodScheduled, Status: corev1.ConditionTrue, LastTransitionTime: created},
 	} {
 		status.Conditions = upsert(status.Conditions, c, func(have corev1.PodCondition) bool { return have.Type == c.Type })
@@ -147,26 +153,20 @@ func (s *Server) reportPod(out *corev1.Pod, pod *api.Pod) {
 	status.PodIPs = []corev1.PodIP{{IP: status.PodIP}}
 	for _, c := range out.Spec.Containers {
 		status.ContainerStatuses = append(status.ContainerStatuses, corev1.ContainerStatus{
-			Name: c.Name, Image: c.Image, Ready: pod.Status.Ready, Started: new(true), RestartCount: pod.Status.Restarts,
+			Name: c.Name, Image: c.Image, Ready: pod.Status.Ready(), Started: new(true), RestartCount: pod.Status.Container(0).Restarts,
 			State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: created}},
 		})
 	}
 }
 
-// podStatus is what the models know of a status, but for ReadySince. They have no
-// phase for a pod that has succeeded, so it counts as failed.
+// podStatus is what the models know of a status, but for ReadySince.
 func podStatus(pod *corev1.Pod) (status api.PodStatus) {
-	switch pod.Status.Phase {
-	case corev1.PodRunning:
-		status.Phase = api.Running
-	case corev1.PodFailed, corev1.PodSucceeded:
-		status.Phase = api.Failed
+	status.Phase = api.Phase(max(slices.Index(phases[:], pod.Status.Phase), 0))
+	for _, c := range pod.Status.Conditions {
+		status.Conditions = status.Conditions.With(podConditions[c.Type], c.Status == corev1.ConditionTrue)
 	}
-	status.Ready = slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
-	})
-	if containers := pod.Status.ContainerStatuses; len(containers) > 0 {
-		status.Restarts = containers[0].RestartCount
+	for _, c := range pod.Status.ContainerStatuses {
+		status.Containers = append(status.Containers, api.ContainerStatus{Ready: c.Ready, Restarts: c.RestartCount})
 	}
 	return status
 }

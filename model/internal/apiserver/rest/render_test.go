@@ -99,7 +99,8 @@ func TestAControllersPodHasItsOwnersTemplate(t *testing.T) {
 	owner := f.deployment()
 	made := &api.Pod{
 		Meta:     api.Meta{Key: f.store.Key(spec.Ref{Kind: spec.KindPod, Namespace: "default", Name: "web-x"}), Labels: webLabels, Owners: owner.AsController()},
-		Template: owner.Spec.Template, Node: "node-1", Status: api.PodStatus{Phase: api.Running, Ready: true, Restarts: 2},
+		Template: owner.Spec.Template, Node: "node-1",
+		Status: api.PodStatus{Phase: api.Running, Conditions: api.Ready, Containers: []api.ContainerStatus{{Ready: true, Restarts: 2}}},
 	}
 	_, err := f.store.Create(tester, made)
 	ok(t, err)
@@ -114,8 +115,8 @@ func TestAControllersPodHasItsOwnersTemplate(t *testing.T) {
 	equal(t, "what the kubelet reads", []any{labelled.Template.Hash, labelled.Node, labelled.Status}, []any{made.Template.Hash, made.Node, made.Status})
 	equal(t, "controller", labelled.Controller() == made.Controller(), true)
 
-	edit(t, f, labelled, func(p *api.Pod) { p.Status.Ready = false })
-	equal(t, "ready after the kubelet's next report", podStatus(read[corev1.Pod](f, f.store.Get(made.Key))).Ready, false)
+	edit(t, f, labelled, func(p *api.Pod) { p.Status.Conditions &^= api.Ready })
+	equal(t, "ready after the kubelet's next report", podStatus(read[corev1.Pod](f, f.store.Get(made.Key))).Conditions&api.Ready != 0, false)
 }
 
 // Objects from a scenario's own fields have no manifest, yet a client can write

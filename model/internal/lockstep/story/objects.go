@@ -110,9 +110,9 @@ func (s *stage) setPod(pod *api.Pod, name, value string) bool {
 	case "failed":
 		pod.Status = api.PodStatus{Phase: api.Failed}
 	case "ready":
-		pod.Status = api.PodStatus{Phase: api.Running, Ready: true, ReadySince: s.Kernel.Elapsed()}
+		pod.Status = api.ReadyStatus(pod.Template, s.Kernel.Elapsed())
 	case "restarts":
-		pod.Status.Restarts = int32(parsed(s, strconv.Atoi, value))
+		pod.Status.SetContainer(0, api.ContainerStatus{Ready: pod.Status.Ready(), Restarts: int32(parsed(s, strconv.Atoi, value))})
 	default:
 		return s.setTemplate(&pod.Template, name, value)
 	}

@@ -1,5 +1,4 @@
-// Package cri models a node's container runtime, which outlives the kubelet. A
-// pod has one container.
+// Package cri models a node's container runtime, which outlives the kubelet.
 package cri
 
 import (
@@ -12,11 +11,12 @@ import (
 	"example.com/simrun/sim"
 )
 
-// Container is one instance of a pod. It is listed from its start call until it
+// Container is one run of one of a pod's containers. It is listed from its start call until it
 // has stopped.
 type Container struct {
 	// Pod is the version that the container was started from.
 	Pod    *api.Pod
+	Spec   *api.Container
 	Source spec.Source
 
 	Started, Ready, Stopping, Gone bool
@@ -75,7 +75,7 @@ func (r *Runtime) Containers(yield func(api.UID, *Container) bool) {
 	}
 }
 
-// Find returns the container of a pod, or nil.
+// Find returns the first container of a pod, or nil.
 func (r *Runtime) Find(uid api.UID) *Container {
 	if i := slices.Index(r.uids, uid); i >= 0 {
 		return r.containers[i]
@@ -91,30 +91,23 @@ func (r *Runtime) Busy() bool {
 	return slices.ContainsFunc(r.containers, func(c *Container) bool { return c.next.Pending() })
 }
 
-// Running is a pod that has been running since before the start.
-type Running struct {
-	Pod    *api.Pod
-	Source spec.Source
-}
-
-// Seed adds a container for each of the pods.
-func (r *Runtime) Seed(pods []Running) {
-	block := make([]Container, len(pods))
-	r.containers, r.uids = slices.Grow(r.containers, len(pods)), slices.Grow(r.uids, len(pods))
-	for i, p := range pods {
-		block[i] = Container{Pod: p.Pod, Source: p.Source, Started: true, Ready: true, ReadySince: api.LongAgo}
-		r.containers, r.uids = append(r.containers, &block[i]), append(r.uids, p.Pod.UID)
-		r.observer.Changed(r.node, &block[i])
+// Seed adds the containers of a pod that has been running since before the start.
+func (r *Runtime) Seed(pod *api.Pod, source spec.Source) {
+	for i := range pod.Template.Containers {
+		c := &Container{Pod: pod, Spec: &pod.Template.Containers[i], Source: source, Started: true, Ready: true, ReadySince: api.LongAgo}
+		r.containers, r.uids = append(r.containers, c), append(r.uids, pod.UID)
+		r.observer.Changed(r.node, c)
 	}
 }
 
-// Start starts a container for pod.
-func (r *Runtime) Start(pod *api.Pod, source spec.Source) {
-	c := &Container{Pod: pod, Source: source}
+// Start starts one of a pod's containers.
+func (r *Runtime) Start(pod *api.Pod, container *api.Container, source spec.Source) *Container {
+	c := &Container{Pod: pod, Spec: container, Source: source}
 	c.step = func() { r.advance(c) }
 	r.containers, r.uids = append(r.containers, c), append(r.uids, pod.UID)
 	r.changed(c, spec.PodStarting, "asks the runtime to start ")
-	c.next = r.thread.After(r.images(pod.Template.Image).Start, c.step)
+	c.next = r.thread.After(r.images(c.Spec.Image).Start, c.step)
+	return c
 }
 
 // advance takes a container on its way up to its next state.
@@ -126,7 +119,7 @@ func (r *Runtime) advance(c *Container) {
 	}
 	c.Started = true
 	r.changed(c, spec.PodStarted, "has started ")
-	ready, delay := r.images(c.Pod.Template.Image).Ready, c.Pod.Template.ReadyDelay
+	ready, delay := r.images(c.Spec.Image).Ready, c.Pod.Template.ReadyDelay
 	ready.Min, ready.Max = max(ready.Min, delay), max(ready.Max, delay)
 	c.next = r.thread.After(ready, c.step)
 }
@@ -149,7 +142,7 @@ func (r *Runtime) Stop(c *Container, grace time.Duration, why Why) {
 	c.next.Stop()
 	c.Stopping, c.Ready = true, false
 	r.notify(c)
-	stop := r.images(c.Pod.Template.Image).Stop
+	stop := r.images(c.Spec.Image).Stop
 	stop.Min, stop.Max = min(stop.Min, grace), min(stop.Max, grace)
 	c.deadline, c.next = now+stop.Max, r.thread.After(stop, func() { r.stopped(c) })
 }
@@ -179,7 +172,7 @@ func (r *Runtime) remove(c *Container, kind spec.Event, phrase string) {
 }
 
 func (r *Runtime) changed(c *Container, kind spec.Event, phrase string) {
-	sim.EmitAs(r.thread.Kernel(), r.actor, sim.Kind(kind), c.Pod.Key.Path, containerNote{phrase, c.Pod})
+	sim.EmitAs(r.thread.Kernel(), r.actor, sim.Kind(kind), c.Pod.Key.Path, containerNote{phrase, c.Pod.Key, c.Spec})
 	r.notify(c)
 }
 
@@ -192,9 +185,10 @@ func (r *Runtime) notify(c *Container) {
 
 type containerNote struct {
 	phrase string
-	pod    *api.Pod
+	pod    *api.Key
+	spec   *api.Container
 }
 
 func (n containerNote) String() string {
-	return n.phrase + n.pod.Key.Path + " (image " + n.pod.Template.Image + ")"
+	return n.phrase + n.pod.Path + " (image " + n.spec.Image + ")"
 }

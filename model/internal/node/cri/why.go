@@ -14,13 +14,22 @@ const (
 	Removed     Reason = "its source no longer lists it"
 	Deleted     Reason = "it is being deleted"
 	Outdated    Reason = "its spec has changed"
-	Finished    Reason = "it has failed"
+	Failed      Reason = "it has failed"
+	Succeeded   Reason = "it has succeeded"
 	OutOfCPU    Reason = "the node has too little CPU left"
 	OutOfMemory Reason = "the node has too little memory left"
 	OutOfPods   Reason = "the node has its full number of pods"
 	PortTaken   Reason = "another pod has its host port"
 	WrongLabels Reason = "the node does not match its selector"
 )
+
+// Ended is the reason for stopping a pod that is in a terminal phase.
+func Ended(phase api.Phase) Reason {
+	if phase == api.Succeeded {
+		return Succeeded
+	}
+	return Failed
+}
 
 // Why is what a kubelet believed when it stopped or rejected a pod. It explains
 // a finding and plays no part in judging one.

@@ -21,7 +21,7 @@ var refusals = [...]cri.Reason{
 // count, even while it runs.
 func (k *Kubelet) load() (load api.Load) {
 	for _, p := range k.pods.all {
-		if p.desired && p.refusal == "" && p.spec.Status.Phase != api.Failed && (p.state != finished || !p.spec.Deleting()) {
+		if p.desired && p.refusal == "" && !p.spec.Status.Phase.Terminal() && (p.state != finished || !p.spec.Deleting()) {
 			load.Add(p.spec.Template)
 		}
 	}

@@ -69,7 +69,7 @@ func (l *housekeepingLoop) add(batch []source.Pod) {
 			// Housekeeping restarts it, once its worker has finished.
 			load.Add(from.Template)
 			l.dueForCleanup()
-		case from.Status.Phase == api.Failed || l.admit(p, &load) || from.Deleting():
+		case from.Status.Phase.Terminal() || l.admit(p, &load) || from.Deleting():
 			l.sync(p)
 		default:
 			l.dueForCleanup()
@@ -119,8 +119,8 @@ func (l *housekeepingLoop) sync(p *pod) {
 	case !p.desired:
 	case p.spec.Deleting():
 		l.terminate(p, cri.Deleted)
-	case p.spec.Status.Phase == api.Failed:
-		l.terminate(p, cri.Finished)
+	case p.spec.Status.Phase.Terminal():
+		l.terminate(p, cri.Ended(p.spec.Status.Phase))
 	case p.refusal == "":
 		l.dispatch(p)
 	}

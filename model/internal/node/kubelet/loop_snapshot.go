@@ -215,5 +215,5 @@ func (p *pod) whyNot() cri.Reason {
 	case p.spec.Deleting():
 		return cri.Deleted
 	}
-	return cri.Finished
+	return cri.Ended(p.spec.Status.Phase)
 }

@@ -38,7 +38,7 @@ func (k *Kubelet) syncMirror(p *pod) bool {
 	mirror := NewMirror(k.Client.Store(), p.spec.Pod)
 	create := func() { k.call(api.Create(mirror), nil) }
 	if old := k.mirrors.Get(mirror.Key); old != nil {
-		k.call(api.DeleteByForce(old), func(error) { create() })
+		k.call(api.DeleteByForce(&old.Meta), func(error) { create() })
 	} else {
 		create()
 	}
@@ -80,7 +80,7 @@ func (k *Kubelet) deleteOrphanedMirrors() {
 		if k.mirrored(mirror) != nil {
 			continue
 		}
-		k.call(api.DeleteByForce(mirror), func(err error) {
+		k.call(api.DeleteByForce(&mirror.Meta), func(err error) {
 			if transient(err) {
 				k.syncer.dueForCleanup()
 			}

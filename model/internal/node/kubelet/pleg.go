@@ -38,7 +38,8 @@ func (l *housekeepingLoop) died(p *pod) {
 	if p == nil {
 		return
 	}
-	if l.pleg.dead = append(l.pleg.dead, p); len(l.pleg.dead) > 1 {
+	l.pleg.dead = append(l.pleg.dead, p)
+	if len(l.pleg.dead) > 1 {
 		return
 	}
 	wait := timing.Phase(timing.Fixed(relistPeriod))

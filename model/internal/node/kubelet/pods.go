@@ -4,22 +4,17 @@ import (
 	"slices"
 
 	"example.com/simrun/model/internal/apiserver/api"
-	"example.com/simrun/model/internal/slab"
 )
 
 // podList is the kubelet's pods, in the order in which it heard of them.
 type podList struct {
-	all    []*pod
-	uids   []api.UID // of all, side by side so that a search stays in the cache
-	memory slab.Of[pod]
+	all  []*pod
+	uids []api.UID // of all, side by side so that a search stays in the cache
 }
 
 // reserve makes room for a batch of n more.
 func (l *podList) reserve(n int) {
-	if n > 1 {
-		l.all, l.uids = slices.Grow(l.all, n), slices.Grow(l.uids, n)
-		l.memory.Reserve(n)
-	}
+	l.all, l.uids = slices.Grow(l.all, n), slices.Grow(l.uids, n)
 }
 
 func (l *podList) find(uid api.UID) *pod {
@@ -30,8 +25,8 @@ func (l *podList) find(uid api.UID) *pod {
 }
 
 func (l *podList) add(uid api.UID) *pod {
-	p := l.memory.New()
-	p.uid, l.all, l.uids = uid, append(l.all, p), append(l.uids, uid)
+	p := &pod{uid: uid}
+	l.all, l.uids = append(l.all, p), append(l.uids, uid)
 	return p
 }
 

@@ -5,7 +5,6 @@ import (
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/timing"
-	"example.com/simrun/scenarios/spec"
 )
 
 // statusRetry is the status manager's syncPeriod.
@@ -39,13 +38,12 @@ type statusManager struct {
 
 	// Its methods, bound once.
 	resume  func()
-	patch   api.Handler
 	replied func(api.Object, error)
 }
 
 type statusWrite struct {
 	pod     *pod
-	status  api.PodStatus
+	patch   api.SetPodStatus
 	deletes bool
 }
 
@@ -62,7 +60,7 @@ func (m *statusManager) check(p *pod) {
 	p.listed, m.queue = true, append(m.queue, p)
 	if !m.busy {
 		if m.resume == nil {
-			m.resume, m.patch, m.replied = m.write, m.patchStatus, m.takeReply
+			m.resume, m.replied = m.write, m.takeReply
 		}
 		m.busy = true
 		m.kubelet.thread.After(m.kubelet.Config.Step, m.resume)
@@ -72,21 +70,24 @@ func (m *statusManager) check(p *pod) {
 // next stands for generateAPIPodStatus, and says whether the status is news.
 func (m *statusManager) next(p *pod) (api.PodStatus, bool) {
 	status := p.reported
-	if status.Phase == api.Failed || (p.static() && m.kubelet.mirrorOf(p) == nil) {
+	if status.Phase.Terminal() || (p.static() && m.kubelet.mirrorOf(p) == nil) {
 		return status, false
 	}
-	c := m.kubelet.Runtime.Find(p.uid)
-	status.Ready, status.ReadySince = c != nil && c.Ready && !p.failed, 0
-	if status.Ready {
+	c, main := m.kubelet.Runtime.Find(p.uid), status.Container(0)
+	main.Ready = c != nil && c.Ready && !p.failed
+	status.Conditions, status.ReadySince = status.Conditions.With(api.ContainersReady|api.Ready, main.Ready), 0
+	if main.Ready {
 		status.ReadySince = c.ReadySince
 	}
 	switch {
 	case p.failed:
 		status.Phase = api.Failed
 	case c != nil && c.Started:
-		status.Phase, status.Restarts = api.Running, m.kubelet.Runtime.Exits(p.uid).Count
+		status.Phase, main.Restarts = api.Running, m.kubelet.Runtime.Exits(p.uid).Count
+		status.Conditions |= api.Initialized
 	}
-	return status, status != p.reported
+	status.SetContainer(0, main)
+	return status, !status.Equal(&p.reported)
 }
 
 func (m *statusManager) canBeDeleted(p *pod) bool {
@@ -109,24 +110,15 @@ func (m *statusManager) write() {
 		if p.static() {
 			target = k.mirrorOf(p)
 		}
-		request = api.About(spec.RequestPatch, target, m.patch)
+		request = api.PatchOf(&target.Meta, &m.sent.patch)
 	case p.desired && m.canBeDeleted(p):
-		request = api.DeleteByForce(p.spec.Pod)
+		request = api.DeleteByForce(&p.spec.Meta)
 	default:
 		m.write()
 		return
 	}
-	m.sent = statusWrite{pod: p, status: status, deletes: !due}
+	m.sent = statusWrite{pod: p, patch: api.SetPodStatus{Status: status}, deletes: !due}
 	k.Client.Call(k.thread, request, m.replied)
-}
-
-func (m *statusManager) patchStatus(s *api.Store, by api.Author, target api.Object) (api.Object, error) {
-	return s.Patch(by, target.Metadata().Key, target.Metadata().UID, func(o api.Object) bool {
-		pod := api.As[*api.Pod](o)
-		changed := pod.Status != m.sent.status && pod.Status.Phase != api.Failed
-		pod.Status = m.sent.status
-		return changed
-	})
 }
 
 func (m *statusManager) takeReply(written api.Object, err error) {

@@ -109,7 +109,8 @@ func (k *Kubelet) finish(p *pod) {
 
 // syncPod stands for Kubelet.SyncPod and computePodActions.
 func (k *Kubelet) syncPod(p *pod, c *cri.Container) {
-	if p.queued = c == nil && p.static() && k.namesakeRuns(p); p.queued {
+	p.queued = c == nil && p.static() && k.namesakeRuns(p)
+	if p.queued {
 		return
 	}
 	acted := k.syncMirror(p)
@@ -120,7 +121,7 @@ func (k *Kubelet) syncPod(p *pod, c *cri.Container) {
 			k.syncer.retry(p, timing.Fixed(wait))
 			return
 		}
-		k.Runtime.Start(p.spec.Pod, p.spec.Source)
+		k.Runtime.Start(p.spec.Pod, &p.spec.Template.Containers[0], p.spec.Source)
 	case c.Stopping:
 		p.awaited = c
 	case c.Pod.Template.Hash != p.spec.Template.Hash:

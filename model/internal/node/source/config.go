@@ -117,7 +117,8 @@ func (in *inlet) offer(pods Pods, skipped int) {
 
 func (in *inlet) enqueue(r reading, note readNote) {
 	r.cause = sim.Emit(in.thread, sim.Kind(spec.SourceRead), in.origin.Feed.Name, note)
-	if in.backlog = append(in.backlog, r); len(in.backlog) == 1 {
+	in.backlog = append(in.backlog, r)
+	if len(in.backlog) == 1 {
 		in.thread.After(in.config.config.Step, in.lock)
 	}
 }
@@ -132,7 +133,8 @@ func (in *inlet) takeLock() {
 	next, kind := &in.backlog[0], in.origin.Kind
 	c.thread.Kernel().Because(next.cause)
 	first := !c.merger.seen.Has(SetOf(kind))
-	if c.sent = 0; next.change != nil {
+	c.sent = 0
+	if next.change != nil {
 		c.outbox = c.merger.mergeChange(c.outbox[:0], kind, next.change)
 	} else {
 		c.outbox = c.merger.merge(c.outbox[:0], kind, next.pods)

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"example.com/simrun/model/internal/apiserver/api"
-	"example.com/simrun/model/internal/slab"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -17,9 +16,8 @@ type merger struct {
 	emptySource spec.EmptySource
 	firstBatch  spec.FirstBatch
 
-	pods    [len(kinds)]Pods
-	seen    Set
-	singles slab.Of[[1]Pod]
+	pods [len(kinds)]Pods
+	seen Set
 }
 
 func (m *merger) stored(source spec.Source) *Pods {
@@ -66,10 +64,10 @@ func (m *merger) mergeChange(out []Update, source spec.Source, change *api.Chang
 	case old != nil && pod != nil && old.UID == pod.UID:
 		op = opFor(old, pod)
 	case old != nil:
-		out = m.appendSingle(out, OpRemove, source, old)
+		out = append(out, Update{Op: OpRemove, Source: source, Pods: []Pod{{old, source}}})
 	}
 	if pod != nil && op != "" {
-		out = m.appendSingle(out, op, source, pod)
+		out = append(out, Update{Op: op, Source: source, Pods: []Pod{{pod, source}}})
 	}
 	return out
 }
@@ -79,13 +77,6 @@ func listOf(pod *api.Pod) Pods {
 		return nil
 	}
 	return Pods{pod}
-}
-
-// appendSingle appends an update about one pod.
-func (m *merger) appendSingle(out []Update, op Op, source spec.Source, pod *api.Pod) []Update {
-	list := m.singles.New()
-	list[0] = Pod{pod, source}
-	return append(out, Update{Op: op, Source: source, Pods: list[:]})
 }
 
 // updates appends the messages for a difference. first says that it is from a

@@ -126,7 +126,8 @@ func (r *staticReader) changed(e edit) {
 		r.pollIfBehind()
 		return
 	}
-	if r.edits = append(r.edits, e); len(r.edits) == 1 {
+	r.edits = append(r.edits, e)
+	if len(r.edits) == 1 {
 		transit, _ := r.pace()
 		r.wire.After(transit, r.notified)
 	}

@@ -106,7 +106,7 @@ func opFor(old, pod *api.Pod) Op {
 		return OpDelete
 	case !same:
 		return OpUpdate
-	case old.Status != pod.Status:
+	case !old.Status.Equal(&pod.Status):
 		return OpReconcile
 	}
 	return ""

@@ -4,41 +4,69 @@ import (
 	"slices"
 	"time"
 
+	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/scenarios/spec"
 )
 
-// Fault is a kind of trouble that the generator can make.
+// Fault is a kind of trouble that the generator can make: the name of one of
+// [fault.Draws], or one of these.
 type Fault string
 
-// The kinds that a healthy cluster can meet.
+// These make a node unfit for what it runs. That only bites on a kubelet that is
+// starting, so each brings a restart of its own.
 const (
-	Restart    Fault = "restart"
-	Delay      Fault = "delay"
-	Disconnect Fault = "disconnect"
-	Pause      Fault = "pause"
-	Outage     Fault = "outage"
-	Refuse     Fault = "refuse"     // a request fails and has no effect
-	LoseReply  Fault = "lose-reply" // a request takes effect but returns an error
-	Crash      Fault = "crash"
-)
-
-// The kinds that must be asked for. Stale, Overcommit and Relabel only bite on a
-// process that is starting, so each brings a restart of its own.
-const (
-	Drop       Fault = "drop"
-	Stale      Fault = "stale"
-	Corrupt    Fault = "corrupt"
 	Overcommit Fault = "overcommit"
 	Relabel    Fault = "relabel"
 )
 
-// Healthy lists the kinds that a healthy cluster can meet.
-func Healthy() []Fault {
-	return []Fault{Restart, Delay, Disconnect, Pause, Outage, Refuse, LoseReply, Crash}
+const strainOdds = 2
+
+var draws = fault.Draws()
+
+func drawOf(kind Fault) *fault.Draw {
+	if i := slices.IndexFunc(draws, func(d fault.Draw) bool { return Fault(d.Name) == kind }); i >= 0 {
+		return &draws[i]
+	}
+	return nil
 }
 
+func kindsWhere(keep func(fault.Draw) bool) (kinds []Fault) {
+	for _, d := range draws {
+		if keep(d) {
+			kinds = append(kinds, Fault(d.Name))
+		}
+	}
+	return kinds
+}
+
+// Healthy lists the kinds that a healthy cluster can meet.
+func Healthy() []Fault { return kindsWhere(func(d fault.Draw) bool { return d.Default }) }
+
 // All lists every kind.
-func All() []Fault { return append(Healthy(), Drop, Stale, Corrupt, Overcommit, Relabel) }
+func All() []Fault {
+	return append(kindsWhere(func(fault.Draw) bool { return true }), Overcommit, Relabel)
+}
+
+// OfVerb lists the kinds that make a step with that verb.
+func OfVerb(verb spec.Verb) []Fault {
+	return kindsWhere(func(d fault.Draw) bool { return d.Verb == verb })
+}
+
+// chooseFaults draws the kinds that a scenario may use.
+func (g *generator) chooseFaults(allowed []Fault) {
+	for _, kind := range allowed {
+		odds := strainOdds
+		if d := drawOf(kind); d != nil {
+			odds = d.Odds
+		}
+		if g.oneIn(odds) {
+			g.faults = append(g.faults, kind)
+		}
+	}
+	if len(g.faults) == 0 && len(allowed) > 0 {
+		g.faults = append(g.faults, pick(g, allowed))
+	}
+}
 
 // fault adds a fault on the process in focus, most often on the episode's feed.
 func (g *generator) fault(e *episode) {
@@ -46,7 +74,10 @@ func (g *generator) fault(e *episode) {
 	if g.oneIn(8) {
 		feed = pick(g, f.feeds)
 	}
-	action := g.faultOfKind(e.kinds[0], f, spec.Pattern(f.process+"/"+feed), e.spans[0])
+	action := g.faultOfKind(e.kinds[0], f, fault.Aim{
+		Dice: dice{g}, Process: spec.Pattern(f.process), Worker: spec.Pattern(f.process + "/" + f.worker), Feed: spec.Pattern(f.process + "/" + feed),
+		Kubelet: f.node != nil, Span: e.spans[0], Blip: pick(g, blips),
+	})
 	if action == nil {
 		return
 	}
@@ -60,69 +91,34 @@ func (g *generator) fault(e *episode) {
 	}
 }
 
-func (g *generator) faultOfKind(kind Fault, f *focus, feed spec.Pattern, span time.Duration) spec.Action {
-	process := spec.Pattern(f.process)
-	restart := spec.Disruption{Kind: spec.VerbRestart, Target: process, For: pick(g, blips)}
-	switch kind {
-	case Restart:
-		return restart
-	case Delay:
-		return spec.Disruption{Kind: spec.VerbDelay, Target: feed, For: span}
-	case Disconnect:
-		if !g.oneIn(3) {
-			span = pick(g, spans[:3]) // the client's back-off draws it out anyway
-		}
-		return spec.Disruption{Kind: spec.VerbDisconnect, Target: feed, For: span}
-	case Pause:
-		worker := spec.Pattern(f.process + "/" + f.worker)
-		// A kubelet's feed has no queue to fill, so pausing one is much like delaying it.
-		usual := feed
-		if f.node != nil {
-			usual = worker
-		}
-		return spec.Disruption{Kind: spec.VerbPause, Target: pick(g, []spec.Pattern{usual, usual, usual, usual, usual, feed, worker, process}), For: span}
-	case Outage:
-		return spec.Disruption{Kind: spec.VerbOutage, Target: spec.APIServer, For: span}
-	case Refuse, LoseReply:
-		verb := pick(g, []spec.RequestVerb{"", spec.RequestCreate, spec.RequestUpdate, spec.RequestDelete})
-		return spec.Fail{Process: process, Request: verb, Count: 1 + g.IntN(2), Applied: kind == LoseReply}
-	case Drop:
-		return spec.Drop{Feed: feed, Event: pick(g, []spec.WatchEvent{spec.Deleted, spec.Updated, spec.Added}), Count: 1 + g.IntN(2)}
-	case Stale:
-		g.add(spec.Stale{Feed: feed, By: pick(g, spans), For: restart.For + span})
-		return restart
-	case Overcommit, Relabel:
-		if f.node == nil || !g.strain(kind, f.node) {
-			return nil
-		}
-		return restart
+func (g *generator) faultOfKind(kind Fault, f *focus, aim fault.Aim) spec.Action {
+	if d := drawOf(kind); d != nil {
+		return d.Make(aim)
 	}
-	return g.faultOnPod(kind, span)
-}
-
-// strain makes a node unfit for what it runs, and reports whether it could.
-func (g *generator) strain(kind Fault, node *spec.Node) bool {
-	target := spec.Selection{Ref: node.Ref()}
-	switch {
-	case kind == Relabel && len(node.Labels) > 0:
-		g.add(spec.Set{Target: target, Changes: []spec.Change{spec.SetLabels(zoneB)}})
-	case kind == Overcommit && node.Capacity.MilliCPU > 0:
+	switch node := f.node; {
+	case node != nil && kind == Relabel && len(node.Labels) > 0:
+		g.add(spec.Set{Target: spec.Selection{Ref: node.Ref()}, Changes: []spec.Change{spec.SetLabels(zoneB)}})
+	case node != nil && kind == Overcommit && node.Capacity.MilliCPU > 0:
 		g.newPod(node, node.Capacity.MilliCPU)
 	default:
-		return false
+		return nil
 	}
-	return true
+	return aim.Restart()
 }
 
-func (g *generator) faultOnPod(kind Fault, span time.Duration) spec.Action {
-	victims := slices.DeleteFunc(slices.Clone(g.subjects), func(s *subject) bool {
-		return s.gone || s.Ref().Kind == spec.KindService || (kind == Corrupt && !isStatic(s))
+// dice implements [fault.Dice].
+type dice struct{ *generator }
+
+func (d dice) Length() time.Duration      { return pick(d, spans) }
+func (d dice) ShortLength() time.Duration { return pick(d, spans[:3]) }
+func (d dice) Add(action spec.Action)     { d.add(action) }
+
+func (d dice) Pod(static bool) (spec.Selection, bool) {
+	victims := slices.DeleteFunc(slices.Clone(d.subjects), func(s *subject) bool {
+		return s.gone || s.Ref().Kind == spec.KindService || (static && !isStatic(s))
 	})
-	switch {
-	case len(victims) == 0:
-		return nil
-	case kind == Corrupt:
-		return spec.Corrupt{Pod: pick(g, victims).Ref(), For: span}
+	if len(victims) == 0 {
+		return spec.Selection{}, false
 	}
-	return spec.Crash{Pods: g.podOf(pick(g, victims))}
+	return d.podOf(pick(d, victims)), true
 }

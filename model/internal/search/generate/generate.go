@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -104,23 +105,6 @@ func Scenario(source Source, o Options) *spec.Scenario {
 	return g.scenario
 }
 
-// chooseFaults draws the story's kinds. Those that hold something up leave a
-// window for other things to fall into, and so are drawn more often.
-func (g *generator) chooseFaults(allowed []Fault) {
-	for _, f := range allowed {
-		odds := 2
-		if f == Outage || f == Refuse || f == LoseReply || f == Crash {
-			odds = 6
-		}
-		if g.oneIn(odds) {
-			g.faults = append(g.faults, f)
-		}
-	}
-	if len(g.faults) == 0 && len(allowed) > 0 {
-		g.faults = append(g.faults, pick(g, allowed))
-	}
-}
-
 // story adds the episodes. If there are steps already, it adds only faults, and
 // sets them around those steps.
 func (g *generator) story(steps int) {
@@ -148,7 +132,7 @@ func (g *generator) story(steps int) {
 		return
 	}
 	for _, step := range s.Steps {
-		s.Duration = max(s.Duration, End(step)+aftermath)
+		s.Duration = max(s.Duration, fault.End(step)+aftermath)
 	}
 }
 

@@ -3,6 +3,7 @@ package shrink
 import (
 	"slices"
 
+	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -15,10 +16,6 @@ type control struct {
 	settings  spec.Settings
 	faultless bool
 }
-
-var faultVerbs = spec.Faults()
-
-func isFault(step spec.Step) bool { return slices.Contains(faultVerbs, step.Action.Verb()) }
 
 func (s *shrinker) findControls() {
 	if s.Reason.Invariant != spec.Expectation {
@@ -34,7 +31,7 @@ func (s *shrinker) findControls() {
 func (s *shrinker) passes(scenario *spec.Scenario, c control) bool {
 	run := *scenario
 	if c.faultless {
-		run.Steps = slices.DeleteFunc(slices.Clone(run.Steps), isFault)
+		run.Steps = slices.DeleteFunc(slices.Clone(run.Steps), fault.In)
 	}
 	return !s.try(&run, c.settings, s.Seed).Breaks(spec.Expectation)
 }
@@ -71,10 +68,7 @@ func touches(action spec.Action, ref spec.Ref) bool {
 		return a.Deployment == ref
 	case spec.Apply:
 		return slices.ContainsFunc(a.Objects, func(o spec.Object) bool { return o.Ref() == ref })
-	case spec.Crash:
-		return a.Pods.Ref == ref
-	case spec.Corrupt:
-		return a.Pod == ref
 	}
-	return false
+	f := fault.Of(action)
+	return f != nil && f.Traits().Object == ref
 }

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -116,9 +117,9 @@ func plainSteps(s *shrinker) {
 		}
 		editAction(s, i, func(a *spec.Delete) { a.Force = false })
 		editAction(s, i, func(a *spec.Delete) { a.Target.Newest = false })
-		editAction(s, i, func(a *spec.Crash) { a.Pods.Newest = false })
-		editAction(s, i, func(a *spec.Fail) { a.Count = 1 })
-		editAction(s, i, func(a *spec.Drop) { a.Count = 1 })
+		if f, ok := fault.Of(s.best.Steps[i].Action).(fault.Reducible); ok {
+			s.attempt(func(c *spec.Scenario) { c.Steps[i].Action = f.Plainer() })
+		}
 		editAction(s, i, func(a *spec.Create) { a.Object = withTemplate(a.Object, plainTemplate) })
 	}
 }

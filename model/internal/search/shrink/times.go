@@ -3,7 +3,7 @@ package shrink
 import (
 	"time"
 
-	"example.com/simrun/model/internal/search/generate"
+	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -29,18 +29,20 @@ func roundTimes(s *shrinker) {
 			}
 		}
 		for _, lag := range ladder {
-			editAction(s, i, func(a *spec.Stale) { a.By = min(a.By, lag) })
+			if f, ok := fault.Of(s.best.Steps[i].Action).(fault.Lagging); ok {
+				s.attempt(func(c *spec.Scenario) { c.Steps[i].Action = f.WithLagUpTo(lag) })
+			}
 		}
 		for _, span := range ladder {
-			action := s.best.Steps[i].Action
-			if span >= generate.Span(action) || s.attempt(func(c *spec.Scenario) { c.Steps[i].Action = generate.WithSpan(action, span) }) {
+			f, ok := fault.Of(s.best.Steps[i].Action).(fault.Lasting)
+			if !ok || span >= f.Span() || s.attempt(func(c *spec.Scenario) { c.Steps[i].Action = f.WithSpan(span) }) {
 				break
 			}
 		}
 	}
 	var end time.Duration
 	for _, step := range s.best.Steps {
-		end = max(end, generate.End(step))
+		end = max(end, fault.End(step))
 	}
 	for _, duration := range [...]time.Duration{(end + 2*lead - 1).Truncate(lead), end.Truncate(time.Minute) + 2*time.Minute} {
 		if duration >= s.best.Duration || s.attempt(func(c *spec.Scenario) { c.Duration = duration }) {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
-	"example.com/simrun/model/internal/check"
+	"example.com/simrun/model/internal/invariant"
 	"example.com/simrun/model/operator/internal/guest"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -38,7 +38,7 @@ type Config struct {
 	Calm, Duration time.Duration
 	// Reference, unless nil, is how the run should end.
 	Reference *State
-	Report    func(check.Finding)
+	Report    func(invariant.Finding)
 }
 
 // Auditor judges one run.
@@ -164,7 +164,7 @@ func (a *Auditor) Crashed(r *guest.Reconcile) { a.crash = r }
 
 // Panicked implements guest.Observer.
 func (a *Auditor) Panicked(p *guest.Process, r *guest.Reconcile, panicked guest.Panic) {
-	f := check.Finding{Invariant: NoPanic, Actor: p.Name(), Object: p.Name(), Class: "panics at " + panicked.Site, Message: p.Name() + " " + panicked.String()}
+	f := invariant.Finding{Invariant: NoPanic, Actor: p.Name(), Object: p.Name(), Class: "panics at " + panicked.Site, Message: p.Name() + " " + panicked.String()}
 	if r != nil {
 		f.Object = r.Name
 		a.doubt(&f, r.Stale)
@@ -200,7 +200,7 @@ func (a *Auditor) objects(yield func(api.Object) bool) {
 func (a *Auditor) skips(invariant spec.Invariant) bool { return slices.Contains(a.Skip, invariant) }
 
 // report passes a finding on, once for each object.
-func (a *Auditor) report(f check.Finding) {
+func (a *Auditor) report(f invariant.Finding) {
 	id := occurrence{f.Invariant, f.Object}
 	if !a.skips(f.Invariant) && !a.reported[id] {
 		a.reported[id] = true
@@ -212,7 +212,7 @@ func (a *Auditor) report(f check.Finding) {
 
 // blame reports a finding as the result of a write or, if that is nil, of something
 // left undone.
-func (a *Auditor) blame(f check.Finding, deed *Deed) {
+func (a *Auditor) blame(f invariant.Finding, deed *Deed) {
 	a.Kernel.Because(0)
 	switch {
 	case deed != nil:
@@ -229,7 +229,7 @@ func (a *Auditor) blame(f check.Finding, deed *Deed) {
 }
 
 // doubt adds a stale read, if there was one, to a finding.
-func (a *Auditor) doubt(f *check.Finding, stale *guest.StaleRead) {
+func (a *Auditor) doubt(f *invariant.Finding, stale *guest.StaleRead) {
 	if stale == nil || f.Believed != "" {
 		return
 	}

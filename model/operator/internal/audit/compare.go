@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"example.com/simrun/model/internal/check"
+	"example.com/simrun/model/internal/invariant"
 )
 
 const (
@@ -39,7 +39,7 @@ func (a *Auditor) checkEndState() {
 
 func (a *Auditor) reportCount(group string, wanted, have []snapshot) {
 	kind, _, _ := strings.Cut(group, "/")
-	f := check.Finding{Invariant: SameEndState, Object: group}
+	f := invariant.Finding{Invariant: SameEndState, Object: group}
 	switch {
 	case strings.Contains(group, "*"):
 		f.Message = fmt.Sprintf("at the end, there are %d of %s, and %d in a run with no fault", len(have), group, len(wanted))
@@ -83,7 +83,7 @@ func (a *Auditor) surplusBirth(objects []snapshot) (birth *Deed) {
 }
 
 func (a *Auditor) reportField(group string, d difference) {
-	f := check.Finding{
+	f := invariant.Finding{
 		Invariant: SameEndState, Object: group, Class: FieldClass + d.path,
 		Message: fmt.Sprintf("at the end, %s of %s is %s, and %s in a run with no fault", d.path, group, show(d.have), show(d.wanted)),
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"example.com/simrun/model/internal/apiserver/api"
-	"example.com/simrun/model/internal/check"
+	"example.com/simrun/model/internal/invariant"
 	"example.com/simrun/model/operator/internal/guest"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -36,7 +36,7 @@ func (a *Auditor) checkDeletion(object api.Object) {
 	for _, f := range m.Finalizers {
 		names = append(names, string(f))
 	}
-	f := check.Finding{
+	f := invariant.Finding{
 		Invariant: NoStuckDeletion, Object: m.Key.Path, Class: "a " + string(m.Key.Kind) + " is stuck",
 		Message: fmt.Sprintf("at the end, %s is still terminating, held by %s", m.Key.Path, strings.Join(names, " and ")),
 	}
@@ -56,7 +56,7 @@ func (a *Auditor) checkOwner(object api.Object) {
 		return
 	}
 	owner := r.madeFor.Key.Path
-	a.blame(check.Finding{
+	a.blame(invariant.Finding{
 		Invariant: NoOrphan, Actor: r.birth.Process.Name(), Object: m.Key.Path, Related: []string{owner},
 		Class: "a " + string(m.Key.Kind) + " outlives its owner", Clues: []sim.EventID{r.birth.Event},
 		Message: fmt.Sprintf("at the end, %s is still there, though %s, for which it was made, is gone", m.Key.Path, owner),
@@ -96,7 +96,7 @@ func (a *Auditor) checkNamesake(deed *Deed, change *api.Change) {
 
 func (a *Auditor) reportNamesake(deed *Deed, owner api.Owner, seen guest.Sighting, actual api.Object) {
 	mistake := guest.StaleRead{Key: actual.Metadata().Key, Cached: seen.Object, Actual: actual}
-	f := check.Finding{
+	f := invariant.Finding{
 		Invariant: NoNamesakeDelete, Object: deed.Key.Path, Related: []string{owner.Key.Path},
 		Class:    "deletes a " + string(deed.Key.Kind),
 		Message:  fmt.Sprintf("%s deleted %s%s, which the live %s owns, going by an earlier namesake", deed.Process.Name(), deed.Key.Path, deed.where(), owner.Key.Path),

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"example.com/simrun/model/internal/check"
+	"example.com/simrun/model/internal/invariant"
 	"example.com/simrun/model/operator/internal/guest"
 	"example.com/simrun/scenarios/spec"
 )
@@ -53,7 +53,7 @@ func (a *Auditor) checkPace(r *guest.Reconcile) {
 	if p.streak < hotCount || now-p.from < hotSpan || p.streak < hotCount+hotPerPod*len(a.Store.Topic(spec.KindPod).List().Items) {
 		return
 	}
-	a.report(check.Finding{
+	a.report(invariant.Finding{
 		Invariant: GoesQuiet, Actor: r.Process.Name(), Object: r.Name, Class: "a hot loop",
 		Message: fmt.Sprintf("%s is in a hot loop: it has reconciled %s %d times in %s", r.Process.Name(), r.Name, p.streak, (now - p.from).Round(time.Second)),
 	})
@@ -69,7 +69,7 @@ func (a *Auditor) checkQuiet() {
 		for _, r := range p.Retries() {
 			if r.Err != nil && r.Began >= a.Calm && !a.reported[occurrence{NoPanic, r.Name}] {
 				a.Kernel.Because(r.Cause())
-				f := check.Finding{
+				f := invariant.Finding{
 					Invariant: GoesQuiet, Actor: p.Name(), Object: r.Name, Class: "keeps failing",
 					Message: fmt.Sprintf("at the end, %s still fails to reconcile %s: %v", p.Name(), r.Name, r.Err),
 				}
@@ -87,7 +87,7 @@ func (a *Auditor) checkQuiet() {
 			return
 		}
 		if p := a.paces[r.ID()]; p != nil && len(p.wrote) == restlessWrites && p.wrote[0] >= since {
-			a.blame(check.Finding{
+			a.blame(invariant.Finding{
 				Invariant: GoesQuiet, Object: r.Name, Class: "keeps writing",
 				Message: fmt.Sprintf("at the end, %s is still writing for %s, %d times a minute or more", r.Process.Name(), r.Name, restlessWrites),
 			}, deed)

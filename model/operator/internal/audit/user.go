@@ -8,7 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/simrun/model/internal/apiserver/api"
-	"example.com/simrun/model/internal/check"
+	"example.com/simrun/model/internal/invariant"
 	"example.com/simrun/model/operator/internal/guest"
 	"example.com/simrun/scenarios/spec"
 )
@@ -44,13 +44,13 @@ func (a *Auditor) Add(p *guest.Process, checks []Check) error {
 }
 
 // judge runs the check, which fails once at most.
-func (c *userCheck) judge() (f check.Finding, broken bool) {
+func (c *userCheck) judge() (f invariant.Finding, broken bool) {
 	if c.broken {
 		return f, false
 	}
 	err := c.call()
 	if c.broken = err != nil; c.broken {
-		f = check.Finding{Invariant: c.Invariant, Actor: c.process.Name(), Object: c.process.Name(), Class: "fails", Message: err.Error()}
+		f = invariant.Finding{Invariant: c.Invariant, Actor: c.process.Name(), Object: c.process.Name(), Class: "fails", Message: err.Error()}
 	}
 	return f, c.broken
 }

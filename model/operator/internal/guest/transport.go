@@ -124,10 +124,10 @@ func (x *exchange) call() {
 	var response rest.Response
 	x.host.Client.Call(x.threadOf(rec), api.Request{
 		Verb: r.Verb, Resource: r.Resource, Object: object,
-		Apply: func(_ *api.Store, by api.Author, _ api.Object) (api.Object, error) {
+		Backend: api.BackendFunc(func(by api.Author, _ *api.Request) (api.Object, error) {
 			response = x.serve(by, write)
 			return response.Object, response.Err
-		},
+		}),
 	}, func(_ api.Object, err error) {
 		if errors.Is(err, api.ErrUnavailable) || errors.Is(err, api.ErrInjected) {
 			x.locate(x.Kernel.Cause())

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/model/internal/search"
-	"example.com/simrun/model/internal/search/generate"
 	"example.com/simrun/model/operator/internal/audit"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -137,7 +137,7 @@ func (s *Survey) trial(seed uint64, added ...spec.Step) search.Trial {
 	scenario.Steps = slices.DeleteFunc(slices.Concat(added, scenario.Steps), func(step spec.Step) bool { return step.Action.Verb() == spec.VerbExpect })
 	slices.SortStableFunc(scenario.Steps, func(a, b spec.Step) int { return cmp.Compare(a.At, b.At) })
 	for _, step := range added {
-		if end := generate.End(step); end >= scenario.Duration {
+		if end := fault.End(step); end >= scenario.Duration {
 			scenario.Duration = end + aftermath
 		}
 	}

@@ -1,0 +1,89 @@
+package api
+
+import (
+	"cmp"
+
+	"example.com/simrun/scenarios/spec"
+)
+
+// kind is how the store treats one kind. The rest of its description is the
+// methods of its [Object], in the file named after it.
+type kind struct {
+	name     spec.Kind
+	resource spec.Resource
+	// build is given a declared object of this kind, and a Meta with only its key.
+	build func(Meta, spec.Object) Object
+	// declaredReplicas is nil for a kind that does not scale.
+	declaredReplicas func(spec.Object) int
+}
+
+var kinds = [...]kind{
+	{spec.KindPod, spec.Pods, buildPod, nil},
+	{spec.KindReplicationController, spec.ReplicationControllers, buildReplicaSet, func(o spec.Object) int { return o.(spec.ReplicaSet).Replicas }},
+	{spec.KindReplicaSet, spec.ReplicaSets, buildReplicaSet, func(o spec.Object) int { return o.(spec.ReplicaSet).Replicas }},
+	{spec.KindDeployment, spec.Deployments, buildDeployment, func(o spec.Object) int { return o.(spec.Deployment).Replicas }},
+	{spec.KindService, spec.Services, buildService, nil},
+	{spec.KindNode, spec.Nodes, buildNode, nil},
+}
+
+// kindOf describes a kind. One with no model stands for its own resource, and its
+// objects are of type [Other].
+func kindOf(name spec.Kind) kind {
+	for i := range kinds {
+		if kinds[i].name == name {
+			return kinds[i]
+		}
+	}
+	return kind{name, spec.Resource(name), buildOther, nil}
+}
+
+// ResourceOf is the resource under which a kind is served.
+func ResourceOf(name spec.Kind) spec.Resource { return kindOf(name).resource }
+
+// Build turns a declared object into one that can be stored.
+func (s *Store) Build(declared spec.Object) Object {
+	key := s.Key(declared.Ref())
+	return kindOf(key.Kind).build(Meta{Key: key}, declared)
+}
+
+// Overwrite gives a clone of a stored object the labels and the spec of a built one.
+func Overwrite(stored, built Object) {
+	stored.Metadata().Labels = built.Metadata().Labels
+	stored.takeSpec(built)
+}
+
+// Set carries out the changes of a set step on a clone of a stored object.
+func Set(stored Object, changes []spec.Change) {
+	for _, change := range changes {
+		stored.set(change)
+	}
+}
+
+// Describe puts an object in the words in which beliefs and the truth are set
+// side by side. It is empty for nil.
+func Describe(object Object) string {
+	switch {
+	case object == nil:
+		return ""
+	case object.Metadata().Deleting():
+		return "being deleted"
+	}
+	return cmp.Or(object.describe(), "exists")
+}
+
+// Replicas is what an object's scale subresource asks for: zero if it has none,
+// or is nil.
+func Replicas(object Object) int {
+	if object == nil {
+		return 0
+	}
+	return object.replicas()
+}
+
+// DeclaredReplicas is Replicas for an object that has not been built.
+func DeclaredReplicas(declared spec.Object) int {
+	if replicas := kindOf(declared.Ref().Kind).declaredReplicas; replicas != nil {
+		return replicas(declared)
+	}
+	return 0
+}

@@ -1,0 +1,106 @@
+package cluster
+
+import (
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/controller"
+	"example.com/simrun/model/internal/invariant"
+	"example.com/simrun/model/internal/process"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// Extension brings code from outside the models into one run.
+type Extension interface {
+	// Attach is called first, while the store is empty.
+	Attach(*Stage)
+}
+
+// Stage is the run that an Extension adds to.
+type Stage struct {
+	Kernel *sim.Kernel
+	Store  *api.Store
+	Judge  *invariant.Judge
+
+	cluster *cluster
+}
+
+// additions is what an Extension has added.
+type additions struct {
+	guests []*guestProcess
+	front  Front // nil if there is none
+	clock  Clock
+	warn   []func() []string
+}
+
+// Guest is a process that the models do not supply. Faults reach it as they do a
+// controller.
+type Guest interface {
+	Name() string
+	// Start runs a new life: at 0s, and after each restart.
+	Start(*controller.Host)
+	// Stop hears that the life has been killed.
+	Stop()
+	// Idle reports whether it has taken in, and acted on, everything.
+	Idle() bool
+}
+
+type guestProcess struct {
+	process.Process
+	guest Guest
+}
+
+// AddGuest adds a process.
+func (s *Stage) AddGuest(guest Guest) {
+	c, g := s.cluster, &guestProcess{guest: guest}
+	c.initProcess(&g.Process, guest.Name(), "workers")
+	host := c.hostOf(&g.Process)
+	g.Start, g.Stopped = func(bool) { guest.Start(&host) }, guest.Stop
+	c.guests = append(c.guests, g)
+}
+
+// Front is the API server's HTTP front, as the scenario's own writes meet it.
+type Front interface {
+	// Build stands in for Store.Build for an object that has a manifest.
+	Build(spec.Object) (api.Object, error)
+	// Apply creates or updates such an object, as a user would.
+	Apply(api.Author, spec.Object) error
+	// Merge applies a JSON merge patch to an object.
+	Merge(api.Author, spec.Ref, spec.SetFields) error
+	// Resolve completes a reference, as by adding the namespace of its kind's scope.
+	Resolve(spec.Ref) spec.Ref
+}
+
+// SetFront has the objects that come with a manifest stored through a front.
+func (s *Stage) SetFront(f Front) { s.cluster.front = f }
+
+// Clock runs the kernel, as [sim.Kernel.Run] does.
+type Clock interface {
+	Run(until time.Duration, budget int64) bool
+}
+
+// SetClock has the kernel run by a clock that keeps goroutines in step with it.
+func (s *Stage) SetClock(c Clock) { s.cluster.clock = c }
+
+// AddWarnings has fn asked, once the run is over, for more of its warnings.
+func (s *Stage) AddWarnings(fn func() []string) { s.cluster.warn = append(s.cluster.warn, fn) }
+
+// Report takes a finding whose Invariant is set.
+func (s *Stage) Report(f invariant.Finding) {
+	f.At = s.Kernel.Elapsed()
+	s.cluster.report(f)
+}
+
+// throughFront reports whether the front is to store an object.
+func (c *cluster) throughFront(declared spec.Object) bool {
+	return c.front != nil && !isStatic(declared) && c.store.Build(declared).Metadata().Original != nil
+}
+
+// key interns a reference from a step.
+func (c *cluster) key(ref spec.Ref) *api.Key {
+	if c.front != nil {
+		ref = c.front.Resolve(ref)
+	}
+	return c.store.Key(ref)
+}

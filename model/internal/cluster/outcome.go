@@ -1,0 +1,68 @@
+package cluster
+
+import (
+	"slices"
+	"time"
+
+	"example.com/simrun/model/internal/invariant"
+	"example.com/simrun/model/internal/truth"
+	"example.com/simrun/scenarios/spec"
+)
+
+// Outcome is what one run came to.
+type Outcome struct {
+	Findings []invariant.Finding
+	Digest   uint64
+	Steps    int64
+	End      time.Duration
+	// Err is nil if the run reached a verdict.
+	Err error
+
+	// cluster is nil if the engine could not play the scenario.
+	cluster *cluster
+}
+
+// Warnings lists the steps that never fired or touched nothing.
+func (o *Outcome) Warnings() []string {
+	if o.cluster == nil {
+		return nil
+	}
+	warnings := o.cluster.warnings()
+	for _, more := range o.cluster.warn {
+		warnings = append(warnings, more()...)
+	}
+	return warnings
+}
+
+// Summaries sums up each object that the scenario names, if its kind has a summary.
+func (o *Outcome) Summaries() map[string]truth.Summary {
+	if o.cluster == nil {
+		return nil
+	}
+	c, summaries := o.cluster, map[string]truth.Summary{}
+	for declared := range declarations(c.scenario) {
+		if ref := declared.Ref(); len(truth.Fields(ref.Kind)) > 0 {
+			summaries[ref.String()] = c.truth.Summary(c.store.Key(ref))
+		}
+	}
+	return summaries
+}
+
+// Cost is the work that the run took, in steps, counting its setting up. A user's
+// process makes each step far dearer.
+func (o *Outcome) Cost() int64 {
+	const perObject, perRun, guestFactor = 10, 100, 50
+	if o.cluster == nil {
+		return perRun * guestFactor
+	}
+	cost := o.Steps + perObject*int64(len(o.cluster.store.Topic(spec.KindPod).Keys())+len(o.cluster.nodes)) + perRun
+	if o.cluster.Extension != nil {
+		cost *= guestFactor
+	}
+	return cost
+}
+
+// Breaks reports whether the run broke an invariant.
+func (o *Outcome) Breaks(name spec.Invariant) bool {
+	return slices.ContainsFunc(o.Findings, func(f invariant.Finding) bool { return f.Invariant == name })
+}

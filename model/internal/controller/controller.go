@@ -1,0 +1,78 @@
+// Package controller is the frame of the control plane's loops: what describes one,
+// and the work queue, workers, expectations and adoption that they share. Each
+// controller is a package below it, listed in package registry.
+package controller
+
+import (
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/clientgo"
+	"example.com/simrun/model/internal/cloud"
+	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// Definition is all that a cluster needs to know of a controller or the scheduler.
+type Definition struct {
+	// Name is that of its process.
+	Name string
+	// Keeps is the kinds that it answers for, and Makes those that it creates. It runs
+	// if a scenario has a kind that it keeps, or another controller makes one.
+	Keeps, Makes []spec.Kind
+	// Settle stores an object of a kind that it keeps, with all that it would long
+	// since have made of it.
+	Settle func(s Settler, object api.Object, declared spec.Object)
+	// Install prepares it for one run.
+	Install func(*Host) Starter
+}
+
+// Starter runs a new life of a controller. A settled one has been running since
+// before the start. The result is nil for one that lies dormant.
+type Starter func(settled bool) Controller
+
+// Settler builds the state at 0s. Nothing has read the store yet, so the status of
+// an object may be filled in after it is stored.
+type Settler interface {
+	// Host is that of the controller which is settling an object.
+	Host() *Host
+	// Seed stores an object as it is.
+	Seed(api.Object)
+	// Settle hands an object to the controller that keeps its kind.
+	Settle(object api.Object, declared spec.Object)
+	// Run stores a pod, on a node of the scheduler's choice if it names none, and
+	// reports whether it runs there.
+	Run(*api.Pod) bool
+	// Amended says that a seeded object has been filled in.
+	Amended(api.Object)
+}
+
+// Host is everything of a control-plane process that a restart leaves alone.
+type Host struct {
+	Config  *timing.Config
+	Process *sim.Process
+	// Workers is the part of Process that syncs run on.
+	Workers *sim.Process
+	Client  *api.Client
+	Cloud   *cloud.Cloud
+	// Feed returns the process's feed for a resource: the same one each time.
+	Feed func(spec.Resource) *api.Feed
+	// Wake starts a dormant controller, unless its process is down.
+	Wake func()
+	// Guests is set if code from outside the models writes to the store too.
+	Guests bool
+}
+
+// Store is for interning keys and naming topics. Reads and writes go through Client.
+func (h *Host) Store() *api.Store { return h.Client.Store() }
+
+// Controller is one life of a control-plane process.
+type Controller interface {
+	// Informers lists its caches.
+	Informers() []*clientgo.Informer
+	// Current reports whether it is connected and has taken in every change.
+	Current() bool
+	// Idle reports whether it is Current and has no sync queued or under way.
+	Idle() bool
+	// Retrying reports whether a key is waiting out a retry.
+	Retrying(*api.Key) bool
+}

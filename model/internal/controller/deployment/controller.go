@@ -1,0 +1,126 @@
+// Package deployment models the Deployment controller.
+package deployment
+
+import (
+	"cmp"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/clientgo"
+	"example.com/simrun/model/internal/controller"
+	"example.com/simrun/scenarios/spec"
+)
+
+const (
+	workers    = 5
+	maxRetries = 15
+)
+
+// Definition describes the controller.
+var Definition = &controller.Definition{
+	Name:   spec.DeploymentController,
+	Keeps:  []spec.Kind{spec.KindDeployment},
+	Makes:  []spec.Kind{spec.KindReplicaSet},
+	Settle: settle,
+	Install: func(host *controller.Host) controller.Starter {
+		return func(settled bool) controller.Controller { return start(host, settled) }
+	},
+}
+
+// deploymentController stands for DeploymentController. It leaves out conditions
+// and the progress deadline, which change no ReplicaSet.
+type deploymentController struct {
+	controller.Loop
+	deployments, setCache, podCache *clientgo.Informer
+	sets                            controller.OwnerIndex[*api.ReplicaSet]
+	pods                            *controller.OwnerIndex[*api.Pod] // nil until podsOf is first called
+	// The two kinds of expectation, which it kept until #22138.
+	setsExpected, podsExpected controller.Expectations
+}
+
+func start(host *controller.Host, settled bool) *deploymentController {
+	c := &deploymentController{}
+	c.Init(host, workers, maxRetries, func(w *controller.Worker) controller.Syncer { return &syncer{controller: c, worker: w} })
+	c.setsExpected, c.podsExpected = controller.NewExpectations(c.Thread, host.Config), controller.NewExpectations(c.Thread, host.Config)
+	c.deployments = c.Watch(spec.KindDeployment, c.Enqueue)
+	c.setCache = c.Watch(spec.KindReplicaSet, c.setChanged)
+	c.podCache = c.Watch(spec.KindPod, c.podChanged)
+	c.Run(settled, host.Config.CacheSync)
+	return c
+}
+
+// setChanged stands for addReplicaSet, updateReplicaSet and deleteReplicaSet.
+func (c *deploymentController) setChanged(n *clientgo.Notification) {
+	c.sets.Update(n)
+	if n.Settled {
+		return
+	}
+	for _, rs := range [...]api.Object{n.Old, n.New} {
+		if rs == nil {
+			continue
+		}
+		if d := controller.Resolve[*api.Deployment](c.deployments, rs); d != nil {
+			if n.Old == nil {
+				c.setsExpected.Lower(d.Key, 1, 0)
+			}
+			c.Queue.Add(d.Key)
+		} else if rs == n.New && rs.Metadata().Controller().Key == nil {
+			c.EnqueueClaimants(c.deployments, rs.Metadata())
+		}
+	}
+}
+
+// podChanged stands for the pod handlers, which differ with the use of
+// expectations.
+func (c *deploymentController) podChanged(n *clientgo.Notification) {
+	if c.pods != nil {
+		c.pods.Update(n)
+	}
+	mode := c.Config.DeploymentExpectations
+	if n.New != nil && mode == spec.ExpectNone {
+		return
+	}
+	pod := cmp.Or(n.New, n.Old)
+	if n.Settled || n.Resync() || pod == nil {
+		return
+	}
+	rs := controller.Resolve[*api.ReplicaSet](c.setCache, pod)
+	if rs == nil {
+		return
+	}
+	d := controller.Resolve[*api.Deployment](c.deployments, rs)
+	switch {
+	case d == nil:
+	case mode == spec.ExpectNone:
+		if d.Spec.Strategy == spec.Recreate {
+			c.Queue.Add(d.Key)
+		}
+	case n.New == nil:
+		c.podsExpected.Lower(d.Key, 0, 1)
+		if mode == spec.ExpectBeforeWrite {
+			c.Queue.Add(d.Key)
+		}
+	case n.Old != nil:
+		c.Queue.Add(d.Key)
+	case mode == spec.ExpectBeforeWrite:
+		c.podsExpected.Lower(d.Key, 1, 0)
+		c.Queue.Add(d.Key)
+	}
+}
+
+// podsOf lists a ReplicaSet's cached pods, in no particular order. Only Recreate
+// asks, so the index is not kept until then.
+func (c *deploymentController) podsOf(rs *api.ReplicaSet) []*api.Pod {
+	if c.pods == nil {
+		c.pods = &controller.OwnerIndex[*api.Pod]{}
+		for _, pod := range c.podCache.Values() {
+			if pod != nil {
+				c.pods.Update(&clientgo.Notification{Key: pod.Metadata().Key, New: pod})
+			}
+		}
+	}
+	return c.pods.Of(rs.UID)
+}
+
+func oldestFirst(a, b *api.ReplicaSet) int {
+	return cmp.Or(cmp.Compare(a.Created, b.Created), cmp.Compare(a.Key.Name, b.Key.Name))
+}

@@ -1,0 +1,121 @@
+package controller
+
+import (
+	"slices"
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/clientgo"
+	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// cacheSyncPoll is the period at which WaitForCacheSync looks.
+const cacheSyncPoll = 100 * time.Millisecond
+
+// Loop is the usual [Controller]: informers, a work queue and workers.
+type Loop struct {
+	*Host
+	Thread sim.Thread
+	Queue  *clientgo.WorkQueue
+
+	informers []*clientgo.Informer
+	pool      Pool
+	retries   int
+	unsynced  int // informers whose first list the workers are waiting for
+}
+
+// Syncer makes the syncs of one worker, and holds the state of the one under way.
+type Syncer interface {
+	// Read looks at the caches, and cannot wait.
+	Read(*api.Key) Next
+	// Act does the rest.
+	Act(*api.Key) error
+}
+
+// Init prepares the workers. A sync that fails is retried with back-off, at most
+// retries times if that is not zero.
+func (l *Loop) Init(host *Host, workers, retries int, newSyncer func(*Worker) Syncer) {
+	l.Host, l.Thread, l.retries = host, host.Process.Thread(), retries
+	l.Queue = clientgo.NewWorkQueue(l.Thread, l.pool.Wake)
+	l.pool.Init(host, workers, l.Queue.Len, func(w *Worker) Task { return &queueTask{loop: l, syncer: newSyncer(w)} })
+}
+
+// queueTask stands for processNextWorkItem.
+type queueTask struct {
+	loop   *Loop
+	syncer Syncer
+	key    *api.Key
+}
+
+func (t *queueTask) Begin() Next {
+	t.key = t.loop.Queue.Get()
+	next := t.syncer.Read(t.key)
+	if next == Done {
+		t.loop.done(t.key, nil)
+	}
+	return next
+}
+
+func (t *queueTask) Finish() { t.loop.done(t.key, t.syncer.Act(t.key)) }
+
+func (l *Loop) done(key *api.Key, err error) {
+	if err != nil && (l.retries == 0 || l.Queue.NumRequeues(key) < l.retries) {
+		l.Queue.AddRateLimited(key)
+	} else {
+		l.Queue.Forget(key)
+	}
+	l.Queue.Done(key)
+}
+
+// Watch adds an informer.
+func (l *Loop) Watch(kind spec.Kind, handle func(*clientgo.Notification)) *clientgo.Informer {
+	inf := clientgo.NewInformer(l.Config, l.Feed(api.ResourceOf(kind)), l.Store().Topic(kind), handle)
+	l.informers = append(l.informers, inf)
+	return inf
+}
+
+// Run starts the informers, and the workers either at once or when the caches
+// have filled.
+func (l *Loop) Run(settled bool, cacheSync spec.CacheSync) {
+	wait := !settled && cacheSync == spec.CacheSyncWait
+	for _, inf := range l.informers {
+		if wait {
+			l.unsynced++
+			inf.OnSynced = l.synced
+		}
+		inf.Start(settled)
+	}
+	if !wait {
+		l.pool.Start()
+	}
+}
+
+func (l *Loop) synced() {
+	l.unsynced--
+	if l.unsynced == 0 {
+		l.Thread.After(timing.Phase(timing.Fixed(cacheSyncPoll)), l.pool.Start)
+	}
+}
+
+// Informers implements [Controller].
+func (l *Loop) Informers() []*clientgo.Informer { return l.informers }
+
+// Current implements [Controller].
+func (l *Loop) Current() bool {
+	return l.pool.started && !slices.ContainsFunc(l.informers, func(inf *clientgo.Informer) bool { return !inf.Current() })
+}
+
+// Idle implements [Controller].
+func (l *Loop) Idle() bool { return l.Queue.Idle() && l.Client.Idle() && l.Current() }
+
+// Retrying implements [Controller].
+func (l *Loop) Retrying(key *api.Key) bool { return l.Queue.Retrying(key) }
+
+// Enqueue queues the object that a notification is about, unless it needs no sync.
+func (l *Loop) Enqueue(n *clientgo.Notification) {
+	if !n.Settled {
+		l.Queue.Add(n.Key)
+	}
+}

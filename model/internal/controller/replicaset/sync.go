@@ -1,0 +1,144 @@
+package replicaset
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+
+	"example.com/simrun/model/internal/annotate"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/controller"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// burstReplicas caps the creations or deletions of one sync.
+const burstReplicas = 500
+
+// syncer stands for syncReplicaSet.
+type syncer struct {
+	*replicaSetController
+	worker *controller.Worker
+
+	// What the sync under way has read.
+	rs        *api.ReplicaSet
+	satisfied bool
+	claimed   []*api.Pod
+}
+
+// Read reads the expectations before Act reads the pods, so that a pod which
+// arrives in between is not missed by both.
+func (c *syncer) Read(key *api.Key) controller.Next {
+	c.rs = c.cached(key)
+	if c.rs == nil {
+		c.expectations.Clear(key)
+		return controller.Done
+	}
+	c.satisfied = c.expectations.Satisfied(key)
+	return controller.AfterOthers
+}
+
+func (c *syncer) Act(key *api.Key) (err error) {
+	c.claimed, err = controller.Claim(c.worker, c.claimed[:0], c.rs, &c.pods, (*api.Pod).Active)
+	rs, pods := c.rs, c.claimed
+	if err != nil {
+		return err
+	}
+	switch diff := rs.Replicas - len(pods); {
+	case diff == 0 || rs.Deleting():
+	case !c.satisfied:
+		c.expectations.HeldBack(key)
+	default:
+		sim.Emit(c.Thread, sim.Kind(spec.ControllerDecided), key.Path, replicasNote{key, len(pods), rs.Replicas})
+		if diff > 0 {
+			err = c.createPods(rs, min(diff, burstReplicas))
+		} else {
+			err = c.deletePods(rs, c.victims(rs, pods)[:min(-diff, burstReplicas)])
+		}
+	}
+	return cmp.Or(err, c.updateStatus(rs, pods))
+}
+
+// newPod makes a pod, as yet unnamed, from a ReplicaSet's template.
+func newPod(rs *api.ReplicaSet) *api.Pod {
+	return &api.Pod{Meta: api.Meta{Labels: rs.Template.Labels, Owners: rs.AsController()}, Template: rs.Template}
+}
+
+// createPods stands for slowStartBatch: batches of 1, 2, 4 and so on, stopping
+// after the first with a failure.
+func (c *syncer) createPods(rs *api.ReplicaSet, count int) (err error) {
+	c.expectations.Set(rs.Key, count, 0)
+	failures, prototype := 0, newPod(rs)
+	create := func(int) api.Request { return api.Generate(spec.Pods, api.Copy(prototype)) }
+	for batch := 1; count > 0 && failures == 0; batch *= 2 {
+		size := min(batch, count)
+		count -= size
+		for _, failure := range c.worker.CallAll(size, create) {
+			failures, err = failures+1, failure
+		}
+	}
+	if failures > 0 {
+		c.expectations.Lower(rs.Key, failures+count, 0)
+	}
+	return err
+}
+
+// deletePods deletes in parallel, by name and with no UID precondition.
+func (c *syncer) deletePods(rs *api.ReplicaSet, victims []*api.Pod) (err error) {
+	c.expectations.ExpectDeletes(rs.Key, victims)
+	for i, failure := range c.worker.CallAll(len(victims), func(i int) api.Request { return api.Delete(victims[i].Key, api.DeleteOptions{}) }) {
+		c.expectations.DeletionObserved(rs.Key, victims[i].Key)
+		if !errors.Is(failure, api.ErrNotFound) {
+			err = failure
+		}
+	}
+	return err
+}
+
+// updateStatus stands for calculateStatus and updateReplicaSetStatus, which
+// tries once more on a fresh read.
+func (c *syncer) updateStatus(rs *api.ReplicaSet, pods []*api.Pod) error {
+	now := c.Thread.Kernel().Elapsed()
+	status := api.ReplicaStatus{Replicas: len(pods), ObservedGeneration: rs.Generation}
+	for _, pod := range pods {
+		switch {
+		case pod.Available(rs.MinReady, now):
+			status.Ready++
+			status.Available++
+		case pod.Status.Ready():
+			status.Ready++
+			c.Queue.AddAfter(rs.Key, pod.Status.ReadySince+rs.MinReady-now+time.Millisecond)
+		}
+	}
+	if status == rs.Status {
+		return nil
+	}
+	write := func(base *api.ReplicaSet) error {
+		updated := api.Copy(base)
+		updated.Status = status
+		_, err := c.worker.Call(api.Update(updated))
+		return err
+	}
+	if err := write(rs); err == nil {
+		return nil
+	}
+	live, err := c.worker.Call(api.Get(rs.Key))
+	if err != nil || live.Metadata().UID != rs.UID || api.As[*api.ReplicaSet](live).Status == status {
+		return err
+	}
+	return write(api.As[*api.ReplicaSet](live))
+}
+
+type replicasNote struct {
+	key        *api.Key
+	have, want int
+}
+
+func (n replicasNote) String() string {
+	plan := fmt.Sprintf("create %d", n.want-n.have)
+	if n.have > n.want {
+		plan = fmt.Sprintf("delete %d", n.have-n.want)
+	}
+	return fmt.Sprintf("counts %s of %s against a spec of %d, and decides to %s", annotate.Count(n.have, "active pod"), n.key.Path, n.want, plan)
+}

@@ -1,0 +1,9 @@
+package service_test
+
+import (
+	"testing"
+
+	"example.com/simrun/model/internal/lockstep/story"
+)
+
+func TestStories(t *testing.T) { story.Run(t) }

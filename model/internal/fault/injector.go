@@ -1,0 +1,203 @@
+package fault
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/node/cri"
+	"example.com/simrun/model/internal/node/source"
+	"example.com/simrun/model/internal/process"
+	"example.com/simrun/model/internal/truth"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// Cluster finds what faults are aimed at.
+type Cluster interface {
+	// Candidates yields the processes that a pattern might be about.
+	Candidates(spec.Pattern) iter.Seq[*process.Process]
+	Runtime(node string) *cri.Runtime
+	Origin(node string, kind spec.Source) *source.Origin
+}
+
+// Injector keeps the faults of one run.
+type Injector struct {
+	Cluster
+	Truth  *truth.State
+	Server *api.Server
+	// Director is the thread on which steps happen.
+	Director sim.Thread
+	// Duration is the scenario's, past which no fault lasts.
+	Duration time.Duration
+
+	holds map[holdKey]*hold
+	// lasting has every fault that has an end to come.
+	lasting []*Injection
+	// heal withdraws the faults that count their victims.
+	heal []func()
+}
+
+// Injection is one step's fault, from when it fires.
+type Injection struct {
+	*Injector
+	verb  spec.Verb
+	fault Fault
+	// event is that of the step.
+	event sim.EventID
+
+	until time.Duration
+	held  []*hold
+	// onFeed, unless nil, applies the fault to a feed that feeds matches.
+	feeds  spec.Pattern
+	onFeed func(*api.Feed)
+
+	touched bool
+	hits    []func() bool
+}
+
+type holdKey struct {
+	verb   spec.Verb
+	target string
+}
+
+// hold is one kind of fault on one target. Overlapping faults share a hold, which
+// lasts until the later one ends.
+type hold struct {
+	key     holdKey
+	until   time.Duration
+	holders []*Injection
+	// release ends it, and reports whether it made any difference.
+	release func() bool
+}
+
+// Inject starts the fault of a step, whose event has just been emitted.
+func (x *Injector) Inject(verb spec.Verb, f Fault, event sim.EventID) *Injection {
+	in := &Injection{Injector: x, verb: verb, fault: f, event: event}
+	f.Inject(in)
+	return in
+}
+
+// Holding reports whether any target is under a fault.
+func (x *Injector) Holding() bool { return len(x.holds) > 0 }
+
+// FeedAdded brings a new feed under the faults that are already aimed at its name.
+func (x *Injector) FeedAdded(p *process.Process, f *api.Feed) {
+	for _, in := range x.lasting {
+		in.reach(p, f)
+	}
+}
+
+// EndAll ends every fault.
+func (x *Injector) EndAll() {
+	for len(x.lasting) > 0 {
+		x.lasting[0].end()
+	}
+	for _, heal := range x.heal {
+		heal()
+	}
+}
+
+// Touched reports whether a fault that is over met anything.
+func (in *Injection) Touched() bool {
+	return in.touched || slices.ContainsFunc(in.hits, func(hit func() bool) bool { return hit() })
+}
+
+// last arranges the fault's end.
+func (in *Injection) last(span time.Duration) {
+	now := in.Truth.Kernel.Elapsed()
+	in.until, in.lasting = now+min(span, in.Duration-now), append(in.lasting, in)
+	in.Director.At(in.until, in.end)
+}
+
+// lastToTheEnd has the fault end with all the others.
+func (in *Injection) lastToTheEnd() { in.until, in.lasting = in.Duration, append(in.lasting, in) }
+
+// processes yields those that a pattern names.
+func (in *Injection) processes(pattern spec.Pattern) iter.Seq[*process.Process] {
+	return func(yield func(*process.Process) bool) {
+		for p := range in.Candidates(pattern) {
+			if p.AnswersTo(pattern, "") && !yield(p) {
+				return
+			}
+		}
+	}
+}
+
+// onFeeds calls apply for each feed that a pattern names, now or while the fault lasts.
+func (in *Injection) onFeeds(pattern spec.Pattern, apply func(*api.Feed)) {
+	in.feeds, in.onFeed = pattern, apply
+	for p := range in.Candidates(pattern) {
+		for _, f := range p.Feeds {
+			in.reach(p, f)
+		}
+	}
+}
+
+func (in *Injection) reach(p *process.Process, f *api.Feed) {
+	if in.onFeed != nil && p.AnswersTo(in.feeds, f.Name[len(p.Name()):]) {
+		in.onFeed(f)
+	}
+}
+
+// await notes a fault that waits for its victims: how to tell whether it has met
+// any, and how to withdraw it if heal is not nil.
+func (in *Injection) await(hit func() bool, heal func()) {
+	in.hits = append(in.hits, hit)
+	if heal != nil {
+		in.heal = append(in.heal, heal)
+	}
+}
+
+// hold puts a target under a fault that lasts. lane is where timelines shade it.
+func (in *Injection) hold(target, lane string, release func() bool) {
+	key := holdKey{in.verb, target}
+	h := in.holds[key]
+	if h == nil {
+		if in.holds == nil {
+			in.holds = map[holdKey]*hold{}
+		}
+		h = &hold{key: key}
+		in.holds[key] = h
+	}
+	h.until, h.holders, h.release, in.held = max(h.until, in.until), append(h.holders, in), release, append(in.held, h)
+	if k := in.Truth.Kernel; k.Trace() != nil {
+		k.Trace().Windows = append(k.Trace().Windows, sim.Window{From: k.Elapsed(), To: in.until, Lane: lane, Label: string(in.verb), Event: in.event})
+	}
+}
+
+// suspend holds up the steps of a process, or of a part of one.
+func (in *Injection) suspend(part *sim.Process, target, lane string) {
+	part.Pause()
+	in.hold(target, lane, part.Resume)
+}
+
+func (in *Injection) end() {
+	i := slices.Index(in.lasting, in)
+	if i < 0 {
+		return
+	}
+	in.lasting = slices.Delete(in.lasting, i, i+1)
+	k := in.Truth.Kernel
+	k.Because(in.event)
+	ended := sim.Emit(in.Director, sim.Kind(spec.FaultEnded), in.fault.Subject(), endNote{in.verb, in.fault})
+	for _, h := range in.held {
+		if h.until > in.until || in.holds[h.key] != h {
+			continue
+		}
+		delete(in.holds, h.key)
+		k.Because(ended)
+		mattered := h.release()
+		for _, holder := range h.holders {
+			holder.touched = holder.touched || mattered
+		}
+	}
+}
+
+type endNote struct {
+	verb  spec.Verb
+	fault Fault
+}
+
+func (n endNote) String() string { return "ends the " + string(n.verb) + " of " + n.fault.Subject() }

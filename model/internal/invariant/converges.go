@@ -1,0 +1,83 @@
+package invariant
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/truth"
+	"example.com/simrun/scenarios/spec"
+)
+
+// converges is the invariant of that name: in the end what is wanted runs, nothing
+// else does, and no work is due.
+type converges struct{ *Run }
+
+func (c converges) Attach(run *Run) {
+	c.Run = run
+	run.Await(c.podsAstray)
+	run.Await(c.workUndone)
+}
+
+func (c converges) podsAstray(yield func(Finding) bool) {
+	for _, key := range c.Store.Topic(spec.KindPod).Keys() {
+		record, satisfied := c.Pod(key), false
+		for _, i := range record.Instances {
+			if c.Wanted(i) {
+				satisfied = satisfied || !i.Stopping
+			} else if !yield(astray(key, i.Node.Name, "is still running on "+i.Node.Name+", though nothing wants it", "an unwanted pod runs")) {
+				return
+			}
+		}
+		pod := c.Assigned(key)
+		if pod == nil || satisfied || record.Rejected == pod.UID || (record.Static == nil && !c.heard(pod)) {
+			continue
+		}
+		if !yield(astray(key, pod.Node, "is wanted on "+pod.Node+", but is not running", "a wanted pod does not run")) {
+			return
+		}
+	}
+}
+
+// heard reports whether any kubelet could hear of a pod in the store.
+func (c converges) heard(pod *api.Pod) bool {
+	n := c.Node(pod.Node)
+	return n != nil && n.HearsAPI
+}
+
+func astray(key *api.Key, node, how, class string) Finding {
+	return Finding{Actor: truth.Kubelet(node), Object: key.Path, Class: class, Message: "at the end, " + key.Path + " " + how}
+}
+
+func (c converges) workUndone(yield func(Finding) bool) {
+	for _, topic := range c.Store.Topics() {
+		keeper := truth.Keeper(topic.Kind)
+		for _, key := range topic.Keys() {
+			object := c.Store.Get(key)
+			if object == nil {
+				continue
+			}
+			task, actor := c.Due(object), keeper
+			if task == "" && c.abandoned(object.Metadata()) {
+				task, actor = "collected", spec.GarbageCollector
+			}
+			if task != "" && !yield(Finding{
+				Actor: actor, Object: key.Path, Related: controllerOf(object), Class: task.Class(),
+				Message: fmt.Sprintf("at the end, %s has not %s %s", actor, task, key.Path), Truth: c.Standing(object),
+			}) {
+				return
+			}
+			if why := c.Waiting(object); why != "" && !yield(Finding{
+				Actor: keeper, Object: key.Path, Class: "still rolling out",
+				Message: "at the end, " + key.Path + " is still " + why, Truth: c.Standing(object),
+			}) {
+				return
+			}
+		}
+	}
+}
+
+// abandoned reports whether an object has owners, all of which are gone.
+func (c converges) abandoned(m *api.Meta) bool {
+	return len(m.Owners) > 0 && !m.Deleting() && !slices.ContainsFunc(m.Owners, func(o api.Owner) bool { return c.Store.Owner(o) != nil })
+}

@@ -1,0 +1,194 @@
+// Package invariant holds the checkers, one a file. They read the truth, change
+// nothing, and share no logic with the components that they judge.
+package invariant
+
+import (
+	"iter"
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/truth"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// Checker judges one invariant in one run, and keeps whatever state that takes.
+type Checker interface {
+	// Attach is called while the cluster is empty, to ask for the news that it needs.
+	Attach(*Run)
+}
+
+// builtIn has a checker for each of [spec.KnownInvariants]. All of them judge every
+// run, so that the checks which are asked for change nothing but what is reported.
+var builtIn = []struct {
+	invariant spec.Invariant
+	checker   func() Checker
+}{
+	{spec.NoPrematureKill, func() Checker { return &prematureKill{} }},
+	{spec.NoExcessDelete, func() Checker { return &excessDelete{} }},
+	{spec.NoSurplusPods, func() Checker { return &surplusPods{} }},
+	{spec.RolloutBounds, func() Checker { return &rolloutBounds{} }},
+	{spec.NoStall, func() Checker { return &stall{} }},
+	{spec.CachesConverge, func() Checker { return cachesConverge{} }},
+	{spec.NoLeak, func() Checker { return leak{} }},
+	{spec.Converges, func() Checker { return converges{} }},
+	{spec.Expectation, func() Checker { return expect{} }},
+}
+
+// Finding is one breach of an invariant.
+type Finding struct {
+	// Invariant and At are set when it is reported.
+	Invariant spec.Invariant
+	At        time.Duration
+
+	Actor, Object string
+	// Class says in what way the invariant broke, in words that do not vary with
+	// the seed.
+	Class           string
+	Message         string
+	Believed, Truth string
+	// Related names other objects whose events bear on the finding.
+	Related []string
+	// Clues are events that belong in its story, whatever its chain of causes.
+	Clues []sim.EventID
+}
+
+// Components is the few facts about components that the invariants' definitions name.
+type Components interface {
+	// Caches lists the informers' caches.
+	Caches() []Cache
+	// Calm reports whether no fault is active and every informer is current.
+	Calm() bool
+	// Retrying reports whether a key is in a controller's retry back-off.
+	Retrying(*api.Key) bool
+}
+
+// Cache is one informer's cache.
+type Cache interface {
+	Feed() string
+	Topic() *api.Topic
+	Get(*api.Key) api.Object
+}
+
+// Case is what checkers are given to judge.
+type Case struct {
+	*truth.State
+	Components
+	StallLimit time.Duration
+}
+
+// Judge holds the checkers of one run.
+type Judge struct {
+	subject Case
+	report  func(Finding)
+
+	onRest   []func()
+	onExpect []func(line int, e spec.Expect)
+	endings  []ending
+	// atGoal, unless zero, is the step before which nothing was last found to be awaited.
+	atGoal int64
+}
+
+// ending is a part of the judgment at the end of a run.
+type ending struct {
+	run      *Run
+	findings iter.Seq[Finding]
+	awaited  bool
+}
+
+// NewJudge returns a judge with the built-in checkers.
+func NewJudge(subject Case, report func(Finding)) *Judge {
+	j := &Judge{subject: subject, report: report}
+	for _, row := range builtIn {
+		j.Add(row.invariant, row.checker())
+	}
+	return j
+}
+
+// Add adds a checker. Checkers hear of each thing in the order of their addition.
+func (j *Judge) Add(invariant spec.Invariant, c Checker) {
+	c.Attach(&Run{Case: &j.subject, judge: j, invariant: invariant})
+}
+
+// Rest says that a step is about to fire while the controllers are idle.
+func (j *Judge) Rest() {
+	for _, listen := range j.onRest {
+		listen()
+	}
+}
+
+// Expect judges the expect step on a line of the scenario, which is zero if unknown.
+func (j *Judge) Expect(line int, e spec.Expect) {
+	for _, listen := range j.onExpect {
+		listen(line, e)
+	}
+}
+
+// Converged reports whether the end of a run would find nothing to wait for.
+func (j *Judge) Converged() bool {
+	for _, e := range j.endings {
+		if e.awaited {
+			for range e.findings {
+				return false
+			}
+		}
+	}
+	j.atGoal = j.subject.Kernel.Steps() + 1
+	return true
+}
+
+// Conclude judges what must hold at the end.
+func (j *Judge) Conclude() {
+	converged := j.atGoal == j.subject.Kernel.Steps()+1
+	for _, e := range j.endings {
+		if e.awaited && converged {
+			continue
+		}
+		j.subject.Kernel.Because(0)
+		for f := range e.findings {
+			e.run.Report(f)
+			j.subject.Kernel.Because(0)
+		}
+	}
+}
+
+// Run is one checker's view of a run. The truth has the rest of what it can listen to.
+type Run struct {
+	*Case
+	judge     *Judge
+	invariant spec.Invariant
+}
+
+// Report says that the checker's invariant is broken, as a result of the kernel's
+// current cause.
+func (r *Run) Report(f Finding) {
+	f.Invariant, f.At = r.invariant, r.Kernel.Elapsed()
+	r.judge.report(f)
+}
+
+// OnRest has fn called whenever a step fires while the controllers are idle.
+func (r *Run) OnRest(fn func()) { r.judge.onRest = append(r.judge.onRest, fn) }
+
+// OnExpect has fn told of each expect step.
+func (r *Run) OnExpect(fn func(line int, e spec.Expect)) {
+	r.judge.onExpect = append(r.judge.onExpect, fn)
+}
+
+// AtEnd has findings reported at the end of a run that reaches a verdict.
+func (r *Run) AtEnd(findings iter.Seq[Finding]) {
+	r.judge.endings = append(r.judge.endings, ending{run: r, findings: findings})
+}
+
+// Await is AtEnd for what time may yet mend: the run goes on while there are any
+// findings, until its settling time is up. So findings may be read many times.
+func (r *Run) Await(findings iter.Seq[Finding]) {
+	r.judge.endings = append(r.judge.endings, ending{run: r, findings: findings, awaited: true})
+}
+
+// controllerOf names what controls an object, if anything does.
+func controllerOf(object api.Object) []string {
+	if owner := object.Metadata().Controller().Key; owner != nil {
+		return []string{owner.Path}
+	}
+	return nil
+}

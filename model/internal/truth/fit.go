@@ -1,0 +1,38 @@
+package truth
+
+import (
+	"slices"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/scenarios/spec"
+)
+
+// fitsSomewhere reports whether the scheduler could place a pod.
+func (s *State) fitsSomewhere(t *api.Template) bool {
+	for _, key := range s.Store.Topic(spec.KindNode).Keys() {
+		n := api.As[*api.Node](s.Store.Get(key))
+		if n != nil && !n.Unschedulable && t.NodeSelector.AsSelectorPreValidated().Matches(n.Labels) && s.hasRoom(n, t) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *State) hasRoom(n *api.Node, t *api.Template) bool {
+	pods, need := 1, t.Requests
+	for _, o := range s.Store.PodsOn(n.Key.Name).List().Items {
+		other := api.As[*api.Pod](o)
+		if other.Status.Phase.Terminal() {
+			continue
+		}
+		if slices.ContainsFunc(other.Template.HostPorts, func(p int32) bool { return slices.Contains(t.HostPorts, p) }) {
+			return false
+		}
+		pods++
+		need.MilliCPU += other.Template.Requests.MilliCPU
+		need.Memory += other.Template.Requests.Memory
+	}
+	return pods <= n.MaxPods &&
+		(t.Requests.MilliCPU == 0 || n.Capacity.MilliCPU == 0 || need.MilliCPU <= n.Capacity.MilliCPU) &&
+		(t.Requests.Memory == 0 || n.Capacity.Memory == 0 || need.Memory <= n.Capacity.Memory)
+}

@@ -1,0 +1,105 @@
+// Package truth keeps what is really so in a run, whatever any component believes:
+// what each source wants where, who owns what, and what the runtimes run. It judges
+// nothing, and shares no logic with the components.
+package truth
+
+import (
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/cloud"
+	"example.com/simrun/sim"
+)
+
+// State follows one run. Its listeners are called in the order of their addition,
+// after it has taken the news in.
+type State struct {
+	Kernel *sim.Kernel
+	Store  *api.Store
+	Cloud  *cloud.Cloud
+
+	pods  api.Table[*Pod]
+	nodes map[string]*Node
+	byUID map[api.UID]*Workload
+	byKey api.Map[*Workload] // the latest of each name
+
+	write      Write // the one that listeners are being told of
+	onWrite    listeners[*Write]
+	onManifest listeners[ManifestWrite]
+	onInstance listeners[*Instance]
+	onKill     listeners[Kill]
+	onKubelet  listeners[*Node]
+}
+
+type listeners[News any] []func(News)
+
+func (l listeners[News]) tell(news News) {
+	for _, listen := range l {
+		listen(news)
+	}
+}
+
+// New starts to follow an empty store.
+func New(k *sim.Kernel, store *api.Store, c *cloud.Cloud) *State {
+	s := &State{Kernel: k, Store: store, Cloud: c, nodes: map[string]*Node{}}
+	store.Observe(func(by api.Author, change *api.Change) { s.onWrite.tell(s.record(by, change)) })
+	return s
+}
+
+// OnWrite has fn told of every write to the store. The Write is valid during the call only.
+func (s *State) OnWrite(fn func(*Write)) { s.onWrite = append(s.onWrite, fn) }
+
+// OnManifest has fn told of every write to a static pod's manifest.
+func (s *State) OnManifest(fn func(ManifestWrite)) { s.onManifest = append(s.onManifest, fn) }
+
+// OnInstance has fn told of every change to a container.
+func (s *State) OnInstance(fn func(*Instance)) { s.onInstance = append(s.onInstance, fn) }
+
+// OnKill has fn told whenever a kubelet stops or rejects an instance that was up.
+func (s *State) OnKill(fn func(Kill)) { s.onKill = append(s.onKill, fn) }
+
+// OnKubeletStart has fn told of each new life of a kubelet, before it does anything.
+func (s *State) OnKubeletStart(fn func(*Node)) { s.onKubelet = append(s.onKubelet, fn) }
+
+// Write is a change to the store, with what it means for the workloads.
+type Write struct {
+	By api.Author
+	*api.Change
+	// Workload is the record of the object that was written, if it is one.
+	Workload *Workload
+	// Before and After are how a pod counted on each side of the write. They are
+	// zero for any other object.
+	Before, After Replica
+}
+
+// Replica is a version of a pod, as its controller ought to count it.
+type Replica struct {
+	// Pod is nil if there is none, and Owner if no workload controls it.
+	Pod           *api.Pod
+	Owner         *Workload
+	Active, Ready bool
+}
+
+// ByKeeper reports whether the controller that answers for w, which may be nil,
+// made the write.
+func (write *Write) ByKeeper(w *Workload) bool { return w != nil && write.By.Name == w.kind.keeper }
+
+// BeganDeletion reports whether the write is the first to delete its object.
+func (write *Write) BeganDeletion() bool {
+	return write.Old != nil && !write.Old.Metadata().Deleting() && (write.New == nil || write.New.Metadata().Deleting())
+}
+
+func (s *State) record(by api.Author, change *api.Change) *Write {
+	s.write = Write{By: by, Change: change}
+	if record := kindOf(change.Key).record; record != nil {
+		record(s, &s.write)
+	}
+	return &s.write
+}
+
+// Seed stores an object as part of the start. Owners come before what they own.
+func (s *State) Seed(object api.Object) {
+	s.Store.Seed(object)
+	s.record(api.Author{}, &api.Change{Key: object.Metadata().Key, New: object})
+	for w := s.Owner(object); w != nil; w = w.Parent {
+		w.minReady = w.ready
+	}
+}
