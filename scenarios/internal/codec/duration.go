@@ -56,7 +56,8 @@ func ParseDuration(text string) (time.Duration, error) {
 		if err != nil || part > (MaxDuration-total)/unit.times {
 			return 0, fmt.Errorf("duration %s is above the limit of %d days", phrase.Quote(text), MaxDuration/day)
 		}
-		if total += part * unit.times; rest == "" {
+		total += part * unit.times
+		if rest == "" {
 			return total, nil
 		}
 	}

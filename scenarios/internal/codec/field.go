@@ -117,7 +117,8 @@ func (t Table[T]) Codec(what string, defaults T) Codec[T] {
 		Schema: t.Schema(),
 		Read: func(r *Reader, n *yaml.Node) T {
 			value := defaults
-			if m, ok := r.Keywords(n, what+" as a mapping"); ok {
+			m, ok := r.Keywords(n, what+" as a mapping")
+			if ok {
 				t.Read(r, m, what, &value)
 			}
 			return value

@@ -20,7 +20,8 @@ func FlowList(items []string) string { return "[" + strings.Join(items, ", ") + 
 
 // FlowPair is "key: value" for a key that is the user's own.
 func FlowPair(key, value string) string {
-	if key = FlowText(key); len(key) > MaxPlainKey {
+	key = FlowText(key)
+	if len(key) > MaxPlainKey {
 		key = "? " + key
 	}
 	return key + ": " + value

@@ -22,12 +22,11 @@ func (r *Reader) Fail(n *yaml.Node, format string, args ...any) {
 	r.Found = append(r.Found, r.File.ProblemIn(n, format, args...))
 }
 
-// Check notes err, if there is one, and reports whether all is well.
-func (r *Reader) Check(n *yaml.Node, err error) bool {
+// Check notes err, if there is one.
+func (r *Reader) Check(n *yaml.Node, err error) {
 	if err != nil {
 		r.Fail(n, "%v", err)
 	}
-	return err == nil
 }
 
 // Mismatch notes that n has the wrong shape.
@@ -118,9 +117,13 @@ func (r *Reader) Mapping(n *yaml.Node, want string, identity func(string) string
 		key, value := content[i], content[i+1]
 		if key.Tag == "!!merge" {
 			merged = append(merged, ListItems(value)...)
-		} else if name, ok := r.Scalar(key, "a key"); !ok {
 			continue
-		} else if line, repeated := lines[identity(name)]; repeated {
+		}
+		name, ok := r.Scalar(key, "a key")
+		if !ok {
+			continue
+		}
+		if line, repeated := lines[identity(name)]; repeated {
 			r.Fail(key, "duplicate key %s, first given on line %d", phrase.Quote(name), line)
 		} else {
 			lines[identity(name)] = key.Line

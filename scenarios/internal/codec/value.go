@@ -49,12 +49,16 @@ var (
 
 func Scalar[V any](want string, schema *Schema, parse func(string) (V, error), write func(V) string) Codec[V] {
 	return Codec[V]{schema, func(r *Reader, n *yaml.Node) (value V) {
-		if text, ok := r.Scalar(n, want); ok {
-			if parsed, err := parse(text); r.Check(n, err) {
-				return parsed
-			}
+		text, ok := r.Scalar(n, want)
+		if !ok {
+			return value
 		}
-		return value
+		parsed, err := parse(text)
+		r.Check(n, err)
+		if err != nil {
+			return value
+		}
+		return parsed
 	}, write}
 }
 
@@ -209,10 +213,8 @@ func readSelector(r *Reader, n *yaml.Node) labels.Selector {
 	var selector labels.Selector
 	if IsMapping(n) {
 		selector = labels.SelectorFromValidatedSet(readLabels(r, n))
-	} else if text, ok := r.Scalar(n, "labels or a selector expression"); ok {
-		var err error
-		selector, err = labels.Parse(text)
-		r.Check(n, err)
+	} else {
+		selector = readExpression(r, n)
 	}
 	if len(r.Found) == before && selector.Empty() {
 		r.Fail(n, "a selector cannot be empty")
@@ -220,6 +222,16 @@ func readSelector(r *Reader, n *yaml.Node) labels.Selector {
 	if len(r.Found) > before {
 		return nil
 	}
+	return selector
+}
+
+func readExpression(r *Reader, n *yaml.Node) labels.Selector {
+	text, ok := r.Scalar(n, "labels or a selector expression")
+	if !ok {
+		return nil
+	}
+	selector, err := labels.Parse(text)
+	r.Check(n, err)
 	return selector
 }
 

@@ -72,8 +72,8 @@ func (r *reader) readManifests(n *yaml.Node) (objects []declared) {
 		var found yamlfile.Problems
 		if inPlace {
 			set, found = r.manifests.ReadNode(r.File, &yaml.Node{Kind: yaml.SequenceNode, Tag: "!!seq", Content: items[:end]})
-		} else if paths := r.readPaths(items[:end]); len(paths) > 0 {
-			set, found = r.manifests.ReadPaths(paths...)
+		} else {
+			set, found = r.manifests.ReadPaths(r.readPaths(items[:end])...)
 		}
 		objects, items = append(objects, r.imported(set, found, items[0])...), items[end:]
 	}
@@ -91,7 +91,12 @@ func (r *reader) readPaths(items []*yaml.Node) (paths []string) {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(filepath.Dir(r.File.Name), path)
 		}
-		if ok && r.Check(item, readable(path)) {
+		if ok {
+			err := readable(path)
+			r.Check(item, err)
+			ok = err == nil
+		}
+		if ok {
 			paths = append(paths, path)
 		} else {
 			r.partial = true

@@ -34,13 +34,15 @@ func buildNodes(r *reader, form objectForm, m codec.Record) []spec.Object {
 	if form.count == 0 {
 		return []spec.Object{form.namedNode(form.name)}
 	}
-	if r.clusterNodes += form.count; r.clusterNodes > spec.MaxClusterNodes {
+	r.clusterNodes += form.count
+	if r.clusterNodes > spec.MaxClusterNodes {
 		r.Fail(m.At("count"), tooManyNodes, r.clusterNodes, spec.MaxClusterNodes)
 		r.partial = true
 		return nil
 	}
 	stem := form.name + "-"
-	if _, err := codec.ParseName(stem + strconv.Itoa(form.count)); !r.Check(m.At("name"), err) {
+	if _, err := codec.ParseName(stem + strconv.Itoa(form.count)); err != nil {
+		r.Check(m.At("name"), err)
 		return nil
 	}
 	nodes := make([]spec.Object, form.count)

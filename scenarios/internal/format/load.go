@@ -41,7 +41,8 @@ func Load(path string, options Options) (*spec.Scenario, error) {
 	}
 	var data []byte
 	if !info.IsDir() {
-		if data, err = io.ReadAll(io.LimitReader(file, maxScenarioBytes+1)); err != nil {
+		data, err = io.ReadAll(io.LimitReader(file, maxScenarioBytes+1))
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -21,7 +21,8 @@ func (r *reader) readRef(n *yaml.Node) spec.Ref {
 		return spec.Ref{}
 	}
 	ref, err := r.parseRef(text)
-	if !r.Check(n, err) {
+	if err != nil {
+		r.Check(n, err)
 		return spec.Ref{}
 	}
 	return ref
@@ -32,10 +33,12 @@ func (o *Options) parseRef(text string) (ref spec.Ref, err error) {
 	if len(parts) < 2 || len(parts) > 3 {
 		return ref, fmt.Errorf("%s is not an object: write KIND/NAME, as in pod/web, or KIND/NAMESPACE/NAME", phrase.Quote(text))
 	}
-	if ref.Kind, err = o.parseAnyKind(parts[0]); err != nil {
+	ref.Kind, err = o.parseAnyKind(parts[0])
+	if err != nil {
 		return ref, err
 	}
-	if ref.Name, err = codec.ParseName(parts[len(parts)-1]); err != nil {
+	ref.Name, err = codec.ParseName(parts[len(parts)-1])
+	if err != nil {
 		return ref, err
 	}
 	namespaced := isNamespaced(ref.Kind)

@@ -167,7 +167,8 @@ func (x *resolver) index(nodes []spec.Node) {
 
 // suggest is hint among the file's own names, while there is time for it.
 func (x *resolver) suggest(given string, names func() []string) string {
-	if x.hints--; x.hints < 0 {
+	x.hints--
+	if x.hints < 0 {
 		return ""
 	}
 	return phrase.Hint(given, names())

@@ -132,13 +132,18 @@ func overridesValue(what string, aliases []settingAlias) codec.Codec[[]spec.Over
 		m, _ := r.Keywords(n, "a mapping of "+keys[0]+" and the like")
 		for _, e := range m.Entries {
 			key, err := phrase.ParseKeyword(what, e.Name, keys)
-			if !r.Check(e.Key, err) {
+			if err != nil {
+				r.Check(e.Key, err)
 				continue
 			}
-			if text, ok := r.Scalar(e.Value, "a value for "+key); ok {
-				if o, err := spec.ParseOverride(settings[key].Key, text); r.Check(e.Value, err) {
-					list = append(list, o)
-				}
+			text, ok := r.Scalar(e.Value, "a value for "+key)
+			if !ok {
+				continue
+			}
+			o, err := spec.ParseOverride(settings[key].Key, text)
+			r.Check(e.Value, err)
+			if err == nil {
+				list = append(list, o)
 			}
 		}
 		return list

@@ -120,7 +120,8 @@ func (r *reader) readStep(n *yaml.Node) stepForm {
 	case 1:
 		form := findVerb(spec.Verb(verbs[0].Name))
 		s.verb = form.verb
-		if form.read(r, verbs[0].Value, &s) {
+		targeted := form.read(r, verbs[0].Value, &s)
+		if targeted {
 			form.readParameters(r, rest, &s)
 			return s
 		}

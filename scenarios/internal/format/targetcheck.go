@@ -65,7 +65,7 @@ var controlPlane = func() map[string]targetClass {
 func (x *resolver) targets(p spec.Pattern) iter.Seq2[string, targetClass] {
 	parts := strings.Split(string(p), "/")
 	return func(yield func(string, targetClass) bool) {
-		for name, class := range controlPlane {
+		for name, class := range controlPlane { //maporder:ok callers sort, or only ask whether any matches
 			if !yield(name, class) {
 				return
 			}
@@ -98,12 +98,12 @@ func (x *resolver) nodesNamedBy(p spec.Pattern) iter.Seq2[string, []spec.Source]
 	return func(yield func(string, []spec.Source) bool) {
 		switch sources, exists := x.nodes[part]; {
 		case p == "":
-			maps.All(x.nodes)(yield)
+			maps.All(x.nodes)(yield) //maporder:ok callers sort, or only ask whether any matches
 		case !spec.Pattern(first).Match(kubeletPart):
 		case exists:
 			yield(part, sources)
 		case strings.Contains(part, "*"):
-			for node, sources := range x.nodes {
+			for node, sources := range x.nodes { //maporder:ok as above
 				if spec.Pattern(part).Match(node) && !yield(node, sources) {
 					return
 				}
@@ -203,16 +203,20 @@ func (x *resolver) resolveTrigger(t *triggerForm) {
 
 func (x *resolver) resolveObjectGlob(n *yaml.Node, parts []string) spec.Pattern {
 	kind, err := x.parseAnyKind(parts[0])
-	if !x.Check(n, err) {
+	if err != nil {
+		x.Check(n, err)
 		return ""
 	}
-	if parts[0] = string(kind); len(parts) == 3 && parts[1] == spec.DefaultNamespace {
+	parts[0] = string(kind)
+	if len(parts) == 3 && parts[1] == spec.DefaultNamespace {
 		parts = slices.Delete(parts, 1, 2)
 	}
 	glob := strings.Join(parts, "/")
 	// Controllers make up the names of pods and ReplicaSets, and kubelets those of mirror pods.
 	if kind != spec.KindPod && kind != spec.KindReplicaSet && !strings.Contains(glob, "*") {
-		if ref, err := x.parseRef(glob); x.Check(n, err) {
+		ref, err := x.parseRef(glob)
+		x.Check(n, err)
+		if err == nil {
 			x.resolveRef(n, &ref)
 		}
 	}

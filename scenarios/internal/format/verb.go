@@ -161,7 +161,8 @@ func readObjectRef(r *reader, n *yaml.Node, s *stepForm) bool {
 // refTo is readObjectRef for a verb that takes only some kinds.
 func refTo(kinds ...spec.Kind) func(*reader, *yaml.Node, *stepForm) bool {
 	return func(r *reader, n *yaml.Node, s *stepForm) bool {
-		if !readObjectRef(r, n, s) {
+		read := readObjectRef(r, n, s)
+		if !read {
 			return false
 		}
 		fits := slices.Contains(kinds, s.ref.Kind)
@@ -175,12 +176,14 @@ func refTo(kinds ...spec.Kind) func(*reader, *yaml.Node, *stepForm) bool {
 func readCreated(r *reader, n *yaml.Node, s *stepForm) bool {
 	if r.isKubernetesObject(n) {
 		before := len(r.Found)
-		if s.objects = r.readManifests(n); len(s.objects) != 1 && len(r.Found) == before {
+		s.objects = r.readManifests(n)
+		if len(s.objects) != 1 && len(r.Found) == before {
 			r.Fail(n, "create takes one object that can be simulated, and this gives %d; use apply", len(s.objects))
 		}
 		return len(s.objects) == 1
 	}
-	if s.ref = r.readRef(n); s.ref.Kind != "" && !isModelled(s.ref.Kind) {
+	s.ref = r.readRef(n)
+	if s.ref.Kind != "" && !isModelled(s.ref.Kind) {
 		r.Fail(n, "to create %s, give its manifest in place of its name, or use apply", kindPhrase(s.ref.Kind))
 	}
 	return isModelled(s.ref.Kind)

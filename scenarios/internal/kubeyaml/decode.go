@@ -43,7 +43,8 @@ func (f *manifestFile) decode(n *yaml.Node, into any) []string {
 
 // value decodes n, which messages call name.
 func (d *manifestDecoder) value(n *yaml.Node, v reflect.Value, name string) {
-	if n = yamlfile.Unalias(n); yamlfile.IsNull(n) {
+	n = yamlfile.Unalias(n)
+	if yamlfile.IsNull(n) {
 		return
 	}
 	if v.Kind() == reflect.Pointer {
@@ -165,9 +166,14 @@ func (d *manifestDecoder) misplaced(key *yaml.Node) {
 func (d *manifestDecoder) scalar(n *yaml.Node, v reflect.Value, name string) {
 	if n.Kind != yaml.ScalarNode {
 		d.fail(n, "%s must be a single value", name)
-	} else if v.Kind() == reflect.String {
+		return
+	}
+	if v.Kind() == reflect.String {
 		v.SetString(n.Value)
-	} else if wanted := setScalar(v, n); wanted != "" {
+		return
+	}
+	wanted := setScalar(v, n)
+	if wanted != "" {
 		d.reveal(n)
 		d.fail(n, "%s", UnlessTemplate(n.Value, name+" must be "+wanted+", not "+quoteWord(n.Value)))
 	}
@@ -216,7 +222,7 @@ func jsonFieldsOf(t reflect.Type) map[string][]int {
 	for field := range t.Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if name == "" && field.Anonymous {
-			for inner, index := range jsonFieldsOf(field.Type) {
+			for inner, index := range jsonFieldsOf(field.Type) { //maporder:ok fills a map
 				fields[inner] = slices.Concat(field.Index, index)
 			}
 		} else if field.IsExported() {

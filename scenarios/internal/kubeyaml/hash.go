@@ -42,7 +42,7 @@ func ConfigHash(annotations map[string]string, pod *corev1.PodSpec) string {
 
 // normalizeAmounts gives each amount one spelling, as 1Ki and 1024 are the same.
 func normalizeAmounts(list corev1.ResourceList) {
-	for name, quantity := range list {
+	for name, quantity := range list { //maporder:ok changes each entry alone
 		quantity.RoundUp(resource.Milli)
 		list[name] = *resource.NewDecimalQuantity(*quantity.AsDec(), resource.DecimalSI)
 	}

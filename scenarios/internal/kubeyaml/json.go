@@ -95,7 +95,8 @@ func cutJSON(text []byte) ([]jsonSpan, error) {
 // array adds the elements of the array that has just been opened.
 func (c *jsonCutter) array() error {
 	for c.More() {
-		if err := c.Decode(&c.scratch); err != nil {
+		err := c.Decode(&c.scratch)
+		if err != nil {
 			return err
 		}
 		end := int(c.InputOffset())
@@ -118,7 +119,8 @@ func (c *jsonCutter) object(text []byte) error {
 		case key == "kind":
 			err = c.Decode(&t.Kind)
 		case key == "items" && bytes.HasPrefix(bytes.TrimLeft(text[c.InputOffset():], ": \t\n"), []byte("[")):
-			if _, err = c.Token(); err == nil {
+			_, err = c.Token()
+			if err == nil {
 				err = c.array()
 			}
 		default:

@@ -111,7 +111,7 @@ func (r idsByLabel) counts() []string {
 // fileNames leaves out folders, so that notes do not depend on where a scenario is.
 func (t *Notes) fileNames() []string {
 	var names []string
-	for path := range t.files {
+	for path := range t.files { //maporder:ok sorted below
 		names = append(names, filepath.Base(path))
 	}
 	slices.Sort(names)

@@ -106,7 +106,8 @@ func kustomizePatches(path string) []string {
 }
 
 func (b *Reader) readFile(path string, inFolder bool) {
-	switch data, err := readAtMost(path, MaxFileBytes); {
+	data, err := readAtMost(path, MaxFileBytes)
+	switch {
 	case errors.Is(err, errPastLimit):
 		b.failTooLarge(path)
 	case err != nil:

@@ -98,7 +98,8 @@ func (b *Reader) readData(name string, data []byte, inFolder bool) {
 	}
 	source.Private = true
 	f := b.newFile(source, inFolder)
-	if !f.readJSON() {
+	isJSON := f.readJSON()
+	if !isJSON {
 		f.readYAML()
 	}
 	switch {

@@ -52,14 +52,15 @@ func (r Amounts) atLeast(other Amounts) Amounts {
 // requests defaults a container's missing requests to its limits, and returns them.
 func (c *Object) requests(path string, r *corev1.ResourceRequirements) Amounts {
 	before := len(c.flaws)
-	if c.Resources(path+".resources.limits", r.Limits); len(c.flaws) > before {
+	c.Resources(path+".resources.limits", r.Limits)
+	if len(c.flaws) > before {
 		return Amounts{}
 	}
 	requests := corev1.ResourceList{}
 	maps.Copy(requests, r.Limits)
 	maps.Copy(requests, r.Requests)
 	r.Requests = requests
-	for name := range requests {
+	for name := range requests { //maporder:ok every entry makes the same note
 		c.Skip("resources other than cpu and memory", name != corev1.ResourceCPU && name != corev1.ResourceMemory)
 	}
 	return c.Resources(path+".resources.requests", requests)

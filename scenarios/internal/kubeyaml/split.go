@@ -81,7 +81,8 @@ func (f *manifestFile) readDocument(document manifestPiece) {
 		var root yaml.Node
 		if len(items) > 0 && yaml.Unmarshal(frame, &root) == nil && len(root.Content) == 1 {
 			document.relocate(&root)
-			if t := typeOfManifest(root.Content[0]); f.withinLimits(&root) && t.isList() {
+			t, within := typeOfManifest(root.Content[0]), f.withinLimits(&root)
+			if within && t.isList() {
 				f.readValue(root.Content[0], Type{})
 				f.readItems(items, t.itemType())
 				return
@@ -144,14 +145,16 @@ func (f *manifestFile) readItems(items []manifestPiece, implied Type) {
 	stream := yaml.NewDecoder(io.MultiReader(parts...))
 	for i := range items {
 		var root yaml.Node
-		if stream.Decode(&root) != nil {
+		err := stream.Decode(&root)
+		if err != nil {
 			for _, item := range items[i:] {
 				f.readPiece(item, implied) // finds the fault, and any later one
 			}
 			return
 		}
 		manifestPiece{line: items[0].line - i - 1}.relocate(&root)
-		if !f.withinLimits(&root) {
+		within := f.withinLimits(&root)
+		if !within {
 			return
 		}
 		f.readValue(root.Content[0], implied)
@@ -167,13 +170,16 @@ func (f *manifestFile) readPiece(p manifestPiece, implied Type) {
 	stream := yaml.NewDecoder(bytes.NewReader(yamlfile.JoinSurrogates(p.text)))
 	for len(f.guard.Found) == 0 {
 		var root yaml.Node
-		if err := stream.Decode(&root); errors.Is(err, io.EOF) {
+		err := stream.Decode(&root)
+		if errors.Is(err, io.EOF) {
 			return
 		} else if err != nil {
 			f.failSyntax(p, err)
 			return
 		}
-		if p.relocate(&root); f.withinLimits(&root) {
+		p.relocate(&root)
+		within := f.withinLimits(&root)
+		if within {
 			f.readValue(root.Content[0], implied)
 		}
 	}

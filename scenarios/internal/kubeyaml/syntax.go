@@ -16,7 +16,8 @@ var (
 
 // failSyntax reports why a piece does not parse.
 func (f *manifestFile) failSyntax(p manifestPiece, err error) {
-	if f.failWithCause(p) {
+	explained := f.failWithCause(p)
+	if explained {
 		return
 	}
 	if anchor := unknownAnchor.FindStringSubmatch(err.Error()); anchor != nil {

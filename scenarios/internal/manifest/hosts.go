@@ -81,7 +81,8 @@ func (m *Reader) LabelNodes(nodes []spec.Node) {
 			deferred = append(deferred, key)
 			return true
 		})
-		if keys = append(keys, deferred...); len(set) > 0 {
+		keys = append(keys, deferred...)
+		if len(set) > 0 {
 			nodes[i].Labels = set
 			m.tally.Assume(assumedLabels)
 		}

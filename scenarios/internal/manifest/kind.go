@@ -101,7 +101,8 @@ func (c *conversion) pod(o *kubeyaml.Fields[corev1.PodSpec, podPhaseStatus]) spe
 func (c *conversion) service(o *kubeyaml.Fields[corev1.ServiceSpec, kubeyaml.UnreadStatus]) spec.Object {
 	const externalName, httpPort = string(corev1.ServiceTypeExternalName), 80
 	service := spec.Service{Namespace: o.Metadata.Namespace, Name: o.Metadata.Name, Port: httpPort, Type: spec.ClusterIP, Manifest: c.manifest}
-	if t := c.Keyword("spec.type", string(o.Spec.Type), string(spec.ClusterIP), string(spec.NodePort), string(spec.LoadBalancer), externalName); t != externalName {
+	t := c.Keyword("spec.type", string(o.Spec.Type), string(spec.ClusterIP), string(spec.NodePort), string(spec.LoadBalancer), externalName)
+	if t != externalName {
 		service.Type = spec.ServiceType(t)
 	}
 	if len(o.Spec.Ports) > 0 {

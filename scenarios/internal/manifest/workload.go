@@ -42,7 +42,8 @@ func (c *conversion) workload(meta *metav1.ObjectMeta, given *appsv1.ReplicaSetS
 		selector = &metav1.LabelSelector{MatchLabels: w.Template.Labels}
 	}
 	var err error
-	switch w.Selector, err = metav1.LabelSelectorAsSelector(selector); {
+	w.Selector, err = metav1.LabelSelectorAsSelector(selector)
+	switch {
 	case err != nil:
 		c.Flaw("spec.selector", "%s", kubeyaml.UnlessTemplate(err.Error(), "the selector has a label or an operator that is not valid"))
 	case selector == nil || w.Selector.Empty():

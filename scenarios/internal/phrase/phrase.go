@@ -57,7 +57,8 @@ const QuoteWidth = 60
 // Clip shortens text to a number of characters.
 func Clip(text string, width int) string {
 	for i := range text {
-		if width--; width < 0 {
+		width--
+		if width < 0 {
 			return text[:i] + "…"
 		}
 	}

@@ -93,7 +93,8 @@ func faultyLine(text []byte) int {
 
 func parseError(input io.Reader) string {
 	for decoder := yaml.NewDecoder(input); ; {
-		if err := decoder.Decode(new(yaml.Node)); err != nil {
+		err := decoder.Decode(new(yaml.Node))
+		if err != nil {
 			return err.Error()
 		}
 	}
@@ -112,7 +113,8 @@ func (r *lineReader) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	if r.pending == 0 {
-		if r.pending = bytes.IndexByte(r.rest, '\n') + 1; r.pending == 0 {
+		r.pending = bytes.IndexByte(r.rest, '\n') + 1
+		if r.pending == 0 {
 			r.pending = len(r.rest)
 		}
 		r.ends = append(r.ends, r.given+r.pending)

@@ -32,7 +32,8 @@ func (f *File) EachDocument(visit func(root *yaml.Node)) Problems {
 	guard := Expansion{File: f}
 	for {
 		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return Problems{f.SyntaxProblem(err)}

@@ -3,6 +3,7 @@ package vary
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -56,6 +57,9 @@ func placesOf(s *spec.Scenario) (places []place) {
 	return places
 }
 
+// actionFields gives the durations of an action by their names in Go.
+var actionFields = map[string]field{"For": lasts, "By": by}
+
 // swap returns the step with a new value in a field, and the value that it had.
 func swap(step spec.Step, f field, value time.Duration) (_ spec.Step, old time.Duration, ok bool) {
 	put := func(name field, d *time.Duration) {
@@ -68,18 +72,15 @@ func swap(step spec.Step, f field, value time.Duration) (_ spec.Step, old time.D
 		step.When = new(*step.When)
 		put(after, &step.When.After)
 	}
-	switch a := step.Action.(type) {
-	case spec.Disruption:
-		put(lasts, &a.For)
-		step.Action = a
-	case spec.Corrupt:
-		put(lasts, &a.For)
-		step.Action = a
-	case spec.Stale:
-		put(lasts, &a.For)
-		put(by, &a.By)
-		step.Action = a
+	// Going by the fields' names lets a sweep reach any fault that has them.
+	action := reflect.New(reflect.TypeOf(step.Action)).Elem()
+	action.Set(reflect.ValueOf(step.Action))
+	for declared, value := range action.Fields() {
+		if name, swept := actionFields[declared.Name]; swept {
+			put(name, value.Addr().Interface().(*time.Duration))
+		}
 	}
+	step.Action = action.Interface().(spec.Action)
 	return step, old, ok
 }
 
