@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/simrun/model/internal/search"
 	"example.com/simrun/model/operator/internal/example"
 	"example.com/simrun/scenarios/spec"
 )
@@ -63,6 +64,32 @@ func TestExploreFindsEachMistake(t *testing.T) {
 			if got := run(t, shrunk, sites(example.Mended)); !got.OK {
 				t.Errorf("the mended operator breaks %v in the saved file", got.Violated)
 			}
+		})
+	}
+}
+
+// The systematic trials find every mistake first, and would hide a generator that did not.
+func TestRandomTrialsAloneFindEachMistake(t *testing.T) {
+	const most = 1000
+	for mistake, want := range map[example.Mistake]spec.Invariant{
+		example.DuplicateChildren: "user/same-end-state", example.HalfDone: "user/same-end-state",
+		example.MissedDelete: "user/no-orphan", example.DeleteByName: "user/no-namesake-delete",
+	} {
+		t.Run(string(mistake), func(t *testing.T) {
+			s, err := newRig(t, []Operator{sites(mistake)})
+			if err != nil {
+				t.Fatal(err)
+			}
+			x := &exploration{rig: s, variant: spec.Variant{Era: spec.Modern}, spent: func(runs int) bool { return runs >= most }}
+			trials, err := x.trials(load(t, siteFile, sites(mistake)))
+			if err != nil {
+				t.Fatal(err)
+			}
+			found, err := x.find(search.Trials{Random: trials.Random})
+			if err != nil || found == nil || found.Reason.Invariant != want {
+				t.Fatalf("after %d runs: %+v, %v", x.tried, found, err)
+			}
+			t.Logf("found in run %d", x.tried)
 		})
 	}
 }

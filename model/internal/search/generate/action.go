@@ -4,27 +4,25 @@ import (
 	"slices"
 	"strconv"
 
+	"example.com/simrun/model/internal/search/kind"
 	"example.com/simrun/scenarios/spec"
 )
-
-var images = []string{"v2", "v3", "v1"}
 
 // action changes something that the process in focus looks after.
 // More often than not it follows up the episode's last, by undoing or repeating it.
 func (g *generator) action(e *episode) {
-	f := e.focus
-	if e.touched != nil && !g.oneIn(3) && g.followUp(e.touched) {
+	if g.observer != nil {
+		g.replace()
 		return
 	}
-	concerns := slices.DeleteFunc(slices.Clone(g.subjects), func(s *subject) bool {
-		switch o := s.Object.(type) {
-		case spec.Pod:
-			return f.node == nil || o.Node != f.node.Name
-		case spec.Service:
-			return f.process != spec.ServiceController
+	if e.touched != nil && !g.oneIn(3) {
+		followed := g.followUp(e.touched)
+		if followed {
+			return
 		}
-		return f.process == spec.ServiceController
-	})
+	}
+	f := e.focus
+	concerns := slices.DeleteFunc(slices.Clone(g.subjects), func(s *subject) bool { return !f.looksAfter(s) })
 	if f.node != nil && (len(concerns) == 0 || g.oneIn(2)) {
 		e.touched = g.newPod(f.node, 0)
 		return
@@ -35,16 +33,13 @@ func (g *generator) action(e *episode) {
 	s := pick(g, concerns)
 	e.touched, s.scaledBy = s, 0
 	_, isPod := s.Object.(spec.Pod)
-	_, isService := s.Object.(spec.Service)
 	switch target := (spec.Selection{Ref: s.Ref()}); {
 	case s.gone:
 		s.gone = false
 		g.add(spec.Create{Object: s.Object})
-	case isPod && g.oneIn(2):
-		g.add(spec.Set{Target: target, Changes: []spec.Change{spec.SetImage(pick(g, images))}})
-	case isService && g.oneIn(2):
-		g.add(spec.Set{Target: target, Changes: []spec.Change{spec.SetPort(81 + g.IntN(2))}})
-	case isPod || isService || g.oneIn(25):
+	case !s.kind.IsWorkload() && g.oneIn(2):
+		g.add(spec.Set{Target: target, Changes: []spec.Change{pick(g, s.kind.Changes)}})
+	case !s.kind.IsWorkload() || g.oneIn(25):
 		s.gone = true
 		g.add(spec.Delete{Target: target, Force: isPod && !isStatic(s) && g.oneIn(2), Cascade: spec.Background})
 	default:
@@ -62,7 +57,7 @@ func (g *generator) newPod(node *spec.Node, cpu int64) *subject {
 	g.named++
 	pod := g.pod("new-"+strconv.Itoa(g.named), *node)
 	pod.Template.Requests.MilliCPU = cpu
-	g.subjects = append(g.subjects, &subject{Object: pod})
+	g.subjects = append(g.subjects, newSubject(pod))
 	g.add(spec.Create{Object: pod})
 	return g.subjects[len(g.subjects)-1]
 }
@@ -71,7 +66,7 @@ func (g *generator) changeWorkload(s *subject) {
 	set := func(change spec.Change) {
 		g.add(spec.Set{Target: spec.Selection{Ref: s.Ref()}, Changes: []spec.Change{change}})
 	}
-	rolls := s.Ref().Kind == spec.KindDeployment && g.oneIn(2)
+	rolls := s.kind.Paused != nil && g.oneIn(2)
 	switch {
 	case rolls && (s.paused || g.oneIn(12)):
 		s.paused = !s.paused
@@ -81,7 +76,7 @@ func (g *generator) changeWorkload(s *subject) {
 	case rolls && len(g.scenario.Images) > 0 && g.oneIn(3):
 		set(spec.SetImage(pick(g, g.scenario.Images).Name))
 	case rolls:
-		set(spec.SetImage(pick(g, images)))
+		set(pick(g, kind.Images))
 	case g.oneIn(4):
 		g.add(spec.Delete{Target: g.podOf(s), Force: g.oneIn(2), Cascade: spec.Background})
 	default:

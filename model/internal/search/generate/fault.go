@@ -76,14 +76,16 @@ func (g *generator) fault(e *episode) {
 	}
 	action := g.faultOfKind(e.kinds[0], f, fault.Aim{
 		Dice: dice{g}, Process: spec.Pattern(f.process), Worker: spec.Pattern(f.process + "/" + f.worker), Feed: spec.Pattern(f.process + "/" + feed),
-		Kubelet: f.node != nil, Span: e.spans[0], Blip: pick(g, blips),
+		Kubelet: f.node != nil, Span: e.spans[0], Blip: pick(g, g.blips),
 	})
 	if action == nil {
 		return
 	}
 	g.add(action)
-	if g.oneIn(5) {
-		step := &g.scenario.Steps[len(g.scenario.Steps)-1]
+	step := &g.scenario.Steps[len(g.scenario.Steps)-1]
+	if g.observer != nil {
+		*step = g.aimAtWrites(*step)
+	} else if g.oneIn(5) {
 		step.At, step.When = e.began, &spec.Trigger{Event: pick(g, f.events), Actor: spec.Pattern(f.process), Nth: 1 + g.IntN(3)/2}
 		if g.oneIn(3) {
 			step.When.After = pick(g, []time.Duration{10 * time.Millisecond, 50 * time.Millisecond, time.Second})
@@ -109,13 +111,13 @@ func (g *generator) faultOfKind(kind Fault, f *focus, aim fault.Aim) spec.Action
 // dice implements [fault.Dice].
 type dice struct{ *generator }
 
-func (d dice) Length() time.Duration      { return pick(d, spans) }
-func (d dice) ShortLength() time.Duration { return pick(d, spans[:3]) }
+func (d dice) Length() time.Duration      { return pick(d, d.spans) }
+func (d dice) ShortLength() time.Duration { return pick(d, d.spans[:3]) }
 func (d dice) Add(action spec.Action)     { d.add(action) }
 
 func (d dice) Pod(static bool) (spec.Selection, bool) {
 	victims := slices.DeleteFunc(slices.Clone(d.subjects), func(s *subject) bool {
-		return s.gone || s.Ref().Kind == spec.KindService || (static && !isStatic(s))
+		return s.gone || !s.hasPods() || (static && !isStatic(s))
 	})
 	if len(victims) == 0 {
 		return spec.Selection{}, false

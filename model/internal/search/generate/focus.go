@@ -3,26 +3,35 @@ package generate
 import (
 	"slices"
 
+	"example.com/simrun/model/internal/search/kind"
 	"example.com/simrun/scenarios/spec"
 )
 
-// world is what a story can act on, as it stands at the generator's time.
+// world is what a scenario can act on, as it stands at the generator's time.
 type world struct {
 	subjects []*subject
 	// foci has the kubelets, of which there are as many as nodes, then the rest.
 	foci []*focus
-	// named counts the pods that the story has made up.
+	// named counts the pods that the generator has made up.
 	named int
 }
 
 // subject is an object that actions can change.
 type subject struct {
 	spec.Object
+	kind         kind.Kind
 	gone, paused bool
 	replicas     int
 	// scaledBy is the change in replicas that the latest action made.
 	scaledBy int
 }
+
+func newSubject(o spec.Object) *subject {
+	k, _ := kind.Of(o)
+	return &subject{Object: o, kind: k, replicas: kind.Workload(o).Replicas, paused: k.Paused != nil && k.Paused(o)}
+}
+
+func (s *subject) hasPods() bool { return s.Ref().Kind == spec.KindPod || s.kind.IsWorkload() }
 
 // focus is a process, with all that can be aimed at it.
 type focus struct {
@@ -31,6 +40,19 @@ type focus struct {
 	// events is what the process does, at which a fault can be aimed.
 	events []spec.Event
 	node   *spec.Node // of a kubelet
+	// workloads is set for a controller that has a part in some workload.
+	workloads bool
+}
+
+// looksAfter reports whether a change to a subject gives the process work.
+func (f *focus) looksAfter(s *subject) bool {
+	if pod, ok := s.Object.(spec.Pod); ok {
+		return f.node != nil && pod.Node == f.node.Name
+	}
+	if s.kind.IsWorkload() {
+		return f.node != nil || f.workloads
+	}
+	return slices.ContainsFunc(s.kind.Controllers, func(c kind.Controller) bool { return c.Process == f.process })
 }
 
 var (
@@ -44,7 +66,7 @@ var (
 	}
 )
 
-// maxKubelets is how many of a large cluster's kubelets one story chooses among.
+// maxKubelets is how many of a large cluster's kubelets one scenario chooses among.
 const maxKubelets = 3
 
 func (g *generator) survey() {
@@ -58,56 +80,39 @@ func (g *generator) survey() {
 		g.foci = append(g.foci, f)
 	}
 	for _, o := range s.Objects {
-		sub := &subject{Object: o}
-		switch o := o.(type) {
-		case spec.ReplicaSet:
-			sub.replicas = o.Replicas
-		case spec.Deployment:
-			sub.replicas, sub.paused = o.Replicas, o.Paused
-		case spec.Other:
-			continue
+		if _, modelled := kind.Of(o); modelled {
+			g.subjects = append(g.subjects, newSubject(o))
+			g.addControllersOf(o)
 		}
-		g.subjects = append(g.subjects, sub)
-		g.addControllersOf(o.Ref().Kind)
 	}
 	for _, step := range s.Steps {
 		switch a := step.Action.(type) {
 		case spec.Create:
-			g.addControllersOf(a.Object.Ref().Kind)
+			g.addControllersOf(a.Object)
 		case spec.Apply:
 			for _, o := range a.Objects {
-				g.addControllersOf(o.Ref().Kind)
+				g.addControllersOf(o)
 			}
 		}
 	}
 }
 
-func (g *generator) addControllersOf(kind spec.Kind) {
-	switch kind {
-	case spec.KindDeployment:
-		g.addController(spec.DeploymentController, spec.Pods, spec.ReplicaSets, spec.Deployments)
-		fallthrough
-	case spec.KindReplicaSet:
-		g.addController(spec.ReplicaSetController, spec.Pods, spec.ReplicaSets)
-		g.addController(spec.Scheduler, spec.Pods, spec.Nodes)
-	case spec.KindReplicationController:
-		g.addController(spec.ReplicaSetController, spec.Pods, spec.ReplicationControllers)
-		g.addController(spec.Scheduler, spec.Pods, spec.Nodes)
-	case spec.KindService:
-		g.addController(spec.ServiceController, spec.Services)
-	}
-}
-
-// addController lists a controller with the feeds that carry anything. The first
-// is the busiest, and gets a double share.
-func (g *generator) addController(name string, resources ...spec.Resource) {
-	i := slices.IndexFunc(g.foci, func(f *focus) bool { return f.process == name })
-	if i < 0 {
-		i, g.foci = len(g.foci), append(g.foci, &focus{process: name, worker: "workers", events: controllerEvents, feeds: []string{string(resources[0])}})
-	}
-	for _, r := range resources {
-		if f := g.foci[i]; !slices.Contains(f.feeds[1:], string(r)) {
-			f.feeds = append(f.feeds, string(r))
+// addControllersOf lists the controllers of an object's kind. The first feed of each is
+// the busiest, and gets a double share.
+func (g *generator) addControllersOf(o spec.Object) {
+	k, _ := kind.Of(o)
+	for _, c := range k.Controllers {
+		i := slices.IndexFunc(g.foci, func(f *focus) bool { return f.process == c.Process })
+		if i < 0 {
+			i = len(g.foci)
+			g.foci = append(g.foci, &focus{process: c.Process, worker: "workers", events: controllerEvents, feeds: []string{string(c.Feeds[0])}})
+		}
+		f := g.foci[i]
+		f.workloads = f.workloads || k.IsWorkload()
+		for _, r := range c.Feeds {
+			if !slices.Contains(f.feeds[1:], string(r)) {
+				f.feeds = append(f.feeds, string(r))
+			}
 		}
 	}
 }

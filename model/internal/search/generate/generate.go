@@ -1,8 +1,8 @@
 // Package generate makes up clusters, workloads and faults. It knows nothing of
 // settings, eras or known bugs.
 //
-// A story is a few episodes. Each picks one process and crowds some faults on it,
-// and some actions on what it looks after, into a short time. Each story draws on
+// A scenario is a few episodes. Each picks one process and crowds some faults on it,
+// and some actions on what it looks after, into a short time. Each draws on
 // a random subset of the kinds of fault, since a rare fault is drowned out less
 // when the others are absent.
 package generate
@@ -43,17 +43,20 @@ type Options struct {
 	Base   *spec.Scenario
 	Shape  Shape
 	Faults []Fault
+	// Observed, unless nil, takes the place of Base and Shape. The scenario then has only
+	// a seed and steps, which are to be added to the one that was observed.
+	Observed *Observed
 }
 
 const (
 	firstEpisode = 10 * time.Second
 	maxEpisodes  = 5
-	// aftermath is how long a story goes on after its last step has ended.
+	// aftermath is how long a scenario goes on after its last step has ended.
 	aftermath = 10 * time.Second
 )
 
 // Lengths of time. They are round because the timeouts in software are, and a
-// story should cross those by a little.
+// scenario should cross those by a little.
 var (
 	beats  = []time.Duration{0, 0, 100 * time.Millisecond, 500 * time.Millisecond, time.Second, time.Second, 2 * time.Second, 5 * time.Second}
 	blips  = seconds(1, 1, 2, 5)
@@ -73,10 +76,14 @@ type generator struct {
 	scenario *spec.Scenario
 	// given is set if the cluster is the user's.
 	given bool
-	// faults is the kinds that this story may use.
+	// faults is the kinds that this scenario may use.
 	faults []Fault
+	// spans and blips are the lengths of its faults and its restarts.
+	spans, blips []time.Duration
 	world
-	now time.Duration
+	// observer is nil unless Options.Observed was set.
+	observer *observer
+	now      time.Duration
 }
 
 func pick[T any](g Source, options []T) T { return options[g.IntN(len(options))] }
@@ -86,13 +93,17 @@ func (g *generator) oneIn(n int) bool { return g.IntN(n) == n-1 }
 // Scenario makes a scenario that runs once, under its variant "default" or
 // Base's variants.
 func Scenario(source Source, o Options) *spec.Scenario {
-	g := &generator{Source: source, given: o.Base != nil, now: firstEpisode}
+	g := &generator{Source: source, given: o.Base != nil, spans: spans, blips: blips, now: firstEpisode}
 	g.chooseFaults(o.Faults)
-	if o.Base != nil {
+	switch {
+	case o.Observed != nil:
+		g.scenario = &spec.Scenario{}
+		g.observe(o.Observed)
+	case o.Base != nil:
 		base := *o.Base
 		base.Steps, base.Choices = slices.Clip(base.Steps), nil
 		g.scenario = &base
-	} else {
+	default:
 		variant := spec.Variant{Name: "default", Era: spec.Modern, Checks: spec.Invariants()}
 		g.scenario = &spec.Scenario{Name: Name, Base: variant, Variants: []spec.Variant{variant}}
 		g.cluster(o.Shape)
@@ -100,25 +111,27 @@ func Scenario(source Source, o Options) *spec.Scenario {
 	g.scenario.Seed, g.scenario.Runs = uint64(1+g.IntN(1<<30)), 1
 	g.survey()
 	if len(g.foci) > 0 {
-		g.story(len(g.scenario.Steps))
+		g.episodes(len(g.scenario.Steps))
 	}
 	return g.scenario
 }
 
-// story adds the episodes. If there are steps already, it adds only faults, and
-// sets them around those steps.
-func (g *generator) story(steps int) {
+// episodes adds the steps. If there are some already, it adds only faults, and
+// sets them around those.
+func (g *generator) episodes(steps int) {
 	s, f := g.scenario, g.focus()
 	episodes := 1 + max(g.IntN(maxEpisodes), g.IntN(maxEpisodes))
-	if steps > 0 {
-		episodes = pick(g, []int{0, 1, 1, 1, 2, 2, 3}) // too many would drown the story's own races
+	if steps > 0 || g.observer != nil {
+		episodes = pick(g, []int{0, 1, 1, 1, 2, 2, 3}) // too many would drown the scenario's own races
 	}
 	for range episodes {
 		if g.oneIn(5) {
 			f = g.focus()
 		}
 		actions := pick(g, []int{0, 1, 2, 2, 2, 2, 3, 3})
-		if steps > 0 {
+		if g.observer != nil {
+			actions = g.anchorEpisode()
+		} else if steps > 0 {
 			actions, g.now = 0, max(s.Steps[g.IntN(steps)].At-pick(g, beats), 0)
 			if g.oneIn(4) {
 				g.now = time.Duration(g.IntN(int(s.Duration/time.Second)+1)) * time.Second
@@ -155,7 +168,7 @@ type episode struct {
 func (g *generator) episode(f *focus, actions, faults int) {
 	e := &episode{focus: f, began: g.now, feed: pick(g, f.feeds)}
 	for i := range faults {
-		e.spans = append(e.spans, pick(g, spans))
+		e.spans = append(e.spans, pick(g, g.spans))
 		if len(g.faults) > 0 {
 			j := i % len(g.faults)
 			k := j + g.IntN(len(g.faults)-j)
@@ -169,7 +182,8 @@ func (g *generator) episode(f *focus, actions, faults int) {
 	// Faults and actions take turns more often than not: a race needs something
 	// on each side of a fault.
 	for acting := g.oneIn(3); actions+len(e.kinds) > 0; acting = acting == g.oneIn(6) {
-		if acting = len(e.kinds) == 0 || (acting && actions > 0); acting {
+		acting = len(e.kinds) == 0 || (acting && actions > 0)
+		if acting {
 			actions--
 			g.action(e)
 		} else {

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/intstr"
-
 	"example.com/simrun/model/internal/fault"
+	"example.com/simrun/model/internal/search/kind"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -64,7 +63,7 @@ func fold(c *spec.Scenario, i int) {
 		if !ok || o < 0 || len(a.Changes) > 1 {
 			return
 		}
-		c.Objects[o] = withWorkload(c.Objects[o], func(w *spec.Workload) { w.Replicas = int(replicas) })
+		c.Objects[o] = kind.WithWorkload(c.Objects[o], func(w *spec.Workload) { w.Replicas = int(replicas) })
 	default:
 		return
 	}
@@ -75,7 +74,7 @@ func dropObjects(s *shrinker) {
 	drop(s, func(c *spec.Scenario) *[]spec.Object { return &c.Objects }, nil)
 	s.attempt(func(c *spec.Scenario) {
 		for i, o := range c.Objects {
-			c.Objects[i] = withWorkload(o, func(w *spec.Workload) { w.Placement = nil })
+			c.Objects[i] = kind.WithWorkload(o, func(w *spec.Workload) { w.Placement = nil })
 		}
 	})
 	drop(s, func(c *spec.Scenario) *[]spec.Node { return &c.Nodes }, nil)
@@ -120,12 +119,13 @@ func plainSteps(s *shrinker) {
 		if f, ok := fault.Of(s.best.Steps[i].Action).(fault.Reducible); ok {
 			s.attempt(func(c *spec.Scenario) { c.Steps[i].Action = f.Plainer() })
 		}
-		editAction(s, i, func(a *spec.Create) { a.Object = withTemplate(a.Object, plainTemplate) })
+		editAction(s, i, func(a *spec.Create) { a.Object = kind.WithTemplate(a.Object, plainTemplate) })
 	}
 }
 
 func plainTrigger(s *shrinker, i int) {
-	if s.attempt(func(c *spec.Scenario) { c.Steps[i].When = nil }) {
+	dropped := s.attempt(func(c *spec.Scenario) { c.Steps[i].When = nil })
+	if dropped {
 		return
 	}
 	for _, edit := range []func(*spec.Step){
@@ -150,16 +150,15 @@ func plainObjects(s *shrinker) {
 		}
 	}
 	for i := 0; i < len(s.best.Objects) && !s.unguarded(); i++ {
-		s.attempt(func(c *spec.Scenario) { c.Objects[i] = withTemplate(c.Objects[i], plainTemplate) })
+		s.attempt(func(c *spec.Scenario) { c.Objects[i] = kind.WithTemplate(c.Objects[i], plainTemplate) })
 		s.attempt(func(c *spec.Scenario) {
-			c.Objects[i] = withWorkload(c.Objects[i], func(w *spec.Workload) { w.MinReadySeconds = 0 })
+			c.Objects[i] = kind.WithWorkload(c.Objects[i], func(w *spec.Workload) { w.MinReadySeconds = 0 })
 		})
-		if d, ok := s.best.Objects[i].(spec.Deployment); ok {
-			d.History = nil
-			s.attempt(func(c *spec.Scenario) { c.Objects[i] = d })
-			quarter := intstr.FromString("25%")
-			d.Strategy, d.MaxSurge, d.MaxUnavailable = spec.RollingUpdate, quarter, quarter
-			s.attempt(func(c *spec.Scenario) { c.Objects[i] = d })
+		plainer := s.best.Objects[i]
+		k, _ := kind.Of(plainer)
+		for _, edit := range k.Plainer {
+			plainer = edit(plainer)
+			s.attempt(func(c *spec.Scenario) { c.Objects[i] = plainer })
 		}
 		fewerReplicas(s, i)
 	}
@@ -168,9 +167,10 @@ func plainObjects(s *shrinker) {
 // fewerReplicas lowers a workload's replicas, and those of the steps that set them.
 func fewerReplicas(s *shrinker, i int) {
 	replicas := 0
-	withWorkload(s.best.Objects[i], func(w *spec.Workload) { replicas = w.Replicas })
+	kind.WithWorkload(s.best.Objects[i], func(w *spec.Workload) { replicas = w.Replicas })
 	for cut := replicas - 1; cut > 0; {
-		if !s.attempt(func(c *spec.Scenario) { lowerReplicas(c, i, cut) }) {
+		lowered := s.attempt(func(c *spec.Scenario) { lowerReplicas(c, i, cut) })
+		if !lowered {
 			cut /= 2
 			continue
 		}
@@ -180,7 +180,7 @@ func fewerReplicas(s *shrinker, i int) {
 }
 
 func lowerReplicas(c *spec.Scenario, i, cut int) {
-	c.Objects[i] = withWorkload(c.Objects[i], func(w *spec.Workload) {
+	c.Objects[i] = kind.WithWorkload(c.Objects[i], func(w *spec.Workload) {
 		w.Replicas -= cut
 		w.Placement = w.Placement[:min(len(w.Placement), w.Replicas)]
 	})
@@ -199,29 +199,4 @@ func lowerReplicas(c *spec.Scenario, i, cut int) {
 
 func plainTemplate(t *spec.Template) {
 	*t = spec.Template{Labels: t.Labels, Image: t.Image, Grace: spec.DefaultGrace}
-}
-
-func withTemplate(object spec.Object, edit func(*spec.Template)) spec.Object {
-	if pod, ok := object.(spec.Pod); ok && pod.Manifest == nil {
-		edit(&pod.Template)
-		return pod
-	}
-	return withWorkload(object, func(w *spec.Workload) { edit(&w.Template) })
-}
-
-// withWorkload edits a workload, unless it is held as a manifest.
-func withWorkload(object spec.Object, edit func(*spec.Workload)) spec.Object {
-	switch o := object.(type) {
-	case spec.ReplicaSet:
-		if o.Manifest == nil {
-			edit(&o.Workload)
-		}
-		return o
-	case spec.Deployment:
-		if o.Manifest == nil {
-			edit(&o.Workload)
-		}
-		return o
-	}
-	return object
 }

@@ -7,7 +7,7 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
-// lead is the time at which a shrunk story begins, and how long it goes on after.
+// lead is the time at which a shrunk scenario begins, and how long it goes on after.
 const lead = 10 * time.Second
 
 // ladder is the round lengths of time, shortest first.

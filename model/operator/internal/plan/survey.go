@@ -9,6 +9,7 @@ import (
 
 	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/model/internal/search"
+	"example.com/simrun/model/internal/search/generate"
 	"example.com/simrun/model/operator/internal/audit"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -23,57 +24,33 @@ type Survey struct {
 	trace    *sim.Trace
 	auditor  *audit.Auditor
 
-	processes, feeds []spec.Pattern
-	writes           []write
-	// actions holds the moments of the scenario's own actions.
-	actions  []moment
-	subjects []subject
-}
-
-// moment is when a step fires: at a time, or after an event.
-type moment struct {
-	at   time.Duration
-	when *spec.Trigger
-}
-
-func (m moment) step(action spec.Action) spec.Step {
-	return spec.Step{At: m.at, When: m.when, Action: action}
-}
-
-// write is a request of an operator's that changed the store.
-type write struct {
-	process  spec.Pattern
-	verb     spec.RequestVerb
-	resource spec.Resource
-	// before is just before it was sent, and after is as it takes effect.
-	before, after moment
-}
-
-// subject is an object that the scenario declares and an operator reconciles.
-type subject struct {
-	object spec.Object
-	since  time.Duration
+	generate.Observed
+	// feeds has those of every process by their full names, in order of appearance.
+	feeds []spec.Pattern
 }
 
 // NewSurvey reads the trace of a run with the scenario's own seed, and its auditor.
 func NewSurvey(scenario *spec.Scenario, trace *sim.Trace, auditor *audit.Auditor) *Survey {
 	s := &Survey{scenario: scenario, trace: trace, auditor: auditor}
 	for _, p := range auditor.Processes() {
-		s.processes = append(s.processes, spec.Pattern(p.Name()))
+		s.Processes = append(s.Processes, generate.Process{Name: p.Name()})
 	}
 	for _, lane := range trace.Lanes {
-		if lane.Role == sim.Input && slices.Contains(s.processes, spec.Pattern(lane.Parent)) {
+		i := slices.IndexFunc(s.Processes, func(p generate.Process) bool { return p.Name == lane.Parent })
+		if lane.Role == sim.Input && i >= 0 {
+			s.Processes[i].Feeds = append(s.Processes[i].Feeds, strings.TrimPrefix(lane.Name, lane.Parent+"/"))
 			s.feeds = append(s.feeds, spec.Pattern(lane.Name))
 		}
 	}
 	for _, deed := range auditor.Deeds {
 		if at := trace.Event(deed.Event).At; at < scenario.Duration {
-			w := write{process: spec.Pattern(deed.Process.Name()), verb: deed.Verb, resource: deed.Resource, after: s.after(deed.Event)}
+			w := generate.Write{Process: spec.Pattern(deed.Process.Name()), Verb: deed.Verb, Resource: deed.Resource, After: s.after(deed.Event)}
 			// A write from outside any reconcile has no event of its own before it.
-			if w.before = (moment{at: at - 1}); deed.After != 0 {
-				w.before = s.after(deed.After)
+			w.Before = generate.Moment{At: at - 1}
+			if deed.After != 0 {
+				w.Before = s.after(deed.After)
 			}
-			s.writes = append(s.writes, w)
+			s.Writes = append(s.Writes, w)
 		}
 	}
 	s.readSteps()
@@ -83,11 +60,18 @@ func NewSurvey(scenario *spec.Scenario, trace *sim.Trace, auditor *audit.Auditor
 // Trials is the scenario as it is, then the systematic trials, then random ones.
 func (s *Survey) Trials() search.Trials {
 	asWritten := search.Trial{Scenario: s.scenario, Seed: s.scenario.Seed}
-	return search.Trials{Systematic: append([]search.Trial{asWritten}, s.systematic()...), Random: s.random}
+	generated := search.Generated(s.scenario.Seed, generate.Options{Observed: &s.Observed, Faults: generate.Healthy()})
+	return search.Trials{
+		Systematic: append([]search.Trial{asWritten}, s.systematic()...),
+		Random: func(n int) search.Trial {
+			added := generated(n)
+			return s.trial(added.Seed, added.Scenario.Steps...)
+		},
+	}
 }
 
 // after is the moment of an event, put so that it holds for other seeds if it can.
-func (s *Survey) after(id sim.EventID) moment {
+func (s *Survey) after(id sim.EventID) generate.Moment {
 	e := s.trace.Event(id)
 	t := &spec.Trigger{Event: spec.Event(e.Kind), Actor: spec.Pattern(e.Actor), Object: spec.Pattern(s.auditor.Mask(e.Object))}
 	if t.Event == spec.OperatorReconcile || !strings.Contains(e.Object, "/") {
@@ -100,7 +84,7 @@ func (s *Survey) after(id sim.EventID) moment {
 			t.Nth++
 		}
 	}
-	return moment{when: t}
+	return generate.Moment{When: t}
 }
 
 func (s *Survey) readSteps() {
@@ -115,17 +99,17 @@ func (s *Survey) readSteps() {
 		default:
 			continue
 		}
-		if m := (moment{step.At, step.When}); !slices.Contains(s.actions, m) {
-			s.actions = append(s.actions, m)
+		if m := (generate.Moment{At: step.At, When: step.When}); !slices.Contains(s.Actions, m) {
+			s.Actions = append(s.Actions, m)
 		}
 	}
 }
 
 func (s *Survey) declare(at time.Duration, objects ...spec.Object) {
 	for _, object := range objects {
-		known := slices.ContainsFunc(s.subjects, func(other subject) bool { return other.object.Ref() == object.Ref() })
+		known := slices.ContainsFunc(s.Subjects, func(other generate.Subject) bool { return other.Object.Ref() == object.Ref() })
 		if !known && s.auditor.Reconciles(object.Ref()) {
-			s.subjects = append(s.subjects, subject{object, at})
+			s.Subjects = append(s.Subjects, generate.Subject{Object: object, Since: at})
 		}
 	}
 }

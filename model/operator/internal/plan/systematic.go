@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/simrun/model/internal/search"
+	"example.com/simrun/model/internal/search/generate"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -13,8 +14,8 @@ const (
 	downtime = time.Second
 	// blindness is how long a cache lags, or an operator misses what happens.
 	blindness = 5 * time.Second
-	// A subject is deleted this long after it appears, and made again after gap.
-	age, gap = 5 * time.Second, 2 * time.Second
+	// A subject is deleted this long after it appears.
+	age = 5 * time.Second
 )
 
 // systematic lists the trials of four families, taking from each in turn, so that a
@@ -35,18 +36,18 @@ func disrupt(verb spec.Verb, target spec.Pattern, span time.Duration) spec.Disru
 	return spec.Disruption{Kind: verb, Target: target, For: span}
 }
 
-func (w write) failure(applied bool) spec.Step {
-	return w.before.step(spec.Fail{Process: w.process, Request: w.verb, Resource: w.resource, Count: 1, Applied: applied})
+func failure(w generate.Write, applied bool) spec.Step {
+	return w.Before.Step(spec.Fail{Process: w.Process, Request: w.Verb, Resource: w.Resource, Count: 1, Applied: applied})
 }
 
 // crashes kill the writer after each write, and each operator during each action.
 func (s *Survey) crashes() (plans [][]spec.Step) {
-	for _, w := range s.writes {
-		plans = append(plans, []spec.Step{w.after.step(disrupt(spec.VerbRestart, w.process, downtime))})
+	for _, w := range s.Writes {
+		plans = append(plans, []spec.Step{w.After.Step(disrupt(spec.VerbRestart, w.Process, downtime))})
 	}
-	for _, action := range s.actions {
-		for _, p := range s.processes {
-			plans = append(plans, []spec.Step{action.step(disrupt(spec.VerbRestart, p, blindness))})
+	for _, action := range s.Actions {
+		for _, p := range s.Processes {
+			plans = append(plans, []spec.Step{action.Step(disrupt(spec.VerbRestart, spec.Pattern(p.Name), blindness))})
 		}
 	}
 	return plans
@@ -55,8 +56,8 @@ func (s *Survey) crashes() (plans [][]spec.Step) {
 // lostReplies fail each write: first after it has taken effect, then before.
 func (s *Survey) lostReplies() (plans [][]spec.Step) {
 	for _, applied := range []bool{true, false} {
-		for _, w := range s.writes {
-			plans = append(plans, []spec.Step{w.failure(applied)})
+		for _, w := range s.Writes {
+			plans = append(plans, []spec.Step{failure(w, applied)})
 		}
 	}
 	return plans
@@ -64,16 +65,16 @@ func (s *Survey) lostReplies() (plans [][]spec.Step) {
 
 // lags hold back a feed from each write to its kind, and from each action.
 func (s *Survey) lags() (plans [][]spec.Step) {
-	for _, w := range s.writes {
+	for _, w := range s.Writes {
 		for _, feed := range s.feeds {
-			if spec.Pattern("operator/*/" + w.resource).Match(string(feed)) {
-				plans = append(plans, []spec.Step{w.after.step(disrupt(spec.VerbDelay, feed, blindness))})
+			if spec.Pattern("operator/*/" + w.Resource).Match(string(feed)) {
+				plans = append(plans, []spec.Step{w.After.Step(disrupt(spec.VerbDelay, feed, blindness))})
 			}
 		}
 	}
-	for _, action := range s.actions {
+	for _, action := range s.Actions {
 		for _, feed := range s.feeds {
-			plans = append(plans, []spec.Step{action.step(disrupt(spec.VerbDelay, feed, blindness))})
+			plans = append(plans, []spec.Step{action.Step(disrupt(spec.VerbDelay, feed, blindness))})
 		}
 	}
 	return plans
@@ -86,24 +87,24 @@ func (s *Survey) missedDeletions() (plans [][]spec.Step) {
 	for _, feed := range s.feeds {
 		faults = append(faults, disrupt(spec.VerbDisconnect, feed, blindness))
 	}
-	for _, p := range s.processes {
-		faults = append(faults, disrupt(spec.VerbRestart, p, blindness))
+	for _, p := range s.Processes {
+		faults = append(faults, disrupt(spec.VerbRestart, spec.Pattern(p.Name), blindness))
 	}
-	for _, subject := range s.subjects {
+	for _, subject := range s.Subjects {
 		for _, recreate := range []bool{true, false} {
 			for _, fault := range faults {
-				at := subject.since + age
-				plans = append(plans, append([]spec.Step{{At: at, Action: fault}}, subject.replace(at, recreate)...))
+				at := subject.Since + age
+				plans = append(plans, append([]spec.Step{{At: at, Action: fault}}, replace(subject, at, recreate)...))
 			}
 		}
 	}
 	return plans
 }
 
-func (s subject) replace(at time.Duration, recreate bool) []spec.Step {
-	steps := []spec.Step{{At: at, Action: spec.Delete{Target: spec.Selection{Ref: s.object.Ref()}, Cascade: spec.Background}}}
+func replace(s generate.Subject, at time.Duration, recreate bool) []spec.Step {
+	steps := []spec.Step{{At: at, Action: s.Deletion()}}
 	if recreate {
-		steps = append(steps, spec.Step{At: at + gap, Action: spec.Create{Object: s.object}})
+		steps = append(steps, spec.Step{At: at + generate.Absence, Action: spec.Create{Object: s.Object}})
 	}
 	return steps
 }
