@@ -3,7 +3,7 @@ package scheduler_test
 import (
 	"testing"
 
-	"example.com/simrun/model/internal/lockstep/story"
+	"example.com/simrun/model/internal/lockstep/scripttest"
 )
 
-func TestStories(t *testing.T) { story.Run(t) }
+func TestScripts(t *testing.T) { scripttest.Run(t) }

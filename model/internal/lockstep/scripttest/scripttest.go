@@ -1,5 +1,5 @@
-// Package story runs tests of the control plane that are written as scripts. A
-// script opens with the story that it tells. Blocks follow, with blank lines
+// Package scripttest runs tests of the control plane that are written as scripts. A
+// script opens with what it shows. Blocks follow, with blank lines
 // between: commands, a line of dashes, and the events that they should lead to.
 //
 //	start replicaset-controller
@@ -10,7 +10,7 @@
 //
 // A message takes 10 ms, and every other range its least value. The flag -update
 // rewrites the expected events.
-package story
+package scripttest
 
 import (
 	"flag"

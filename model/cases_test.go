@@ -13,12 +13,12 @@ import (
 
 const header = "apiVersion: simrun/v1\nkind: Scenario\n"
 
-// Each file in testdata/stories holds short scenarios, parted by "---" lines.
-// Each opens with the story that it tells, and states its own verdicts.
-func TestStories(t *testing.T) {
-	files, err := filepath.Glob("testdata/stories/*.yaml")
+// Each file in testdata/cases holds short scenarios, parted by "---" lines.
+// Each opens with what it shows, and states its own verdicts.
+func TestCases(t *testing.T) {
+	files, err := filepath.Glob("testdata/cases/*.yaml")
 	if err != nil || len(files) == 0 {
-		t.Fatal("no stories: ", err)
+		t.Fatal("no cases: ", err)
 	}
 	for _, file := range files {
 		data, err := os.ReadFile(file)
@@ -26,8 +26,8 @@ func TestStories(t *testing.T) {
 			t.Fatal(err)
 		}
 		for text := range strings.SplitSeq(string(data), "\n---\n") {
-			story, _, _ := strings.Cut(strings.TrimPrefix(text, "# "), "\n")
-			t.Run(filepath.Base(file)+"/"+story, func(t *testing.T) {
+			shows, _, _ := strings.Cut(strings.TrimPrefix(text, "# "), "\n")
+			t.Run(filepath.Base(file)+"/"+shows, func(t *testing.T) {
 				s := parse(t, header+text)
 				s.Runs = max(s.Runs, 20)
 				requireOK(t, run(t, s, model.Options{}))

@@ -1,0 +1,9 @@
+package clientgo_test
+
+import (
+	"testing"
+
+	"example.com/simrun/model/internal/lockstep/scripttest"
+)
+
+func TestScripts(t *testing.T) { scripttest.Run(t) }

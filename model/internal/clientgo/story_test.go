@@ -1,9 +1,0 @@
-package clientgo_test
-
-import (
-	"testing"
-
-	"example.com/simrun/model/internal/lockstep/story"
-)
-
-func TestStories(t *testing.T) { story.Run(t) }
