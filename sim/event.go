@@ -62,6 +62,9 @@ func Emit[N fmt.Stringer](t Thread, kind Kind, object string, note N) EventID {
 
 // EmitAs is [Emit] on behalf of the named actor.
 func EmitAs[N fmt.Stringer](k *Kernel, actor string, kind Kind, object string, note N) EventID {
+	if k.muted {
+		return 0
+	}
 	id := k.emit(actor, kind, object)
 	if k.trace != nil {
 		k.trace.Events[id-1].Note = note
@@ -87,6 +90,10 @@ func (k *Kernel) publish(e Event) {
 		k.observer(e)
 	}
 }
+
+// Mute drops every event until it is called with false, for setting a run up. A
+// dropped event has no ID, and enters neither the digest nor the trace.
+func (k *Kernel) Mute(muted bool) { k.muted = muted }
 
 // Observe has fn told of every event. fn must not emit; see [Kernel.Next].
 func (k *Kernel) Observe(fn func(Event)) { k.observer = fn }

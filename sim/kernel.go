@@ -49,6 +49,7 @@ type Kernel struct {
 	digest   uint64
 	observer func(Event)
 	trace    *Trace // nil unless recording
+	muted    bool
 
 	stacks []*stack
 	unborn []Process // memory for the next few

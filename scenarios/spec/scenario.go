@@ -61,6 +61,7 @@ const (
 	NoLeak          Invariant = spec.NoLeak
 	Converges       Invariant = spec.Converges
 	Expectation     Invariant = spec.Expectation
+	NoCrash         Invariant = spec.NoCrash
 )
 
 // Invariants lists the checks that a scenario gets by default.

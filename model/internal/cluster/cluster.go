@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"context"
 	"iter"
 	"slices"
 
@@ -35,11 +36,14 @@ type cluster struct {
 	images     map[string]*timing.Container
 	stock      timing.Container // timings of images that the scenario does not list
 	additions
+	kubernetes Kubernetes // nil if the components are the models
 
 	player
-	faults    fault.Injector
-	judge     *invariant.Judge
-	findings  []invariant.Finding
+	faults   fault.Injector
+	judge    *invariant.Judge
+	findings []invariant.Finding
+	// early is the crashes of a warm-up, to be reported at 0s.
+	early     []invariant.Finding
 	painter   *painter // nil unless recording
 	explainer explainer
 	crowded   []string // warnings about the start
@@ -67,14 +71,23 @@ func newCluster(s *spec.Scenario, o Options) *cluster {
 		c.painter = newPainter(c)
 		c.explainer.cluster = c
 	}
-	c.addControlPlane()
+	c.kubernetes, _ = o.Extension.(Kubernetes)
+	if c.kubernetes == nil {
+		c.addControllers(c.neededModels())
+	}
 	if o.Extension != nil {
-		o.Extension.Attach(&Stage{Kernel: c.kernel, Store: c.store, Judge: c.judge, cluster: c})
+		o.Extension.Attach(&Stage{Kernel: c.kernel, Store: c.store, Truth: c.truth, Judge: c.judge, cluster: c})
+	}
+	if c.kubernetes != nil {
+		c.addControllers(c.kubernetes.Controllers())
 	}
 	return c
 }
 
 func (c *cluster) image(name string) *timing.Container {
+	if c.config.WarmingUp {
+		return &timing.Container{}
+	}
 	if timings := c.images[name]; timings != nil {
 		return timings
 	}
@@ -85,11 +98,16 @@ func (c *cluster) initProcess(p *process.Process, name, workerName string) {
 	p.Init(c.kernel, c.server, name, workerName, c.faults.FeedAdded)
 }
 
-// startProcesses starts everything as it would stand in a settled cluster.
-func (c *cluster) startProcesses() {
+// start brings about a cluster that is settled at 0s.
+func (c *cluster) start(ctx context.Context) error {
+	if c.kubernetes != nil {
+		return c.warmUp(ctx)
+	}
+	c.populate()
 	for p := range c.Candidates("*") {
 		p.Start(true)
 	}
+	return nil
 }
 
 // Candidates implements [fault.Cluster].

@@ -7,6 +7,7 @@ import (
 	"example.com/simrun/model/internal/controller"
 	"example.com/simrun/model/internal/invariant"
 	"example.com/simrun/model/internal/process"
+	"example.com/simrun/model/internal/truth"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -21,6 +22,7 @@ type Extension interface {
 type Stage struct {
 	Kernel *sim.Kernel
 	Store  *api.Store
+	Truth  *truth.State
 	Judge  *invariant.Judge
 
 	cluster *cluster
@@ -90,6 +92,23 @@ func (s *Stage) AddWarnings(fn func() []string) { s.cluster.warn = append(s.clus
 func (s *Stage) Report(f invariant.Finding) {
 	f.At = s.Kernel.Elapsed()
 	s.cluster.report(f)
+}
+
+// respawn is how long a supervisor takes to start a process that has crashed.
+const respawn = 10 * time.Second
+
+// Crashed says that the present life of a process has ended by itself.
+func (s *Stage) Crashed(crash truth.Crash) {
+	c := s.cluster
+	c.truth.Crashed(crash)
+	for p := range c.Candidates(spec.Pattern(crash.Process)) {
+		if p.Name() != crash.Process || p.Down() {
+			continue
+		}
+		p.Kill()
+		// On its own thread, so that a restart in the meantime takes over.
+		p.Thread().At(c.kernel.Elapsed()+respawn, p.Revive)
+	}
 }
 
 // throughFront reports whether the front is to store an object.

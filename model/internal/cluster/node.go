@@ -19,7 +19,7 @@ import (
 type node struct {
 	process process.Process
 	kubelet.Machine
-	kubelet *kubelet.Kubelet
+	kubelet Kubelet
 }
 
 // addNode builds a machine, and returns it with the Node to store.
@@ -27,12 +27,6 @@ func (c *cluster) addNode(declared spec.Node) (*node, *api.Node) {
 	n, object := &node{}, c.buildNode(declared)
 	p := &n.process
 	c.initProcess(p, truth.Kubelet(declared.Name), "loop")
-	p.Start = func(settled bool) {
-		if !settled {
-			c.truth.KubeletStarted(n.Name())
-		}
-		n.kubelet = kubelet.Start(&n.Machine, settled)
-	}
 	n.Machine = kubelet.Machine{
 		Declared: object, Config: c.config, Process: p.Process, Loop: p.Worker, Client: p.Client,
 		Runtime: cri.New(c.kernel, declared.Name, p.Name(), c.image, c.truth), Rejected: c.truth.Rejected,
@@ -48,9 +42,24 @@ func (c *cluster) addNode(declared spec.Node) (*node, *api.Node) {
 		annotate.Lane(c.kernel, kubelet.GateLane(p.Name()), sim.Gate, p.Name())
 		p.Stopped = func() { annotate.State(c.kernel, kubelet.GateLane(p.Name()), "", sim.Absent) }
 	}
+	c.installKubelet(n)
 	c.truth.AddNode(declared.Name, n.NodeFeed != nil)
 	c.nodes, c.nodeByName[declared.Name] = append(c.nodes, n), n
 	return n, object
+}
+
+func (c *cluster) installKubelet(n *node) {
+	start := func(settled bool) Kubelet { return kubelet.Start(&n.Machine, settled) }
+	if c.kubernetes != nil {
+		startReal := c.kubernetes.Kubelet(&n.Machine, &n.process)
+		start = func(bool) Kubelet { return startReal() }
+	}
+	n.process.Start = func(settled bool) {
+		if !settled {
+			c.truth.KubeletStarted(n.Name())
+		}
+		n.kubelet = start(settled)
+	}
 }
 
 // buildNode keeps the scheduler off a node that would never hear of its pods.

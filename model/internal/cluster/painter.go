@@ -42,7 +42,7 @@ func (p *painter) written(change *api.Change) {
 	key := object.Metadata().Key
 	for _, process := range p.plane {
 		watches := slices.Contains(spec.Feeds(process.Name()), api.ResourceOf(key.Kind))
-		if watches && key.Kind != spec.KindNode && (len(process.definition.Keeps) > 0 || process.controller != nil) {
+		if watches && p.kubernetes == nil && key.Kind != spec.KindNode && (len(process.definition.Keeps) > 0 || process.controller != nil) {
 			p.ought(process.Name(), key, change.New)
 		}
 	}
@@ -167,4 +167,26 @@ func (p *painter) paint(lane, parent, label string, tone sim.Tone) {
 		p.states[lane] = label
 		annotate.State(p.kernel, lane, label, tone)
 	}
+}
+
+// keepLatest drops all that a warm-up has drawn and then drawn over.
+func (p *painter) keepLatest() {
+	t := p.Trace
+	t.States = latest(t.States, func(s sim.State) string { return s.Lane })
+	t.Samples = latest(t.Samples, func(s sim.Sample) string { return s.Series })
+	t.Beliefs = latest(t.Beliefs, func(b sim.Belief) sim.Belief { return sim.Belief{Holder: b.Holder, Subject: b.Subject, Truth: b.Truth} })
+}
+
+// latest keeps the last item with each key.
+func latest[T any, K comparable](items []T, keyOf func(T) K) (kept []T) {
+	last := map[K]int{}
+	for i, item := range items {
+		last[keyOf(item)] = i
+	}
+	for i, item := range items {
+		if last[keyOf(item)] == i {
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }

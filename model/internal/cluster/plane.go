@@ -7,7 +7,6 @@ import (
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/controller"
 	"example.com/simrun/model/internal/controller/registry"
-	"example.com/simrun/model/internal/invariant"
 	"example.com/simrun/model/internal/process"
 	"example.com/simrun/scenarios/spec"
 )
@@ -21,13 +20,16 @@ type planeProcess struct {
 	controller controller.Controller
 }
 
-// addControlPlane adds the controllers to which the scenario gives anything to do.
-func (c *cluster) addControlPlane() {
-	needed := registry.All
-	if c.Extension == nil {
-		needed = registry.Needed(kindsToKeep(c.scenario))
+// neededModels lists the controllers to which the scenario gives anything to do.
+func (c *cluster) neededModels() []*controller.Definition {
+	if c.Extension != nil {
+		return registry.All
 	}
-	for _, d := range needed {
+	return registry.Needed(kindsToKeep(c.scenario))
+}
+
+func (c *cluster) addControllers(definitions []*controller.Definition) {
+	for _, d := range definitions {
 		c.addController(d)
 	}
 }
@@ -51,7 +53,8 @@ func isBoundPod(declared spec.Object) bool {
 func (c *cluster) hostOf(p *process.Process) controller.Host {
 	return controller.Host{
 		Config: c.config, Process: p.Process, Workers: p.Worker, Client: p.Client, Cloud: &c.cloud, Guests: c.Extension != nil,
-		Feed: func(r spec.Resource) *api.Feed { return p.Feed(string(r)) },
+		Adopt: p.Adopt,
+		Feed:  func(r spec.Resource) *api.Feed { return p.Feed(string(r)) },
 		Wake: func() {
 			if !p.Down() {
 				p.Start(false)
@@ -72,7 +75,7 @@ func (c *cluster) addController(d *controller.Definition) {
 
 // isController reports whether a process is part of the controller manager.
 func isController(name string) bool {
-	return strings.HasSuffix(name, "-controller") || name == spec.GarbageCollector
+	return strings.HasSuffix(name, "-controller") || strings.HasSuffix(name, spec.GarbageCollector)
 }
 
 func (c *cluster) controllersIdle() bool {
@@ -80,12 +83,10 @@ func (c *cluster) controllersIdle() bool {
 }
 
 // Caches implements [invariant.Components].
-func (c *cluster) Caches() (caches []invariant.Cache) {
+func (c *cluster) Caches() (caches []api.Cache) {
 	for _, p := range c.plane {
 		if p.controller != nil {
-			for _, inf := range p.controller.Informers() {
-				caches = append(caches, inf)
-			}
+			caches = append(caches, p.controller.Caches()...)
 		}
 	}
 	return caches

@@ -130,13 +130,17 @@ func (s *settler) warnIfCrowded(pod *api.Pod) {
 	}
 }
 
-func (s *settler) runStatic(pod *api.Pod, from spec.Source) {
-	n := s.nodeByName[pod.Node]
+func (s *settler) writeStatic(pod *api.Pod, from spec.Source) {
 	pod.UID = api.StaticUID(pod.Key, pod.Template, pod.Node, from)
-	s.warnIfCrowded(pod)
-	s.place(n, pod, from)
 	s.Origin(pod.Node, from).Seed(pod)
 	s.truth.WriteManifest(pod.Key, from, pod)
+}
+
+func (s *settler) runStatic(pod *api.Pod, from spec.Source) {
+	n := s.nodeByName[pod.Node]
+	s.writeStatic(pod, from)
+	s.warnIfCrowded(pod)
+	s.place(n, pod, from)
 	if mirror := kubelet.NewMirror(s.store, pod); n.NodeFeed != nil && s.store.Get(mirror.Key) == nil {
 		mirror.Status = api.ReadyStatus(pod.Template, api.LongAgo)
 		s.Seed(mirror)

@@ -30,7 +30,7 @@ var (
 // Options says how to run a scenario.
 type Options struct {
 	Settings spec.Settings
-	// Checks are the invariants to report, besides expect and users' own.
+	// Checks are the invariants to report, besides expect, no-crash and users' own.
 	Checks  []spec.Invariant
 	Chooser sim.Chooser
 	// Trace, unless nil, receives the record of the run.
@@ -47,10 +47,11 @@ type Options struct {
 func Play(ctx context.Context, s *spec.Scenario, o Options) *Outcome {
 	c := newCluster(s, o)
 	defer c.kernel.Close()
-	c.populate()
-	c.startProcesses()
-	c.armSteps()
-	err := c.runUntil(ctx, s.Duration)
+	err := c.start(ctx)
+	if err == nil {
+		c.armSteps()
+		err = c.runUntil(ctx, s.Duration)
+	}
 	if err == nil {
 		c.over, c.armed = true, nil
 		c.faults.EndAll()
@@ -103,7 +104,11 @@ func (c *cluster) settle(ctx context.Context) error {
 
 // report takes a finding from a checker.
 func (c *cluster) report(f invariant.Finding) {
-	if f.Invariant != spec.Expectation && slices.Contains(builtIn, f.Invariant) && !slices.Contains(c.Checks, f.Invariant) {
+	always := f.Invariant == spec.Expectation || f.Invariant == spec.NoCrash || !slices.Contains(builtIn, f.Invariant)
+	if c.config.WarmingUp && f.Invariant == spec.NoCrash {
+		c.early = append(c.early, f)
+	}
+	if c.config.WarmingUp || (!always && !slices.Contains(c.Checks, f.Invariant)) {
 		return
 	}
 	c.findings = append(c.findings, f)

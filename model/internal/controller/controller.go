@@ -5,8 +5,8 @@ package controller
 
 import (
 	"example.com/simrun/model/internal/apiserver/api"
-	"example.com/simrun/model/internal/clientgo"
 	"example.com/simrun/model/internal/cloud"
+	"example.com/simrun/model/internal/process"
 	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -58,6 +58,8 @@ type Host struct {
 	Feed func(spec.Resource) *api.Feed
 	// Wake starts a dormant controller, unless its process is down.
 	Wake func()
+	// Adopt gives the process's faults a hold on a life that has goroutines of its own.
+	Adopt func(process.Life)
 	// Guests is set if code from outside the models writes to the store too.
 	Guests bool
 }
@@ -67,8 +69,8 @@ func (h *Host) Store() *api.Store { return h.Client.Store() }
 
 // Controller is one life of a control-plane process.
 type Controller interface {
-	// Informers lists its caches.
-	Informers() []*clientgo.Informer
+	// Caches lists those of its informers.
+	Caches() []api.Cache
 	// Current reports whether it is connected and has taken in every change.
 	Current() bool
 	// Idle reports whether it is Current and has no sync queued or under way.

@@ -99,8 +99,14 @@ func (l *Loop) synced() {
 	}
 }
 
-// Informers implements [Controller].
-func (l *Loop) Informers() []*clientgo.Informer { return l.informers }
+// Caches implements [Controller].
+func (l *Loop) Caches() []api.Cache {
+	caches := make([]api.Cache, len(l.informers))
+	for i, inf := range l.informers {
+		caches[i] = inf
+	}
+	return caches
+}
 
 // Current implements [Controller].
 func (l *Loop) Current() bool {

@@ -167,7 +167,7 @@ func (in *Injection) hold(target, lane string, release func() bool) {
 	}
 }
 
-// suspend holds up the steps of a process, or of a part of one.
+// suspend holds up the steps of a part of a feed.
 func (in *Injection) suspend(part *sim.Process, target, lane string) {
 	part.Pause()
 	in.hold(target, lane, part.Resume)

@@ -28,9 +28,9 @@ func (f pause) Inject(in *Injection) {
 	for p := range in.Candidates(f.Target) {
 		switch worker := "/" + p.WorkerName; {
 		case p.AnswersTo(f.Target, ""):
-			in.suspend(p.Process, p.Name(), p.Name())
+			in.hold(p.Name(), p.Name(), p.Suspend(false))
 		case p.AnswersTo(f.Target, worker):
-			in.suspend(p.Worker, p.Name()+worker, p.Name())
+			in.hold(p.Name()+worker, p.Name(), p.Suspend(true))
 		}
 	}
 	in.onFeeds(f.Target, func(feed *api.Feed) { in.suspend(feed.Consumer, feed.Name, feed.Name) })

@@ -33,6 +33,7 @@ var builtIn = []struct {
 	{spec.NoLeak, func() Checker { return leak{} }},
 	{spec.Converges, func() Checker { return converges{} }},
 	{spec.Expectation, func() Checker { return expect{} }},
+	{spec.NoCrash, func() Checker { return crash{} }},
 }
 
 // Finding is one breach of an invariant.
@@ -56,18 +57,11 @@ type Finding struct {
 // Components is the few facts about components that the invariants' definitions name.
 type Components interface {
 	// Caches lists the informers' caches.
-	Caches() []Cache
+	Caches() []api.Cache
 	// Calm reports whether no fault is active and every informer is current.
 	Calm() bool
 	// Retrying reports whether a key is in a controller's retry back-off.
 	Retrying(*api.Key) bool
-}
-
-// Cache is one informer's cache.
-type Cache interface {
-	Feed() string
-	Topic() *api.Topic
-	Get(*api.Key) api.Object
 }
 
 // Case is what checkers are given to judge.

@@ -27,7 +27,50 @@ type Process struct {
 
 	kernel    *sim.Kernel
 	feedAdded func(*Process, *api.Feed)
-	down      bool
+	life      Life // nil unless the present life has goroutines of its own
+
+	down, paused, workerPaused bool
+}
+
+// Life is a life of a process whose goroutines the kernel does not run.
+type Life interface {
+	// Kill ends it, as SIGKILL does.
+	Kill()
+	// Pause holds up all of it, or only its workers.
+	Pause(workersOnly bool)
+	// Resume ends that pause, and reports whether it held anything up.
+	Resume(workersOnly bool) bool
+}
+
+// Adopt makes l the present life, which comes under any pause that is in force.
+func (p *Process) Adopt(l Life) {
+	p.life = l
+	if p.paused {
+		l.Pause(false)
+	}
+	if p.workerPaused {
+		l.Pause(true)
+	}
+}
+
+// Suspend pauses the process, or only its worker, and returns what ends the pause.
+// That reports whether anything was held up.
+func (p *Process) Suspend(workerOnly bool) (resume func() bool) {
+	part, paused := p.Process, &p.paused
+	if workerOnly {
+		part, paused = p.Worker, &p.workerPaused
+	}
+	part.Pause()
+	if p.life != nil && !*paused {
+		p.life.Pause(workerOnly)
+	}
+	*paused = true
+	return func() bool {
+		*paused = false
+		heldSteps := part.Resume()
+		heldGoroutines := p.life != nil && p.life.Resume(workerOnly)
+		return heldSteps || heldGoroutines
+	}
 }
 
 // Init prepares a process that has no Start yet. feedAdded is told of each new feed.
@@ -59,6 +102,10 @@ func (p *Process) Down() bool { return p.down }
 func (p *Process) Kill() {
 	p.Process.Kill()
 	p.down = true
+	if p.life != nil {
+		p.life.Kill()
+		p.life = nil
+	}
 	if p.Stopped != nil {
 		p.Stopped()
 	}

@@ -32,6 +32,8 @@ const (
 type Config struct {
 	spec.Settings
 	Latencies
+	// WarmingUp is set while real components run up to 0s. Nothing may take time then.
+	WarmingUp bool
 }
 
 // Latencies are the timing settings.

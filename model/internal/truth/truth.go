@@ -27,6 +27,7 @@ type State struct {
 	onInstance listeners[*Instance]
 	onKill     listeners[Kill]
 	onKubelet  listeners[*Node]
+	onCrash    listeners[Crash]
 }
 
 type listeners[News any] []func(News)
@@ -58,6 +59,19 @@ func (s *State) OnKill(fn func(Kill)) { s.onKill = append(s.onKill, fn) }
 
 // OnKubeletStart has fn told of each new life of a kubelet, before it does anything.
 func (s *State) OnKubeletStart(fn func(*Node)) { s.onKubelet = append(s.onKubelet, fn) }
+
+// OnCrash has fn told whenever a process ends by itself.
+func (s *State) OnCrash(fn func(Crash)) { s.onCrash = append(s.onCrash, fn) }
+
+// Crash is the end of a process that nothing killed.
+type Crash struct {
+	Process string
+	// How is a phrase such as "exited with status 1", and Site the function, file and line.
+	How, Site string
+}
+
+// Crashed notes that a process has ended by itself.
+func (s *State) Crashed(c Crash) { s.onCrash.tell(c) }
 
 // Write is a change to the store, with what it means for the workloads.
 type Write struct {
@@ -101,5 +115,12 @@ func (s *State) Seed(object api.Object) {
 	s.record(api.Author{}, &api.Change{Key: object.Metadata().Key, New: object})
 	for w := s.Owner(object); w != nil; w = w.Parent {
 		w.minReady = w.ready
+	}
+}
+
+// Restart makes the present the start, from which summaries count.
+func (s *State) Restart() {
+	for _, w := range s.byUID { //maporder:ok each is changed by itself
+		w.minReady, w.peakPods, w.created, w.deleted, w.scaleWrites = w.ready, w.active, 0, 0, nil
 	}
 }

@@ -22,6 +22,7 @@ const (
 	NoLeak          Invariant = "no-leak"
 	Converges       Invariant = "converges"
 	Expectation     Invariant = "expect"
+	NoCrash         Invariant = "no-crash"
 )
 
 type invariantRow struct {
@@ -41,6 +42,7 @@ var invariantTable = []invariantRow{
 	{name: NoLeak, byDefault: true},
 	{name: Converges, byDefault: true},
 	{name: Expectation, byDefault: true},
+	{name: NoCrash},
 }
 
 // Invariants lists the checks that a scenario gets by default.

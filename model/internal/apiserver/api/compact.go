@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
 
@@ -56,5 +57,25 @@ func (t *Topic) compact() {
 	if old > 0 {
 		t.compacted = t.log[old-1].Version
 		t.log, t.dropped = slices.Delete(t.log, 0, old), t.dropped+old
+	}
+}
+
+// Backdate makes all that has happened so far part of the start: no replica lags
+// behind it, and a pod that is ready has long been so.
+func (s *Store) Backdate() {
+	for _, t := range s.kinds {
+		for _, change := range t.log {
+			change.At = LongAgo
+		}
+	}
+	for _, t := range s.byNode { //maporder:ok each is changed by itself
+		for _, change := range t.log {
+			change.At = LongAgo
+		}
+	}
+	for _, key := range s.Topic(spec.KindPod).keys {
+		if pod := As[*Pod](key.current); pod != nil && pod.Status.Ready() {
+			pod.Status.ReadySince = LongAgo
+		}
 	}
 }

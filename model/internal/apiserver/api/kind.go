@@ -13,15 +13,15 @@ type kind struct {
 	resource spec.Resource
 	// build is given a declared object of this kind, and a Meta with only its key.
 	build func(Meta, spec.Object) Object
-	// declaredReplicas is nil for a kind that does not scale.
-	declaredReplicas func(spec.Object) int
+	// workload is nil for a kind that has no replicas.
+	workload func(spec.Object) spec.Workload
 }
 
 var kinds = [...]kind{
 	{spec.KindPod, spec.Pods, buildPod, nil},
-	{spec.KindReplicationController, spec.ReplicationControllers, buildReplicaSet, func(o spec.Object) int { return o.(spec.ReplicaSet).Replicas }},
-	{spec.KindReplicaSet, spec.ReplicaSets, buildReplicaSet, func(o spec.Object) int { return o.(spec.ReplicaSet).Replicas }},
-	{spec.KindDeployment, spec.Deployments, buildDeployment, func(o spec.Object) int { return o.(spec.Deployment).Replicas }},
+	{spec.KindReplicationController, spec.ReplicationControllers, buildReplicaSet, func(o spec.Object) spec.Workload { return o.(spec.ReplicaSet).Workload }},
+	{spec.KindReplicaSet, spec.ReplicaSets, buildReplicaSet, func(o spec.Object) spec.Workload { return o.(spec.ReplicaSet).Workload }},
+	{spec.KindDeployment, spec.Deployments, buildDeployment, func(o spec.Object) spec.Workload { return o.(spec.Deployment).Workload }},
 	{spec.KindService, spec.Services, buildService, nil},
 	{spec.KindNode, spec.Nodes, buildNode, nil},
 }
@@ -80,10 +80,13 @@ func Replicas(object Object) int {
 	return object.replicas()
 }
 
-// DeclaredReplicas is Replicas for an object that has not been built.
-func DeclaredReplicas(declared spec.Object) int {
-	if replicas := kindOf(declared.Ref().Kind).declaredReplicas; replicas != nil {
-		return replicas(declared)
+// DeclaredWorkload is the part that workloads have in common, or zero for any other object.
+func DeclaredWorkload(declared spec.Object) spec.Workload {
+	if workload := kindOf(declared.Ref().Kind).workload; workload != nil {
+		return workload(declared)
 	}
-	return 0
+	return spec.Workload{}
 }
+
+// DeclaredReplicas is Replicas for an object that has not been built.
+func DeclaredReplicas(declared spec.Object) int { return DeclaredWorkload(declared).Replicas }

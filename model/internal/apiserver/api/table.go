@@ -52,3 +52,12 @@ func (m *Map[V]) At(key *Key) *V {
 	}
 	return m.kinds[key.kind].At(key)
 }
+
+// Cache is an informer's copy of a topic.
+type Cache interface {
+	// Feed is the name of the feed that fills it.
+	Feed() string
+	Topic() *Topic
+	// Get returns the cached version, or nil.
+	Get(*Key) Object
+}

@@ -87,7 +87,7 @@ func start(host *controller.Host, settled bool) *serviceController {
 	return c
 }
 
-func (c *serviceController) Informers() []*clientgo.Informer { return nil }
+func (c *serviceController) Caches() []api.Cache { return nil }
 
 func (c *serviceController) Current() bool { return c.stream.Current() }
 
