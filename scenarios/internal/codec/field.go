@@ -142,7 +142,7 @@ func ListOf[V any](item Codec[V]) Codec[[]V] {
 	}
 }
 
-// SetOf is listOf with repeats left out.
+// SetOf is ListOf with repeats left out.
 func SetOf[V comparable](item Codec[V]) Codec[[]V] {
 	c := ListOf(item)
 	list := c.Read

@@ -50,7 +50,8 @@ var faultForms = []verbForm{
 	{
 		verb: spec.VerbDrop, help: "Makes a feed's next watch events vanish", read: readPattern, targets: feedTarget,
 		parameters: codec.Table[stepForm]{
-			codec.Bind("event", "The type of watch event", codec.Keyword("watch event", spec.Added, spec.Updated, spec.Deleted), func(s *stepForm) *spec.WatchEvent { return &s.event }),
+			codec.Bind("event", "The type of watch event", codec.Keyword("watch event", spec.Added, spec.Updated, spec.Deleted),
+				func(s *stepForm) *spec.WatchEvent { return &s.event }),
 			countField,
 		},
 		meaning: means(

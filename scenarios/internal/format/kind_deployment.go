@@ -44,7 +44,10 @@ func buildDeployment(r *reader, f objectForm, m codec.Record) []spec.Object {
 	w := buildWorkload(r, f, m)
 	r.checkBounds(f, m)
 	history := lists.Map(f.history, func(old objectForm) spec.Template { return old.podTemplate(w.Template.Labels) })
-	return []spec.Object{spec.Deployment{Workload: w, Strategy: f.strategy, MaxSurge: f.maxSurge, MaxUnavailable: f.maxUnavailable, Paused: f.paused, RevisionHistoryLimit: f.historyLimit, History: history}}
+	return []spec.Object{spec.Deployment{
+		Workload: w, Strategy: f.strategy, MaxSurge: f.maxSurge, MaxUnavailable: f.maxUnavailable,
+		Paused: f.paused, RevisionHistoryLimit: f.historyLimit, History: history,
+	}}
 }
 
 // checkBounds stands for ValidateDeploymentStrategy. m gives the fields that led to

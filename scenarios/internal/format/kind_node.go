@@ -53,7 +53,10 @@ func buildNodes(r *reader, form objectForm, m codec.Record) []spec.Object {
 }
 
 func (f objectForm) namedNode(name string) spec.Node {
-	return spec.Node{Name: name, Sources: f.sources, Capacity: f.template.Requests, MaxPods: f.maxPods, Labels: f.podTemplate(nil).Labels, Unschedulable: f.unschedulable}
+	return spec.Node{
+		Name: name, Sources: f.sources, Capacity: f.template.Requests, MaxPods: f.maxPods,
+		Labels: f.podTemplate(nil).Labels, Unschedulable: f.unschedulable,
+	}
 }
 
 func flattenNode(n spec.Node, f *objectForm) {

@@ -90,7 +90,7 @@ func wrap(text string, width int) (lines []string) {
 	return append(lines, text)
 }
 
-// paragraph is flowText, or a folded block for ordinary prose.
+// paragraph is codec.FlowText, or a folded block for ordinary prose.
 func paragraph(text string) string {
 	flow := codec.FlowText(text)
 	if flow == text && len(text) < lineWidth-20 || text == "" || phrase.Printable(text) != text || strings.Join(strings.Fields(text), " ") != text {

@@ -317,3 +317,21 @@ func TestScenariosDoNotLookLikeManifests(t *testing.T) {
 		}
 	}
 }
+
+// Saved scenarios hold these hashes. The values are those of the first release.
+func TestConfigHashesDoNotChange(t *testing.T) {
+	wantSameManifests(t, manifestObjects(t, manifestSample(t, "app.yaml"))[0].(spec.Deployment).Template.Config, "2e7bbed994")
+	wantSameManifests(t, manifestObjects(t, manifestSample(t, "defaults.yaml"))[0].(spec.Pod).Template.Config, "1fae251b6e")
+}
+
+func TestFromManifestTakesWhatAServerMayHold(t *testing.T) {
+	object, err := FromManifest([]byte(`{"apiVersion": "v1", "kind": "Pod", "Spec": 1,
+		"metadata": {"name": "p", "annotations": {"` + strings.Repeat("k", 2000) + "\": \"\x7f\"" + `}},
+		"spec": {"terminationGracePeriodSeconds": 2000000, "containers": [
+			{"name": "c", "image": "a\/b", "imag": "c", "env": [{"name": "a", "newer": 1}], "resources": {"requests": {"cpu": 0.5}}}]}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	template := object.(spec.Pod).Template
+	wantSameManifests(t, fmt.Sprint(template.Image, " ", template.Requests.MilliCPU, " ", template.Grace.Seconds()), "a/b 500 2e+06")
+}

@@ -26,7 +26,7 @@ func (f *File) ParseYAML() ([]*yaml.Node, Problems) {
 	return roots, found
 }
 
-// EachDocument is parseYAML for a file too large to hold as nodes all at once.
+// EachDocument is ParseYAML for a file too large to hold as nodes all at once.
 func (f *File) EachDocument(visit func(root *yaml.Node)) Problems {
 	decoder := yaml.NewDecoder(bytes.NewReader(JoinSurrogates(f.Text)))
 	guard := Expansion{File: f}
