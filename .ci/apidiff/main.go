@@ -86,10 +86,25 @@ func adoptAliased(pkg *types.Package) {
 		named, isNamed := types.Unalias(alias.Type()).(*types.Named)
 		if isNamed && isInternal(named.Obj().Pkg()) {
 			*named.Obj() = *types.NewTypeName(alias.Pos(), pkg, name, named.Origin())
+			adoptMethods(pkg, named)
 		}
 	}
 }
 
 func isInternal(pkg *types.Package) bool {
 	return pkg != nil && slices.Contains(strings.Split(pkg.Path(), "/"), "internal")
+}
+
+// adoptMethods moves a type's unexported methods with it, as go/types finds such a
+// method only on a type of the same package.
+func adoptMethods(pkg *types.Package, named *types.Named) {
+	methods := named.Methods()
+	if sealed, isInterface := named.Underlying().(*types.Interface); isInterface {
+		methods = sealed.Methods()
+	}
+	for method := range methods {
+		if !method.Exported() {
+			*method = *types.NewFunc(method.Pos(), pkg, method.Name(), method.Signature())
+		}
+	}
 }

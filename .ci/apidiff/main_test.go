@@ -12,6 +12,8 @@ type Kind int
 const Pod Kind = 1
 type Object struct { Kind Kind; Name string }
 func (Object) String() string { return "" }
+type Sealed interface { sealed() }
+func (Object) sealed() {}
 `
 
 // module writes a module in which the package front has the given text, and the
@@ -35,6 +37,7 @@ func TestOnlyBreakingChangesAreReported(t *testing.T) {
 	const aliases = `import "example.com/m/internal/back"
 type Kind = back.Kind
 type Object = back.Object
+type Sealed = back.Sealed
 const Pod = back.Pod
 `
 	released := module(t, declarations, "func Gone() {}")
@@ -45,6 +48,7 @@ const Pod = back.Pod
 		{"types move behind aliases", aliases, declarations, ""},
 		{"a moved type loses a field", aliases, edited("; Name string", ""), "./front.Object.Name: removed"},
 		{"a moved type loses a method", aliases, edited("String()", "Text()"), "Object.String: removed"},
+		{"a moved type leaves its interface", aliases, edited("func (Object) sealed() {}", ""), "no longer implements"},
 		{"a moved constant changes", aliases, edited("= 1", "= 2"), "./front.Pod: value changed from 1 to 2"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
