@@ -7,10 +7,14 @@ FUZZTIME ?= 30s
 RELEASE := f502e4d
 RELEASE_TREE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/simrun-ci/release-$(RELEASE)
 
-.PHONY: build test race lint apidiff bench bench-real fuzz conformance
+.PHONY: build real test race lint apidiff bench bench-real fuzz conformance
 
 build:
 	$(GO) build -o bin/simrun ./cmd/simrun
+
+# K8S is a checkout of Kubernetes to build against, in place of the pinned release.
+real:
+	$(MAKE) -C model/real build K8S=$(abspath $(K8S))
 
 test:
 	$(GO) test -timeout 20m ./...
@@ -46,8 +50,9 @@ bench-real:
 	$(GO) test -p 1 -tags conformance -run '^$$' -bench 'RealControlPlane|Envtest' -timeout 1h ./model/...
 
 fuzz:
-	$(GO) test -run '^$$' -fuzz '^FuzzParse$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 50x ./scenarios/spec
-	$(GO) test -run '^$$' -fuzz '^FuzzManifests$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 1x ./scenarios/spec
+	$(GO) test -run '^$$' -fuzz '^FuzzParse$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 50x ./scenarios/internal/format
+	$(GO) test -run '^$$' -fuzz '^FuzzManifests$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 1x ./scenarios/internal/manifest
+	$(GO) test -run '^$$' -fuzz '^FuzzLongLists$$' -fuzztime $(FUZZTIME) ./scenarios/internal/kubeyaml
 	$(GO) test -run '^$$' -fuzz '^FuzzScan$$' -fuzztime $(FUZZTIME) ./cmd/simrun/internal/shard
 	$(GO) test -run '^$$' -fuzz '^FuzzFind$$' -fuzztime $(FUZZTIME) ./cmd/simrun/internal/vary
 	$(GO) test -run '^$$' -fuzz '^FuzzRequest$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 1x ./model/internal/apiserver/rest
