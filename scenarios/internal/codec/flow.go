@@ -15,7 +15,10 @@ import (
 // MaxPlainKey is safely below the length at which YAML wants "?" before a key.
 const MaxPlainKey = 1000
 
-func FlowMap(pairs []string) string  { return "{" + strings.Join(pairs, ", ") + "}" }
+// FlowMap joins "key: value" pairs into a mapping on one line.
+func FlowMap(pairs []string) string { return "{" + strings.Join(pairs, ", ") + "}" }
+
+// FlowList joins items into a list on one line.
 func FlowList(items []string) string { return "[" + strings.Join(items, ", ") + "]" }
 
 // FlowPair is "key: value" for a key that is the user's own.

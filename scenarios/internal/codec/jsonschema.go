@@ -31,6 +31,7 @@ type Schema struct {
 const durationPattern = `(\s*[0-9.]+\s*[a-zA-Zµμ]+)+\s*`
 
 var (
+	// AnyText allows a number or a boolean too, as text need not be quoted.
 	AnyText        = Typed("string", "number", "boolean")
 	NameSchema     = &Schema{Type: []string{"string", "integer"}, Pattern: `^[^/*]+$`}
 	durationSchema = Matching("^" + durationPattern + "$")
@@ -40,14 +41,21 @@ var (
 	quantitySchema = &Schema{Type: []string{"number", "string"}, Pattern: `^[0-9.]+\s*[a-zA-Z]*[0-9]*$`, Minimum: new(int64(0))}
 )
 
-func Typed(types ...string) *Schema    { return &Schema{Type: types} }
-func AnyOf(schemas ...*Schema) *Schema { return &Schema{AnyOf: schemas} }
-func Defined(name string) *Schema      { return &Schema{Ref: "#/definitions/" + name} }
+// Typed allows any value of some JSON types.
+func Typed(types ...string) *Schema { return &Schema{Type: types} }
 
+// AnyOf allows what any of the schemas does.
+func AnyOf(schemas ...*Schema) *Schema { return &Schema{AnyOf: schemas} }
+
+// Defined refers to one of the root's Definitions.
+func Defined(name string) *Schema { return &Schema{Ref: "#/definitions/" + name} }
+
+// Matching allows the strings that match a regular expression.
 func Matching(pattern string) *Schema {
 	return &Schema{Type: []string{"string"}, Pattern: pattern}
 }
 
+// EnumOf allows only some words.
 func EnumOf[T ~string](values []T) *Schema {
 	return &Schema{Enum: lists.Map(values, func(v T) string { return string(v) })}
 }
@@ -57,26 +65,32 @@ func wholeSchema(least, most int64) *Schema {
 	return &Schema{Type: []string{"integer", "string"}, Pattern: `^[0-9]+$`, Minimum: &least, Maximum: &most}
 }
 
+// OneOrMany allows a list of items, or one item alone.
 func OneOrMany(item *Schema) *Schema {
 	return AnyOf(&Schema{Type: []string{"array"}, Items: item}, item)
 }
 
+// MappingOf allows a mapping whose keys are the user's own.
 func MappingOf(value *Schema) *Schema {
 	return &Schema{Type: []string{"object"}, Additional: value}
 }
 
+// ClosedObject allows only the keys that are then added to its Properties.
 func ClosedObject() *Schema {
 	return &Schema{Type: []string{"object"}, Properties: map[string]*Schema{}, Additional: false}
 }
 
+// Described is a copy of the schema, with help for editors to show.
 func (s *Schema) Described(help string) *Schema {
 	described := *s
 	described.Description = help
 	return &described
 }
 
+// Schema allows the table's keys and no others.
 func (t Table[T]) Schema() *Schema { return t.AddTo(ClosedObject()) }
 
+// AddTo adds the table's keys to an object's schema, and returns that.
 func (t Table[T]) AddTo(object *Schema) *Schema {
 	for _, f := range t {
 		object.Properties[f.Name] = f.Schema.Described(f.Help)

@@ -43,6 +43,7 @@ func (r *Reader) Mismatch(n *yaml.Node, want string) {
 	r.Fail(n, "expected %s, found %s", want, found)
 }
 
+// IsMapping reports whether n is a mapping, or an alias of one.
 func IsMapping(n *yaml.Node) bool { return yamlfile.Unalias(n).Kind == yaml.MappingNode }
 
 // Scalar is n's text as typed, whatever type YAML would give it.

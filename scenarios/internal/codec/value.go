@@ -47,6 +47,7 @@ var (
 	Selector = Codec[labels.Selector]{AnyOf(Labels.Schema, Typed("string")), readSelector, writeSelector}
 )
 
+// Scalar is the codec of a single value, which messages call want. A bad one reads as zero.
 func Scalar[V any](want string, schema *Schema, parse func(string) (V, error), write func(V) string) Codec[V] {
 	return Codec[V]{schema, func(r *Reader, n *yaml.Node) (value V) {
 		text, ok := r.Scalar(n, want)
@@ -62,12 +63,14 @@ func Scalar[V any](want string, schema *Schema, parse func(string) (V, error), w
 	}, write}
 }
 
+// Keyword is the codec of one of a few words, in any letter case.
 func Keyword[V ~string](what string, choices ...V) Codec[V] {
 	return Scalar(phrase.Either(choices), EnumOf(choices),
 		func(text string) (V, error) { return phrase.ParseKeyword(what, text, choices) },
 		func(v V) string { return string(v) })
 }
 
+// Whole is the codec of a whole number from least to most.
 func Whole[V int | int32](least, most V) Codec[V] {
 	return Scalar("a whole number", wholeSchema(int64(least), int64(most)),
 		func(text string) (V, error) {
@@ -83,6 +86,7 @@ func Digits(text string) string {
 	return strings.TrimSuffix(text, ".0")
 }
 
+// ParseWhole reads a whole number from least to most.
 func ParseWhole(text string, least, most int64) (int64, error) {
 	n, err := strconv.ParseInt(Digits(text), 10, 64)
 	switch {
@@ -104,6 +108,7 @@ func parseSeed(text string) (uint64, error) {
 	return seed, nil
 }
 
+// ParseBool reads true, yes or on, or their opposites, in any letter case.
 func ParseBool(text string) (bool, error) {
 	switch strings.ToLower(strings.TrimSpace(text)) {
 	case "true", "yes", "on":
@@ -114,6 +119,7 @@ func ParseBool(text string) (bool, error) {
 	return false, fmt.Errorf("%s is neither true nor false", phrase.Quote(text))
 }
 
+// ParseName reads a name that can be one part of a reference or a pattern.
 func ParseName(text string) (string, error) {
 	name := strings.TrimSpace(text)
 	switch {
@@ -201,6 +207,7 @@ func readLabels(r *Reader, n *yaml.Node) labels.Set {
 	return set
 }
 
+// WriteLabels writes labels in the order of their keys.
 func WriteLabels(set labels.Set) string {
 	if len(set) == 0 {
 		return "{}"

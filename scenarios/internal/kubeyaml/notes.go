@@ -16,6 +16,7 @@ const maxNoteItems = 8 // in one list; the rest are counted
 // Assumption is a note on where the simulated cluster may differ from the real one.
 type Assumption string
 
+// AssumedUnbuilt is noted for a folder that holds a kustomization.
 const AssumedUnbuilt Assumption = "Kustomizations were not built: for their patches and images, read the output of kubectl kustomize."
 
 // Notes gathers what reads modelled, skipped and assumed. Objects are counted by a

@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
+// Unrendered is the message for a fault that a Helm template left.
 const Unrendered = "unrendered template: render it first, as with helm template"
 
 var (

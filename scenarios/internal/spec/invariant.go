@@ -62,6 +62,7 @@ func KnownInvariants() []Invariant {
 	return lists.Map(invariantTable, func(row invariantRow) Invariant { return row.name })
 }
 
+// UserPrefix starts the names of users' own checks.
 const UserPrefix = "user/"
 
 // ParseInvariant reads the name of one of the [KnownInvariants], in any letter case, or

@@ -140,6 +140,7 @@ func ParseOverride(key, value string) (Override, error) {
 	return s.parse(value)
 }
 
+// FindSetting finds a setting by its key, in any letter case.
 func FindSetting(key string) (*Setting, error) {
 	for _, s := range settingTable {
 		if strings.EqualFold(s.Key, strings.TrimSpace(key)) {

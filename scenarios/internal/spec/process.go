@@ -26,6 +26,7 @@ type Process struct {
 	Feeds  []Resource
 }
 
+// Processes has one row for each controller, and one for the scheduler.
 var Processes = []Process{
 	{Scheduler, "", []Resource{Pods, Nodes}},
 	{ReplicaSetController, ControllerManager, []Resource{Pods, ReplicaSets, ReplicationControllers}},

@@ -13,6 +13,7 @@ import (
 	"example.com/simrun/scenarios/internal/phrase"
 )
 
+// How much an error shows.
 const (
 	ExcerptWidth = 120 // characters of a source line that an error shows
 	maxShown     = 200 // problems that one error spells out

@@ -111,6 +111,7 @@ func Unalias(n *yaml.Node) *yaml.Node {
 	return n
 }
 
+// IsNull reports whether n has no value.
 func IsNull(n *yaml.Node) bool {
 	n = Unalias(n)
 	return n.Kind == yaml.ScalarNode && n.Tag == "!!null"
