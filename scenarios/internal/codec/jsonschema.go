@@ -32,7 +32,8 @@ const durationPattern = `(\s*[0-9.]+\s*[a-zA-Zµμ]+)+\s*`
 
 var (
 	// AnyText allows a number or a boolean too, as text need not be quoted.
-	AnyText        = Typed("string", "number", "boolean")
+	AnyText = Typed("string", "number", "boolean")
+	// NameSchema allows what ParseName does.
 	NameSchema     = &Schema{Type: []string{"string", "integer"}, Pattern: `^[^/*]+$`}
 	durationSchema = Matching("^" + durationPattern + "$")
 	TimingSchema   = Matching(`^(never|` + durationPattern + `(\.\.` + durationPattern + `)?)$`)
