@@ -46,7 +46,6 @@ var exemptions = []exemption{
 	{"model/internal/realcp/", concurrency, "looks after the processes of a real control plane"},
 	{"model/internal/search/trial.go", ownRandomness, "seeds the generator of each run's scenario"},
 	{"model/operator/explore.go", realTime, "searches for as long as the user's budget"},
-	{"model/operator/internal/guest/", concurrency, "runs a user's manager"},
 }
 
 func TestCodeLeavesNothingToChance(t *testing.T) {

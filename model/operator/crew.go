@@ -13,8 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	clientscheme "k8s.io/client-go/kubernetes/scheme"
 
+	"example.com/simrun/model/internal/host/ctrlruntime"
 	"example.com/simrun/model/operator/internal/audit"
-	"example.com/simrun/model/operator/internal/guest"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -27,7 +27,7 @@ const (
 
 // crew is the operators of a test, checked and with their defaults.
 type crew struct {
-	api     guest.API
+	api     ctrlruntime.API
 	members []member
 	// reader is how to read their scenarios.
 	reader []spec.Option
@@ -37,7 +37,7 @@ type crew struct {
 }
 
 type member struct {
-	guest.Program
+	ctrlruntime.Program
 	checks []audit.Check
 }
 
@@ -67,12 +67,12 @@ func newCrew(ops []Operator) (c crew, err error) {
 	if err != nil {
 		return c, err
 	}
-	c.api, err = guest.NewAPI(crds, schemes...)
+	c.api, err = ctrlruntime.NewAPI(crds, schemes...)
 	return c, err
 }
 
 func (c *crew) admit(op Operator) (member, error) {
-	m := member{Program: guest.Program{Name: processPrefix + op.Name, Scheme: cmp.Or(op.Scheme, clientscheme.Scheme), Options: op.Options, Setup: op.Setup}}
+	m := member{Program: ctrlruntime.Program{Name: processPrefix + op.Name, Scheme: cmp.Or(op.Scheme, clientscheme.Scheme), Options: op.Options, Setup: op.Setup}}
 	switch {
 	case len(validation.IsDNS1123Subdomain(op.Name)) > 0:
 		return m, errors.New("its Name must be lower-case letters, digits, '-' and '.', as a Kubernetes object's is")

@@ -9,9 +9,9 @@ import (
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/internal/host/ctrlruntime"
 	"example.com/simrun/model/internal/invariant"
 	"example.com/simrun/model/operator/internal/audit"
-	"example.com/simrun/model/operator/internal/guest"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -19,10 +19,10 @@ import (
 // extension brings the operators into one run. It implements cluster.Extension.
 type extension struct {
 	*crew
-	guest.World
+	ctrlruntime.World
 	config    audit.Config
 	auditor   *audit.Auditor
-	processes []*guest.Process
+	processes []*ctrlruntime.Process
 	// keepState asks for state, the state at the end.
 	keepState bool
 	state     *audit.State
@@ -44,7 +44,7 @@ func (x *extension) Attach(stage *cluster.Stage) {
 	x.auditor = audit.New(&x.World, x.config)
 	x.Observer = x.auditor
 	for _, m := range x.members {
-		p := guest.New(&x.World, m.Program)
+		p := ctrlruntime.New(&x.World, m.Program)
 		x.processes = append(x.processes, p)
 		stage.AddGuest(p)
 		if err := x.auditor.Add(p, m.checks); err != nil {

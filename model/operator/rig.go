@@ -11,8 +11,8 @@ import (
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/model/internal/host/bubble"
+	"example.com/simrun/model/internal/host/ctrlruntime"
 	"example.com/simrun/model/operator/internal/audit"
-	"example.com/simrun/model/operator/internal/guest"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -77,7 +77,7 @@ func (s *rig) Play(ctx context.Context, scenario *spec.Scenario, o cluster.Optio
 }
 
 func (s *rig) extension(scenario *spec.Scenario, want *audit.State) *extension {
-	x := &extension{crew: &s.crew, World: guest.World{API: s.api}, config: audit.Config{Skip: s.skip, Duration: scenario.Duration, Reference: want}}
+	x := &extension{crew: &s.crew, World: ctrlruntime.NewWorld(s.api), config: audit.Config{Skip: s.skip, Duration: scenario.Duration, Reference: want}}
 	x.Faultless = !slices.ContainsFunc(scenario.Steps, fault.In)
 	if !x.Faultless {
 		x.config.Calm = scenario.Duration

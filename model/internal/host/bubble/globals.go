@@ -40,7 +40,8 @@ func borrowGlobals() (restore func()) {
 	_ = os.Setenv(variable, old+","+setting)
 	return func() {
 		seed(randv2.Int64())
-		if playing.Store(false); had {
+		playing.Store(false)
+		if had {
 			_ = os.Setenv(variable, old)
 		} else {
 			_ = os.Unsetenv(variable)
@@ -51,7 +52,9 @@ func borrowGlobals() (restore func()) {
 // Reseed sets the process's randomness, from which client-go draws its jitter, by
 // a choice of the kernel's. It also undoes any draws made in an uncertain order.
 func (b *Bubble) Reseed() {
-	seed(int64(b.thread.Draw(sim.Latency{Site: timing.Jitter, Max: sim.Never - 1})))
+	if b.stockRuntime {
+		seed(int64(b.thread.Draw(sim.Latency{Site: timing.Jitter, Max: sim.Never - 1})))
+	}
 }
 
 func seed(n int64) {

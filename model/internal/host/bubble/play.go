@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"example.com/simrun/model/internal/parallel"
-	"example.com/simrun/sim"
 )
 
 // drain outlasts a reflector's longest back-off, which cannot be cancelled.
@@ -31,12 +30,13 @@ func Play(t *testing.T, body func(*Bubble)) (leaked bool, err error) {
 	turn.Lock()
 	defer turn.Unlock()
 	defer borrowGlobals()()
-	b, tag, done := &Bubble{}, make(chan string, 1), make(chan ending, 1)
+	b, tag, done := &Bubble{stockRuntime: true}, make(chan string, 1), make(chan ending, 1)
 	go func() {
 		var end ending
 		defer func() {
 			if r := recover(); r != nil {
-				if end.leaked = strings.HasPrefix(fmt.Sprint(r), "deadlock: main bubble goroutine has exited"); !end.leaked {
+				end.leaked = strings.HasPrefix(fmt.Sprint(r), "deadlock: main bubble goroutine has exited")
+				if !end.leaked {
 					end.err = fmt.Errorf("cannot run on virtual time: %v", r)
 				}
 			}
@@ -44,8 +44,7 @@ func Play(t *testing.T, body func(*Bubble)) (leaked bool, err error) {
 		}()
 		synctest.Test(t, func(*testing.T) {
 			tag <- ownTag()
-			b.began, b.alarm, b.bell = time.Now(), time.NewTimer(sim.Never), make(chan struct{}, 1)
-			b.alarm.Stop()
+			b.enter()
 			end.err = parallel.Safely(func() { body(b) })
 			time.Sleep(drain)
 		})

@@ -55,7 +55,8 @@ func (b *Bubble) guard(tags <-chan string, done <-chan ending) ending {
 			continue
 		}
 		stacks, busy := obstacles(tag)
-		if still, locked = still+1, locked+1; busy || len(stacks) == 0 {
+		still, locked = still+1, locked+1
+		if busy || len(stacks) == 0 {
 			locked = 0
 		}
 		if locked == lockedLooks || still == busyLooks {

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/host/ctrlruntime"
 	"example.com/simrun/model/internal/invariant"
-	"example.com/simrun/model/operator/internal/guest"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -44,8 +44,8 @@ type Config struct {
 // Auditor judges one run.
 type Auditor struct {
 	Config
-	*guest.World
-	processes []*guest.Process
+	*ctrlruntime.World
+	processes []*ctrlruntime.Process
 	checks    []*userCheck
 	// reviewing is set while a look at the Always checks is due.
 	reviewing bool
@@ -63,7 +63,7 @@ type Auditor struct {
 	orphaning map[api.UID]bool
 	paces     map[string]*pace
 	// crash is the latest reconcile to have been cut short.
-	crash *guest.Reconcile
+	crash *ctrlruntime.Reconcile
 	// halted is set once a process has been stopped, which spoils the end state.
 	halted   bool
 	reported map[occurrence]bool
@@ -71,7 +71,7 @@ type Auditor struct {
 
 // Deed is an operator's write, and the event in which it took effect.
 type Deed struct {
-	*guest.Write
+	*ctrlruntime.Write
 	Event sim.EventID
 	Key   *api.Key
 }
@@ -92,7 +92,7 @@ type occurrence struct {
 }
 
 // New starts to follow a world's store.
-func New(world *guest.World, config Config) *Auditor {
+func New(world *ctrlruntime.World, config Config) *Auditor {
 	a := &Auditor{
 		Config: config, World: world, records: map[api.UID]*record{}, orphaning: map[api.UID]bool{},
 		subjects: map[*api.Key]bool{}, generated: map[string]string{}, paces: map[string]*pace{}, reported: map[occurrence]bool{},
@@ -146,8 +146,8 @@ func (a *Auditor) recordOf(object api.Object) record {
 	return record{}
 }
 
-// Reconciled implements guest.Observer.
-func (a *Auditor) Reconciled(r *guest.Reconcile) {
+// Reconciled implements ctrlruntime.Observer.
+func (a *Auditor) Reconciled(r *ctrlruntime.Reconcile) {
 	a.subjects[r.Subject] = true
 	a.noteUses(r)
 	a.checkPace(r)
@@ -157,13 +157,13 @@ func (a *Auditor) Reconciled(r *guest.Reconcile) {
 func (a *Auditor) Reconciles(ref spec.Ref) bool { return a.subjects[a.Store.Key(a.Catalog.Scope(ref))] }
 
 // Processes lists the operators.
-func (a *Auditor) Processes() []*guest.Process { return a.processes }
+func (a *Auditor) Processes() []*ctrlruntime.Process { return a.processes }
 
-// Crashed implements guest.Observer.
-func (a *Auditor) Crashed(r *guest.Reconcile) { a.crash = r }
+// Crashed implements ctrlruntime.Observer.
+func (a *Auditor) Crashed(r *ctrlruntime.Reconcile) { a.crash = r }
 
-// Panicked implements guest.Observer.
-func (a *Auditor) Panicked(p *guest.Process, r *guest.Reconcile, panicked guest.Panic) {
+// Panicked implements ctrlruntime.Observer.
+func (a *Auditor) Panicked(p *ctrlruntime.Process, r *ctrlruntime.Reconcile, panicked ctrlruntime.Panic) {
 	f := invariant.Finding{Invariant: NoPanic, Actor: p.Name(), Object: p.Name(), Class: "panics at " + panicked.Site, Message: p.Name() + " " + panicked.String()}
 	if r != nil {
 		f.Object = r.Name
@@ -229,7 +229,7 @@ func (a *Auditor) blame(f invariant.Finding, deed *Deed) {
 }
 
 // doubt adds a stale read, if there was one, to a finding.
-func (a *Auditor) doubt(f *invariant.Finding, stale *guest.StaleRead) {
+func (a *Auditor) doubt(f *invariant.Finding, stale *ctrlruntime.StaleRead) {
 	if stale == nil || f.Believed != "" {
 		return
 	}

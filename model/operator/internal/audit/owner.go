@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/host/ctrlruntime"
 	"example.com/simrun/model/internal/invariant"
-	"example.com/simrun/model/operator/internal/guest"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
 
 // noteUses records that the reconcile's subject relies on what it got or wrote.
-func (a *Auditor) noteUses(r *guest.Reconcile) {
+func (a *Auditor) noteUses(r *ctrlruntime.Reconcile) {
 	if r.Subject == nil {
 		return
 	}
@@ -94,8 +94,8 @@ func (a *Auditor) checkNamesake(deed *Deed, change *api.Change) {
 	}
 }
 
-func (a *Auditor) reportNamesake(deed *Deed, owner api.Owner, seen guest.Sighting, actual api.Object) {
-	mistake := guest.StaleRead{Key: actual.Metadata().Key, Cached: seen.Object, Actual: actual}
+func (a *Auditor) reportNamesake(deed *Deed, owner api.Owner, seen ctrlruntime.Observation, actual api.Object) {
+	mistake := ctrlruntime.StaleRead{Key: actual.Metadata().Key, Cached: seen.Object, Actual: actual}
 	f := invariant.Finding{
 		Invariant: NoNamesakeDelete, Object: deed.Key.Path, Related: []string{owner.Key.Path},
 		Class:    "deletes a " + string(deed.Key.Kind),

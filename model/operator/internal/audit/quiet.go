@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"example.com/simrun/model/internal/host/ctrlruntime"
 	"example.com/simrun/model/internal/invariant"
-	"example.com/simrun/model/operator/internal/guest"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -33,7 +33,7 @@ type pace struct {
 	wrote []time.Duration
 }
 
-func (a *Auditor) checkPace(r *guest.Reconcile) {
+func (a *Auditor) checkPace(r *ctrlruntime.Reconcile) {
 	if a.skips(GoesQuiet) || (!r.Changed && !r.Again) {
 		return
 	}
@@ -44,7 +44,7 @@ func (a *Auditor) checkPace(r *guest.Reconcile) {
 	}
 	// While a cache is cut off, a sound operator may well undo the garbage collector's
 	// work over and over.
-	if p.streak == 0 || slices.ContainsFunc(a.processes, (*guest.Process).Lagging) || r.Began-p.last >= hotGap {
+	if p.streak == 0 || slices.ContainsFunc(a.processes, (*ctrlruntime.Process).Lagging) || r.Began-p.last >= hotGap {
 		p.streak, p.from = 0, r.Began
 	}
 	if p.streak, p.last = p.streak+1, now; r.Changed {

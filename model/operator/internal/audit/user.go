@@ -8,8 +8,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/host/ctrlruntime"
 	"example.com/simrun/model/internal/invariant"
-	"example.com/simrun/model/operator/internal/guest"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -23,13 +23,13 @@ type Check struct {
 
 type userCheck struct {
 	Check
-	process *guest.Process
+	process *ctrlruntime.Process
 	truth   client.Reader
 	broken  bool
 }
 
 // Add puts a process, with its own checks, under audit.
-func (a *Auditor) Add(p *guest.Process, checks []Check) error {
+func (a *Auditor) Add(p *ctrlruntime.Process, checks []Check) error {
 	a.processes = append(a.processes, p)
 	if len(checks) == 0 {
 		return nil

@@ -1,10 +1,12 @@
-package guest
+package ctrlruntime
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"reflect"
+	"runtime"
 	"slices"
 	"time"
 
@@ -13,6 +15,7 @@ import (
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/apiserver/rest"
+	"example.com/simrun/model/internal/host/guest"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -20,8 +23,8 @@ import (
 // Reconcile is one call of a reconciler, as the kernel's goroutine knows it.
 type Reconcile struct {
 	Process *Process
-	// id names the controller and the request.
-	id      string
+	// task has an ID that names the controller and the request.
+	task    guest.Task
 	request reconcile.Request
 	worker  goroutineID
 	// Name is the request's name, or its object's path once that is known.
@@ -32,7 +35,7 @@ type Reconcile struct {
 	Subject *api.Key
 	// Saw is what it last learnt of each object, and Named lists those that it got
 	// or wrote by name.
-	Saw   map[*api.Key]Sighting
+	Saw   map[*api.Key]Observation
 	Named []*api.Key
 	// Stale is its most telling stale read, or nil.
 	Stale *StaleRead
@@ -48,27 +51,52 @@ type Reconcile struct {
 	polled  bool
 	version api.Version
 
-	// cause is its latest telling event, and milestone the latest that is not a read.
-	cause, milestone sim.EventID
+	// milestone is the latest cause of the task that is not a read.
+	milestone sim.EventID
 	// last is its latest write to take effect.
 	last string
 }
 
-// Sighting is a version of an object, or nil for "not found", and the event in which
+// Observation is a version of an object, or nil for "not found", and the event in which
 // it was seen.
-type Sighting struct {
+type Observation struct {
 	Object api.Object
 	Event  sim.EventID
 }
 
 // ID is the same for every reconcile of one object by one controller.
-func (r *Reconcile) ID() string { return r.id }
+func (r *Reconcile) ID() string { return r.task.ID }
 
 // Cause is the latest of its events that bears on what it does next.
-func (r *Reconcile) Cause() sim.EventID { return r.cause }
+func (r *Reconcile) Cause() sim.EventID { return r.task.Cause }
 
 // Milestone is the latest of its events that is its start, or a write or its failure.
 func (r *Reconcile) Milestone() sim.EventID { return r.milestone }
+
+// asTask is nil if r is.
+func (r *Reconcile) asTask() *guest.Task {
+	if r == nil {
+		return nil
+	}
+	return &r.task
+}
+
+// killed ends the reconcile where it stands, so that no error handling runs that a
+// crash would not have run. Other goroutines, which someone may be waiting for, get errors.
+func (r *Reconcile) killed() {
+	if r.worker == goroutine() {
+		runtime.Goexit()
+	}
+}
+
+type goroutineID string
+
+// goroutine identifies the caller's, by the first line of its stack.
+func goroutine() goroutineID {
+	var header [32]byte
+	id, _, _ := bytes.Cut(header[:runtime.Stack(header[:], false)], []byte("["))
+	return goroutineID(id)
+}
 
 type reconcileKey struct{}
 
@@ -109,13 +137,15 @@ type gatedReconciler struct {
 
 func (g *gatedReconciler) Reconcile(ctx context.Context, request reconcile.Request) (result reconcile.Result, err error) {
 	l := g.life
-	r := &Reconcile{Process: l.Process, id: g.name + request.String(), request: request}
-	if err := l.park(gate{reconcile: r, phase: phaseBegin}, func(release func()) {
+	r := &Reconcile{Process: l.Process, request: request}
+	r.task = guest.Task{ID: g.name + request.String(), Thread: l.workers, Killed: r.killed}
+	err = l.guest.Park(context.Background(), guest.Gate{Task: &r.task, Phase: guest.PhaseBegin}, func(release func()) {
 		l.workers.After(l.host.Config.Step, func() {
 			l.begin(r)
 			release()
 		})
-	}); err != nil {
+	})
+	if err != nil {
 		return result, err
 	}
 	r.worker = goroutine()
@@ -126,22 +156,23 @@ func (g *gatedReconciler) Reconcile(ctx context.Context, request reconcile.Reque
 			l.panicked(r, value)
 			err = fmt.Errorf("panic: %v", value)
 		}
-		l.post(r, phaseEnd, "", func() { l.finish(r, result, err) })
+		l.post(r, guest.PhaseEnd, "", func() { l.finish(r, result, err) })
 	}()
 	return g.inner.Reconcile(context.WithValue(ctx, reconcileKey{}, r), request)
 }
 
 func (l *life) begin(r *Reconcile) {
-	r.Began, r.version, r.Saw = l.Kernel.Elapsed(), l.Store.Version(), map[*api.Key]Sighting{}
-	if r.Name = r.request.Name; r.request.Namespace != "" && r.request.Namespace != spec.DefaultNamespace {
+	r.Began, r.version, r.Saw = l.Kernel.Elapsed(), l.Store.Version(), map[*api.Key]Observation{}
+	r.Name = r.request.Name
+	if r.request.Namespace != "" && r.request.Namespace != spec.DefaultNamespace {
 		r.Name = r.request.String()
 	}
-	if i := slices.IndexFunc(l.retries, func(other *Reconcile) bool { return other.id == r.id }); i >= 0 {
+	if i := slices.IndexFunc(l.retries, func(other *Reconcile) bool { return other.task.ID == r.task.ID }); i >= 0 {
 		before := l.retries[i]
 		r.polled = before.due != 0 && r.Began >= before.due
 		l.retries = slices.Delete(l.retries, i, i+1)
 		if l.Kernel.Cause() == 0 {
-			l.Kernel.Because(before.cause)
+			l.Kernel.Because(before.task.Cause)
 		}
 	}
 	l.running, l.exit = append(l.running, r), nil
@@ -150,7 +181,8 @@ func (l *life) begin(r *Reconcile) {
 
 func (l *life) finish(r *Reconcile, result reconcile.Result, err error) {
 	l.running = slices.DeleteFunc(l.running, func(other *Reconcile) bool { return other == r })
-	switch r.Err = err; {
+	r.Err = err
+	switch {
 	case err != nil:
 		r.Again = !errors.Is(err, reconcile.TerminalError(nil))
 	case result.RequeueAfter > 0:
@@ -182,11 +214,11 @@ func (p *Process) Retries() []*Reconcile {
 // reach notes an event of the reconcile's own. r may be nil.
 func (r *Reconcile) reach(id sim.EventID) {
 	if r != nil {
-		r.cause, r.milestone = id, id
+		r.task.Cause, r.milestone = id, id
 	}
 }
 
-func (r *Reconcile) see(key *api.Key, s Sighting, byName bool) {
+func (r *Reconcile) see(key *api.Key, s Observation, byName bool) {
 	r.Saw[key] = s
 	if byName && !slices.Contains(r.Named, key) {
 		r.Named = append(r.Named, key)
@@ -205,18 +237,18 @@ func (r *Reconcile) served(request *rest.Request, response rest.Response) {
 	}
 	switch {
 	case response.Object != nil && request.Verb != spec.RequestDelete:
-		r.see(response.Object.Metadata().Key, Sighting{Object: response.Object}, true)
+		r.see(response.Object.Metadata().Key, Observation{Object: response.Object}, true)
 	case request.Verb == spec.RequestGet:
-		r.see(store.Key(request.Ref), Sighting{}, true)
+		r.see(store.Key(request.Ref), Observation{}, true)
 	case request.Verb == spec.RequestList:
 		for _, object := range r.Process.Server.Topic(request).List().Items {
 			if r.Process.Server.Selects(request, object) {
-				r.see(object.Metadata().Key, Sighting{Object: object}, false)
+				r.see(object.Metadata().Key, Observation{Object: object}, false)
 			}
 		}
 	}
 }
 
 func (r *Reconcile) emit(kind spec.Event, note fmt.Stringer) {
-	r.cause = sim.EmitAs(r.Process.Kernel, r.Process.Name(), sim.Kind(kind), r.Name, note)
+	r.task.Cause = sim.EmitAs(r.Process.Kernel, r.Process.Name(), sim.Kind(kind), r.Name, note)
 }

@@ -19,8 +19,10 @@ func (x *exchange) failFeed(err error) {
 // snapshot lists through the feed. A disconnected feed refuses the connection, since
 // a reflector would answer "expired" by asking again at once.
 func (x *exchange) snapshot(m *mirror, done func(api.List)) {
-	m.feed.List(x.Server.Topic(x.request), func(list api.List, err error) {
+	m.feed.List(m.topic, func(list api.List, err error) {
 		switch {
+		case x.givenUp():
+			x.release()
 		case errors.Is(err, api.ErrExpired):
 			x.failFeed(api.ErrUnavailable)
 		case err != nil:
@@ -32,19 +34,20 @@ func (x *exchange) snapshot(m *mirror, done func(api.List)) {
 }
 
 // list is an informer's list.
-func (x *exchange) list() {
-	m := x.mirror()
+func (x *exchange) list(m *mirror) {
 	x.snapshot(m, func(list api.List) {
 		m.consume(func() {
-			m.replace(list)
+			if !x.givenUp() {
+				m.replace(list)
+			}
 			x.answer(x.Server.List(x.request, list))
 		})
 	})
 }
 
 // watch is any watch. Unlike the real server's, it never times out.
-func (x *exchange) watch() {
-	w := &watch{exchange: x, mirror: x.mirror()}
+func (x *exchange) watch(m *mirror) {
+	w := &watch{exchange: x, mirror: m}
 	if !x.request.Initial {
 		w.follow(x.request.From)
 		return
@@ -70,7 +73,7 @@ type watch struct {
 }
 
 func (w *watch) follow(from api.Version) {
-	w.inner = w.mirror.feed.Watch(w.Server.Topic(w.request), from, w)
+	w.inner = w.mirror.feed.Watch(w.mirror.topic, from, w)
 	w.mirror.watch = w.inner
 }
 
@@ -80,7 +83,7 @@ func (w *watch) Opened() {
 		return
 	}
 	key := w.selection()
-	w.body = newStream(func() { w.post(nil, phaseResult, key, w.closed) })
+	w.body = newStream(func() { w.Post(nil, PhaseResult, key, w.closed) })
 	context.AfterFunc(w.in.Context(), w.body.abort)
 	context.AfterFunc(w.ctx, w.body.abort)
 	w.out = rest.Response{Code: http.StatusOK}.HTTP(w.in)
@@ -101,7 +104,7 @@ func (w *watch) Changed(change *api.Change) {
 	w.mirror.consume(func() {
 		w.mirror.apply(change)
 		if line := w.Server.Event(w.request, change); line != nil {
-			w.stir()
+			w.mirror.stir()
 			w.send(line)
 		}
 	})
@@ -110,7 +113,8 @@ func (w *watch) Changed(change *api.Change) {
 // Broken implements api.Watcher. An outage only closes the stream, so that the
 // client tries to resume.
 func (w *watch) Broken(err error) {
-	if w.broken = true; w.body == nil {
+	w.broken = true
+	if w.body == nil {
 		w.failFeed(err)
 		return
 	}

@@ -1,11 +1,12 @@
-// Package guest runs a controller-runtime manager as a process of the simulation.
+// Package ctrlruntime runs a controller-runtime manager as a process of the simulation.
 //
 // The manager, its client, cache and work queues are the real ones. Each request,
 // cache read, handler call and reconcile stops at a gate, and goes on when the
 // kernel says so.
-package guest
+package ctrlruntime
 
 import (
+	"reflect"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -13,10 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"example.com/simrun/model/internal/annotate"
-	"example.com/simrun/model/internal/apiserver/api"
-	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/model/internal/controller"
-	"example.com/simrun/model/internal/host/bubble"
+	"example.com/simrun/model/internal/host/guest"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -38,19 +37,10 @@ type Program struct {
 	Setup   func(manager.Manager) error
 }
 
-// API is what stays the same from run to run. Any goroutine may use it.
-type API struct {
-	Catalog *rest.Catalog
-	Mapper  meta.RESTMapper
-}
-
 // World is what the processes of one run share.
 type World struct {
-	API
-	Bubble   *bubble.Bubble
-	Kernel   *sim.Kernel
-	Store    *api.Store
-	Server   *rest.Server
+	guest.World
+	Mapper   meta.RESTMapper
 	Observer Observer
 	// Unhurried holds back each read until every earlier write has reached the cache.
 	Unhurried bool
@@ -58,6 +48,13 @@ type World struct {
 	Faultless bool
 	// Writing is the request that the server is carrying out for a process, or nil.
 	Writing *Write
+}
+
+// NewWorld returns a world that has yet to be given its bubble, kernel, store, server
+// and observer.
+func NewWorld(served API) World {
+	libraries := []string{reflect.TypeFor[World]().PkgPath() + ".", "sigs.k8s.io/controller-runtime/"}
+	return World{World: guest.World{Catalog: served.Catalog, Libraries: libraries}, Mapper: served.Mapper}
 }
 
 // Observer hears, on the kernel's goroutine, what processes do.
@@ -74,27 +71,20 @@ type Observer interface {
 type Process struct {
 	Program
 	*World
-	host *controller.Host
+	guest *guest.Process
+	host  *controller.Host
 	// life is nil while the process is down.
 	life   *life
 	halted bool
 	// exit is why the latest life ended, if it did so by itself.
 	exit error
-	// active is when it last started, heard of anything or changed anything.
-	active time.Duration
-	// interests holds a request for each set of objects that it has ever watched.
-	interests []interest
 	// Webhooks is set once it has registered one.
 	Webhooks bool
 }
 
 // New returns a process that has yet to start.
 func New(world *World, program Program) *Process {
-	p := &Process{Program: program, World: world}
-	if annotate.On(world.Kernel) {
-		world.Store.Observe(p.noteTruth)
-	}
-	return p
+	return &Process{Program: program, World: world, guest: guest.NewProcess(&world.World, program.Name)}
 }
 
 // Name implements cluster.Guest.
@@ -102,7 +92,8 @@ func (p *Process) Name() string { return p.Program.Name }
 
 // Start implements cluster.Guest.
 func (p *Process) Start(host *controller.Host) {
-	if p.host = host; !p.halted {
+	p.host = host
+	if !p.halted {
 		p.life = newLife(p)
 		p.life.thread.At(0, p.life.boot)
 	}
@@ -128,7 +119,7 @@ func (p *Process) Stop() {
 // Close tells the goroutines to end.
 func (p *Process) Close() {
 	if p.life != nil {
-		p.life.end()
+		p.life.guest.End()
 		p.life = nil
 	}
 }
@@ -147,7 +138,8 @@ func (p *Process) shutDown(state string) {
 
 // exited does what a kubelet does for a container that has failed.
 func (p *Process) exited(err error) {
-	if p.exit = err; p.Faultless {
+	p.exit = err
+	if p.Faultless {
 		p.Bubble.Stop()
 	}
 	sim.Emit(p.life.thread, sim.Kind(spec.PodExited), p.Name(), sim.Text("exits: "+err.Error()))
@@ -170,7 +162,7 @@ func (p *Process) Idle() bool {
 		return true
 	}
 	now := p.Kernel.Elapsed()
-	if p.life != nil && now >= p.active+lull && p.host.Client.Idle() && p.life.idle() {
+	if p.life != nil && now >= p.guest.LastActive()+lull && p.host.Client.Idle() && p.life.idle() {
 		p.exit = nil
 		return true
 	}
@@ -179,4 +171,5 @@ func (p *Process) Idle() bool {
 	return false
 }
 
-func (p *Process) stir() { p.active = p.Kernel.Elapsed() }
+// Lagging reports whether a cache of the process has been behind for some time.
+func (p *Process) Lagging() bool { return p.life != nil && p.life.guest.Lagging() }

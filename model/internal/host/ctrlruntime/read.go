@@ -1,4 +1,4 @@
-package guest
+package ctrlruntime
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/host/guest"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -24,7 +25,7 @@ type read struct {
 }
 
 func (l *life) newRead(ctx context.Context, ref spec.Ref) *read {
-	return &read{life: l, reconcile: l.reconcileOf(ctx), ref: ref, site: l.site(), detail: "read " + string(ref.Kind) + "/" + ref.Namespace + "/" + ref.Name}
+	return &read{life: l, reconcile: l.reconcileOf(ctx), ref: ref, site: l.RecordedSite(), detail: "read " + string(ref.Kind) + "/" + ref.Namespace + "/" + ref.Name}
 }
 
 // StaleRead is a read of a cache that was behind the store for one object.
@@ -36,16 +37,16 @@ type StaleRead struct {
 }
 
 // Believed and Truth put the two sides in words.
-func (s *StaleRead) Believed() string { return standing(s.Key, s.Cached) }
+func (s *StaleRead) Believed() string { return existence(s.Key, s.Cached) }
 
 // Truth is the other side of [StaleRead.Believed].
-func (s *StaleRead) Truth() string { return standing(s.Key, s.Actual) }
+func (s *StaleRead) Truth() string { return existence(s.Key, s.Actual) }
 
-func standing(key *api.Key, object api.Object) string {
+func existence(key *api.Key, object api.Object) string {
 	if object == nil {
 		return key.Path + " does not exist"
 	}
-	return key.Path + " exists (" + edition(object) + ")"
+	return key.Path + " exists (" + guest.Describe(object) + ")"
 }
 
 // weight ranks being wrong about which object exists above being a version behind.
@@ -66,7 +67,7 @@ func uidOf(object api.Object) api.UID {
 	return object.Metadata().UID
 }
 
-func (r *read) done() { r.post(r.reconcile, phaseResult, r.detail, r.record) }
+func (r *read) done() { r.post(r.reconcile, guest.PhaseResult, r.detail, r.record) }
 
 // record emits the read. Only a stale one becomes the cause of what follows.
 func (r *read) record() {
@@ -90,11 +91,11 @@ func (r *read) record() {
 		return
 	}
 	if stale != nil && stale.weight() >= rec.Stale.weight() {
-		rec.Stale, rec.cause = stale, id
+		rec.Stale, rec.task.Cause = stale, id
 	}
 	for _, ref := range r.items {
 		key := r.Store.Key(ref)
-		rec.see(key, Sighting{Object: r.cached(key), Event: id}, r.ref.Name != "")
+		rec.see(key, Observation{Object: r.cached(key), Event: id}, r.ref.Name != "")
 	}
 }
 
@@ -107,20 +108,11 @@ func (r *read) cached(key *api.Key) api.Object {
 	return r.Store.Get(key)
 }
 
-func (m *mirror) covers(key *api.Key) bool {
-	return m.seen != nil && !m.abandoned && m.request.Ref.Kind == key.Kind
-}
-
 // compare is nil if the cache is right about an object, or the read does not ask.
 func (r *read) compare(key *api.Key) *StaleRead {
-	actual := r.Store.Get(key)
-	for _, m := range r.mirrors {
-		if !m.covers(key) || m.seen.Get(key) == actual {
-			continue
-		}
-		s := &StaleRead{Key: key, Cached: m.selected(m.seen.Get(key)), Actual: m.selected(actual)}
-		if r.asksFor(s.Cached) || r.asksFor(s.Actual) {
-			return s
+	for cached, actual := range r.guest.Behind(key) {
+		if r.asksFor(cached) || r.asksFor(actual) {
+			return &StaleRead{Key: key, Cached: cached, Actual: actual}
 		}
 	}
 	return nil
@@ -158,7 +150,7 @@ func (n readNote) String() string {
 	default:
 		text += " from a stale cache, which has an old version of " + n.stalePath()
 	}
-	return at(text, n.site)
+	return guest.WithSite(text, n.site)
 }
 
 func (n readNote) stalePath() string {

@@ -1,4 +1,4 @@
-package guest
+package ctrlruntime
 
 import (
 	"cmp"
@@ -112,5 +112,5 @@ func (v *view) informer(kind spec.Kind, options getOptions, get func(getOptions)
 // WaitForCacheSync lets a dead process's manager finish starting, so that it can stop.
 func (v *view) WaitForCacheSync(ctx context.Context) bool {
 	synced := v.life.yield(nil, v.name+" sync") == nil && v.Cache.WaitForCacheSync(ctx)
-	return synced || (v.name == "" && !v.life.alive())
+	return synced || (v.name == "" && !v.life.guest.Alive())
 }

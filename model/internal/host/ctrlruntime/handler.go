@@ -1,4 +1,4 @@
-package guest
+package ctrlruntime
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 
+	"example.com/simrun/model/internal/host/guest"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -38,7 +39,8 @@ func (i *informer) AddEventHandlerWithOptions(inner toolscache.ResourceEventHand
 		name: fmt.Sprint(i.name, " handler ", i.added.Add(1)), synced: make(chan struct{}),
 	}
 	var err error
-	if h.registration, err = i.Informer.AddEventHandlerWithOptions(h, options); err != nil {
+	h.registration, err = i.Informer.AddEventHandlerWithOptions(h, options)
+	if err != nil {
 		return nil, err
 	}
 	go h.awaitSync()
@@ -65,8 +67,13 @@ type handler struct {
 	synced chan struct{}
 
 	// queue and busy belong to the kernel's goroutine.
-	queue []delivery
+	queue []notification
 	busy  bool
+}
+
+type notification struct {
+	cause sim.EventID
+	call  func()
 }
 
 func (h *handler) OnAdd(object any, initial bool) {
@@ -83,14 +90,14 @@ func (h *handler) OnDelete(object any) {
 
 func (h *handler) notify(object any, call func()) {
 	key, _ := toolscache.DeletionHandlingMetaNamespaceKeyFunc(object) // The informer has keyed it already.
-	h.life.post(nil, phaseGate, h.name+" "+key, func() { h.enqueue(call) })
+	h.life.post(nil, guest.PhaseGate, h.name+" "+key, func() { h.enqueue(call) })
 }
 
 func (h *handler) awaitSync() {
 	select {
 	case <-h.registration.HasSyncedChecker().Done():
-		h.life.post(nil, phaseEnd, h.name, func() { h.enqueue(func() { close(h.synced) }) })
-	case <-h.life.dead:
+		h.life.post(nil, guest.PhaseEnd, h.name, func() { h.enqueue(func() { close(h.synced) }) })
+	case <-h.life.guest.Ended():
 	}
 }
 
@@ -99,13 +106,15 @@ func (h *handler) enqueue(call func()) {
 	if !slices.Contains(l.handlers, h) {
 		l.handlers = append(l.handlers, h)
 	}
-	if h.queue = append(h.queue, delivery{l.Kernel.Cause(), call}); !h.busy {
+	h.queue = append(h.queue, notification{l.Kernel.Cause(), call})
+	if !h.busy {
 		h.next()
 	}
 }
 
 func (h *handler) next() {
-	if h.busy = len(h.queue) > 0; !h.busy {
+	h.busy = len(h.queue) > 0
+	if !h.busy {
 		return
 	}
 	l, first := h.life, h.queue[0]
@@ -113,9 +122,9 @@ func (h *handler) next() {
 	l.Kernel.Because(first.cause)
 	h.consumer().After(l.host.Config.Step, func() {
 		go func() {
-			defer l.post(nil, phaseEnd, h.name, h.next)
+			defer l.post(nil, guest.PhaseEnd, h.name, h.next)
 			defer func() { l.panicked(nil, recover()) }()
-			first.take()
+			first.call()
 		}()
 		l.Bubble.Settle()
 	})

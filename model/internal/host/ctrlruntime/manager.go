@@ -1,4 +1,4 @@
-package guest
+package ctrlruntime
 
 import (
 	"context"
@@ -14,17 +14,19 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
+
+	"example.com/simrun/model/internal/host/guest"
 )
 
-// manage is the operator's main function.
+// manage is the operator's main function. It always ends with an error.
 func (l *life) manage() (err error) {
 	defer func() {
 		if r := recover(); r != nil {
-			err = fmt.Errorf("it %s", newPanic(r))
+			err = fmt.Errorf("it %s", l.newPanic(r))
 		}
 	}()
 	catchPanics()
-	inner, err := manager.New(Config(&transport{life: l}), l.options())
+	inner, err := manager.New(guest.Config(l.transport(false), userAgent), l.options())
 	if err != nil {
 		return fmt.Errorf("making its manager: %w", err)
 	}
@@ -38,7 +40,7 @@ func (l *life) manage() (err error) {
 	go func() {
 		select {
 		case <-inner.Elected():
-			<-l.dead
+			<-l.guest.Ended()
 			stop()
 		case <-ctx.Done():
 		}
@@ -62,7 +64,7 @@ func (l *life) options() manager.Options {
 	o.Metrics, o.HealthProbeBindAddress, o.PprofBindAddress = metrics.Options{BindAddress: "0"}, "", ""
 	o.WebhookServer = &idleWebhooks{Server: webhook.NewServer(webhook.Options{}), life: l}
 	o.Controller.SkipNameValidation = new(true)
-	o.Client.HTTPClient, o.Cache.HTTPClient = nil, &http.Client{Transport: &transport{life: l, informers: true}}
+	o.Client.HTTPClient, o.Cache.HTTPClient = nil, &http.Client{Transport: l.transport(true)}
 	o.BaseContext = l.baseContext(o.BaseContext)
 	newCache := o.NewCache
 	if newCache == nil {
@@ -112,7 +114,7 @@ type idleWebhooks struct {
 }
 
 func (w *idleWebhooks) Register(string, http.Handler) {
-	w.life.post(nil, phaseResult, "", func() { w.life.Webhooks = true })
+	w.life.post(nil, guest.PhaseResult, "", func() { w.life.Webhooks = true })
 }
 
 func (*idleWebhooks) Start(ctx context.Context) error {
