@@ -1,0 +1,44 @@
+package fault
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"example.com/simrun/scenarios/spec"
+)
+
+// plainest is dice that always make the plainest choice.
+type plainest struct{ added []spec.Action }
+
+func (*plainest) IntN(int) int                    { return 0 }
+func (*plainest) Length() time.Duration           { return time.Minute }
+func (*plainest) ShortLength() time.Duration      { return time.Second }
+func (*plainest) Pod(bool) (spec.Selection, bool) { return spec.Selection{}, true }
+func (d *plainest) Add(a spec.Action)             { d.added = append(d.added, a) }
+
+// Every verb of the format has a fault, and a draw that makes one.
+func TestEveryFaultIsDrawn(t *testing.T) {
+	drawn := map[spec.Verb]bool{}
+	for _, d := range Draws() {
+		dice := &plainest{}
+		dice.Add(d.Make(Aim{Dice: dice, Process: "c", Worker: "c/workers", Feed: "c/pods", Span: time.Minute, Blip: time.Second}))
+		action := dice.added[0]
+		if action.Verb() != d.Verb || Of(action).String() == "" || d.Odds < 1 {
+			t.Errorf("%s draws %+v, one time in %d", d.Name, action, d.Odds)
+		}
+		if f, ok := Of(action).(Lasting); ok && End(spec.Step{At: 1, When: &spec.Trigger{After: 2}, Action: f.WithSpan(4)}) != 7 {
+			t.Errorf("%s does not end when its span does", d.Name)
+		}
+		// A healthy cluster meets all but these.
+		if d.Default == slices.Contains([]spec.Verb{spec.VerbDrop, spec.VerbStale, spec.VerbCorrupt}, d.Verb) {
+			t.Errorf("%s is a default: %t", d.Name, d.Default)
+		}
+		drawn[d.Verb] = true
+	}
+	for _, verb := range spec.Faults() {
+		if !drawn[verb] {
+			t.Errorf("%s has no draw", verb)
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package invariant
+
+import (
+	"testing"
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/node/cri"
+	"example.com/simrun/scenarios/spec"
+)
+
+// At the end what is wanted runs, nothing else does, and no work is due.
+func TestConverges(t *testing.T) {
+	judgeAll(t, spec.Converges, []history{
+		{"everything runs", 0, func(w *world) {
+			w.replicaSet("v1", 2, nil)
+			w.static()
+			w.service(true)
+		}},
+		{"a wanted pod does not run", 1, func(w *world) { w.kill(w.running(nil)) }},
+		{"a wanted static pod does not run", 1, func(w *world) { w.kill(w.static()) }},
+		{"a wanted pod is being stopped", 1, func(w *world) { w.runtime.Stop(w.runtime.Find(w.running(nil).UID), time.Second, cri.Why{}) }},
+		{"a deleted pod still runs", 1, func(w *world) { w.remove(user, w.running(nil)) }},
+		{"a rejected pod is at its goal", 0, func(w *world) {
+			pod := w.pod("n", nil)
+			w.create(user, pod)
+			w.Rejected("n", pod, cri.Why{Reason: cri.OutOfCPU})
+		}},
+		{"a pod that has succeeded is at its goal", 0, func(w *world) {
+			pod := w.running(nil)
+			w.report(pod, api.PodStatus{Phase: api.Succeeded})
+			w.kill(pod)
+		}},
+		{"a pod that fits has no node", 1, func(w *world) { w.create(user, w.pod("", nil)) }},
+		{"a ReplicaSet is short", 1, func(w *world) {
+			rs, _ := w.replicaSet("v1", 2, nil)
+			w.set(user, rs, spec.SetReplicas(3))
+		}},
+		{"pods outlive their owner", 2, func(w *world) {
+			rs, _ := w.replicaSet("v1", 2, nil)
+			w.remove(user, rs)
+		}},
+	})
+}
+
+// A load balancer needs the very Service that it was made for.
+func TestLeak(t *testing.T) {
+	judgeAll(t, spec.NoLeak, []history{
+		{"its Service is there", 0, func(w *world) { w.service(true) }},
+		{"its Service is gone", 1, func(w *world) { w.remove(user, w.service(true)) }},
+		{"a namesake has taken its Service's place", 1, func(w *world) {
+			w.remove(user, w.service(true))
+			w.service(true)
+		}},
+	})
+}
+
+// podCache has the pods of one moment.
+type podCache struct {
+	topic *api.Topic
+	pods  map[*api.Key]api.Object
+}
+
+func frozen(w *world) podCache {
+	c := podCache{w.Store.Topic(spec.KindPod), map[*api.Key]api.Object{}}
+	for _, pod := range c.topic.List().Items {
+		c.pods[pod.Metadata().Key] = pod
+	}
+	return c
+}
+
+func (podCache) Feed() string                  { return "scheduler/pods" }
+func (c podCache) Topic() *api.Topic           { return c.topic }
+func (c podCache) Get(key *api.Key) api.Object { return c.pods[key] }
+
+// At the end a cache has exactly what the store has.
+func TestCachesConverge(t *testing.T) {
+	judgeAll(t, spec.CachesConverge, []history{
+		{"it is current", 0, func(w *world) {
+			w.running(nil)
+			w.caches = []api.Cache{frozen(w)}
+		}},
+		{"it lacks a pod", 1, func(w *world) {
+			w.caches = []api.Cache{frozen(w)}
+			w.running(nil)
+		}},
+		{"it has an old version", 1, func(w *world) {
+			pod := w.running(nil)
+			w.caches = []api.Cache{frozen(w)}
+			w.set(user, pod, spec.SetImage("v2"))
+		}},
+		{"it has a deleted pod", 1, func(w *world) {
+			pod := w.running(nil)
+			w.caches = []api.Cache{frozen(w)}
+			w.must(w.Store.Delete(user, pod.Key, api.Force(0)))
+		}},
+	})
+}
