@@ -39,7 +39,8 @@ func (k *Kernel) newProcess(name string, key uint64) *Process {
 }
 
 // Part adds a part of p that can be paused by itself and has its own streams of
-// choices. It is paused and killed with p, and its events carry p's name.
+// choices. It is paused and killed with the whole process, though not with another
+// part, and its events carry the process's name.
 func (p *Process) Part(name string) *Process {
 	part := p.kernel.newProcess(p.name, mixString(p.key, name))
 	part.root = p.root

@@ -91,7 +91,11 @@ func (c *cluster) settle(ctx context.Context) error {
 		limit = c.scenario.Duration + c.config.Settle.Max
 	}
 	for now := c.kernel.Elapsed(); now < limit && (!c.idle() || !c.judge.Converged()); now = c.kernel.Elapsed() {
-		next := min(max(now+settleLook, c.kernel.Due()), limit)
+		next := now + settleLook
+		if c.kubernetes == nil { // real components have timers that the kernel cannot see
+			next = max(next, c.kernel.Due())
+		}
+		next = min(next, limit)
 		if next == sim.Never {
 			break
 		}
