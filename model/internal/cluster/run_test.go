@@ -162,3 +162,34 @@ func TestExtension(t *testing.T) {
 		t.Errorf("%+v", o)
 	}
 }
+
+// A stale step has the store keep as much history as it needs, however busy the cluster is.
+func TestStaleReplicaFarBehind(t *testing.T) {
+	text := "pods: [{name: busy, node: n}]\nsteps:\n- {at: 9s, create: pod/late, node: n}\n"
+	for i := range 200 {
+		text += fmt.Sprintf("- {at: %ds, set: pod/busy, labels: {k: v%[1]d}}\n", 10+5*i)
+	}
+	text += "- {at: 20m, stale: kubelet/n/api, by: 19m59s, for: 1m}\n- {at: 20m, restart: kubelet/n, for: 100ms}"
+	_, events := play(t, text, Options{})
+	if !slices.ContainsFunc(events, func(e string) bool { return strings.HasSuffix(e, "pod.killed pod/late") }) {
+		t.Error("the replica knew of a pod that was made after its time")
+	}
+}
+
+// restCounter is an Extension that counts the steps which fire while the controllers are idle.
+type restCounter int
+
+func (c *restCounter) Attach(s *Stage) { s.Judge.Add("user/rests", restChecker{c}) }
+
+type restChecker struct{ count *restCounter }
+
+func (c restChecker) Attach(run *invariant.Run) { run.OnRest(func() { *c.count++ }) }
+
+// Checkers hear of a step only if it finds the controllers idle: here the first and the last.
+func TestRest(t *testing.T) {
+	var rests restCounter
+	play(t, "replicaSets: [r]\nsteps: [{at: 1s, set: rs/r, replicas: 2}, {at: 1s, set: rs/r, replicas: 1}, {at: 30s, set: rs/r, replicas: 3}]", Options{Extension: &rests})
+	if rests != 2 {
+		t.Errorf("%d rests, want 2", rests)
+	}
+}

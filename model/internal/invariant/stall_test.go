@@ -56,6 +56,10 @@ func TestStall(t *testing.T) {
 			w.set(user, r.Deployment, spec.SetRevisionHistoryLimit(1))
 			w.wait(3 * stallLimit)
 		}},
+		{"its ReplicaSet's status is not yet true", 0, func(w *world) {
+			w.report(w.rollout().pods[0], api.PodStatus{Phase: api.Running})
+			w.wait(3 * stallLimit)
+		}},
 		{"a rollout is paused", 0, func(w *world) {
 			w.set(user, w.rollout().Deployment, spec.SetPaused(true))
 			w.wait(3 * stallLimit)

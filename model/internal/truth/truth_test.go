@@ -155,3 +155,31 @@ func TestCountsFollowOwners(t *testing.T) {
 		t.Error("a namesake has inherited pods")
 	}
 }
+
+// A rollout whose new pod is not available owes a scale-down only if that keeps within bounds.
+func TestRolloutHeldByItsBounds(t *testing.T) {
+	for unavailable, want := range []Task{"", advance} {
+		s, objects := stored(t, fmt.Sprintf("deployments: [{name: d, replicas: 2, maxSurge: 1, maxUnavailable: %d, image: v1, labels: {a: b}}]", unavailable))
+		d := api.As[*api.Deployment](objects[0])
+		for i, template := range []*api.Template{d.Spec.Template, api.NewTemplate(spec.Template{Image: "old"}, nil)} {
+			m := api.Meta{Key: s.Store.KeyUnder(d.Key, spec.KindReplicaSet), Owners: d.AsController()}
+			s.Seed(&api.ReplicaSet{Meta: m, Replicated: api.Replicated{Replicas: i + 1, Template: template}})
+		}
+		if got := s.Due(d); got != want {
+			t.Errorf("with maxUnavailable %d, owes %q, want %q", unavailable, got, want)
+		}
+	}
+}
+
+// A load balancer must follow its Service's port and type.
+func TestBalancerFollowsItsService(t *testing.T) {
+	s, objects := stored(t, "services: [s]")
+	s.Cloud.Seed(api.As[*api.Service](objects[0]))
+	for _, change := range []spec.Change{spec.SetPort(80), spec.SetPort(81), spec.SetType(spec.NodePort)} {
+		service := objects[0].Clone()
+		api.Set(service, []spec.Change{change})
+		if got := s.Due(service); (got == "") != (change == spec.SetPort(80)) {
+			t.Errorf("after a change to %v, owes %q", change, got)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package kubelet_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -33,6 +34,11 @@ const slowAPI = `pods: [{name: web, node: n}, {name: agent, node: n, source: fil
 steps: [{at: 1s, restart: kubelet/n}, {at: 1s, delay: kubelet/n/api, for: 20s}]
 `
 
+// slowLoop has the merge see the source while the sync loop is paused.
+const slowLoop = `pods: [{name: web, node: n}]
+steps: [{at: 1s, restart: kubelet/n}, {at: 1s, pause: kubelet/n/loop, for: 10s}]
+settings: {housekeeping: 1m, sourcesReady: %s}`
+
 // slowFile has a pod deleted while the kubelet is down, and its other source slow.
 const slowFile = `nodes: [{name: n, sources: [api, file]}]
 pods: [{name: web, node: n}]
@@ -46,6 +52,8 @@ func TestKubelet(t *testing.T) {
 		{"with no gate, a slow source's pods are killed", slowAPI + "settings: {sourcesReady: unchecked}", "killed web, stopped web, started web", "web ready"},
 		{"config-seen waits for a slow source", slowAPI + "settings: {sourcesReady: config-seen}", "held, opened", "web ready"},
 		{"kubelet-seen waits for a slow source", slowAPI, "held, opened", "web ready"},
+		{"config-seen opens before the loop has heard", fmt.Sprintf(slowLoop, "config-seen"), "opened, resumed", "web ready"},
+		{"kubelet-seen opens only after it has", fmt.Sprintf(slowLoop, "kubelet-seen"), "resumed, opened", "web ready"},
 		{"per-source spares a slow source's pods", slowAPI + "settings: {sourcesReady: per-source}", "opened", "web ready"},
 		{"kubelet-seen puts off a rightful kill", slowFile, "held, opened, killed web, stopped web", "web gone"},
 		{"per-source does not put it off", slowFile + "settings: {sourcesReady: per-source}", "killed web, stopped web, opened", "web gone"},
@@ -110,9 +118,12 @@ func play(t *testing.T, s *spec.Scenario, seed sim.Seed) (string, *watcher) {
 	w := &watcher{}
 	observe := func(e sim.Event) {
 		group, what, _ := strings.Cut(string(e.Kind), ".")
-		if group == "gate" {
+		switch {
+		case group == "gate":
 			events = append(events, what)
-		} else if group == "pod" && !slices.Contains([]string{"starting", "ready", "backoff"}, what) {
+		case what == "ended" && e.Object == "kubelet/n/loop":
+			events = append(events, "resumed")
+		case group == "pod" && !slices.Contains([]string{"starting", "ready", "backoff"}, what):
 			events = append(events, what+" "+strings.TrimPrefix(e.Object, "pod/"))
 		}
 	}
