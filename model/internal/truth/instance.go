@@ -30,20 +30,21 @@ func (s *State) Node(name string) *Node { return s.nodes[name] }
 // KubeletStarted notes a new life of a node's kubelet.
 func (s *State) KubeletStarted(node string) { s.onKubelet.tell(s.nodes[node]) }
 
-// Instance is a container on a node.
+// Instance is a pod on a node, however many containers it has.
 type Instance struct {
 	*cri.Container
 	Node *Node
 
-	counted bool // among its pod's starts
-	doomed  bool // a kubelet has stopped or rejected it
+	counted  int  // among its pod's starts
+	doomed   bool // a kubelet has stopped or rejected it, and not started it since
+	stopping bool // as of the last change
 }
 
 // Wanted reports whether an instance's source still assigns its UID and spec to
-// its node.
+// its node, and it has yet to finish.
 func (s *State) Wanted(i *Instance) bool {
 	pod := s.Assigned(i.Pod.Key)
-	return pod != nil && pod.UID == i.Pod.UID && pod.Node == i.Node.Name && pod.Template.Hash == i.Pod.Template.Hash
+	return pod != nil && !i.Finished && pod.UID == i.Pod.UID && pod.Node == i.Node.Name && pod.Template.Hash == i.Pod.Template.Hash
 }
 
 func (p *Pod) instance(c *cri.Container) *Instance {
@@ -66,9 +67,14 @@ func (s *State) Changed(node string, c *cri.Container) {
 			pod.Rejected = 0
 		}
 	}
-	if c.Started && !i.counted {
-		i.counted = true
-		pod.starts++
+	starts := number(c.Started) + c.Restarts
+	pod.starts, i.counted = pod.starts+starts-i.counted, starts
+	if i.stopping && !c.Stopping {
+		i.doomed = false
+	}
+	i.stopping = c.Stopping
+	if c.Finished {
+		s.abandon(c.Pod)
 	}
 	if c.Gone {
 		gone := func(other *Instance) bool { return other == i }
@@ -86,9 +92,18 @@ type Kill struct {
 }
 
 func (s *State) doom(kill Kill) {
-	if !kill.doomed {
-		kill.doomed = true
+	first := !kill.doomed
+	kill.doomed = true
+	if first && !kill.Why.Reason.Sanctioned() {
 		s.onKill.tell(kill)
+	}
+}
+
+// abandon notes that no kubelet is to run a pod, whatever its source says.
+func (s *State) abandon(pod *api.Pod) {
+	record := s.Pod(pod.Key)
+	if assigned := s.Assigned(pod.Key); record.Rejected == 0 || (assigned != nil && assigned.UID == pod.UID) {
+		record.Rejected = pod.UID
 	}
 }
 
@@ -99,11 +114,8 @@ func (s *State) Killed(_ string, c *cri.Container, why cri.Why) {
 
 // Rejected notes that a kubelet has refused a pod.
 func (s *State) Rejected(node string, pod *api.Pod, why cri.Why) {
-	record := s.Pod(pod.Key)
-	if assigned := s.Assigned(pod.Key); record.Rejected == 0 || (assigned != nil && assigned.UID == pod.UID) {
-		record.Rejected = pod.UID
-	}
-	for _, i := range record.Instances {
+	s.abandon(pod)
+	for _, i := range s.Pod(pod.Key).Instances {
 		if i.Node.Name == node && i.Pod.UID == pod.UID && !i.Stopping {
 			s.doom(Kill{Instance: i, Rejected: true, Why: why})
 		}

@@ -23,7 +23,39 @@ type Template struct {
 }
 
 // Container is the definition of one of a pod's containers.
-type Container struct{ Name, Image string }
+type Container struct {
+	Name, Image string
+	Role        Role
+	Restart     RestartPolicy
+}
+
+// Role is the part that a container plays in its pod.
+type Role uint8
+
+// The roles.
+const (
+	// App is a container of spec.containers.
+	App Role = iota
+	// Init runs to its end before the apps start.
+	Init
+	// Sidecar is an init container that runs on beside the apps.
+	Sidecar
+)
+
+// RestartPolicy says after which exits a container is to run again.
+type RestartPolicy uint8
+
+// The restart policies.
+const (
+	RestartAlways RestartPolicy = iota
+	RestartOnFailure
+	RestartNever
+)
+
+// After reports whether a container that has exited with this code is to run again.
+func (p RestartPolicy) After(exitCode int32) bool {
+	return p == RestartAlways || (p == RestartOnFailure && exitCode != 0)
+}
 
 // mainContainer names the one container of a pod that a scenario declares.
 const mainContainer = "main"

@@ -12,7 +12,7 @@ import (
 )
 
 // Container is one run of one of a pod's containers. It is listed from its start call until it
-// has stopped.
+// has stopped. All the members of a [Sandbox] appear as one.
 type Container struct {
 	// Pod is the version that the container was started from.
 	Pod    *api.Pod
@@ -21,9 +21,14 @@ type Container struct {
 
 	Started, Ready, Stopping, Gone bool
 	ReadySince                     time.Duration
+	// Restarts counts the times that its pod has started again while a part of it ran on.
+	Restarts int
+	// Finished is set once its pod has ended by itself, and is not to run again.
+	Finished bool
 
-	next sim.Timer
-	step func() // calls advance
+	sandbox *Sandbox // nil unless it stands for the members of one
+	next    sim.Timer
+	step    func() // calls advance
 	// deadline is the time by which a stop that is under way will be over.
 	deadline time.Duration
 }
@@ -88,7 +93,7 @@ func (r *Runtime) Exits(uid api.UID) Exits { return r.exits[uid] }
 
 // Busy reports whether a container is on its way up or down.
 func (r *Runtime) Busy() bool {
-	return slices.ContainsFunc(r.containers, func(c *Container) bool { return c.next.Pending() })
+	return slices.ContainsFunc(r.containers, func(c *Container) bool { return c.next.Pending() || c.sandbox.busy() })
 }
 
 // Seed adds the containers of a pod that has been running since before the start.
@@ -105,7 +110,7 @@ func (r *Runtime) Start(pod *api.Pod, container *api.Container, source spec.Sour
 	c := &Container{Pod: pod, Spec: container, Source: source}
 	c.step = func() { r.advance(c) }
 	r.containers, r.uids = append(r.containers, c), append(r.uids, pod.UID)
-	r.changed(c, spec.PodStarting, "asks the runtime to start ")
+	r.changed(c, spec.PodStarting, startingPhrase)
 	c.next = r.thread.After(r.images(c.Spec.Image).Start, c.step)
 	return c
 }
@@ -114,11 +119,11 @@ func (r *Runtime) Start(pod *api.Pod, container *api.Container, source spec.Sour
 func (r *Runtime) advance(c *Container) {
 	if c.Started {
 		c.Ready, c.ReadySince = true, r.thread.Kernel().Elapsed()
-		r.changed(c, spec.PodReady, "sees readiness from ")
+		r.changed(c, spec.PodReady, readyPhrase)
 		return
 	}
 	c.Started = true
-	r.changed(c, spec.PodStarted, "has started ")
+	r.changed(c, spec.PodStarted, startedPhrase)
 	ready, delay := r.images(c.Spec.Image).Ready, c.Pod.Template.ReadyDelay
 	ready.Min, ready.Max = max(ready.Min, delay), max(ready.Max, delay)
 	c.next = r.thread.After(ready, c.step)
@@ -135,33 +140,40 @@ func (r *Runtime) Stop(c *Container, grace time.Duration, why Why) {
 		}
 		return
 	}
-	sim.EmitAs(r.thread.Kernel(), r.actor, sim.Kind(spec.PodKilled), c.Pod.Key.Path, killNote{c.Pod.Key, why})
-	cause := r.thread.Kernel().Cause()
-	r.observer.Killed(r.node, c, why)
-	r.thread.Kernel().Because(cause)
 	c.next.Stop()
-	c.Stopping, c.Ready = true, false
-	r.notify(c)
+	r.killed(c, why)
 	stop := r.images(c.Spec.Image).Stop
 	stop.Min, stop.Max = min(stop.Min, grace), min(stop.Max, grace)
 	c.deadline, c.next = now+stop.Max, r.thread.After(stop, func() { r.stopped(c) })
 }
 
+func (r *Runtime) killed(c *Container, why Why) {
+	cause := sim.EmitAs(r.thread.Kernel(), r.actor, sim.Kind(spec.PodKilled), c.Pod.Key.Path, killNote{c.Pod.Key, why})
+	r.observer.Killed(r.node, c, why)
+	r.thread.Kernel().Because(cause)
+	c.Stopping, c.Ready = true, false
+	r.notify(c)
+}
+
 func (r *Runtime) stopped(c *Container) {
 	if !c.Gone {
 		c.next.Stop()
-		r.remove(c, spec.PodStopped, "has stopped ")
+		r.remove(c, spec.PodStopped, stoppedPhrase)
 	}
 }
 
 // Crash makes a container exit.
 func (r *Runtime) Crash(c *Container) {
+	if c.sandbox != nil {
+		c.sandbox.crash()
+		return
+	}
 	if r.exits == nil {
 		r.exits = map[api.UID]Exits{}
 	}
 	c.next.Stop()
 	r.exits[c.Pod.UID] = Exits{Count: r.exits[c.Pod.UID].Count + 1, Last: r.thread.Kernel().Now()}
-	r.remove(c, spec.PodExited, "loses the container of ")
+	r.remove(c, spec.PodExited, exitedPhrase)
 }
 
 func (r *Runtime) remove(c *Container, kind spec.Event, phrase string) {
@@ -182,6 +194,16 @@ func (r *Runtime) notify(c *Container) {
 		r.Listener(c)
 	}
 }
+
+// What the kubelet does to a pod in each of its container's events.
+const (
+	startingPhrase = "asks the runtime to start "
+	startedPhrase  = "has started "
+	readyPhrase    = "sees readiness from "
+	stoppedPhrase  = "has stopped "
+	exitedPhrase   = "loses the container of "
+	finishedPhrase = "sees the end of "
+)
 
 type containerNote struct {
 	phrase string

@@ -21,7 +21,17 @@ const (
 	OutOfPods   Reason = "the node has its full number of pods"
 	PortTaken   Reason = "another pod has its host port"
 	WrongLabels Reason = "the node does not match its selector"
+	Tainted     Reason = "the node has a taint that it does not tolerate"
+	Refused     Reason = "it fails a check at admission"
+	Sandboxed   Reason = "its sandbox is to be shut or replaced"
+	Unhealthy   Reason = "it has failed a probe"
+	Preempted   Reason = "a critical pod needs its room"
+	Overdue     Reason = "it has run past its deadline"
 )
+
+// Sanctioned reports whether Kubernetes means a pod to be killed for this reason even
+// though its source still wants it.
+func (r Reason) Sanctioned() bool { return r == Unhealthy || r == Preempted || r == Overdue }
 
 // Ended is the reason for stopping a pod that is in a terminal phase.
 func Ended(phase api.Phase) Reason {
@@ -32,18 +42,40 @@ func Ended(phase api.Phase) Reason {
 }
 
 // Why is what a kubelet believed when it stopped or rejected a pod. It explains
-// a finding and plays no part in judging one.
+// a finding and, but for [Reason.Sanctioned], plays no part in judging one.
 type Why struct {
 	Reason Reason
 	// Unheard is the sources missing from the view that the kubelet acted on.
 	Unheard source.Set
+	// Decision is nil for a modelled kubelet.
+	Decision *Decision
+}
+
+// Decision is where Kubernetes' own code turned against a pod.
+type Decision struct {
+	// Site is the function, with its file and line.
+	Site string
+	// Heard says what the sync loop had last taken from each source.
+	Heard string
 }
 
 func (w Why) String() string {
-	if w.Unheard == 0 {
-		return string(w.Reason)
+	text := string(w.Reason)
+	if w.Unheard != 0 {
+		text += " (its view has nothing from " + w.Unheard.String() + ")"
 	}
-	return string(w.Reason) + " (its view has nothing from " + w.Unheard.String() + ")"
+	if d := w.Decision; d != nil {
+		text += "; decided in " + d.Site + ", having last heard " + d.Heard
+	}
+	return text
+}
+
+// Because is the reason as the end of an event's note, with the site if there is one.
+func (w Why) Because() string {
+	if w.Decision == nil {
+		return " because " + string(w.Reason)
+	}
+	return " because " + string(w.Reason) + ", in " + w.Decision.Site
 }
 
 type killNote struct {
@@ -51,4 +83,4 @@ type killNote struct {
 	why Why
 }
 
-func (n killNote) String() string { return "kills " + n.pod.Path + " because " + string(n.why.Reason) }
+func (n killNote) String() string { return "kills " + n.pod.Path + n.why.Because() }

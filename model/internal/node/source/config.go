@@ -1,7 +1,6 @@
 package source
 
 import (
-	"fmt"
 	"slices"
 
 	"example.com/simrun/model/internal/annotate"
@@ -140,7 +139,7 @@ func (in *inlet) takeLock() {
 		c.outbox = c.merger.merge(c.outbox[:0], kind, next.pods)
 	}
 	if first {
-		sim.Emit(c.thread, sim.Kind(spec.SourceSeen), in.origin.Feed.Name, seenNote{kind, c.registered &^ c.merger.seen})
+		in.origin.EmitSeen(c.thread, c.registered&^c.merger.seen)
 		c.marked()
 	}
 	c.afterSend()
@@ -166,42 +165,6 @@ func (c *PodConfig) afterSend() {
 func (c *PodConfig) sendNext() {
 	u := c.outbox[c.sent]
 	c.sent++
-	sim.Emit(c.thread, sim.Kind(spec.ConfigSent), c.holder.origin.Feed.Name, sentNote{u})
+	c.holder.origin.EmitSent(c.thread, u)
 	c.updates.Send(c.thread, u, c.sendLater)
 }
-
-type readNote struct {
-	source         spec.Source
-	first          [namesShown]*api.Pod
-	count, skipped int
-}
-
-func noteOf(source spec.Source, pods Pods, skipped int) readNote {
-	n := readNote{source: source, count: len(pods), skipped: skipped}
-	copy(n.first[:], pods)
-	return n
-}
-
-func (n readNote) String() string {
-	text := fmt.Sprintf("reads %s from its %s source", names(n.count, func(i int) *api.Pod { return n.first[i] }), n.source)
-	if n.skipped > 0 {
-		text += fmt.Sprintf(", skipping %d that it cannot parse", n.skipped)
-	}
-	return text
-}
-
-type seenNote struct {
-	source spec.Source
-	unseen Set
-}
-
-func (n seenNote) String() string {
-	if n.unseen == 0 {
-		return fmt.Sprintf("marks its %s source as seen, the last to report", n.source)
-	}
-	return fmt.Sprintf("marks its %s source as seen; nothing yet from %s", n.source, n.unseen)
-}
-
-type sentNote struct{ update Update }
-
-func (n sentNote) String() string { return "queues " + n.update.String() }

@@ -47,10 +47,20 @@ func (s Set) String() string {
 type Origin struct {
 	Kind spec.Source
 	Feed *api.Feed
+	// Listener, unless nil, is the kubelet's ear for edits.
+	Listener func(Edit)
 
 	kernel    *sim.Kernel
 	revisions []revision // never empty
-	reader    *staticReader
+}
+
+// Edit is the news that one manifest has changed.
+type Edit struct {
+	Key   *api.Key
+	Event spec.WatchEvent
+	// Revision is the number of the revision that it made.
+	Revision int
+	Cause    sim.EventID
 }
 
 // revision is the manifests as they stood from one time on.
@@ -96,10 +106,22 @@ func (o *Origin) SetBroken(key *api.Key, broken bool) {
 func (o *Origin) revise(key *api.Key, event spec.WatchEvent, r revision) {
 	r.at = o.kernel.Elapsed()
 	o.revisions = append(o.revisions, r)
-	if o.reader != nil {
-		o.reader.changed(edit{key: key, event: event, revision: len(o.revisions) - 1, cause: o.kernel.Cause()})
+	if o.Listener != nil {
+		o.Listener(Edit{Key: key, Event: event, Revision: o.Latest(), Cause: o.kernel.Cause()})
 	}
 }
+
+// Latest is the number of the present revision.
+func (o *Origin) Latest() int { return len(o.revisions) - 1 }
+
+// Revision gives all the manifests of a revision, and those of them that cannot be parsed.
+func (o *Origin) Revision(n int) (pods Pods, broken []*api.Key) {
+	return o.revisions[n].pods, o.revisions[n].broken
+}
+
+// Served is the number of the revision that the feed serves now. first says that the
+// kubelet has had no answer yet.
+func (o *Origin) Served(first bool) int { return o.asOf(o.kernel.Elapsed() - o.Feed.Behind(first)) }
 
 // asOf is the number of the revision that held at a time.
 func (o *Origin) asOf(at time.Duration) int {

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"example.com/simrun/model/internal/annotate"
-	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -26,21 +25,13 @@ type staticReader struct {
 	known    int
 	lastPoll time.Duration // negative while the phase is unknown
 	polling  bool
-	edits    []edit // inotify or watch events on their way
-}
-
-// edit is the news that one manifest has changed.
-type edit struct {
-	key      *api.Key
-	event    spec.WatchEvent
-	revision int
-	cause    sim.EventID
+	edits    []Edit // inotify or watch events on their way
 }
 
 func (r *staticReader) start(settled bool) {
-	r.origin.reader = r
+	r.origin.Listener = r.changed
 	if settled {
-		r.store, r.known, r.lastPoll = r.origin.Pods(), len(r.origin.revisions)-1, -1
+		r.store, r.known, r.lastPoll = r.origin.Pods(), r.origin.Latest(), -1
 		r.show("read", sim.Healthy)
 		return
 	}
@@ -50,7 +41,7 @@ func (r *staticReader) start(settled bool) {
 }
 
 func (r *staticReader) current() bool {
-	return !r.polling && len(r.edits) == 0 && r.known == len(r.origin.revisions)-1
+	return !r.polling && len(r.edits) == 0 && r.known == r.origin.Latest()
 }
 
 // transit is how long a read or an event takes, and period the time between reads.
@@ -75,13 +66,12 @@ func (r *staticReader) poll() {
 }
 
 func (r *staticReader) read() {
-	now := r.wire.Kernel().Elapsed()
-	r.polling, r.lastPoll = false, now
+	r.polling, r.lastPoll = false, r.wire.Kernel().Elapsed()
 	if r.origin.Feed.Disconnected() {
 		r.show("retrying", sim.Down)
 	} else {
 		r.show("read", sim.Healthy)
-		r.known = r.origin.asOf(now - r.origin.Feed.Behind(r.known < 0))
+		r.known = r.origin.Served(r.known < 0)
 		r.sendRevision(r.known)
 	}
 	r.pollIfBehind()
@@ -105,7 +95,7 @@ func (r *staticReader) send(pods Pods, skipped int) {
 
 func (r *staticReader) pollIfBehind() {
 	_, period := r.pace()
-	if r.polling || len(r.edits) > 0 || r.known == len(r.origin.revisions)-1 || period.Max == sim.Never {
+	if r.polling || len(r.edits) > 0 || r.known == r.origin.Latest() || period.Max == sim.Never {
 		return
 	}
 	wait := timing.Phase(period)
@@ -117,7 +107,7 @@ func (r *staticReader) pollIfBehind() {
 	r.wire.After(wait, r.poll)
 }
 
-func (r *staticReader) changed(e edit) {
+func (r *staticReader) changed(e Edit) {
 	feed := r.origin.Feed
 	if !r.wire.Alive() {
 		return
@@ -137,17 +127,17 @@ func (r *staticReader) changed(e edit) {
 func (r *staticReader) notified() {
 	e := r.edits[0]
 	r.edits = r.edits[1:]
-	r.wire.Kernel().Because(e.cause)
+	r.wire.Kernel().Because(e.Cause)
 	switch {
-	case e.revision <= r.known:
-	case r.origin.Feed.Loses(e.event):
-		sim.Emit(r.wire, sim.Kind(spec.WatchDropped), e.key.Path, sim.Text("never hears of a change to a manifest"))
+	case e.Revision <= r.known:
+	case r.origin.Feed.Loses(e.Event):
+		e.EmitDropped(r.wire)
 		if r.origin.Kind == spec.SourceEtcd {
-			r.known = e.revision // nothing polls etcd while its watch looks healthy
+			r.known = e.Revision // nothing polls etcd while its watch looks healthy
 		}
 	case r.origin.Kind == spec.SourceEtcd:
-		r.known = e.revision
-		r.sendRevision(e.revision)
+		r.known = e.Revision
+		r.sendRevision(e.Revision)
 	default:
 		r.fileChanged(e)
 	}
@@ -160,16 +150,16 @@ func (r *staticReader) notified() {
 
 // fileChanged stands for sourceFile.consumeWatchEvent. A file that cannot be
 // parsed leaves its old pod in place until the next scan.
-func (r *staticReader) fileChanged(e edit) {
-	rev := &r.origin.revisions[e.revision]
-	pod := rev.parsable().Get(e.key)
-	if pod == nil && rev.pods.Get(e.key) != nil {
+func (r *staticReader) fileChanged(e Edit) {
+	rev := &r.origin.revisions[e.Revision]
+	pod := rev.parsable().Get(e.Key)
+	if pod == nil && rev.pods.Get(e.Key) != nil {
 		return
 	}
-	if r.known == e.revision-1 {
-		r.known = e.revision
+	if r.known == e.Revision-1 {
+		r.known = e.Revision
 	}
-	r.send(r.store.With(e.key, pod), 0)
+	r.send(r.store.With(e.Key, pod), 0)
 }
 
 func (r *staticReader) show(label string, tone sim.Tone) {
