@@ -1,6 +1,7 @@
 package shrink
 
 import (
+	"slices"
 	"time"
 
 	"example.com/simrun/model/internal/fault"
@@ -21,34 +22,54 @@ func roundTimes(s *shrinker) {
 	}
 	closeGaps(s)
 	for i := range s.best.Steps {
-		for _, unit := range [...]time.Duration{10 * time.Second, time.Second, 100 * time.Millisecond} {
-			at := s.best.Steps[i].At
-			if at%unit == 0 || s.attempt(func(c *spec.Scenario) { c.Steps[i].At = at.Truncate(unit) }) ||
-				(unit < lead && s.attempt(func(c *spec.Scenario) { c.Steps[i].At = at.Truncate(unit) + unit })) {
-				break
-			}
-		}
+		inTurn(s, rounded(s.best.Steps[i].At), func(c *spec.Scenario, at time.Duration) { c.Steps[i].At = at })
 		for _, lag := range ladder {
 			if f, ok := fault.Of(s.best.Steps[i].Action).(fault.Lagging); ok {
 				s.attempt(func(c *spec.Scenario) { c.Steps[i].Action = f.WithLagUpTo(lag) })
 			}
 		}
-		for _, span := range ladder {
-			f, ok := fault.Of(s.best.Steps[i].Action).(fault.Lasting)
-			if !ok || span >= f.Span() || s.attempt(func(c *spec.Scenario) { c.Steps[i].Action = f.WithSpan(span) }) {
-				break
-			}
+		if f, ok := fault.Of(s.best.Steps[i].Action).(fault.Lasting); ok {
+			inTurn(s, below(f.Span(), ladder...), func(c *spec.Scenario, span time.Duration) { c.Steps[i].Action = f.WithSpan(span) })
 		}
 	}
 	var end time.Duration
 	for _, step := range s.best.Steps {
 		end = max(end, fault.End(step))
 	}
-	for _, duration := range [...]time.Duration{(end + 2*lead - 1).Truncate(lead), end.Truncate(time.Minute) + 2*time.Minute} {
-		if duration >= s.best.Duration || s.attempt(func(c *spec.Scenario) { c.Duration = duration }) {
-			break
+	durations := below(s.best.Duration, (end + 2*lead - 1).Truncate(lead), end.Truncate(time.Minute)+2*time.Minute)
+	inTurn(s, durations, func(c *spec.Scenario, duration time.Duration) { c.Duration = duration })
+}
+
+// inTurn attempts a change with each of the values, until one is kept.
+func inTurn(s *shrinker, values []time.Duration, change func(*spec.Scenario, time.Duration)) {
+	for _, value := range values {
+		kept := s.attempt(func(c *spec.Scenario) { change(c, value) })
+		if kept {
+			return
 		}
 	}
+}
+
+// below is the values up to the first that reaches limit.
+func below(limit time.Duration, values ...time.Duration) []time.Duration {
+	if i := slices.IndexFunc(values, func(d time.Duration) bool { return d >= limit }); i >= 0 {
+		return values[:i]
+	}
+	return values
+}
+
+// rounded lists the times near at that are rounder than it, the roundest first.
+func rounded(at time.Duration) (times []time.Duration) {
+	for _, unit := range [...]time.Duration{10 * time.Second, time.Second, 100 * time.Millisecond} {
+		if at%unit == 0 {
+			break
+		}
+		times = append(times, at.Truncate(unit))
+		if unit < lead {
+			times = append(times, at.Truncate(unit)+unit)
+		}
+	}
+	return times
 }
 
 // closeGaps moves each step, with all that follow it, nearer to the one before.
@@ -64,17 +85,12 @@ func closeGaps(s *shrinker) {
 		if previous == 0 {
 			gaps = []time.Duration{lead}
 		}
-		for _, gap := range gaps {
-			shift := at - previous - gap
-			if shift <= 0 || s.attempt(func(c *spec.Scenario) {
-				for j := range c.Steps {
-					if c.Steps[j].At >= at {
-						c.Steps[j].At -= shift
-					}
+		inTurn(s, below(at-previous, gaps...), func(c *spec.Scenario, gap time.Duration) {
+			for j := range c.Steps {
+				if c.Steps[j].At >= at {
+					c.Steps[j].At -= at - previous - gap
 				}
-			}) {
-				break
 			}
-		}
+		})
 	}
 }
