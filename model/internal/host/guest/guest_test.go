@@ -77,16 +77,21 @@ func TestARelistFindsWhatLeftANarrowTopic(t *testing.T) {
 	play(t, func(w *world) {
 		kubelet, user := w.program("kubelet"), w.program("user")
 		feed := kubelet.client.Feed("api")
-		kubelet.Route = func(*rest.Request) guest.Source { return guest.Source{Feed: feed, Topic: w.Store.PodsOn("a")} }
+		kubelet.Route = func(*rest.Request) guest.Source {
+			return guest.Source{Feed: feed, Topic: w.Store.PodsOn("a"), Unpainted: true}
+		}
 		cached := kubelet.inform("pods", &corev1.Pod{}, "spec.nodeName=a")
 		user.mustCreatePod("web", "a")
 		feed.SetDisconnected(true)
-		equal(t, "deleting", user.do(func(ctx context.Context) error { return user.Pods("default").Delete(ctx, "web", *metav1.NewDeleteOptions(0)) }), nil)
+		equal(t, "deleting", user.do(func(ctx context.Context) error {
+			return user.Pods("default").Delete(ctx, "web", *metav1.NewDeleteOptions(0))
+		}), nil)
 		equal(t, "pods while disconnected", cached(), names{"web": true})
 		feed.SetDisconnected(false)
 		w.run(time.Minute)
 		equal(t, "pods", cached(), names{})
 		equal(t, "tombstones", w.events(spec.InformerTombstone), []string{"kubelet finds that pod/web went unseen"})
+		equal(t, "beliefs of an unpainted source", w.Kernel.Trace().Beliefs, nil)
 	})
 }
 

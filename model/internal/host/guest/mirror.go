@@ -30,6 +30,8 @@ type mirror struct {
 	feed      *api.Feed
 	topic     *api.Topic
 	heartbeat bool
+	// painted is set if the timeline shows what the informer believes.
+	painted bool
 	// seen is nil until the first list. It also has objects that are not selected.
 	seen  *api.Table[api.Object]
 	watch *api.Watch
@@ -59,8 +61,9 @@ func (x *exchange) mirror(source Source) *mirror {
 		source.Topic = x.Server.Topic(x.request)
 	}
 	m := &mirror{Life: x.Life, interest: wanted, feed: source.Feed, topic: source.Topic, heartbeat: x.heartbeat}
+	m.painted = annotate.On(x.Kernel) && !source.Feed.Hidden && !source.Unpainted
 	x.mirrors = append(x.mirrors, m)
-	if m.painted() && !slices.ContainsFunc(x.interests, func(i interest) bool { return i.id == wanted.id }) {
+	if m.painted && !slices.ContainsFunc(x.interests, func(i interest) bool { return i.id == wanted.id }) {
 		x.interests = append(x.interests, wanted)
 		for _, object := range m.topic.List().Items {
 			x.noteTruth(api.Author{}, api.Initial(object))
@@ -68,9 +71,6 @@ func (x *exchange) mirror(source Source) *mirror {
 	}
 	return m
 }
-
-// painted reports whether the timeline shows what the informer believes.
-func (m *mirror) painted() bool { return annotate.On(m.Kernel) && !m.feed.Hidden }
 
 func (m *mirror) stir() {
 	if !m.heartbeat {
@@ -180,7 +180,7 @@ func (m *mirror) apply(change *api.Change) {
 	}
 	was := m.seen.Get(change.Key)
 	*m.seen.At(change.Key) = change.New
-	if m.painted() {
+	if m.painted {
 		m.noteBelief(change.Key, m.selected(was))
 	}
 }
@@ -194,7 +194,7 @@ func (m *mirror) selected(object api.Object) api.Object {
 }
 
 func (m *mirror) noteBelief(key *api.Key, was api.Object) {
-	if !m.painted() {
+	if !m.painted {
 		return
 	}
 	if is := m.selected(m.seen.Get(key)); is != was {

@@ -47,6 +47,8 @@ type Source struct {
 	Feed *api.Feed
 	// Topic has at least the objects that the request selects. Nil stands for the whole kind.
 	Topic *api.Topic
+	// Unpainted leaves it to the caller to record beliefs and truths for the timeline.
+	Unpainted bool
 }
 
 // Tracer follows, on the kernel's goroutine, one request that is no part of a feed.
