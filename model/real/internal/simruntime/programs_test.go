@@ -176,13 +176,14 @@ func drawBesideOthers(disturb bool) {
 }
 
 func selectReady(bool) {
-	closed := make(chan struct{})
-	close(closed)
+	a, b := make(chan struct{}), make(chan struct{})
+	close(a)
+	close(b)
 	for range 64 {
 		select {
-		case <-closed:
+		case <-a:
 			fmt.Print("a")
-		case <-closed:
+		case <-b:
 			fmt.Print("b")
 		}
 	}
@@ -341,6 +342,6 @@ func everything(disturb bool) {
 
 func spin(bool) {
 	fmt.Println("spinning")
-	for { //nolint:staticcheck // A hung run.
+	for { //nolint:staticcheck,revive // A hung run.
 	}
 }

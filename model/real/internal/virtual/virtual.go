@@ -41,13 +41,14 @@ func Run(options Options, body func()) error {
 	if err != nil {
 		return err
 	}
-	err = emulate(options.Release)
-	if err != nil {
-		return err
-	}
 	mendGlobals()
-	return simruntime.Run(options.Options, func() {
+	var refused error
+	err = simruntime.Run(options.Options, func() {
 		mendChannels()
-		body()
+		refused = emulate(options.Release) // it logs, and so must see the virtual clock
+		if refused == nil {
+			body()
+		}
 	})
+	return errors.Join(refused, err)
 }
