@@ -1,0 +1,72 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/apiserver/rest"
+	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/real/internal/world"
+	"example.com/simrun/scenarios/spec"
+)
+
+// The limits of one round of the warm-up.
+const (
+	warmUpTime  = 30 * time.Minute
+	warmUpSteps = 5_000_000
+)
+
+// kubernetes implements [cluster.Kubernetes].
+type kubernetes struct {
+	world *world.World
+	heap  heap
+}
+
+func (k *kubernetes) Attach(stage *cluster.Stage) {
+	w := k.world
+	w.Catalog, _ = rest.NewCatalog(nil) // It fails only for a bad CRD.
+	w.Server = rest.New(stage.Kernel, stage.Store, w.Catalog)
+	w.Attach(stage)
+	stage.SetFront(front{w.Server, w.Catalog})
+	stage.SetClock(k)
+}
+
+func (k *kubernetes) WarmUp(_ context.Context, settled func() bool) error {
+	look := func() bool {
+		k.heap.tend()
+		return settled()
+	}
+	warm := k.world.Bubble.WarmUp(look, warmUpTime, warmUpSteps)
+	if !warm {
+		return fmt.Errorf("the cluster did not settle within %s before 0s", spec.FormatDuration(warmUpTime))
+	}
+	return nil
+}
+
+// Run implements [cluster.Clock].
+func (k *kubernetes) Run(until time.Duration, budget int64) bool {
+	const stride = 2 * time.Second // between looks at the heap
+	kernel := k.world.Kernel
+	for last := kernel.Steps() + budget; ; {
+		next := min(until, kernel.Elapsed().Truncate(stride)+stride)
+		reached := k.world.Bubble.Run(next, last-kernel.Steps())
+		if !reached || next == until {
+			return reached
+		}
+		k.heap.tend()
+	}
+}
+
+// front implements [cluster.Front].
+type front struct {
+	*rest.Server
+	catalog *rest.Catalog
+}
+
+func (f front) Merge(by api.Author, ref spec.Ref, patch spec.SetFields) error {
+	return f.Patch(by, ref, patch)
+}
+
+func (f front) Resolve(ref spec.Ref) spec.Ref { return f.catalog.Scope(ref) }
