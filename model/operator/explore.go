@@ -88,7 +88,7 @@ func (x *exploration) trials(scenario *spec.Scenario) (search.Trials, error) {
 	if outcome.Err != nil {
 		return search.Trials{}, outcome.Err
 	}
-	return plan.NewSurvey(scenario, o.Trace, extension.auditor).Trials(), nil
+	return plan.NewSurvey(scenario, o.Trace, extension.history).Trials(), nil
 }
 
 func (x *exploration) summary(scenario *spec.Scenario) string {

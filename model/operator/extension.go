@@ -10,7 +10,6 @@ import (
 	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/host/ctrlruntime"
-	"example.com/simrun/model/internal/invariant"
 	"example.com/simrun/model/operator/internal/audit"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -20,13 +19,9 @@ import (
 type extension struct {
 	*crew
 	ctrlruntime.World
-	config    audit.Config
-	auditor   *audit.Auditor
-	processes []*ctrlruntime.Process
-	// keepState asks for state, the state at the end.
-	keepState bool
-	state     *audit.State
-	leaked    bool
+	config  audit.Config
+	history *audit.History
+	leaked  bool
 	// laned marks the objects that have a lane in the timeline.
 	laned map[*api.Key]bool
 	// trouble is what keeps the run from meaning anything.
@@ -34,34 +29,26 @@ type extension struct {
 }
 
 func (x *extension) Attach(stage *cluster.Stage) {
-	k, store, report := stage.Kernel, stage.Store, stage.Report
+	k, store := stage.Kernel, stage.Store
 	stage.SetFront(x)
 	stage.SetClock(x.Bubble)
 	stage.AddWarnings(x.Warnings)
-	stage.Judge.Add("", conclusion{x})
 	x.Bubble.Attach(k)
-	x.Kernel, x.Store, x.Server, x.config.Report = k, store, rest.New(k, store, x.Catalog), report
-	x.auditor = audit.New(&x.World, x.config)
-	x.Observer = x.auditor
+	x.Kernel, x.Store, x.Server = k, store, rest.New(k, store, x.Catalog)
+	x.history = audit.NewHistory(&x.World)
 	for _, m := range x.members {
 		p := ctrlruntime.New(&x.World, m.Program)
-		x.processes = append(x.processes, p)
 		stage.AddGuest(p)
-		if err := x.auditor.Add(p, m.checks); err != nil {
-			x.abandon(err)
-		}
+		x.history.Add(p, m.checks)
+	}
+	err := audit.AddCheckers(stage.Judge, x.history, x.config)
+	if err != nil {
+		x.abandon(err)
 	}
 	if annotate.On(k) {
 		x.laned = map[*api.Key]bool{}
 		store.Observe(func(_ api.Author, change *api.Change) { x.paint(change) })
 	}
-}
-
-// conclusion has the auditor judge the end of a run.
-type conclusion struct{ *extension }
-
-func (c conclusion) Attach(run *invariant.Run) {
-	run.AtEnd(func(func(invariant.Finding) bool) { c.Conclude() })
 }
 
 func (x *extension) abandon(err error) {
@@ -101,19 +88,10 @@ func (x *extension) Merge(by api.Author, ref spec.Ref, patch spec.SetFields) err
 
 func (x *extension) Resolve(ref spec.Ref) spec.Ref { return x.Catalog.Scope(ref) }
 
-func (x *extension) Conclude() {
-	if x.err() != nil {
-		return
-	}
-	if x.auditor.Conclude(); x.keepState {
-		x.state = x.auditor.State()
-	}
-}
-
 // err is why the run has no verdict, if that is the operators' or the manifests' doing.
 func (x *extension) err() error {
 	errs := slices.Clone(x.trouble)
-	for _, p := range x.processes {
+	for _, p := range x.history.Processes() {
 		if err := p.Exit(); err != nil {
 			errs = append(errs, fmt.Errorf("%s cannot run: %w", p.Name(), err))
 		}
@@ -122,7 +100,7 @@ func (x *extension) err() error {
 }
 
 func (x *extension) close() {
-	for _, p := range x.processes {
+	for _, p := range x.history.Processes() {
 		p.Close()
 	}
 }
@@ -133,7 +111,7 @@ func (x *extension) Warnings() (warnings []string) {
 			warnings = append(warnings, fmt.Sprintf("%s are stored, but no controller of Kubernetes acts on them here", kind.Resource))
 		}
 	}
-	for _, p := range x.processes {
+	for _, p := range x.history.Processes() {
 		if p.Webhooks {
 			warnings = append(warnings, "the webhooks of "+p.Name()+" are not called")
 		}
@@ -151,7 +129,7 @@ func (x *extension) paint(change *api.Change) {
 		return
 	}
 	if !x.laned[m.Key] {
-		owner := x.processes[0]
+		owner := x.history.Processes()[0]
 		if x.Writing != nil {
 			owner = x.Writing.Process
 		}

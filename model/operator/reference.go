@@ -47,7 +47,7 @@ func (s *rig) reference(ctx context.Context, scenario *spec.Scenario, settings s
 
 func (s *rig) playCalmly(ctx context.Context, ref *reference, seed sim.Seed) (state *audit.State, broken []spec.Invariant) {
 	x := s.extension(ref.faultless, nil)
-	x.Unhurried, x.keepState = true, true
+	x.Unhurried = true
 	outcome := s.play(ctx, ref.faultless, cluster.Options{Settings: ref.settings, Chooser: seed}, x)
 	for _, f := range outcome.Findings {
 		broken = append(broken, f.Invariant)
@@ -55,7 +55,7 @@ func (s *rig) playCalmly(ctx context.Context, ref *reference, seed sim.Seed) (st
 	if outcome.Err != nil || slices.Contains(broken, audit.GoesQuiet) {
 		return nil, broken
 	}
-	return x.state, broken
+	return x.history.State(), broken
 }
 
 // loosen plays a reference a second time, to learn which fields are random. It reports

@@ -88,12 +88,6 @@ func (s *Stage) SetClock(c Clock) { s.cluster.clock = c }
 // AddWarnings has fn asked, once the run is over, for more of its warnings.
 func (s *Stage) AddWarnings(fn func() []string) { s.cluster.warn = append(s.cluster.warn, fn) }
 
-// Report takes a finding whose Invariant is set.
-func (s *Stage) Report(f invariant.Finding) {
-	f.At = s.Kernel.Elapsed()
-	s.cluster.report(f)
-}
-
 // respawn is how long a supervisor takes to start a process that has crashed.
 const respawn = 10 * time.Second
 

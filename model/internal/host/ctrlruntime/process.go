@@ -156,6 +156,9 @@ func (p *Process) exited(err error) {
 // reconcile or to stay up.
 func (p *Process) Exit() error { return p.exit }
 
+// Failed reports whether the process has been halted, or has an [Process.Exit].
+func (p *Process) Failed() bool { return p.halted || p.exit != nil }
+
 // Idle implements cluster.Guest.
 func (p *Process) Idle() bool {
 	if p.halted {

@@ -25,6 +25,13 @@ const (
 	restlessSpan   = time.Minute
 )
 
+// goesQuiet is goes-quiet. It alone acts on a run: it halts the operators in a hot loop.
+type goesQuiet struct {
+	reporter
+	// paces has an entry for each ID of a reconcile that has written or asked for another.
+	paces map[string]*pace
+}
+
 // pace is how often one object is reconciled.
 type pace struct {
 	streak     int
@@ -33,64 +40,84 @@ type pace struct {
 	wrote []time.Duration
 }
 
-func (a *Auditor) checkPace(r *ctrlruntime.Reconcile) {
-	if a.skips(GoesQuiet) || (!r.Changed && !r.Again) {
+func (c *goesQuiet) Attach(run *invariant.Run) {
+	c.paces = map[string]*pace{}
+	c.onReconciled = append(c.onReconciled, func(r *ctrlruntime.Reconcile) { c.reconciled(run, r) })
+	c.atEnd(run, c.stillFailing)
+	c.atEnd(run, c.stillWriting)
+}
+
+func (c *goesQuiet) reconciled(run *invariant.Run, r *ctrlruntime.Reconcile) {
+	if !r.Changed && !r.Again {
 		return
 	}
-	p, now := a.paces[r.ID()], a.Kernel.Elapsed()
+	p, now := c.paces[r.ID()], c.Kernel.Elapsed()
 	if p == nil {
 		p = &pace{}
-		a.paces[r.ID()] = p
+		c.paces[r.ID()] = p
 	}
 	// While a cache is cut off, a sound operator may well undo the garbage collector's
 	// work over and over.
-	if p.streak == 0 || slices.ContainsFunc(a.processes, (*ctrlruntime.Process).Lagging) || r.Began-p.last >= hotGap {
+	if p.streak == 0 || slices.ContainsFunc(c.processes, (*ctrlruntime.Process).Lagging) || r.Began-p.last >= hotGap {
 		p.streak, p.from = 0, r.Began
 	}
-	if p.streak, p.last = p.streak+1, now; r.Changed {
+	p.streak, p.last = p.streak+1, now
+	if r.Changed {
 		p.wrote = append(p.wrote[max(len(p.wrote)-restlessWrites+1, 0):], r.Began)
 	}
-	if p.streak < hotCount || now-p.from < hotSpan || p.streak < hotCount+hotPerPod*len(a.Store.Topic(spec.KindPod).List().Items) {
+	if p.streak < hotCount || now-p.from < hotSpan || p.streak < hotCount+hotPerPod*len(c.Store.Topic(spec.KindPod).List().Items) {
 		return
 	}
-	a.report(invariant.Finding{
-		Invariant: GoesQuiet, Actor: r.Process.Name(), Object: r.Name, Class: "a hot loop",
+	c.report(run, invariant.Finding{
+		Actor: r.Process.Name(), Object: r.Name, Class: "a hot loop",
 		Message: fmt.Sprintf("%s is in a hot loop: it has reconciled %s %d times in %s", r.Process.Name(), r.Name, p.streak, (now - p.from).Round(time.Second)),
 	})
 	// The rest of the run would be slow, and would say nothing new.
-	a.halted = true
-	for _, process := range a.processes {
+	for _, process := range c.processes {
 		process.Halt()
 	}
 }
 
-func (a *Auditor) checkQuiet() {
-	for _, p := range a.processes {
+func (c *goesQuiet) stillFailing(yield func(invariant.Finding) bool) {
+	for _, p := range c.processes {
 		for _, r := range p.Retries() {
-			if r.Err != nil && r.Began >= a.Calm && !a.reported[occurrence{NoPanic, r.Name}] {
-				a.Kernel.Because(r.Cause())
-				f := invariant.Finding{
-					Invariant: GoesQuiet, Actor: p.Name(), Object: r.Name, Class: "keeps failing",
-					Message: fmt.Sprintf("at the end, %s still fails to reconcile %s: %v", p.Name(), r.Name, r.Err),
-				}
-				a.doubt(&f, r.Stale)
-				a.report(f)
+			if r.Err == nil || r.Began < c.Calm || c.reported[occurrence{NoPanic, r.Name}] {
+				continue
+			}
+			c.Kernel.Because(r.Cause())
+			f := invariant.Finding{
+				Actor: p.Name(), Object: r.Name, Class: "keeps failing",
+				Message: fmt.Sprintf("at the end, %s still fails to reconcile %s: %v", p.Name(), r.Name, r.Err),
+			}
+			if !yield(c.withStaleRead(f, r.Stale)) {
+				return
 			}
 		}
 	}
-	since := a.Kernel.Elapsed() - restlessSpan
-	for _, deed := range slices.Backward(a.Deeds) {
-		r := deed.Reconcile
+}
+
+func (c *goesQuiet) stillWriting(yield func(invariant.Finding) bool) {
+	since := c.Kernel.Elapsed() - restlessSpan
+	if since < c.Duration+restlessSpan {
+		return
+	}
+	for _, write := range slices.Backward(c.Writes) {
+		r := write.Reconcile
 		if r == nil {
 			continue
-		} else if r.Began < since || since < a.Duration+restlessSpan {
+		}
+		if r.Began < since {
 			return
 		}
-		if p := a.paces[r.ID()]; p != nil && len(p.wrote) == restlessWrites && p.wrote[0] >= since {
-			a.blame(invariant.Finding{
-				Invariant: GoesQuiet, Object: r.Name, Class: "keeps writing",
-				Message: fmt.Sprintf("at the end, %s is still writing for %s, %d times a minute or more", r.Process.Name(), r.Name, restlessWrites),
-			}, deed)
+		if p := c.paces[r.ID()]; p == nil || len(p.wrote) < restlessWrites || p.wrote[0] < since {
+			continue
+		}
+		f := c.blame(invariant.Finding{
+			Object: r.Name, Class: "keeps writing",
+			Message: fmt.Sprintf("at the end, %s is still writing for %s, %d times a minute or more", r.Process.Name(), r.Name, restlessWrites),
+		}, write)
+		if !yield(f) {
+			return
 		}
 	}
 }

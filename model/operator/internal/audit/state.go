@@ -38,9 +38,8 @@ var (
 
 // State is how a run ended, less what is down to chance.
 type State struct {
-	// acts is what the scenario's writes did. States with different acts had
-	// different stories, and cannot be compared.
-	acts []string
+	// scenarioWrites is as in the History. States that differ in it cannot be compared.
+	scenarioWrites []string
 	// groups holds the objects by path, with generated names masked.
 	groups map[string][]snapshot
 	// loose marks the fields that differ between runs with no fault.
@@ -57,25 +56,15 @@ type snapshot struct {
 	author string
 }
 
-func (a *Auditor) noteAct(change *api.Change) {
-	act, m := string(change.Type()), change.Object().Metadata()
-	if m.Deleting() && !change.Old.Metadata().Deleting() {
-		act = string(spec.Deleted)
-	} else if m.Deleting() {
-		act += " while terminating"
-	}
-	a.acts = append(a.acts, a.Mask(m.Key.Path)+" "+act)
-}
-
 // Mask replaces the accidents in a text with "*".
-func (a *Auditor) Mask(text string) string {
+func (h *History) Mask(text string) string {
 	text = accidents.ReplaceAllStringFunc(text, func(found string) string {
 		if found[0] == '-' {
 			return "-*"
 		}
 		return "*"
 	})
-	for name, prefix := range a.generated { //maporder:ok no generated name holds another
+	for name, prefix := range h.generated { //maporder:ok no generated name holds another
 		if !strings.HasSuffix(prefix, "-") {
 			text = strings.ReplaceAll(text, name, prefix+"*")
 		}
@@ -85,21 +74,21 @@ func (a *Auditor) Mask(text string) string {
 
 // State takes the present state. It leaves out what the modelled controllers make for
 // workloads, since the workloads' own statuses sum that up.
-func (a *Auditor) State() *State {
-	s := &State{acts: a.acts, groups: map[string][]snapshot{}}
-	for object := range a.objects {
+func (h *History) State() *State {
+	s := &State{scenarioWrites: h.scenarioWrites, groups: map[string][]snapshot{}}
+	for object := range h.objects {
 		m := object.Metadata()
-		if owner := m.Controller().Key; owner != nil && isWorkload(owner.Kind) && a.recordOf(object).birth == nil {
+		if owner := m.Controller().Key; owner != nil && isWorkload(owner.Kind) && h.recordOf(object).creation == nil {
 			continue
 		}
 		var document any
-		_ = json.Unmarshal(a.Server.JSON(object), &document) // The server wrote it.
+		_ = json.Unmarshal(h.Server.JSON(object), &document) // The server wrote it.
 		shot := snapshot{values: map[string]string{}, uid: m.UID}
-		if edit := a.recordOf(object).edit; edit != nil {
-			shot.author = edit.Process.Name()
+		if latest := h.recordOf(object).latest; latest != nil {
+			shot.author = latest.Process.Name()
 		}
-		a.flatten(shot.values, m.Key.Kind, "", document)
-		group := a.Mask(m.Key.Path)
+		h.flatten(shot.values, m.Key.Kind, "", document)
+		group := h.Mask(m.Key.Path)
 		s.groups[group] = append(s.groups[group], shot)
 	}
 	return s
@@ -110,7 +99,7 @@ func isWorkload(kind spec.Kind) bool {
 }
 
 // flatten adds the leaves of a JSON value.
-func (a *Auditor) flatten(values map[string]string, kind spec.Kind, path string, value any) {
+func (h *History) flatten(values map[string]string, kind spec.Kind, path string, value any) {
 	if ignored := ignoredPaths[kind]; ignored != nil && slices.Contains(ignored, indexes.ReplaceAllString(path, "[]")) {
 		return
 	}
@@ -118,18 +107,18 @@ func (a *Auditor) flatten(values map[string]string, kind spec.Kind, path string,
 	case map[string]any:
 		for _, name := range slices.Sorted(maps.Keys(v)) {
 			if list, ok := v[name].([]any); ok && slices.Contains(unordered, name) {
-				slices.SortFunc(list, func(x, y any) int { return cmp.Compare(a.identity(x), a.identity(y)) })
+				slices.SortFunc(list, func(x, y any) int { return cmp.Compare(h.identity(x), h.identity(y)) })
 			}
 			if !slices.Contains(ignoredNames, name) {
-				a.flatten(values, kind, strings.TrimPrefix(path+"."+a.Mask(name), "."), v[name])
+				h.flatten(values, kind, strings.TrimPrefix(path+"."+h.Mask(name), "."), v[name])
 			}
 		}
 	case []any:
 		for i, item := range v {
-			a.flatten(values, kind, fmt.Sprintf("%s[%d]", path, i), item)
+			h.flatten(values, kind, fmt.Sprintf("%s[%d]", path, i), item)
 		}
 	case string:
-		values[path] = fmt.Sprintf("%q", a.Mask(v))
+		values[path] = fmt.Sprintf("%q", h.Mask(v))
 	case nil:
 	default:
 		values[path] = fmt.Sprint(v)
@@ -137,9 +126,9 @@ func (a *Auditor) flatten(values map[string]string, kind spec.Kind, path string,
 }
 
 // identity is what tells an item of an unordered list from the others.
-func (a *Auditor) identity(item any) string {
+func (h *History) identity(item any) string {
 	if object, ok := item.(map[string]any); ok {
-		return a.Mask(fmt.Sprint(object["type"], object["kind"], object["name"]))
+		return h.Mask(fmt.Sprint(object["type"], object["kind"], object["name"]))
 	}
 	return fmt.Sprint(item)
 }

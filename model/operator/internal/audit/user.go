@@ -8,7 +8,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/simrun/model/internal/apiserver/api"
-	"example.com/simrun/model/internal/host/ctrlruntime"
 	"example.com/simrun/model/internal/invariant"
 	"example.com/simrun/scenarios/spec"
 )
@@ -21,38 +20,90 @@ type Check struct {
 	Func   func(context.Context, client.Reader) error
 }
 
+// userCheck runs a Check, which fails once at most.
 type userCheck struct {
-	Check
-	process *ctrlruntime.Process
-	truth   client.Reader
-	broken  bool
+	reporter
+	check    Check
+	operator string
+	truth    client.Reader
+	// due is set while a look at an Always check is waiting for the end of a step.
+	due, broken bool
 }
 
-// Add puts a process, with its own checks, under audit.
-func (a *Auditor) Add(p *ctrlruntime.Process, checks []Check) error {
-	a.processes = append(a.processes, p)
-	if len(checks) == 0 {
-		return nil
-	}
-	truth, err := a.Truth(p.Scheme)
-	for _, c := range checks {
-		if !a.skips(c.Invariant) {
-			a.checks = append(a.checks, &userCheck{Check: c, process: p, truth: truth})
+func userRows(h *History) (rows []row, err error) {
+	for _, p := range h.processes {
+		if len(h.checks[p]) == 0 {
+			continue
+		}
+		truth, err := h.Truth(p.Scheme)
+		if err != nil {
+			return nil, err
+		}
+		for _, check := range h.checks[p] {
+			rows = append(rows, row{check.Invariant, func(r reporter) invariant.Checker {
+				return &userCheck{reporter: r, check: check, operator: p.Name(), truth: truth}
+			}})
 		}
 	}
-	return err
+	return rows, nil
 }
 
-// judge runs the check, which fails once at most.
-func (c *userCheck) judge() (f invariant.Finding, broken bool) {
+func (c *userCheck) Attach(run *invariant.Run) {
+	if c.check.Always {
+		c.onChange = append(c.onChange, func(by api.Author, change *api.Change, write *Write) { c.review(run, by, change, write) })
+	}
+	c.atEnd(run, func(yield func(invariant.Finding) bool) {
+		f, broke := c.judge()
+		if broke {
+			yield(c.blame(f, c.suspect()))
+		}
+	})
+}
+
+// review looks once the step that made a write is over, so as never to see half a request.
+func (c *userCheck) review(run *invariant.Run, by api.Author, change *api.Change, write *Write) {
+	if c.due || c.broken {
+		return
+	}
+	c.due = true
+	c.Kernel.Next(func() {
+		c.due = false
+		f, broke := c.judge()
+		if !broke {
+			return
+		}
+		f.Actor, f.Object = by.Name, change.Key.Path
+		if write != nil {
+			f = c.withStaleRead(f, write.Stale)
+		}
+		c.report(run, f)
+	})
+}
+
+// suspect is what to blame when there is no write to go by: the last that followed a
+// stale read, unless a reconcile was cut short.
+func (c *userCheck) suspect() *Write {
+	if c.crash != nil {
+		return nil
+	}
+	for _, write := range slices.Backward(c.Writes) {
+		if write.Stale != nil {
+			return write
+		}
+	}
+	return nil
+}
+
+func (c *userCheck) judge() (f invariant.Finding, broke bool) {
 	if c.broken {
 		return f, false
 	}
 	err := c.call()
-	if c.broken = err != nil; c.broken {
-		f = invariant.Finding{Invariant: c.Invariant, Actor: c.process.Name(), Object: c.process.Name(), Class: "fails", Message: err.Error()}
+	if err == nil {
+		return f, false
 	}
-	return f, c.broken
+	c.broken = true
+	return invariant.Finding{Actor: c.operator, Object: c.operator, Class: "fails", Message: err.Error()}, true
 }
 
 func (c *userCheck) call() (err error) {
@@ -61,44 +112,5 @@ func (c *userCheck) call() (err error) {
 			err = fmt.Errorf("the check panicked: %v", r)
 		}
 	}()
-	return c.Func(context.Background(), c.truth)
-}
-
-// review runs the Always checks once the step that made a write is over, so that
-// they never see half a request.
-func (a *Auditor) review(by api.Author, change *api.Change, deed *Deed) {
-	if a.reviewing || !slices.ContainsFunc(a.checks, func(c *userCheck) bool { return c.Always && !c.broken }) {
-		return
-	}
-	a.reviewing = true
-	a.Kernel.Next(func() {
-		a.reviewing = false
-		for _, c := range a.checks {
-			if !c.Always {
-				continue
-			}
-			if f, broken := c.judge(); broken {
-				if f.Actor, f.Object = by.Name, change.Key.Path; deed != nil {
-					a.doubt(&f, deed.Stale)
-				}
-				a.report(f)
-			}
-		}
-	})
-}
-
-// checkAtEnd has no write to go by, so it suspects the last that followed a stale
-// read, unless a reconcile was cut short.
-func (a *Auditor) checkAtEnd() {
-	var suspect *Deed
-	for _, deed := range a.Deeds {
-		if deed.Stale != nil && a.crash == nil {
-			suspect = deed
-		}
-	}
-	for _, c := range a.checks {
-		if f, broken := c.judge(); broken {
-			a.blame(f, suspect)
-		}
-	}
+	return c.check.Func(context.Background(), c.truth)
 }

@@ -22,17 +22,17 @@ const aftermath = 10 * time.Second
 type Survey struct {
 	scenario *spec.Scenario
 	trace    *sim.Trace
-	auditor  *audit.Auditor
+	history  *audit.History
 
 	generate.Observed
 	// feeds has those of every process by their full names, in order of appearance.
 	feeds []spec.Pattern
 }
 
-// NewSurvey reads the trace of a run with the scenario's own seed, and its auditor.
-func NewSurvey(scenario *spec.Scenario, trace *sim.Trace, auditor *audit.Auditor) *Survey {
-	s := &Survey{scenario: scenario, trace: trace, auditor: auditor}
-	for _, p := range auditor.Processes() {
+// NewSurvey reads the trace of a run with the scenario's own seed, and its history.
+func NewSurvey(scenario *spec.Scenario, trace *sim.Trace, history *audit.History) *Survey {
+	s := &Survey{scenario: scenario, trace: trace, history: history}
+	for _, p := range history.Processes() {
 		s.Processes = append(s.Processes, generate.Process{Name: p.Name()})
 	}
 	for _, lane := range trace.Lanes {
@@ -42,13 +42,13 @@ func NewSurvey(scenario *spec.Scenario, trace *sim.Trace, auditor *audit.Auditor
 			s.feeds = append(s.feeds, spec.Pattern(lane.Name))
 		}
 	}
-	for _, deed := range auditor.Deeds {
-		if at := trace.Event(deed.Event).At; at < scenario.Duration {
-			w := generate.Write{Process: spec.Pattern(deed.Process.Name()), Verb: deed.Verb, Resource: deed.Resource, After: s.after(deed.Event)}
+	for _, write := range history.Writes {
+		if at := trace.Event(write.Event).At; at < scenario.Duration {
+			w := generate.Write{Process: spec.Pattern(write.Process.Name()), Verb: write.Verb, Resource: write.Resource, After: s.after(write.Event)}
 			// A write from outside any reconcile has no event of its own before it.
 			w.Before = generate.Moment{At: at - 1}
-			if deed.After != 0 {
-				w.Before = s.after(deed.After)
+			if write.After != 0 {
+				w.Before = s.after(write.After)
 			}
 			s.Writes = append(s.Writes, w)
 		}
@@ -73,7 +73,7 @@ func (s *Survey) Trials() search.Trials {
 // after is the moment of an event, put so that it holds for other seeds if it can.
 func (s *Survey) after(id sim.EventID) generate.Moment {
 	e := s.trace.Event(id)
-	t := &spec.Trigger{Event: spec.Event(e.Kind), Actor: spec.Pattern(e.Actor), Object: spec.Pattern(s.auditor.Mask(e.Object))}
+	t := &spec.Trigger{Event: spec.Event(e.Kind), Actor: spec.Pattern(e.Actor), Object: spec.Pattern(s.history.Mask(e.Object))}
 	if t.Event == spec.OperatorReconcile || !strings.Contains(e.Object, "/") {
 		t.Object = ""
 	}
@@ -108,7 +108,7 @@ func (s *Survey) readSteps() {
 func (s *Survey) declare(at time.Duration, objects ...spec.Object) {
 	for _, object := range objects {
 		known := slices.ContainsFunc(s.Subjects, func(other generate.Subject) bool { return other.Object.Ref() == object.Ref() })
-		if !known && s.auditor.Reconciles(object.Ref()) {
+		if !known && s.history.Reconciles(object.Ref()) {
 			s.Subjects = append(s.Subjects, generate.Subject{Object: object, Since: at})
 		}
 	}

@@ -1,0 +1,152 @@
+package audit
+
+import (
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/host/ctrlruntime"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// scenarioAuthor makes the scenario's own writes.
+const scenarioAuthor = "scenario"
+
+// History is what the operators, and the scenario, have done in one run. It judges nothing.
+type History struct {
+	*ctrlruntime.World
+	processes []*ctrlruntime.Process
+	checks    map[*ctrlruntime.Process][]Check
+
+	// Writes lists the operators' requests that changed the store.
+	Writes  []*Write
+	records map[api.UID]record
+	// subjects marks the objects that have been reconciled.
+	subjects map[*api.Key]bool
+	// scenarioWrites is what the scenario's own writes did, masked.
+	scenarioWrites []string
+	// generated maps each name that the server made up to its prefix.
+	generated map[string]string
+	// crash is the latest reconcile to have been cut short.
+	crash *ctrlruntime.Reconcile
+
+	// Listeners hear of each thing once it is on record. The write of a change is nil
+	// unless it is an operator's.
+	onChange     []func(api.Author, *api.Change, *Write)
+	onReconciled []func(*ctrlruntime.Reconcile)
+	onPanic      []func(*ctrlruntime.Process, *ctrlruntime.Reconcile, ctrlruntime.Panic)
+}
+
+// Write is an operator's write, and the event in which it took effect.
+type Write struct {
+	*ctrlruntime.Write
+	Event sim.EventID
+	Key   *api.Key
+}
+
+// record is what operators have had to do with one object.
+type record struct {
+	// creation is nil unless an operator created it, and latest unless one has written it.
+	creation, latest *Write
+	// madeFor is the subject of the reconcile that created it, if any.
+	madeFor api.Owner
+}
+
+// NewHistory starts to follow a world's store, and becomes its observer.
+func NewHistory(world *ctrlruntime.World) *History {
+	h := &History{
+		World: world, checks: map[*ctrlruntime.Process][]Check{}, records: map[api.UID]record{},
+		subjects: map[*api.Key]bool{}, generated: map[string]string{},
+	}
+	world.Observer = h
+	world.Store.Observe(h.changed)
+	return h
+}
+
+// Add adds an operator, with its own checks.
+func (h *History) Add(p *ctrlruntime.Process, checks []Check) {
+	h.processes, h.checks[p] = append(h.processes, p), checks
+}
+
+// Processes lists the operators.
+func (h *History) Processes() []*ctrlruntime.Process { return h.processes }
+
+// Reconciles reports whether an operator has reconciled an object.
+func (h *History) Reconciles(ref spec.Ref) bool { return h.subjects[h.Store.Key(h.Catalog.Scope(ref))] }
+
+func (h *History) changed(by api.Author, change *api.Change) {
+	var write *Write
+	if by.Name == scenarioAuthor {
+		h.noteScenarioWrite(change)
+	} else if h.Writing != nil {
+		write = h.noteWrite(change)
+	}
+	for _, listen := range h.onChange {
+		listen(by, change, write)
+	}
+}
+
+func (h *History) noteScenarioWrite(change *api.Change) {
+	effect, m := string(change.Type()), change.Object().Metadata()
+	if m.Deleting() && !change.Old.Metadata().Deleting() {
+		effect = string(spec.Deleted)
+	} else if m.Deleting() {
+		effect += " while terminating"
+	}
+	h.scenarioWrites = append(h.scenarioWrites, h.Mask(m.Key.Path)+" "+effect)
+}
+
+func (h *History) noteWrite(change *api.Change) *Write {
+	m := change.Object().Metadata()
+	write := &Write{Write: h.Writing, Event: change.Cause, Key: m.Key}
+	if n := len(h.Writes); n == 0 || h.Writes[n-1].Event != write.Event {
+		h.Writes = append(h.Writes, write)
+	}
+	r := h.records[m.UID]
+	r.latest = write
+	if change.Old == nil {
+		r.creation, r.madeFor = write, madeFor(write)
+		if write.Ref.Name != m.Key.Name {
+			h.generated[m.Key.Name] = m.Key.Name[:len(m.Key.Name)-randomLetters]
+		}
+	}
+	h.records[m.UID] = r
+	return write
+}
+
+func madeFor(creation *Write) api.Owner {
+	r := creation.Reconcile
+	if r == nil || r.Subject == nil || r.Subject == creation.Key || r.Saw[r.Subject].Object == nil {
+		return api.Owner{}
+	}
+	return api.Owner{Key: r.Subject, UID: r.Saw[r.Subject].Object.Metadata().UID}
+}
+
+func (h *History) recordOf(object api.Object) record { return h.records[object.Metadata().UID] }
+
+// Reconciled implements [ctrlruntime.Observer].
+func (h *History) Reconciled(r *ctrlruntime.Reconcile) {
+	h.subjects[r.Subject] = true
+	for _, listen := range h.onReconciled {
+		listen(r)
+	}
+}
+
+// Crashed implements [ctrlruntime.Observer].
+func (h *History) Crashed(r *ctrlruntime.Reconcile) { h.crash = r }
+
+// Panicked implements [ctrlruntime.Observer].
+func (h *History) Panicked(p *ctrlruntime.Process, r *ctrlruntime.Reconcile, panicked ctrlruntime.Panic) {
+	for _, listen := range h.onPanic {
+		listen(p, r, panicked)
+	}
+}
+
+// objects yields everything in the store.
+func (h *History) objects(yield func(api.Object) bool) {
+	for _, topic := range h.Store.Topics() {
+		for _, object := range topic.List().Items {
+			if !yield(object) {
+				return
+			}
+		}
+	}
+}
