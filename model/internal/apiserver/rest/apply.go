@@ -36,7 +36,7 @@ func (s *Server) apply(by api.Author, r *Request, current api.Object) (Response,
 		return Response{}, err
 	}
 	doc.SetResourceVersion("")
-	return s.create(by, r, doc)
+	return s.create(by, r, r.resource.typed(doc))
 }
 
 // merge combines an object with what the request's manager wants of it.
@@ -53,10 +53,11 @@ func (s *Server) merge(r *Request, old *document) (*document, error) {
 	if err != nil {
 		return nil, inOrder(err)
 	}
-	doc, err := r.resource.decode(encode(merged))
+	decoded, err := r.resource.decode(encode(merged), false)
 	if err != nil {
 		return nil, err
 	}
+	doc := documentOf(decoded)
 	restamp(doc, old, s.now())
 	return doc, nil
 }

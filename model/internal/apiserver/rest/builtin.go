@@ -5,62 +5,28 @@ import (
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientscheme "k8s.io/client-go/kubernetes/scheme"
 )
 
-// traits are the ways in which kinds differ: upstream's registry strategies.
-type traits struct {
-	clusterWide bool
-	// generations says that metadata.generation counts changes of the spec.
-	generations bool
-	// conditional refuses an update that has no resourceVersion.
-	conditional bool
-	// upserts lets an update create the object.
-	upserts bool
-	// returnsDeleted answers a deletion with the object, not with a Status.
-	returnsDeleted bool
-	// orphans leaves dependents behind unless a deletion says otherwise.
-	orphans bool
-	// inert marks a kind that only a real cluster's controllers act on.
-	inert bool
-	// scale is nil for a kind with no scale subresource.
-	scale *scalePaths
-	// selectable lists the fields to select by, besides name and namespace.
-	selectable []string
-	// immutable lists the fields that an update must leave alone.
-	immutable []string
-}
-
-var workloadScale = &scalePaths{wanted: "spec.replicas", observed: "status.replicas", selector: "spec.selector"}
-
-// builtInTraits has every built-in kind whose traits are not the zero value.
-var builtInTraits = map[string]traits{
-	"Pod": {generations: true, returnsDeleted: true, selectable: []string{
-		"spec.nodeName", "spec.restartPolicy", "spec.schedulerName", "spec.serviceAccountName", "status.phase", "status.podIP",
-	}},
-	"ReplicationController": {generations: true, scale: workloadScale, orphans: true},
-	"ReplicaSet":            {generations: true, scale: workloadScale, immutable: []string{"spec.selector"}},
-	"Deployment":            {generations: true, scale: workloadScale, immutable: []string{"spec.selector"}},
-	"Service":               {upserts: true, returnsDeleted: true, selectable: []string{"spec.clusterIP", "spec.type"}},
-	"Node":                  {clusterWide: true, selectable: []string{"spec.unschedulable"}},
-
-	"StatefulSet": {generations: true, inert: true, scale: workloadScale, immutable: []string{
-		"spec.selector", "spec.serviceName", "spec.volumeClaimTemplates", "spec.podManagementPolicy",
-	}},
-	"DaemonSet":               {generations: true, inert: true, immutable: []string{"spec.selector"}},
-	"Job":                     {generations: true, inert: true, orphans: true, immutable: []string{"spec.selector", "spec.template.spec.containers"}},
-	"CronJob":                 {generations: true, inert: true},
+// unmodelled has every other built-in kind whose traits are not the zero value.
+var unmodelled = map[string]traits{
+	"StatefulSet":             statefulSetKind,
+	"DaemonSet":               daemonSetKind,
+	"Job":                     jobKind,
+	"CronJob":                 cronJobKind,
 	"HorizontalPodAutoscaler": {inert: true},
 	"PodDisruptionBudget":     {generations: true, inert: true, conditional: true},
-	"PersistentVolumeClaim":   {inert: true, returnsDeleted: true, immutable: []string{"spec.accessModes"}},
+	"PersistentVolumeClaim":   claimKind,
 	"PersistentVolume":        {inert: true, returnsDeleted: true, clusterWide: true},
 	"ResourceQuota":           {inert: true, returnsDeleted: true},
 	"LimitRange":              {inert: true, upserts: true},
 
-	"Namespace":          {clusterWide: true, returnsDeleted: true, selectable: []string{"status.phase"}},
-	"Secret":             {selectable: []string{"type"}, immutable: []string{"type"}},
+	"Namespace":          namespaceKind,
+	"ConfigMap":          configMapKind,
+	"Secret":             secretKind,
 	"ServiceAccount":     {returnsDeleted: true},
 	"PodTemplate":        {generations: true, returnsDeleted: true},
 	"Endpoints":          {upserts: true},
@@ -68,10 +34,15 @@ var builtInTraits = map[string]traits{
 	"Ingress":            {generations: true},
 	"NetworkPolicy":      {generations: true},
 	"Lease":              {upserts: true, conditional: true},
-	"Role":               {upserts: true},
-	"RoleBinding":        {upserts: true, immutable: []string{"roleRef"}},
-	"ClusterRole":        {upserts: true, clusterWide: true},
-	"ClusterRoleBinding": {upserts: true, clusterWide: true, immutable: []string{"roleRef"}},
+	"Role":               {upserts: true, validName: pathSegment},
+	"RoleBinding":        {upserts: true, validName: pathSegment, immutable: []string{"roleRef"}},
+	"ClusterRole":        {upserts: true, validName: pathSegment, clusterWide: true},
+	"ClusterRoleBinding": {upserts: true, validName: pathSegment, clusterWide: true, immutable: []string{"roleRef"}},
+
+	"CertificateSigningRequest": {selectable: []string{"spec.signerName"}},
+	"ClusterTrustBundle":        {selectable: []string{"spec.signerName"}},
+	"PodCertificateRequest":     {selectable: []string{"spec.signerName", "spec.podName", "spec.nodeName"}},
+	"ResourceSlice":             {selectable: []string{"spec.nodeName", "spec.driver", "spec.pool.name"}},
 }
 
 // clusterWide lists the remaining built-in kinds that have no namespace.
@@ -83,6 +54,8 @@ var clusterWide = strings.Fields(`
 	ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration
 	VolumeAttachment VolumeAttributesClass`)
 
+func pathSegment(name string, _ bool) []string { return content.IsPathSegmentName(name) }
+
 // builtInScheme is not client-go's own, to which users add their types.
 var builtInScheme = sync.OnceValue(func() *runtime.Scheme {
 	scheme := runtime.NewScheme()
@@ -90,19 +63,31 @@ var builtInScheme = sync.OnceValue(func() *runtime.Scheme {
 	return scheme
 })
 
-// builtIn is the newest stable version of each built-in kind.
-var builtIn = sync.OnceValue(func() []*resource {
-	var resources []*resource
+// builtIn has the newest stable version of each built-in kind, and the alpha and beta
+// versions of the kinds with no model.
+var builtIn = sync.OnceValues(func() (stable, unstable []*resource) {
+	seen := map[string]bool{}
 	for _, r := range listable(builtInScheme(), runtime.NewScheme()) {
-		unstable := strings.Contains(r.gvk.Version, "alpha") || strings.Contains(r.gvk.Version, "beta")
-		if unstable || slices.ContainsFunc(resources, func(newer *resource) bool { return newer.gvk.GroupKind() == r.gvk.GroupKind() }) {
-			continue
+		described, isModelled := modelled[r.gvk.GroupKind()]
+		if !isModelled {
+			described = unmodelled[r.gvk.Kind]
 		}
-		r.traits = builtInTraits[r.gvk.Kind]
+		r.traits = described
 		r.clusterWide = r.clusterWide || slices.Contains(clusterWide, r.gvk.Kind)
+		r.unstable = strings.Contains(r.gvk.Version, "alpha") || strings.Contains(r.gvk.Version, "beta")
 		r.hasStatus = r.hasStatus && r.gvk.Kind != "CSINode" // It gained one after 1.34.
-		r.manageFields(builtInTypes)
-		resources = append(resources, r)
+		if r.rules == nil {
+			r.rules = rulesOf[Object]{}
+		}
+		switch name := r.gvk.GroupKind().String(); {
+		case r.unstable && !isModelled:
+			r.rules = rulesOf[Object]{}
+			unstable = append(unstable, r)
+		case !r.unstable && !seen[name]:
+			seen[name] = true
+			r.manageFields(builtInTypes)
+			stable = append(stable, r)
+		}
 	}
-	return resources
+	return stable, unstable
 })

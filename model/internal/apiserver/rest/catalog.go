@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,7 +23,9 @@ type Catalog struct {
 	byPath map[schema.GroupVersionResource]*resource
 	// byKind has each kind's versions, the preferred one first.
 	byKind    map[spec.Kind][]*resource
-	discovery map[string][]byte // by URL path
+	discovery func() map[string][]byte // by URL path
+	// protobuf lets a client have built-in kinds as protobuf.
+	protobuf bool
 }
 
 // resource is one version of one kind.
@@ -32,6 +35,11 @@ type resource struct {
 	traits
 	// hasStatus says whether status is a subresource.
 	hasStatus bool
+	// unstable marks an alpha or beta version of a built-in kind. It can only be read,
+	// and discovery leaves it out.
+	unstable bool
+	// upstream, unless nil, is the strategy in place of ownStrategy.
+	upstream Strategy
 	// goType is nil for a custom resource.
 	goType reflect.Type
 	// schema is nil for a built-in kind.
@@ -44,8 +52,9 @@ type resource struct {
 // folders, and every other kind in the schemes. With no CRD, such a kind is
 // namespaced and has no schema.
 func NewCatalog(crds []string, schemes ...*runtime.Scheme) (*Catalog, error) {
-	c := &Catalog{byPath: map[schema.GroupVersionResource]*resource{}, byKind: map[spec.Kind][]*resource{}}
-	c.add(builtIn())
+	c := newCatalog(serverVersion)
+	stable, _ := builtIn()
+	c.add(stable)
 	defined, err := readCRDs(crds)
 	if err != nil {
 		return nil, err
@@ -54,8 +63,13 @@ func NewCatalog(crds []string, schemes ...*runtime.Scheme) (*Catalog, error) {
 	for _, scheme := range schemes {
 		c.add(undefined(scheme))
 	}
-	c.discovery = c.describe()
 	return c, nil
+}
+
+func newCatalog(release version.Info) *Catalog {
+	c := &Catalog{byPath: map[schema.GroupVersionResource]*resource{}, byKind: map[spec.Kind][]*resource{}}
+	c.discovery = sync.OnceValue(func() map[string][]byte { return c.describe(release) })
+	return c
 }
 
 // add serves those of the resources whose kinds are new.
@@ -73,9 +87,9 @@ func newestFirst(a, b *resource) int {
 		version.CompareKubeAwareVersionStrings(b.gvk.Version, a.gvk.Version), cmp.Compare(a.gvk.Kind, b.gvk.Kind))
 }
 
-// resources lists everything served, by group, version and kind.
+// resources lists everything that discovery shows, by group, version and kind.
 func (c *Catalog) resources() []*resource {
-	return slices.SortedFunc(maps.Values(c.byPath), newestFirst)
+	return slices.DeleteFunc(slices.SortedFunc(maps.Values(c.byPath), newestFirst), func(r *resource) bool { return r.unstable })
 }
 
 // version is a kind in the given API version or, failing that, the preferred
@@ -139,22 +153,13 @@ func (c *Catalog) Scope(ref spec.Ref) spec.Ref {
 
 // KindOf is how the store and scenarios spell a kind.
 func KindOf(gk schema.GroupKind) spec.Kind {
-	if kind, ok := modelled[gk]; ok {
-		return kind
+	if described, ok := modelled[gk]; ok {
+		return described.model.storedAs()
 	}
 	if gk.Group == "" {
 		return spec.Kind(strings.ToLower(gk.Kind))
 	}
 	return spec.Kind(strings.ToLower(gk.Kind) + "." + gk.Group)
-}
-
-var modelled = map[schema.GroupKind]spec.Kind{
-	{Kind: "Pod"}:                       spec.KindPod,
-	{Kind: "ReplicationController"}:     spec.KindReplicationController,
-	{Kind: "Service"}:                   spec.KindService,
-	{Kind: "Node"}:                      spec.KindNode,
-	{Group: "apps", Kind: "ReplicaSet"}: spec.KindReplicaSet,
-	{Group: "apps", Kind: "Deployment"}: spec.KindDeployment,
 }
 
 func (r *resource) kind() spec.Kind    { return KindOf(r.gvk.GroupKind()) }

@@ -17,14 +17,9 @@ func (s *Server) delete(by api.Author, r *Request, current api.Object) (Response
 	}
 	response := preview(http.StatusOK, r, last)
 	response.Object = current
-	status := metav1.Status{TypeMeta: metaType("Status"), Status: metav1.StatusSuccess}
-	switch {
-	case r.Subresource == Eviction:
-		status.Code = http.StatusCreated
-		response.Code, response.Body = http.StatusCreated, encode(status)
-	case gone && !r.resource.returnsDeleted:
-		status.Details = &metav1.StatusDetails{Name: r.Ref.Name, Group: r.resource.gvk.Group, Kind: r.resource.plural, UID: last.GetUID()}
-		response.Body = encode(status)
+	if gone && !r.resource.returnsDeleted {
+		details := &metav1.StatusDetails{Name: r.Ref.Name, Group: r.resource.gvk.Group, Kind: r.resource.plural, UID: last.GetUID()}
+		response.Body, response.mediaType = encode(metav1.Status{TypeMeta: metaType("Status"), Status: metav1.StatusSuccess, Details: details}), ""
 	}
 	return response, nil
 }
@@ -41,7 +36,7 @@ func (s *Server) deleteCollection(by api.Author, r *Request) (Response, error) {
 }
 
 // remove deletes one object. It returns the last version, and whether it is gone.
-func (s *Server) remove(by api.Author, r *Request, current api.Object) (last *document, gone bool, err error) {
+func (s *Server) remove(by api.Author, r *Request, current api.Object) (last Object, gone bool, err error) {
 	m := current.Metadata()
 	if err := r.checkPreconditions(m); err != nil {
 		return nil, false, err
@@ -61,7 +56,7 @@ func (s *Server) remove(by api.Author, r *Request, current api.Object) (last *do
 	if !r.DryRun {
 		s.store.Remove(by, plan)
 	}
-	last = s.document(r.resource, plan.Last)
+	last = s.copyOf(r.resource, plan.Last)
 	if plan.Gone && !r.DryRun {
 		last.SetResourceVersion(versionText(s.store.Version()))
 	}

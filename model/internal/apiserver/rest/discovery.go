@@ -16,10 +16,18 @@ var (
 	subresourceVerbs = metav1.Verbs{"get", "patch", "update"}
 )
 
+// subresourceKinds describes those that traits.subresources can list.
+var subresourceKinds = map[Subresource]metav1.APIResource{
+	Binding:  {Kind: "Binding", Verbs: metav1.Verbs{"create"}},
+	Eviction: {Group: "policy", Version: "v1", Kind: "Eviction", Verbs: metav1.Verbs{"create"}},
+	Resize:   {Kind: "Pod", Verbs: subresourceVerbs},
+	Token:    {Group: "authentication.k8s.io", Version: "v1", Kind: "TokenRequest", Verbs: metav1.Verbs{"create"}},
+}
+
 func metaType(kind string) metav1.TypeMeta { return metav1.TypeMeta{Kind: kind, APIVersion: "v1"} }
 
 // describe writes the documents of unaggregated discovery, by URL path.
-func (c *Catalog) describe() map[string][]byte {
+func (c *Catalog) describe(release version.Info) map[string][]byte {
 	var groups []metav1.APIGroup
 	var lists []metav1.APIResourceList
 	for _, r := range c.resources() {
@@ -38,7 +46,7 @@ func (c *Catalog) describe() map[string][]byte {
 	groups = slices.DeleteFunc(groups, func(g metav1.APIGroup) bool { return g.Name == "" })
 
 	documents := map[string][]byte{
-		"version": encode(serverVersion),
+		"version": encode(release),
 		"api":     encode(metav1.APIVersions{TypeMeta: metav1.TypeMeta{Kind: "APIVersions"}, Versions: []string{"v1"}}),
 		"apis":    encode(metav1.APIGroupList{TypeMeta: metaType("APIGroupList"), Groups: groups}),
 	}
@@ -68,6 +76,11 @@ func (r *resource) describe() []metav1.APIResource {
 		all = append(all, metav1.APIResource{
 			Name: r.plural + "/scale", Namespaced: namespaced, Group: "autoscaling", Version: "v1", Kind: "Scale", Verbs: subresourceVerbs,
 		})
+	}
+	for _, sub := range r.subresources {
+		described := subresourceKinds[sub]
+		described.Name, described.Namespaced = r.plural+"/"+string(sub), namespaced
+		all = append(all, described)
 	}
 	return all
 }

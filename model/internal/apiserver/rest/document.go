@@ -10,55 +10,97 @@ import (
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 )
 
-// document is an object of any kind, while a request works on it.
+// Object is an object of any kind: a built-in one as its Go type, and any other
+// as an [unstructured.Unstructured].
+type Object interface {
+	runtime.Object
+	metav1.Object
+}
+
+// document is an object whose fields are found by name.
 type document = unstructured.Unstructured
 
 // decode reads an object as the real server's decoder does: it drops unknown
-// fields and fills in defaults.
-func (r *resource) decode(data []byte) (*document, error) {
-	doc := &document{}
-	var err error
-	if r.goType != nil {
-		typed := r.newTyped()
-		if err = utiljson.Unmarshal(data, typed); err == nil {
-			setDefaults(typed)
-			doc = documentOf(typed)
-		}
-	} else if err = decodeJSON(data, &doc.Object); err == nil {
-		if doc.GetKind() == "" {
-			err = errors.New("its kind is missing")
-		} else {
-			err = r.schema.coerce(doc.Object)
-		}
-	}
+// fields and fills in defaults. Only a built-in kind can come as protobuf.
+func (r *resource) decode(data []byte, asProtobuf bool) (Object, error) {
+	object, err := r.unmarshal(data, asProtobuf)
 	if err != nil {
 		return nil, badRequest(fmt.Errorf("%[1]s in version %[2]q cannot be handled as a %[1]s: %[3]w", r.gvk.Kind, r.gvk.Version, err))
 	}
-	if got := cmp.Or(doc.GetAPIVersion(), r.apiVersion()); got != r.apiVersion() {
+	var t metav1.TypeMeta
+	if doc, custom := object.(*document); custom {
+		t = metav1.TypeMeta{APIVersion: doc.GetAPIVersion(), Kind: doc.GetKind()}
+	} else {
+		t = *object.GetObjectKind().(*metav1.TypeMeta)
+	}
+	if got := cmp.Or(t.APIVersion, r.apiVersion()); got != r.apiVersion() {
 		return nil, apierrors.NewBadRequest(fmt.Sprintf("the API version in the data (%s) does not match the expected API version (%s)", got, r.apiVersion()))
 	}
-	if got := cmp.Or(doc.GetKind(), r.gvk.Kind); got != r.gvk.Kind {
+	if got := cmp.Or(t.Kind, r.gvk.Kind); got != r.gvk.Kind {
 		return nil, apierrors.NewBadRequest(fmt.Sprintf("a %s cannot be handled as a %s", got, r.gvk.Kind))
 	}
-	doc.SetGroupVersionKind(r.gvk)
-	return doc, nil
+	object.GetObjectKind().SetGroupVersionKind(r.gvk)
+	if r.goType != nil {
+		r.strategy().Default(object)
+	}
+	return object, nil
+}
+
+func (r *resource) unmarshal(data []byte, asProtobuf bool) (Object, error) {
+	if r.goType != nil {
+		typed := r.newTyped()
+		if asProtobuf {
+			return typed, decodeProtobuf(data, typed)
+		}
+		return typed, utiljson.Unmarshal(data, typed)
+	}
+	doc := &document{}
+	err := decodeJSON(data, &doc.Object)
+	switch {
+	case err != nil:
+		return nil, err
+	case doc.GetKind() == "":
+		return nil, errors.New("its kind is missing")
+	}
+	return doc, r.schema.coerce(doc.Object)
+}
+
+// restore decodes a stored Original, which may be nil.
+func (r *resource) restore(original []byte) (object Object) {
+	if r.goType == nil {
+		object = parse(original)
+	} else {
+		object = r.newTyped()
+		_ = utiljson.Unmarshal(original, object) // What an old API version spells otherwise is overlaid.
+	}
+	object.GetObjectKind().SetGroupVersionKind(r.gvk)
+	return object
+}
+
+func parse(data []byte) *document {
+	doc := &document{}
+	if data != nil {
+		mustDecode(data, &doc.Object)
+	}
+	return doc
 }
 
 // newTyped is the zero value of a built-in kind.
-func (r *resource) newTyped() runtime.Object {
-	return reflect.New(r.goType).Interface().(runtime.Object)
-}
+func (r *resource) newTyped() Object { return reflect.New(r.goType).Interface().(Object) }
 
-// typed is a decoded document of a built-in kind, as its Go type. It is nil if
-// doc is.
-func (r *resource) typed(doc *document) runtime.Object {
-	if doc == nil {
+// typed is a decoded document as an Object. It is nil if doc is.
+func (r *resource) typed(doc *document) Object {
+	switch {
+	case doc == nil:
 		return nil
+	case r.goType == nil:
+		return doc
 	}
 	typed := r.newTyped()
 	must(runtime.DefaultUnstructuredConverter.FromUnstructured(doc.Object, typed))
@@ -75,7 +117,11 @@ func (r *resource) blank() *document {
 	return doc
 }
 
+// documentOf is a copy, for the caller to change.
 func documentOf(typed runtime.Object) *document {
+	if doc, ok := typed.(*document); ok {
+		return doc.DeepCopy()
+	}
 	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
 	must(err)
 	return &document{Object: fields}

@@ -83,7 +83,7 @@ func (f *fixture) RoundTrip(in *http.Request) (*http.Response, error) {
 		w.pending.Write(f.InitialEvents(r, list))
 		w.from = list.Version
 	}
-	out := Response{Code: http.StatusOK}.HTTP(in)
+	out := r.Stream().HTTP(in)
 	out.Body, out.ContentLength = w, -1
 	return out, nil
 }

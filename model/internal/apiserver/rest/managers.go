@@ -10,8 +10,6 @@ import (
 	"k8s.io/client-go/applyconfigurations"
 	openapi "k8s.io/kube-openapi/pkg/validation/spec"
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
-
-	"example.com/simrun/scenarios/spec"
 )
 
 // fieldManagers has a manager for a resource, under "", and for its subresources.
@@ -24,7 +22,7 @@ func (r *resource) manageFields(types func() (managedfields.TypeConverter, error
 			return nil, err
 		}
 		managers := fieldManagers{}
-		for _, sub := range []Subresource{"", Status} {
+		for _, sub := range []Subresource{"", Status, Resize} {
 			ignored := fieldpath.NewExcludeFilterSetMap(map[fieldpath.APIVersion]*fieldpath.Set{fieldpath.APIVersion(r.apiVersion()): r.outOfReach(sub)})
 			managers[sub], err = managedfields.NewDefaultCRDFieldManager(converter, documents{}, documents{}, documents{r}, r.gvk, r.gvk.GroupVersion(), string(sub), ignored)
 			if err != nil {
@@ -45,12 +43,12 @@ func (r *resource) outOfReach(sub Subresource) *fieldpath.Set {
 		return fieldpath.NewSet()
 	case sub != Status:
 		return fieldpath.NewSet(path("status"))
-	case r.kind() == spec.KindDeployment:
-		return fieldpath.NewSet(path("spec"), path("metadata", "labels"))
-	case r.kind() == spec.KindPod:
-		return fieldpath.NewSet(path("spec"), path("metadata", "ownerReferences"))
 	}
-	return fieldpath.NewSet(path("spec"))
+	kept := fieldpath.NewSet(path("spec"))
+	for _, name := range r.keptByStatus {
+		kept.Insert(path("metadata", name))
+	}
+	return kept
 }
 
 var builtInTypes = sync.OnceValues(func() (managedfields.TypeConverter, error) {

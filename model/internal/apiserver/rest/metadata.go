@@ -44,7 +44,9 @@ func (s *Server) stamp(r *resource, object metav1.Object, m *api.Meta) {
 	object.SetNamespace(m.Key.Namespace)
 	object.SetUID(UID(m.UID))
 	object.SetResourceVersion(versionText(m.Version))
-	object.SetCreationTimestamp(s.timeAt(m.Created))
+	if s.real == nil {
+		object.SetCreationTimestamp(s.timeAt(m.Created))
+	}
 	if r.generations {
 		object.SetGeneration(m.Generation)
 	} else if given := object.GetGeneration(); given > 0 && m.Deleting() && object.GetDeletionTimestamp() == nil {
@@ -63,9 +65,21 @@ func (s *Server) stamp(r *resource, object metav1.Object, m *api.Meta) {
 	object.SetDeletionTimestamp(nil)
 	object.SetDeletionGracePeriodSeconds(nil)
 	if d := m.Deletion; d != nil {
-		object.SetDeletionTimestamp(new(s.timeAt(d.At + d.Grace)))
+		object.SetDeletionTimestamp(new(s.deletionTimestamp(m)))
 		object.SetDeletionGracePeriodSeconds(new(int64(d.Grace / time.Second)))
 	}
+}
+
+// deletionTimestamp is when the grace of an object that is being deleted ends.
+func (s *Server) deletionTimestamp(m *api.Meta) metav1.Time {
+	if s.real == nil {
+		return s.timeAt(m.Deletion.At + m.Deletion.Grace)
+	}
+	began, marked := s.real.deleted[m.UID]
+	if !marked { // a dry run
+		began = s.now()
+	}
+	return metav1.NewTime(began.Add(m.Deletion.Grace).Truncate(time.Second))
 }
 
 // references spells out owners, as they were written if they have not changed.

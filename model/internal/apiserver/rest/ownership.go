@@ -31,7 +31,19 @@ type write struct {
 	after  []byte
 }
 
+// meant is an object as a journal holds it. It is nil beside real components, none of
+// which applies: a journal of their heartbeats would grow for ever.
+func (s *Server) meant(object Object) []byte {
+	if s.real != nil {
+		return nil
+	}
+	return jsonOf(object)
+}
+
 func (s *Server) note(key *api.Key, r *Request, before api.Object, after []byte) {
+	if s.real != nil {
+		return
+	}
 	j := s.journals[key]
 	j.pending = append(j.pending, write{r, s.now(), before, after})
 	s.journals[key] = j
@@ -78,11 +90,16 @@ func (r *Request) origin() *document {
 }
 
 // revise is an update by any means but apply.
-func (s *Server) revise(by api.Author, r *Request, current api.Object, old, doc *document) (Response, error) {
-	if key := current.Metadata().Key; !tracked(old) {
-		meant, idle := encode(doc.Object), r.Subresource != Scale && sameBut(doc, old)
-		doc.SetManagedFields(nil)
-		response, err := s.update(by, r, current, old, doc)
+func (s *Server) revise(by api.Author, r *Request, current api.Object, object Object) (Response, error) {
+	key, served := current.Metadata().Key, s.render(r.resource, current).object
+	var old, doc *document
+	if len(served.GetManagedFields()) > 0 {
+		old, doc = documentOf(served), documentOf(object)
+	} else {
+		meant := s.meant(object)
+		idle := meant == nil || r.Subresource != Scale && alike(object, served)
+		object.SetManagedFields(nil)
+		response, err := s.update(by, r, current, served, object)
 		if err != nil || idle {
 			return response, err
 		}
@@ -94,8 +111,8 @@ func (s *Server) revise(by api.Author, r *Request, current api.Object, old, doc 
 		}
 		// The server undid the whole change, but it may still move a field to another
 		// owner, and that makes a new version.
+		old, doc = documentOf(served), parse(meant)
 		s.recall(key, old)
-		doc = parse(meant)
 	}
 	r.track(old, doc, s.now())
 	return s.updateTracked(by, r, current, old, doc)
@@ -103,14 +120,12 @@ func (s *Server) revise(by api.Author, r *Request, current api.Object, old, doc 
 
 // updateTracked is an update of documents that have their managedFields.
 func (s *Server) updateTracked(by api.Author, r *Request, current api.Object, old, doc *document) (Response, error) {
-	response, err := s.update(by, r, current, old, doc)
+	response, err := s.update(by, r, current, r.resource.typed(old), r.resource.typed(doc))
 	if key := current.Metadata().Key; s.store.Get(key) != current {
 		delete(s.journals, key)
 	}
 	return response, err
 }
-
-func tracked(doc *document) bool { return lookUp(doc, "metadata.managedFields") != nil }
 
 // track gives the request's manager the fields in which doc differs from old.
 func (r *Request) track(old, doc *document, at metav1.Time) {

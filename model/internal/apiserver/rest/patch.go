@@ -25,18 +25,19 @@ func (s *Server) patch(by api.Author, r *Request, current api.Object) (Response,
 	if r.resource.goType != nil {
 		shape = r.resource.newTyped()
 	}
-	data, err := r.patched(s.render(r.resource, current), shape)
+	data, err := r.patched(s.render(r.resource, current).asJSON(), shape)
 	if err != nil {
 		return Response{}, err
 	}
-	doc, err := r.resource.decode(data)
+	doc, err := r.resource.decode(data, false)
 	if err != nil {
 		return Response{}, invalidPatch(err)
 	}
-	if err := r.place(doc); err != nil {
+	err = r.place(doc)
+	if err != nil {
 		return Response{}, err
 	}
-	return s.revise(by, r, current, s.document(r.resource, current), doc)
+	return s.revise(by, r, current, doc)
 }
 
 // patched applies the request's patch to JSON. A strategic patch follows the

@@ -1,33 +1,37 @@
 package rest
 
 import (
-	"fmt"
-	"strconv"
-	"time"
-
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	quantity "k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/fields"
 
 	"example.com/simrun/model/internal/apiserver/api"
-	"example.com/simrun/scenarios/spec"
 )
 
-// The Deployment controller's annotations.
-const (
-	revisionAnnotation    = "deployment.kubernetes.io/revision"
-	desiredAnnotation     = "deployment.kubernetes.io/desired-replicas"
-	maxReplicasAnnotation = "deployment.kubernetes.io/max-replicas"
-)
+// remembered is how many renderings are kept at the least.
+const remembered = 2048
 
-// rendering identifies one version of an object in one API version.
+// rendering is one version of an object as clients see it. It never changes, but
+// for the forms that are made when they are first asked for.
 type rendering struct {
+	object         Object
+	json, protobuf []byte
+	fields         fields.Set
+}
+
+// renderingKey identifies one version of an object in one API version.
+type renderingKey struct {
 	object   api.Object
 	resource *resource
+}
+
+// renderings keeps those that were last used. Any other can be made again.
+type renderings struct{ recent, earlier map[renderingKey]*rendering }
+
+func (c *renderings) keep(key renderingKey, v *rendering) {
+	if c.recent == nil || len(c.recent) >= remembered {
+		c.recent, c.earlier = map[renderingKey]*rendering{}, c.recent
+	}
+	c.recent[key] = v
 }
 
 // JSON is a stored version of an object, as a get in the preferred API version
@@ -38,188 +42,76 @@ func (s *Server) JSON(object api.Object) []byte {
 	if r == nil {
 		return object.Metadata().Original
 	}
-	return s.render(r, object)
+	return s.render(r, object).asJSON()
 }
 
-// render overlays what the store knows of an object on its Original, if any.
-func (s *Server) render(r *resource, object api.Object) []byte {
-	data, ok := s.rendered[rendering{object, r}]
-	if !ok {
-		data = s.renderAfresh(r, object)
-		s.rendered[rendering{object, r}] = data
+// Typed is [Server.JSON] as its Go type, such as *corev1.Pod. It is shared too. It is
+// nil for a kind that is not served.
+func (s *Server) Typed(object api.Object) Object {
+	r := s.catalog.version(object.Metadata().Key.Kind, "")
+	if r == nil {
+		return nil
 	}
-	return data
+	return s.render(r, object).object
 }
 
-func (s *Server) renderAfresh(r *resource, object api.Object) []byte {
+func (s *Server) render(r *resource, object api.Object) *rendering {
+	key := renderingKey{object, r}
+	if v := s.rendered.recent[key]; v != nil {
+		return v
+	}
+	v := s.rendered.earlier[key]
+	if v == nil {
+		v = s.finish(r, r.restore(object.Metadata().Original), object)
+	}
+	s.rendered.keep(key, v)
+	return v
+}
+
+// finish overlays what the store knows of an object on out, its decoded Original.
+func (s *Server) finish(r *resource, out Object, object api.Object) *rendering {
 	m := object.Metadata()
-	if api.As[*api.Other](object) != nil {
-		doc := parse(m.Original)
-		doc.SetGroupVersionKind(r.gvk)
-		s.stamp(r, doc, m)
-		return encode(doc.Object)
+	switch {
+	case r.model == nil:
+	case s.real == nil:
+		r.model.compose(s, out, object)
+		r.model.standIn(s, out, object)
+	case out.GetUID() == UID(m.UID): // It was written in full, so it is served as it is.
+		r.model.followStore(out, object)
+	default: // It was seeded.
+		r.model.compose(s, out, object)
+		r.rules.prepare(out, nil)
+		r.strategy().Default(out)
+		out.SetCreationTimestamp(s.real.began)
 	}
-	typed := r.newTyped()
-	if m.Original != nil {
-		_ = utiljson.Unmarshal(m.Original, typed) // What an old API version spells otherwise is overlaid.
-	}
-	typed.GetObjectKind().SetGroupVersionKind(r.gvk)
-	s.overlay(typed, object)
-	s.stamp(r, typed.(metav1.Object), m)
-	return encode(typed)
+	s.stamp(r, out, m)
+	return &rendering{object: out}
 }
 
-// document is a stored object, for the caller to change.
+func (k modelOf[T, M, D]) compose(s *Server, out Object, stored api.Object) {
+	var template *corev1.PodTemplateSpec
+	if k.template != nil {
+		template = s.template(*k.template.stored(stored.(M)))
+	}
+	k.overlay(s, out.(T), stored.(M), template)
+}
+
+func (k modelOf[T, M, D]) standIn(s *Server, out Object, stored api.Object) {
+	k.report(s, out.(T), stored.(M))
+}
+
+func (k modelOf[T, M, D]) followStore(out Object, stored api.Object) {
+	if k.follow != nil {
+		k.follow(out.(T), stored.(M))
+	}
+}
+
+// copyOf is a stored object, for the caller to change.
+func (s *Server) copyOf(r *resource, object api.Object) Object {
+	return s.render(r, object).object.DeepCopyObject().(Object)
+}
+
+// document is copyOf as a document.
 func (s *Server) document(r *resource, object api.Object) *document {
-	return parse(s.render(r, object))
-}
-
-func parse(data []byte) *document {
-	doc := &document{}
-	if data != nil {
-		mustDecode(data, &doc.Object)
-	}
-	return doc
-}
-
-func (s *Server) overlay(typed runtime.Object, object api.Object) {
-	switch out := typed.(type) {
-	case *corev1.Pod:
-		s.overlayPod(out, api.As[*api.Pod](object))
-	case *corev1.ReplicationController:
-		s.overlayController(out, api.As[*api.ReplicaSet](object))
-	case *appsv1.ReplicaSet:
-		s.overlayReplicaSet(out, api.As[*api.ReplicaSet](object))
-	case *appsv1.Deployment:
-		s.overlayDeployment(out, api.As[*api.Deployment](object))
-	case *corev1.Service:
-		overlayService(out, api.As[*api.Service](object))
-	case *corev1.Node:
-		s.overlayNode(out, api.As[*api.Node](object))
-	}
-}
-
-func (s *Server) overlayController(out *corev1.ReplicationController, rc *api.ReplicaSet) {
-	out.Spec.Replicas, out.Spec.MinReadySeconds = new(int32(rc.Replicas)), seconds(rc.MinReady)
-	out.Spec.Template = new(s.template(rc.Template))
-	if len(out.Spec.Selector) == 0 {
-		out.Spec.Selector = selectorOf(rc.Selector).MatchLabels
-	}
-	status := &out.Status
-	if status.Replicas != int32(rc.Status.Replicas) {
-		status.FullyLabeledReplicas = int32(rc.Status.Replicas)
-	}
-	status.Replicas, status.ReadyReplicas, status.AvailableReplicas, status.ObservedGeneration = counts(rc.Status)
-}
-
-func (s *Server) overlayReplicaSet(out *appsv1.ReplicaSet, rs *api.ReplicaSet) {
-	out.Spec.Replicas, out.Spec.MinReadySeconds = new(int32(rs.Replicas)), seconds(rs.MinReady)
-	out.Spec.Template = s.template(rs.Template)
-	if out.Spec.Selector == nil {
-		out.Spec.Selector = selectorOf(rs.Selector)
-	}
-	if rs.Revision > 0 {
-		annotate(&out.ObjectMeta, revisionAnnotation, rs.Revision)
-	}
-	if rs.Desired > 0 || rs.MaxReplicas > 0 {
-		annotate(&out.ObjectMeta, desiredAnnotation, rs.Desired)
-		annotate(&out.ObjectMeta, maxReplicasAnnotation, rs.MaxReplicas)
-	}
-	status := &out.Status
-	if status.Replicas != int32(rs.Status.Replicas) {
-		status.FullyLabeledReplicas = int32(rs.Status.Replicas)
-	}
-	status.Replicas, status.ReadyReplicas, status.AvailableReplicas, status.ObservedGeneration = counts(rs.Status)
-}
-
-func (s *Server) overlayDeployment(out *appsv1.Deployment, d *api.Deployment) {
-	out.Spec.Replicas, out.Spec.MinReadySeconds = new(int32(d.Spec.Replicas)), seconds(d.Spec.MinReady)
-	out.Spec.Template = s.template(d.Spec.Template)
-	out.Spec.Paused, out.Spec.RevisionHistoryLimit = d.Spec.Paused, new(int32(d.Spec.HistoryLimit))
-	if out.Spec.Selector == nil {
-		out.Spec.Selector = selectorOf(d.Spec.Selector)
-	}
-	out.Spec.Strategy = appsv1.DeploymentStrategy{Type: appsv1.DeploymentStrategyType(d.Spec.Strategy)}
-	if d.Spec.Strategy != spec.Recreate {
-		out.Spec.Strategy.RollingUpdate = &appsv1.RollingUpdateDeployment{MaxSurge: new(d.Spec.MaxSurge), MaxUnavailable: new(d.Spec.MaxUnavailable)}
-	}
-	defaultDeployment(&out.Spec)
-	if d.Status.Revision > 0 {
-		annotate(&out.ObjectMeta, revisionAnnotation, d.Status.Revision)
-	}
-	if deploymentStatus(out) != d.Status {
-		status := &out.Status
-		status.Replicas, status.ReadyReplicas, status.AvailableReplicas, status.ObservedGeneration = counts(d.Status.ReplicaStatus)
-		status.UpdatedReplicas = int32(d.Status.Updated)
-		status.UnavailableReplicas = int32(max(0, max(d.Spec.Replicas, d.Status.Replicas)-d.Status.Available))
-		if d.Status.Collisions > 0 {
-			status.CollisionCount = new(int32(d.Status.Collisions))
-		}
-	}
-	for _, c := range s.conditionsOf(d) {
-		out.Status.Conditions = upsert(out.Status.Conditions, c, func(have appsv1.DeploymentCondition) bool { return have.Type == c.Type })
-	}
-}
-
-func overlayService(out *corev1.Service, service *api.Service) {
-	if service.Original == nil {
-		out.Spec.Ports = []corev1.ServicePort{{}}
-	}
-	if len(out.Spec.Ports) > 0 {
-		out.Spec.Ports[0].Port = service.Port
-	}
-	if out.Spec.Type != corev1.ServiceTypeExternalName {
-		out.Spec.Type = corev1.ServiceType(service.Type)
-	}
-	defaultService(&out.Spec)
-	allocate(&out.Spec, service.Key)
-	if balancer := &out.Status.LoadBalancer; !service.Balanced {
-		balancer.Ingress = nil
-	} else if len(balancer.Ingress) == 0 {
-		balancer.Ingress = []corev1.LoadBalancerIngress{{IP: address("198.18", service.Key), IPMode: new(corev1.LoadBalancerIPModeVIP)}}
-	}
-}
-
-func (s *Server) overlayNode(out *corev1.Node, node *api.Node) {
-	declared, _ := spec.FromManifest(node.Original) // It fails only if there is none.
-	was, _ := declared.(spec.Node)
-	if was.Unschedulable != node.Unschedulable {
-		out.Spec.Unschedulable = node.Unschedulable
-	}
-	if declared != nil && was.Capacity == node.Capacity && was.MaxPods == node.MaxPods {
-		return
-	}
-	room := setResources(out.Status.Allocatable, node.Capacity)
-	room[corev1.ResourcePods] = *quantity.NewQuantity(int64(node.MaxPods), quantity.DecimalSI)
-	out.Status.Capacity, out.Status.Allocatable = room, room
-	if node.Original == nil {
-		since := s.timeAt(node.Created)
-		out.Status.Conditions = []corev1.NodeCondition{{
-			Type: corev1.NodeReady, Status: corev1.ConditionTrue, Reason: "KubeletReady", LastHeartbeatTime: since, LastTransitionTime: since,
-		}}
-	}
-}
-
-func counts(s api.ReplicaStatus) (replicas, ready, available int32, observed int64) {
-	return int32(s.Replicas), int32(s.Ready), int32(s.Available), s.ObservedGeneration
-}
-
-func seconds(d time.Duration) int32 { return int32(d / time.Second) }
-
-func annotate(m *metav1.ObjectMeta, name string, n int) {
-	metav1.SetMetaDataAnnotation(m, name, strconv.Itoa(n))
-}
-
-func selectorOf(selector labels.Selector) *metav1.LabelSelector {
-	parsed, err := metav1.ParseToLabelSelector(selector.String())
-	if err != nil {
-		return &metav1.LabelSelector{}
-	}
-	return parsed
-}
-
-// address is an IP address that no other object of the kind has.
-func address(network string, key *api.Key) string {
-	n := key.Index + 2
-	return fmt.Sprintf("%s.%d.%d", network, n>>8&0xff, n&0xff)
+	return documentOf(s.render(r, object).object)
 }

@@ -100,7 +100,7 @@ func TestAControllersPodHasItsOwnersTemplate(t *testing.T) {
 	made := &api.Pod{
 		Meta:     api.Meta{Key: f.store.Key(spec.Ref{Kind: spec.KindPod, Namespace: "default", Name: "web-x"}), Labels: webLabels, Owners: owner.AsController()},
 		Template: owner.Spec.Template, Node: "node-1",
-		Status: api.PodStatus{Phase: api.Running, Conditions: api.Ready, Containers: []api.ContainerStatus{{Ready: true, Restarts: 2}}},
+		Status: api.PodStatus{Phase: api.Running, Conditions: api.Initialized | api.ContainersReady | api.Ready, Containers: []api.ContainerStatus{{Ready: true, Restarts: 2}}},
 	}
 	_, err := f.store.Create(tester, made)
 	ok(t, err)

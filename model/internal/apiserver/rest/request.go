@@ -18,7 +18,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/yaml"
@@ -37,7 +36,10 @@ type Subresource string
 const (
 	Status   Subresource = "status"
 	Scale    Subresource = "scale"
+	Binding  Subresource = "binding"
 	Eviction Subresource = "eviction"
+	Resize   Subresource = "resize"
+	Token    Subresource = "token"
 )
 
 // Request is a parsed HTTP request. It never changes.
@@ -68,15 +70,18 @@ type Request struct {
 	Timeout time.Duration
 
 	resource *resource
-	// body is JSON, whatever was sent.
-	body         []byte
-	patchType    types.PatchType
-	manager      string
-	force        bool
-	deletion     metav1.DeleteOptions
-	metadataOnly bool
+	// body is JSON, unless protobufBody is set: only for a whole object of a built-in kind.
+	body                        []byte
+	protobufBody, protobufReply bool
+	patchType                   types.PatchType
+	manager                     string
+	force                       bool
+	deletion                    metav1.DeleteOptions
+	metadataOnly                bool
 	// bookmark ends a watch's initial events with one.
 	bookmark bool
+	// bookmarks lets a watch have others.
+	bookmarks bool
 }
 
 // Parse reads a request, whose body the caller has read. It touches no store,
@@ -84,9 +89,13 @@ type Request struct {
 func (c *Catalog) Parse(in *http.Request, body []byte) *Request {
 	r := &Request{Verb: spec.RequestGet, Labels: labels.Everything(), Fields: fields.Everything()}
 	path := strings.Trim(in.URL.Path, "/")
-	if document, ok := c.discovery[path]; ok && in.Method == http.MethodGet {
-		r.Answer = &Response{Code: http.StatusOK, Body: document}
-	} else if err := c.parse(r, in, path, body); err != nil {
+	routed := c.route(r, strings.Split(path, "/"))
+	if !routed {
+		r.Answer = c.discover(in.Method, path)
+		return r
+	}
+	err := c.parse(r, in, body)
+	if err != nil {
 		r.Answer = new(Failure(err))
 	} else if r.resource.gvk.Kind == "Event" && r.resource.goType != nil {
 		r.Answer = r.answerEvent()
@@ -94,15 +103,23 @@ func (c *Catalog) Parse(in *http.Request, body []byte) *Request {
 	return r
 }
 
-func (c *Catalog) parse(r *Request, in *http.Request, path string, body []byte) error {
-	if !c.route(r, strings.Split(path, "/")) {
-		return refusal(http.StatusNotFound, metav1.StatusReasonNotFound, "the server could not find the requested resource")
+// discover answers a request whose path names no resource.
+func (c *Catalog) discover(method, path string) *Response {
+	if document, ok := c.discovery()[path]; ok && method == http.MethodGet {
+		return &Response{Code: http.StatusOK, Body: document}
 	}
+	return new(Failure(refusal(http.StatusNotFound, metav1.StatusReasonNotFound, "the server could not find the requested resource")))
+}
+
+func (c *Catalog) parse(r *Request, in *http.Request, body []byte) error {
 	query := in.URL.Query()
-	if r.Verb = r.verb(in.Method, query); r.Verb == "" {
+	r.Verb = r.verb(in.Method, query)
+	if r.Verb == "" {
 		return refusal(http.StatusMethodNotAllowed, metav1.StatusReasonMethodNotAllowed, "the server does not allow this method on the requested resource")
 	}
-	r.metadataOnly = strings.Contains(in.Header.Get("Accept"), "as=PartialObjectMetadata")
+	accept := in.Header.Get("Accept")
+	r.metadataOnly = strings.Contains(accept, "as=PartialObjectMetadata")
+	r.protobufReply = c.protobuf && r.whole() && !r.metadataOnly && strings.HasPrefix(accept, runtime.ContentTypeProtobuf)
 	agent, _, _ := strings.Cut(in.UserAgent(), "/")
 	r.manager = cmp.Or(query.Get("fieldManager"), agent)
 	if err := r.readBody(in.Header.Get("Content-Type"), body); err != nil {
@@ -143,10 +160,13 @@ func (c *Catalog) route(r *Request, parts []string) bool {
 		return res.hasStatus && r.scoped()
 	case Scale:
 		return res.scale != nil && r.scoped()
-	case Eviction:
-		return r.Ref.Kind == spec.KindPod && r.scoped()
 	}
-	return false
+	return slices.Contains(res.subresources, r.Subresource) && r.scoped()
+}
+
+// whole reports whether the request deals in whole objects of a built-in kind.
+func (r *Request) whole() bool {
+	return r.resource.goType != nil && (r.Subresource == "" || r.Subresource == Status || r.Subresource == Resize)
 }
 
 // scoped reports whether the request has a namespace, if its kind needs one.
@@ -155,10 +175,13 @@ func (r *Request) scoped() bool { return r.resource.clusterWide || r.Ref.Namespa
 // verb is empty for a method that the path does not allow.
 func (r *Request) verb(method string, query url.Values) spec.RequestVerb {
 	named := r.Ref.Name != ""
+	posted := r.Subresource == Eviction || r.Subresource == Binding || r.Subresource == Token
 	switch {
-	case r.Subresource == Eviction && method == http.MethodPost:
-		return spec.RequestDelete
+	case posted && method != http.MethodPost, r.resource.unstable && method != http.MethodGet:
 	case r.Subresource == Eviction:
+		return spec.RequestDelete
+	case posted:
+		return spec.RequestCreate
 	case method == http.MethodGet && named:
 		return spec.RequestGet
 	case method == http.MethodGet && isTrue(query, "watch"):
@@ -201,6 +224,8 @@ func (r *Request) readBody(contentType string, body []byte) (err error) {
 	case !slices.Contains(accepted, media):
 		return refusal(http.StatusUnsupportedMediaType, metav1.StatusReasonUnsupportedMediaType,
 			"the body of the request was in an unknown format - accepted media types include: "+strings.TrimPrefix(strings.Join(accepted, ", "), ", "))
+	case media == runtime.ContentTypeProtobuf && r.whole() && (r.Verb == spec.RequestCreate || r.Verb == spec.RequestUpdate):
+		r.protobufBody = true
 	case media == runtime.ContentTypeProtobuf:
 		body, err = protobufToJSON(body)
 	case strings.HasSuffix(media, "yaml"):
@@ -208,15 +233,6 @@ func (r *Request) readBody(contentType string, body []byte) (err error) {
 	}
 	r.body = body
 	return badRequest(err)
-}
-
-func protobufToJSON(body []byte) ([]byte, error) {
-	object, gvk, err := protobuf.NewSerializer(builtInScheme(), builtInScheme()).Decode(body, nil, nil)
-	if err != nil {
-		return nil, err
-	}
-	object.GetObjectKind().SetGroupVersionKind(*gvk)
-	return encode(object), nil
 }
 
 // readSelection reads the options of a request for a collection. A limit is
@@ -244,7 +260,7 @@ func (r *Request) readSelection(query url.Values) error {
 	}
 	seconds, _ := strconv.ParseUint(query.Get("timeoutSeconds"), 10, 31)
 	r.Labels, r.Fields, r.From, r.Timeout = byLabel, byField, api.Version(from), time.Duration(seconds)*time.Second
-	r.bookmark = isTrue(query, "sendInitialEvents")
+	r.bookmark, r.bookmarks = isTrue(query, "sendInitialEvents"), isTrue(query, "allowWatchBookmarks")
 	r.Initial = r.Verb == spec.RequestWatch && (r.bookmark || from == 0)
 	return nil
 }
@@ -255,12 +271,12 @@ func (r *Request) readOptions(query url.Values) error {
 	errs, options := metavalidation.ValidateDryRun(field.NewPath("dryRun"), dryRun), "UpdateOptions"
 	switch r.Verb {
 	case spec.RequestCreate:
-		var head metav1.PartialObjectMetadata
-		_ = decodeJSON(r.body, &head) // Serve reports a bad body.
-		r.Ref.Name, options = cmp.Or(head.Name, head.GenerateName), "CreateOptions"
+		head := r.head()
+		r.Ref.Name, options = cmp.Or(r.Ref.Name, head.Name, head.GenerateName), "CreateOptions"
 	case spec.RequestPatch:
 		patch := metav1.PatchOptions{DryRun: dryRun, FieldManager: query.Get("fieldManager")}
-		if r.force = isTrue(query, "force"); query.Has("force") {
+		r.force = isTrue(query, "force")
+		if query.Has("force") {
 			patch.Force = &r.force
 		}
 		errs, options = metavalidation.ValidatePatchOptions(&patch, r.patchType), "PatchOptions"
@@ -272,6 +288,16 @@ func (r *Request) readOptions(query url.Values) error {
 	}
 	r.DryRun = len(dryRun) > 0
 	return invalid(schema.GroupKind{Group: metav1.GroupName, Kind: options}, "", errs)
+}
+
+// head is the metadata in the body. Serve reports a bad one.
+func (r *Request) head() (head metav1.PartialObjectMetadata) {
+	if r.protobufBody {
+		_ = decodeProtobuf(r.body, &head)
+	} else {
+		_ = decodeJSON(r.body, &head)
+	}
+	return head
 }
 
 func (r *Request) readDeletion(query url.Values) error {
@@ -291,7 +317,11 @@ func (r *Request) readDeletion(query url.Values) error {
 func (r *Request) answerEvent() *Response {
 	switch r.Verb {
 	case spec.RequestCreate:
-		return &Response{Code: http.StatusCreated, Body: r.body}
+		echo := &Response{Code: http.StatusCreated, Body: r.body}
+		if r.protobufBody {
+			echo.mediaType = runtime.ContentTypeProtobuf
+		}
+		return echo
 	case spec.RequestUpdate, spec.RequestPatch:
 		event := r.resource.blank()
 		event.SetNamespace(r.Ref.Namespace)

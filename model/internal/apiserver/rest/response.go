@@ -2,11 +2,13 @@ package rest
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -21,7 +23,7 @@ import (
 // Response is the reply to a request.
 type Response struct {
 	Code int
-	// Body is JSON. It may be shared, so it must not be changed.
+	// Body is JSON unless the client can have protobuf. It may be shared, so it must not be changed.
 	Body []byte
 	// Object, unless nil, is the stored version that was read, written or deleted.
 	Object api.Object
@@ -29,16 +31,20 @@ type Response struct {
 	Changed bool
 	// Err is what Body says, if the request failed.
 	Err error
+	// mediaType is empty for JSON.
+	mediaType string
 }
 
-// HTTP is the response as a RoundTripper returns it. For a watch, replace its
-// Body with the stream and its ContentLength with -1.
+// HTTP is the response as a RoundTripper returns it.
 func (r Response) HTTP(in *http.Request) *http.Response {
+	header := http.Header{"Content-Type": {cmp.Or(r.mediaType, runtime.ContentTypeJSON)}}
+	if seconds, ok := apierrors.SuggestsClientDelay(r.Err); ok && seconds > 0 {
+		header.Set("Retry-After", strconv.Itoa(seconds))
+	}
 	return &http.Response{
 		StatusCode: r.Code, Status: fmt.Sprintf("%d %s", r.Code, http.StatusText(r.Code)),
 		Proto: "HTTP/1.1", ProtoMajor: 1, ProtoMinor: 1, Request: in,
-		Header: http.Header{"Content-Type": {runtime.ContentTypeJSON}},
-		Body:   io.NopCloser(bytes.NewReader(r.Body)), ContentLength: int64(len(r.Body)),
+		Header: header, Body: io.NopCloser(bytes.NewReader(r.Body)), ContentLength: int64(len(r.Body)),
 	}
 }
 
@@ -64,6 +70,12 @@ func Failure(err error) Response {
 
 func refusal(code int32, reason metav1.StatusReason, message string) *apierrors.StatusError {
 	return &apierrors.StatusError{ErrStatus: metav1.Status{Status: metav1.StatusFailure, Code: code, Reason: reason, Message: message}}
+}
+
+// created acknowledges a post to a subresource.
+func created(object api.Object) Response {
+	status := metav1.Status{TypeMeta: metaType("Status"), Status: metav1.StatusSuccess, Code: http.StatusCreated}
+	return Response{Code: http.StatusCreated, Body: encode(status), Object: object}
 }
 
 // badRequest is nil if err is.

@@ -19,7 +19,11 @@ import (
 var scaleKind = autoscalingv1.SchemeGroupVersion.WithKind("Scale")
 
 // scalePaths says where a kind keeps the fields of a Scale.
-type scalePaths struct{ wanted, observed, selector string }
+type scalePaths struct {
+	wanted, observed, selector string
+	// plainSelector marks a built-in kind whose selector is a set of labels.
+	plainSelector bool
+}
 
 func customScale(declared *apiextensionsv1.CustomResourceSubresourceScale) *scalePaths {
 	if declared == nil {
@@ -50,7 +54,7 @@ func (s *Server) scale(by api.Author, r *Request, current api.Object) (Response,
 	if wanted.ResourceVersion != "" {
 		doc.SetResourceVersion(wanted.ResourceVersion)
 	}
-	response, err := s.revise(by, r, current, old, doc)
+	response, err := s.revise(by, r, current, r.resource.typed(doc))
 	if err == nil {
 		response.Body = encode(r.resource.scaleOf(parse(response.Body)))
 	}
@@ -68,10 +72,10 @@ func (r *Request) wantedScale(view []byte, current api.Object) (wanted *autoscal
 	if err := decodeJSON(data, wanted); err != nil {
 		return nil, badRequest(err)
 	}
-	if err := r.place(documentOf(wanted)); err != nil {
+	if err := r.place(wanted); err != nil {
 		return nil, err
 	}
-	if err := r.checkUID(documentOf(wanted), current); err != nil {
+	if err := r.checkUID(wanted, current); err != nil {
 		return nil, err
 	}
 	if r.resource.goType == nil {
@@ -101,7 +105,7 @@ func (r *resource) selectorText(doc *document) string {
 		text, _ := value.(string)
 		return text
 	}
-	if r.kind() == spec.KindReplicationController {
+	if r.scale.plainSelector {
 		var set labels.Set
 		mustDecode(encode(value), &set)
 		return set.String()

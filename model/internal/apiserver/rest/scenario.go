@@ -19,12 +19,12 @@ const userManager = "kubectl"
 // Build is [api.Store.Build] for a scenario with operators: it gives the object to
 // seed or create. An object from a manifest gets that manifest's metadata. One
 // with no model also gets its namespace and defaults, loses its status, and is
-// validated.
+// validated. Beside real components, that goes for every object.
 //
 // A manifest cannot know UIDs, so an owner reference means whichever object has
 // that name now. If there is none, the reference is dropped.
 func (s *Server) Build(declared spec.Object) (api.Object, error) {
-	if manifestOf(declared) == nil {
+	if s.manifestOf(declared) == nil && s.real == nil {
 		return s.store.Build(declared), nil
 	}
 	r, doc, err := s.declared(declared)
@@ -32,7 +32,7 @@ func (s *Server) Build(declared spec.Object) (api.Object, error) {
 		return nil, err
 	}
 	var object api.Object
-	if _, other := declared.(spec.Other); other {
+	if r.model == nil || s.real != nil {
 		object, err = s.admitManifest(r, doc)
 	} else {
 		object = s.store.Build(declared)
@@ -51,11 +51,12 @@ func (s *Server) Build(declared spec.Object) (api.Object, error) {
 }
 
 func (s *Server) admitManifest(r *resource, manifest *document) (api.Object, error) {
-	doc, err := r.decode(encode(manifest.Object))
+	object, err := r.decode(encode(manifest.Object), false)
 	if err != nil {
 		return nil, err
 	}
-	return s.admit(r, doc)
+	_, stored, err := s.admit(r, object)
+	return stored, err
 }
 
 // Apply creates or updates an object from its manifest, as kubectl apply does: it
@@ -66,9 +67,12 @@ func (s *Server) Apply(by api.Author, declared spec.Object) error {
 	current := s.store.Get(key)
 	if current == nil {
 		object, err := s.Build(declared)
-		if err == nil {
-			_, err = s.store.Create(by, object)
+		if err != nil {
+			return err
 		}
+		s.writing = object
+		_, err = s.store.Create(by, object)
+		s.writing = nil
 		return err
 	}
 	r, doc, err := s.declared(declared)
@@ -76,7 +80,7 @@ func (s *Server) Apply(by api.Author, declared spec.Object) error {
 		return err
 	}
 	wanted := encode(doc.Object)
-	patchType, patch, err := r.threeWay(s.applied[key], wanted, s.render(r, current))
+	patchType, patch, err := r.threeWay(s.applied[key], wanted, s.render(r, current).asJSON())
 	if err == nil {
 		err = s.patchAsUser(by, r, key.Ref, patchType, patch)
 	}
@@ -109,7 +113,8 @@ func (s *Server) Patch(by api.Author, ref spec.Ref, patch []byte) error {
 		return unknownKind(ref)
 	}
 	ref = s.catalog.Scope(ref)
-	if err := s.patchAsUser(by, r, ref, types.MergePatchType, patch); err != nil {
+	err := s.patchAsUser(by, r, ref, types.MergePatchType, patch)
+	if err != nil {
 		return fmt.Errorf("%s: %w", ref, err)
 	}
 	status, ok := parse(patch).Object["status"]
@@ -118,7 +123,8 @@ func (s *Server) Patch(by api.Author, ref spec.Ref, patch []byte) error {
 	}
 	request := userPatch(r, ref, types.MergePatchType, encode(map[string]any{"status": status}))
 	request.Subresource = Status
-	if err := s.Serve(by, request).Err; err != nil {
+	err = s.Serve(by, request).Err
+	if err != nil {
 		return fmt.Errorf("%s: %w", ref, err)
 	}
 	return nil
@@ -136,7 +142,13 @@ func userPatch(r *resource, ref spec.Ref, patchType types.PatchType, patch []byt
 // would not have written.
 func (s *Server) declared(object spec.Object) (*resource, *document, error) {
 	ref, doc := s.catalog.Scope(object.Ref()), &document{}
-	if err := decodeJSON(manifestOf(object), &doc.Object); err != nil {
+	manifest := s.manifestOf(object)
+	if r := s.catalog.version(ref.Kind, ""); s.real != nil && r != nil && r.model != nil {
+		// That brings an old API version up to date, and a Deployment to a past revision.
+		manifest = jsonOf(s.composed(r, s.store.Build(object)))
+	}
+	err := decodeJSON(manifest, &doc.Object)
+	if err != nil {
 		return nil, nil, fmt.Errorf("%s has no usable manifest: %w", ref, err)
 	}
 	r := s.catalog.version(ref.Kind, doc.GetAPIVersion())
@@ -149,7 +161,7 @@ func (s *Server) declared(object spec.Object) (*resource, *document, error) {
 	for _, name := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "managedFields"} {
 		unstructured.RemoveNestedField(doc.Object, "metadata", name)
 	}
-	if r.hasStatus {
+	if r.hasStatus && !r.bornWithStatus {
 		delete(doc.Object, "status")
 	}
 	doc.SetName(ref.Name)
@@ -169,18 +181,9 @@ func unknownKind(ref spec.Ref) error {
 	return fmt.Errorf("%s: no CRD or scheme of any operator defines the kind %s", ref, ref.Kind)
 }
 
-func manifestOf(declared spec.Object) spec.Manifest {
-	switch o := declared.(type) {
-	case spec.Pod:
-		return o.Manifest
-	case spec.ReplicaSet:
-		return o.Manifest
-	case spec.Deployment:
-		return o.Manifest
-	case spec.Service:
-		return o.Manifest
-	case spec.Other:
-		return o.Manifest
+func (s *Server) manifestOf(declared spec.Object) spec.Manifest {
+	if other, ok := declared.(spec.Other); ok {
+		return other.Manifest
 	}
-	return nil
+	return s.catalog.version(declared.Ref().Kind, "").model.manifestOf(declared)
 }

@@ -13,7 +13,7 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
+	celmodel "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
@@ -87,7 +87,7 @@ func (s *customSchema) validate(doc, old *document) (errs field.ErrorList) {
 	if old == nil {
 		errs = validation.ValidateCustomResource(nil, doc.Object, s.validator)
 	} else {
-		pair := common.NewCorrelatedObject(doc.Object, old.Object, &model.Structural{Structural: s.shape})
+		pair := common.NewCorrelatedObject(doc.Object, old.Object, &celmodel.Structural{Structural: s.shape})
 		errs = validation.ValidateCustomResourceUpdate(nil, doc.Object, old.Object, s.validator, validation.WithRatcheting(pair))
 		before, options = old.Object, []cel.Option{cel.WithRatcheting(pair)}
 	}

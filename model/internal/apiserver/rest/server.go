@@ -12,6 +12,7 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -27,26 +28,39 @@ type Server struct {
 	kernel  *sim.Kernel
 	store   *api.Store
 
-	rendered   map[rendering][]byte
-	templates  map[*api.Template][]byte
+	// real is nil for a server beside the models.
+	real *reality
+	// writing is the object that the server itself is handing to the store, or nil.
+	writing api.Object
+
+	rendered   renderings
+	templates  map[*api.Template]*corev1.PodTemplateSpec
 	conditions map[*api.Deployment][]appsv1.DeploymentCondition
 	journals   map[*api.Key]journal
 	// applied holds the manifest that the scenario last gave for each object.
 	applied map[*api.Key][]byte
 }
 
-// New serves a store. It is cheap.
+// New serves the store that the models work on. It is cheap.
 func New(k *sim.Kernel, store *api.Store, catalog *Catalog) *Server {
+	s := newServer(k, store, catalog)
+	store.Observe(s.followConditions)
+	return s
+}
+
+func newServer(k *sim.Kernel, store *api.Store, catalog *Catalog) *Server {
 	s := &Server{
 		catalog: catalog, kernel: k, store: store,
-		rendered: map[rendering][]byte{}, templates: map[*api.Template][]byte{},
+		templates:  map[*api.Template]*corev1.PodTemplateSpec{},
 		conditions: map[*api.Deployment][]appsv1.DeploymentCondition{},
 		journals:   map[*api.Key]journal{}, applied: map[*api.Key][]byte{},
 	}
-	store.Observe(s.followConditions)
 	store.Observe(s.forgetRemoved)
 	return s
 }
+
+// Catalog is the kinds that are served.
+func (s *Server) Catalog() *Catalog { return s.catalog }
 
 // Serve answers any request but a watch, at once and from the true state.
 func (s *Server) Serve(by api.Author, r *Request) Response {
@@ -68,6 +82,10 @@ func (s *Server) serve(by api.Author, r *Request) (Response, error) {
 		return Response{}, apierrors.NewMethodNotSupported(r.resource.groupResource(), string(r.Verb))
 	case r.Verb == spec.RequestList:
 		return s.List(r, s.Topic(r).List()), nil
+	case r.Subresource == Token:
+		return s.token(r)
+	case r.Subresource == Binding:
+		return s.bind(by, r)
 	case r.Verb == spec.RequestCreate:
 		return s.post(by, r)
 	case r.Verb == spec.RequestDelete && r.Ref.Name == "":
@@ -85,6 +103,8 @@ func (s *Server) serve(by api.Author, r *Request) (Response, error) {
 		return s.patch(by, r, current)
 	case current == nil:
 		return Response{}, r.notFound()
+	case r.Subresource == Eviction:
+		return s.evict(by, r, current)
 	case r.Verb == spec.RequestDelete:
 		return s.delete(by, r, current)
 	}
@@ -93,12 +113,12 @@ func (s *Server) serve(by api.Author, r *Request) (Response, error) {
 
 // reply answers with a stored object.
 func (s *Server) reply(code int, r *Request, object api.Object) Response {
-	return Response{Code: code, Body: r.shape(s.render(r.resource, object)), Object: object}
+	return Response{Code: code, Body: r.shape(s.render(r.resource, object)), Object: object, mediaType: r.replyType()}
 }
 
 // preview answers with an object that is not in the store.
-func preview(code int, r *Request, doc *document) Response {
-	return Response{Code: code, Body: r.shape(encode(doc.Object))}
+func preview(code int, r *Request, object Object) Response {
+	return Response{Code: code, Body: r.shape(&rendering{object: object}), mediaType: r.replyType()}
 }
 
 // timeAt is a moment of the run, to the second as the API gives it.
@@ -106,4 +126,9 @@ func (s *Server) timeAt(elapsed time.Duration) metav1.Time {
 	return metav1.NewTime(s.kernel.Now().Add(elapsed - s.kernel.Elapsed()).Truncate(time.Second))
 }
 
-func (s *Server) now() metav1.Time { return s.timeAt(s.kernel.Elapsed()) }
+func (s *Server) now() metav1.Time {
+	if s.real != nil {
+		return metav1.NewTime(s.real.Now().Truncate(time.Second))
+	}
+	return s.timeAt(s.kernel.Elapsed())
+}

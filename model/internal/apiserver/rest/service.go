@@ -1,24 +1,63 @@
 package rest
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	names "k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/scenarios/spec"
 )
 
-// Each Service has its own block of the node ports.
-const (
-	firstNodePort   = 30000
-	nodePorts       = 2768
-	portsPerService = 16
-)
-
-func hasNodePorts(s *corev1.ServiceSpec) bool {
-	return s.Type == corev1.ServiceTypeNodePort || s.Type == corev1.ServiceTypeLoadBalancer
+var serviceKind = traits{
+	upserts: true, returnsDeleted: true, selectable: []string{"spec.clusterIP", "spec.type"}, validName: validation.NameIsDNS1035Label,
+	rules: rulesOf[*corev1.Service]{
+		defaults: defaultService, allocates: allocateService, prepares: prepareService, checksSpec: validateService, checksStatus: validateServiceStatus,
+	},
+	model: modelOf[*corev1.Service, *api.Service, spec.Service]{
+		kind: spec.KindService, manifest: func(service spec.Service) spec.Manifest { return service.Manifest },
+		overlay: overlayService,
+		report:  func(*Server, *corev1.Service, *api.Service) {}, // Its balancer is always simulated, so overlay has it.
+		absorb: func(_ *Server, service *api.Service, in *corev1.Service, _ *api.Service) {
+			service.Balanced = len(in.Status.LoadBalancer.Ingress) > 0
+		},
+		sameSpec: func(in, old *corev1.Service) bool { return sameOnWire(&in.Spec, &old.Spec) },
+	},
 }
 
-func defaultService(s *corev1.ServiceSpec) {
+func overlayService(_ *Server, out *corev1.Service, service *api.Service, _ *corev1.PodTemplateSpec) {
+	if service.Original == nil && len(out.Spec.Ports) == 0 {
+		out.Spec.Ports = []corev1.ServicePort{{}}
+	}
+	if len(out.Spec.Ports) > 0 {
+		out.Spec.Ports[0].Port = service.Port
+	}
+	if out.Spec.Type != corev1.ServiceTypeExternalName {
+		out.Spec.Type = corev1.ServiceType(service.Type)
+	}
+	defaultServiceSpec(&out.Spec)
+	allocate(&out.Spec, service.Key)
+	if balancer := &out.Status.LoadBalancer; !service.Balanced {
+		balancer.Ingress = nil
+	} else if len(balancer.Ingress) == 0 {
+		balancer.Ingress = []corev1.LoadBalancerIngress{{IP: address("198.18", service.Key), IPMode: new(corev1.LoadBalancerIPModeVIP)}}
+	}
+}
+
+func defaultService(service *corev1.Service) {
+	defaultServiceSpec(&service.Spec)
+	for i, ingress := range service.Status.LoadBalancer.Ingress {
+		if ingress.IP != "" && service.Spec.Type == corev1.ServiceTypeLoadBalancer {
+			fill(&service.Status.LoadBalancer.Ingress[i].IPMode, new(corev1.LoadBalancerIPModeVIP))
+		}
+	}
+}
+
+func defaultServiceSpec(s *corev1.ServiceSpec) {
 	fill(&s.Type, corev1.ServiceTypeClusterIP)
 	fill(&s.SessionAffinity, corev1.ServiceAffinityNone)
 	for i := range s.Ports {
@@ -37,57 +76,45 @@ func defaultService(s *corev1.ServiceSpec) {
 	}
 }
 
-// allocate gives a Service the address and node ports that it lacks.
-func allocate(s *corev1.ServiceSpec, key *api.Key) {
-	if s.Type == corev1.ServiceTypeExternalName {
-		return
-	}
-	fill(&s.ClusterIP, address("10.96", key))
-	s.ClusterIPs, s.IPFamilies = []string{s.ClusterIP}, []corev1.IPFamily{corev1.IPv4Protocol}
-	if s.ClusterIP == corev1.ClusterIPNone && len(s.Selector) == 0 {
-		fill(&s.IPFamilyPolicy, new(corev1.IPFamilyPolicyRequireDualStack))
-	}
-	fill(&s.IPFamilyPolicy, new(corev1.IPFamilyPolicySingleStack))
-	if !hasNodePorts(s) || (s.AllocateLoadBalancerNodePorts != nil && !*s.AllocateLoadBalancerNodePorts) {
-		return
-	}
-	taken := map[int32]bool{0: true}
-	for _, port := range s.Ports {
-		taken[port.NodePort] = true
-	}
-	next := key.Index * portsPerService
-	for i := range s.Ports {
-		for port := &s.Ports[i]; port.NodePort == 0; next++ {
-			if n := int32(firstNodePort + next%nodePorts); !taken[n] || len(s.Ports) >= nodePorts {
-				port.NodePort = n
-			}
-		}
+func prepareService(service, old *corev1.Service) {
+	if old != nil && old.Spec.Type == corev1.ServiceTypeLoadBalancer && service.Spec.Type != corev1.ServiceTypeLoadBalancer {
+		service.Status.LoadBalancer = corev1.LoadBalancerStatus{}
 	}
 }
 
-// inherit stands for patchAllocatedValues and dropTypeDependentFields: an update
-// keeps what was allocated, for as long as the type has a use for it.
-func inherit(service, old *corev1.Service) {
-	s, was := &service.Spec, &old.Spec
-	if s.Type != corev1.ServiceTypeExternalName {
-		fill(&s.ClusterIP, was.ClusterIP)
-	} else if s.ClusterIP == was.ClusterIP {
-		s.ClusterIP, s.ClusterIPs, s.IPFamilies, s.IPFamilyPolicy, s.InternalTrafficPolicy = "", nil, nil, nil, nil
+func validateService(service, old *corev1.Service) (errs field.ErrorList) {
+	s := &service.Spec
+	if len(s.Ports) == 0 && s.ClusterIP != corev1.ClusterIPNone && s.Type != corev1.ServiceTypeExternalName {
+		errs = append(errs, field.Required(specPath.Child("ports"), ""))
 	}
-	for i := range s.Ports {
-		port := &s.Ports[i]
-		for _, before := range was.Ports {
-			if hasNodePorts(s) && before.Name == port.Name {
-				fill(&port.NodePort, before.NodePort)
-			} else if !hasNodePorts(s) && before.NodePort == port.NodePort {
-				port.NodePort = 0
-			}
+	for i, port := range s.Ports {
+		at := specPath.Child("ports").Index(i)
+		for _, problem := range names.IsValidPortNum(int(port.Port)) {
+			errs = append(errs, field.Invalid(at.Child("port"), port.Port, problem))
+		}
+		if port.Name == "" && len(s.Ports) > 1 {
+			errs = append(errs, field.Required(at.Child("name"), ""))
+		} else if slices.ContainsFunc(s.Ports[:i], func(earlier corev1.ServicePort) bool {
+			return earlier.Name == port.Name || (earlier.Port == port.Port && earlier.Protocol == port.Protocol)
+		}) {
+			errs = append(errs, field.Duplicate(at, port))
+		}
+		if port.NodePort != 0 && !hasNodePorts(s) {
+			errs = append(errs, field.Forbidden(at.Child("nodePort"), "may not be used when `type` is 'ClusterIP'"))
 		}
 	}
-	if !hasNodePorts(s) && hasNodePorts(was) {
-		s.ExternalTrafficPolicy = ""
+	if s.ClusterIP == corev1.ClusterIPNone && hasNodePorts(s) {
+		errs = append(errs, field.Invalid(specPath.Child("clusterIPs").Index(0), s.ClusterIP, "may not be set to 'None' for "+string(s.Type)+" services"))
 	}
-	if s.Type != corev1.ServiceTypeLoadBalancer && was.Type == corev1.ServiceTypeLoadBalancer {
-		s.AllocateLoadBalancerNodePorts, service.Status.LoadBalancer = nil, corev1.LoadBalancerStatus{}
+	if old != nil && old.Spec.ClusterIP != "" && s.ClusterIP != "" && s.ClusterIP != old.Spec.ClusterIP {
+		errs = append(errs, field.Invalid(specPath.Child("clusterIPs").Index(0), s.ClusterIPs, "may not change once set"))
 	}
+	return errs
+}
+
+func validateServiceStatus(service *corev1.Service) field.ErrorList {
+	if service.Spec.Type == corev1.ServiceTypeLoadBalancer || len(service.Status.LoadBalancer.Ingress) == 0 {
+		return nil
+	}
+	return field.ErrorList{field.Forbidden(field.NewPath("status", "loadBalancer", "ingress"), "may only be used when `spec.type` is 'LoadBalancer'")}
 }

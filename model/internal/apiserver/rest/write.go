@@ -18,21 +18,27 @@ import (
 const maxPrefix = 58
 
 func (s *Server) post(by api.Author, r *Request) (Response, error) {
-	doc, err := r.resource.decode(r.body)
+	object, err := r.object()
 	if err != nil {
 		return Response{}, err
 	}
-	if err := r.place(doc); err != nil {
-		return Response{}, err
+	return s.createNoted(by, r, object)
+}
+
+// object is the body of a create or an update.
+func (r *Request) object() (Object, error) {
+	object, err := r.resource.decode(r.body, r.protobufBody)
+	if err != nil {
+		return nil, err
 	}
-	return s.createNoted(by, r, doc)
+	return object, r.place(object)
 }
 
 // createNoted is a create by any means but apply.
-func (s *Server) createNoted(by api.Author, r *Request, doc *document) (Response, error) {
-	meant := encode(doc.Object)
-	doc.SetManagedFields(nil)
-	response, err := s.create(by, r, doc)
+func (s *Server) createNoted(by api.Author, r *Request, object Object) (Response, error) {
+	meant := s.meant(object)
+	object.SetManagedFields(nil)
+	response, err := s.create(by, r, object)
 	if response.Object != nil {
 		s.note(response.Object.Metadata().Key, r, nil, meant)
 	}
@@ -40,28 +46,25 @@ func (s *Server) createNoted(by api.Author, r *Request, doc *document) (Response
 }
 
 func (s *Server) put(by api.Author, r *Request, current api.Object) (Response, error) {
-	doc, err := r.resource.decode(r.body)
+	object, err := r.object()
 	if err != nil {
-		return Response{}, err
-	}
-	if err := r.place(doc); err != nil {
 		return Response{}, err
 	}
 	if current == nil && (!r.resource.upserts || r.Subresource != "") {
 		return Response{}, r.notFound()
 	}
-	if err := r.checkUID(doc, current); err != nil {
+	if err := r.checkUID(object, current); err != nil {
 		return Response{}, err
 	}
 	if current == nil {
-		doc.SetResourceVersion("")
-		return s.createNoted(by, r, doc)
+		object.SetResourceVersion("")
+		return s.createNoted(by, r, object)
 	}
-	return s.revise(by, r, current, s.document(r.resource, current), doc)
+	return s.revise(by, r, current, object)
 }
 
 // checkUID treats a UID in the body as a precondition.
-func (r *Request) checkUID(doc *document, current api.Object) error {
+func (r *Request) checkUID(doc metav1.Object, current api.Object) error {
 	have := ""
 	if current != nil {
 		have = string(UID(current.Metadata().UID))
@@ -73,7 +76,7 @@ func (r *Request) checkUID(doc *document, current api.Object) error {
 }
 
 // place checks that a body names the object that the URL does.
-func (r *Request) place(doc *document) error {
+func (r *Request) place(doc metav1.Object) error {
 	if r.Verb != spec.RequestCreate && doc.GetName() != r.Ref.Name {
 		return apierrors.NewBadRequest(fmt.Sprintf("the name of the object (%s) does not match the name on the URL (%s)", doc.GetName(), r.Ref.Name))
 	}
@@ -85,56 +88,50 @@ func (r *Request) place(doc *document) error {
 }
 
 // create stands for the generic registry's Store.Create.
-func (s *Server) create(by api.Author, r *Request, doc *document) (Response, error) {
-	object, err := s.admit(r.resource, doc)
+func (s *Server) create(by api.Author, r *Request, object Object) (Response, error) {
+	object, stored, err := s.admit(r.resource, object)
 	switch {
 	case err != nil:
 		return Response{}, err
-	case doc.GetResourceVersion() != "" && !r.DryRun:
+	case object.GetResourceVersion() != "" && !r.DryRun:
 		return Response{}, errors.New("resourceVersion should not be set on objects to be created")
-	case s.store.Get(object.Metadata().Key) != nil:
-		return Response{}, r.alreadyExists(s.store.Get(object.Metadata().Key).Metadata())
+	case s.store.Get(stored.Metadata().Key) != nil:
+		return Response{}, r.alreadyExists(s.store.Get(stored.Metadata().Key).Metadata())
 	case r.DryRun:
-		doc.SetUID(UID(0))
-		doc.SetCreationTimestamp(s.now())
-		return preview(http.StatusCreated, r, doc), nil
+		object.SetUID(UID(0))
+		return preview(http.StatusCreated, r, object), nil
 	}
-	if object, err = s.store.Create(by, object); err != nil {
+	err = s.commit(s.store.Create, by, r.resource, stored, object)
+	if err != nil {
 		return Response{}, err
 	}
-	return s.reply(http.StatusCreated, r, object), nil
+	return s.reply(http.StatusCreated, r, stored), nil
 }
 
-// admit names, completes and validates a new object. It stands for
-// rest.BeforeCreate.
-func (s *Server) admit(r *resource, doc *document) (api.Object, error) {
-	ref := spec.Ref{Kind: r.kind(), Namespace: doc.GetNamespace(), Name: doc.GetName()}
-	if prefix := doc.GetGenerateName(); ref.Name == "" && prefix != "" {
+// admit names, completes and validates a new object. It returns that, and the one to store.
+func (s *Server) admit(r *resource, object Object) (Object, api.Object, error) {
+	ref := spec.Ref{Kind: r.kind(), Namespace: object.GetNamespace(), Name: object.GetName()}
+	if prefix := object.GetGenerateName(); ref.Name == "" && prefix != "" {
 		ref.Name = prefix[:min(len(prefix), maxPrefix)]
 		ref = s.store.GenerateKey(ref).Ref
-		doc.SetName(ref.Name)
+		object.SetName(ref.Name)
 	}
-	doc.SetUID("")
-	doc.SetCreationTimestamp(metav1.Time{})
-	doc.SetDeletionTimestamp(nil)
-	doc.SetDeletionGracePeriodSeconds(nil)
-	if r.generations {
-		doc.SetGeneration(1)
-	}
-	if r.hasStatus && ref.Kind != spec.KindNode {
-		copyField(doc, r.blank(), "status")
-	}
+	object.SetUID(UID(s.store.NextUID()))
+	object.SetCreationTimestamp(s.now())
+	object.SetDeletionTimestamp(nil)
+	object.SetDeletionGracePeriodSeconds(nil)
 	key := s.store.Key(ref)
-	if err := r.complete(key, doc, nil); err != nil {
-		return nil, err
+	object, err := r.prepare(key, "", object, nil)
+	if err != nil {
+		return nil, nil, err
 	}
-	return s.compact(r, key, doc, nil, nil)
+	stored, err := s.compact(r, key, object, nil, nil)
+	return object, stored, err
 }
 
-// update stands for the generic registry's Store.Update. old is current's
-// document.
-func (s *Server) update(by api.Author, r *Request, current api.Object, old, doc *document) (Response, error) {
-	switch version := doc.GetResourceVersion(); {
+// update stands for the generic registry's Store.Update. old is current as it is served.
+func (s *Server) update(by api.Author, r *Request, current api.Object, old, object Object) (Response, error) {
+	switch version := object.GetResourceVersion(); {
 	case version == "" && r.resource.conditional:
 		return Response{}, invalid(schema.GroupKind{Group: r.resource.gvk.Group, Kind: r.resource.plural}, r.Ref.Name, field.ErrorList{
 			field.Invalid(field.NewPath("metadata", "resourceVersion"), 0, "must be specified for an update"),
@@ -142,81 +139,46 @@ func (s *Server) update(by api.Author, r *Request, current api.Object, old, doc 
 	case version != "" && version != old.GetResourceVersion():
 		return Response{}, r.conflict("the object has been modified; please apply your changes to the latest version and try again")
 	}
-	doc = r.confine(doc, old)
-	keepSystemFields(doc, old)
-	key := current.Metadata().Key
-	if err := r.resource.complete(key, doc, old); err != nil {
+	object.SetResourceVersion(old.GetResourceVersion())
+	object, err := r.resource.prepare(current.Metadata().Key, r.Subresource, object, old)
+	if err != nil {
 		return Response{}, err
 	}
-	if sameBut(doc, old) {
+	if alike(object, old) {
 		return s.reply(http.StatusOK, r, current), nil
 	}
-	if r.Subresource != Status && r.resource.raisesGeneration(doc, old) {
-		doc.SetGeneration(old.GetGeneration() + 1)
-	}
-	object, err := s.compact(r.resource, key, doc, current, old)
+	return s.replace(by, r, current, old, object)
+}
+
+// replace stores an update that nothing has refused.
+func (s *Server) replace(by api.Author, r *Request, current api.Object, old, object Object) (Response, error) {
+	key := current.Metadata().Key
+	stored, err := s.compact(r.resource, key, object, current, old)
 	if err != nil {
 		return Response{}, err
 	}
 	if r.DryRun {
-		return preview(http.StatusOK, r, doc), nil
+		return preview(http.StatusOK, r, object), nil
 	}
-	if object, err = s.store.Update(by, object); err != nil {
+	err = s.commit(s.store.Update, by, r.resource, stored, object)
+	if err != nil {
 		return Response{}, err
 	}
 	if s.store.Get(key) == nil {
-		response := preview(http.StatusOK, r, doc)
-		response.Object = object
+		response := preview(http.StatusOK, r, object)
+		response.Object = stored
 		return response, nil
 	}
-	return s.reply(http.StatusOK, r, object), nil
+	return s.reply(http.StatusOK, r, stored), nil
 }
 
-// confine undoes what an update may not change: the status through the main
-// resource, and the rest through the status subresource. Most built-in kinds let
-// the latter change metadata.
-func (r *Request) confine(doc, old *document) *document {
-	if r.Subresource != Status {
-		if r.resource.hasStatus {
-			copyField(doc, old, "status")
-		}
-		return doc
+// commit writes to the store. object is stored's Original, and becomes its rendering.
+func (s *Server) commit(write func(api.Author, api.Object) (api.Object, error), by api.Author, r *resource, stored api.Object, object Object) error {
+	s.writing = stored
+	_, err := write(by, stored)
+	s.writing = nil
+	if err == nil && s.real != nil && s.store.Get(stored.Metadata().Key) == stored {
+		s.rendered.keep(renderingKey{stored, r}, s.finish(r, object, stored))
 	}
-	confined := old.DeepCopy()
-	copyField(confined, doc, "status")
-	if r.resource.goType == nil {
-		confined.SetManagedFields(doc.GetManagedFields())
-		return confined
-	}
-	copyField(confined, doc, "metadata")
-	switch r.Ref.Kind {
-	case spec.KindDeployment:
-		confined.SetLabels(old.GetLabels())
-	case spec.KindPod:
-		confined.SetOwnerReferences(old.GetOwnerReferences())
-	}
-	return confined
-}
-
-// keepSystemFields stands for the first half of rest.BeforeUpdate.
-func keepSystemFields(doc, old *document) {
-	doc.SetResourceVersion(old.GetResourceVersion())
-	doc.SetGeneration(old.GetGeneration())
-	doc.SetCreationTimestamp(old.GetCreationTimestamp())
-	if doc.GetUID() == "" {
-		doc.SetUID(old.GetUID())
-	}
-	if at := old.GetDeletionTimestamp(); at != nil {
-		doc.SetDeletionTimestamp(at)
-	}
-	if doc.GetDeletionGracePeriodSeconds() == nil {
-		doc.SetDeletionGracePeriodSeconds(old.GetDeletionGracePeriodSeconds())
-	}
-}
-
-func (r *resource) raisesGeneration(doc, old *document) bool {
-	if r.kind() == spec.KindDeployment && !same(doc, old, "metadata.annotations") {
-		return true // They are copied to the ReplicaSets.
-	}
-	return r.generations && !sameBut(doc, old, "metadata")
+	return err
 }
