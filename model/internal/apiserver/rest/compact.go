@@ -31,7 +31,7 @@ func (s *Server) compact(r *resource, key *api.Key, in Object, current api.Objec
 func (k modelOf[T, M, D]) compact(s *Server, in Object, original []byte, current api.Object, old Object) (api.Object, error) {
 	if old != nil && k.sameSpec(in.(T), old.(T)) {
 		stored := current.Clone()
-		k.takeIn(s, stored, in, current)
+		k.absorb(s, stored.(M), in.(T), api.As[M](current))
 		return stored, nil
 	}
 	declared, err := spec.FromManifest(original)
@@ -48,10 +48,6 @@ func (k modelOf[T, M, D]) compact(s *Server, in Object, original []byte, current
 			*template = recoverTemplate(*template, served)
 		}
 	}
-	k.takeIn(s, stored, in, current)
+	k.absorb(s, stored.(M), in.(T), api.As[M](current))
 	return stored, nil
-}
-
-func (k modelOf[T, M, D]) takeIn(s *Server, stored api.Object, in Object, was api.Object) {
-	k.absorb(s, stored.(M), in.(T), api.As[M](was))
 }

@@ -34,7 +34,7 @@ func (s *Server) followConditions(_ api.Author, change *api.Change) {
 
 func (s *Server) conditionsOf(d *api.Deployment) []appsv1.DeploymentCondition {
 	conditions, followed := s.conditions[d]
-	if !followed && d.Status.ObservedGeneration > 0 {
+	if !followed && s.real == nil && d.Status.ObservedGeneration > 0 {
 		return s.nextConditions(nil, d, d.Created)
 	}
 	return conditions

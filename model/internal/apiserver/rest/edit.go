@@ -9,8 +9,9 @@ import (
 )
 
 // directWrites is the store's admission plugin beside real components. A scenario's
-// steps change only the stored fields of an object. It spells each such write out, so
-// that every version is held in full, and keeps what the components had written.
+// steps, and any model that runs too, change only the stored fields of an object. It
+// spells each such write out, so that every version is held in full, and keeps what the
+// components had written.
 type directWrites struct{ *Server }
 
 // Admit implements [api.Admission].
@@ -25,8 +26,8 @@ func (s directWrites) Admit(_ api.Author, was, stored api.Object) error {
 		return err
 	}
 	api.Overwrite(stored, fresh)
-	m.Original = fresh.Metadata().Original
-	r.model.takeIn(s.Server, stored, out, was)
+	r.model.standIn(s.Server, out, stored) // only for what this very write has reported
+	m.Original = jsonOf(out)
 	return nil
 }
 

@@ -123,7 +123,8 @@ type modelOf[T Object, M api.Object, D spec.Object] struct {
 	// overlay spells out what a scenario can declare or set. The template is nil for
 	// a kind that has none.
 	overlay func(s *Server, out T, stored M, template *corev1.PodTemplateSpec)
-	// report spells out what the modelled controllers and kubelets have written.
+	// report spells out what the modelled controllers and kubelets have written. It
+	// changes nothing that already agrees with the stored object.
 	report func(s *Server, out T, stored M)
 	// absorb takes in what controllers and kubelets write. was is nil for a new object.
 	absorb func(s *Server, stored M, in T, was M)
@@ -160,7 +161,6 @@ type model interface {
 	standIn(s *Server, out Object, stored api.Object)
 	followStore(out Object, stored api.Object)
 	compact(s *Server, in Object, original []byte, current api.Object, old Object) (api.Object, error)
-	takeIn(s *Server, stored api.Object, in Object, was api.Object)
 	writtenTemplate(in Object, declared spec.Object) (*corev1.PodTemplateSpec, spec.Template)
 	edit(s *Server, r *resource, stored, was api.Object) (Object, api.Object, error)
 }

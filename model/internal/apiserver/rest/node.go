@@ -46,7 +46,7 @@ func (s *Server) overlayNode(out *corev1.Node, node *api.Node, _ *corev1.PodTemp
 }
 
 func (s *Server) reportNode(out *corev1.Node, node *api.Node) {
-	if node.Original == nil {
+	if node.Original == nil && s.real == nil {
 		since := s.timeAt(node.Created)
 		out.Status.Conditions = []corev1.NodeCondition{{
 			Type: corev1.NodeReady, Status: corev1.ConditionTrue, Reason: "KubeletReady", LastHeartbeatTime: since, LastTransitionTime: since,

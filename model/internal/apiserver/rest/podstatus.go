@@ -24,7 +24,9 @@ func (s *Server) reportPod(out *corev1.Pod, pod *api.Pod) {
 	if neverWritten := out.Status.QOSClass == ""; neverWritten || !written.Equal(&pod.Status) {
 		s.reportAsKubelet(out, pod)
 	}
-	out.Status.QOSClass = qosClass(&out.Spec)
+	if s.real == nil {
+		out.Status.QOSClass = qosClass(&out.Spec)
+	}
 }
 
 // reportAsKubelet writes the status that a kubelet would.

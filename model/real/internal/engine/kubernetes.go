@@ -8,6 +8,7 @@ import (
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/real/internal/apiserver"
 	"example.com/simrun/model/real/internal/world"
 	"example.com/simrun/scenarios/spec"
 )
@@ -26,8 +27,8 @@ type kubernetes struct {
 
 func (k *kubernetes) Attach(stage *cluster.Stage) {
 	w := k.world
-	w.Catalog, _ = rest.NewCatalog(nil) // It fails only for a bad CRD.
-	w.Server = rest.New(stage.Kernel, stage.Store, w.Catalog)
+	w.Server = apiserver.New(stage.Kernel, stage.Store, string(w.Release))
+	w.Catalog = w.Server.Catalog()
 	w.Attach(stage)
 	stage.SetFront(front{w.Server, w.Catalog})
 	stage.SetClock(k)
