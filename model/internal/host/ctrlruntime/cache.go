@@ -39,10 +39,11 @@ func (v *view) kindOf(object runtime.Object) spec.Kind {
 func (v *view) Get(ctx context.Context, key client.ObjectKey, out client.Object, options ...client.GetOption) error {
 	ref := v.life.Catalog.Scope(spec.Ref{Kind: v.kindOf(out), Namespace: key.Namespace, Name: key.Name})
 	read := v.life.newRead(ctx, ref)
-	if err := v.life.yield(read.reconcile, read.detail); err != nil {
+	err := v.life.yield(read.reconcile, read.detail)
+	if err != nil {
 		return err
 	}
-	err := v.Cache.Get(ctx, key, out, options...)
+	err = v.Cache.Get(ctx, key, out, options...)
 	if client.IgnoreNotFound(err) == nil && key.Name != "" {
 		read.done()
 	}
@@ -57,10 +58,12 @@ func (v *view) List(ctx context.Context, out client.ObjectList, options ...clien
 	read := v.life.newRead(ctx, spec.Ref{Kind: v.kindOf(out), Namespace: all.Namespace})
 	read.labels = all.LabelSelector
 	read.detail += fmt.Sprint(" ", all.LabelSelector, " ", all.FieldSelector)
-	if err := v.life.yield(read.reconcile, read.detail); err != nil {
+	err := v.life.yield(read.reconcile, read.detail)
+	if err != nil {
 		return err
 	}
-	if err := v.Cache.List(ctx, out, all); err != nil {
+	err = v.Cache.List(ctx, out, all)
+	if err != nil {
 		return err
 	}
 	items, err := meta.ExtractList(out)
@@ -94,11 +97,13 @@ func (v *view) GetInformerForKind(ctx context.Context, gvk schema.GroupVersionKi
 
 func (v *view) informer(kind spec.Kind, options getOptions, get func(getOptions) (cache.Informer, error)) (cache.Informer, error) {
 	name := v.name + " " + string(kind)
-	if err := v.life.yield(nil, name); err != nil {
+	err := v.life.yield(nil, name)
+	if err != nil {
 		return nil, err
 	}
 	// A cache of several namespaces would start and await their informers in map order.
-	if _, err := get(append(slices.Clip(options), cache.BlockUntilSynced(false))); err != nil {
+	_, err = get(append(slices.Clip(options), cache.BlockUntilSynced(false)))
+	if err != nil {
 		return nil, err
 	}
 	inner, err := get(options)

@@ -30,7 +30,8 @@ func (l *life) manage() (err error) {
 	if err != nil {
 		return fmt.Errorf("making its manager: %w", err)
 	}
-	if err := l.Setup(&gatedManager{Manager: inner, life: l}); err != nil {
+	err = l.Setup(&gatedManager{Manager: inner, life: l})
+	if err != nil {
 		return fmt.Errorf("in Setup: %w", err)
 	}
 	// A manager spins for ever if its context ends while it starts its runnables. Theirs
@@ -45,7 +46,8 @@ func (l *life) manage() (err error) {
 		case <-ctx.Done():
 		}
 	}()
-	if err := inner.Start(ctx); err != nil {
+	err = inner.Start(ctx)
+	if err != nil {
 		return err
 	}
 	return errors.New("its manager stopped")
