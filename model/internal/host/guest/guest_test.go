@@ -211,7 +211,8 @@ func TestKillWakesNothingAndEndWakesEverything(t *testing.T) {
 		var returned []error
 		p.start(func(ctx context.Context) {
 			err := p.Life.Call(context.WithoutCancel(ctx), guest.Gate{}, func(release func()) { runtime.At(2*time.Second, release) })
-			returned = append(returned, err, p.createPod("late", ""))
+			returned = append(returned, err)
+			returned = append(returned, p.createPod("late", ""))
 		})
 		w.run(time.Second)
 		p.process.Kill()
