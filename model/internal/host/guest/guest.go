@@ -24,6 +24,8 @@ type World struct {
 	Store   *api.Store
 	Catalog *rest.Catalog
 	Server  *rest.Server
+	// Bookmarks, unless zero, is how often a watch that allows them is sent one.
+	Bookmarks time.Duration
 	// Libraries begins the names of more functions that [World.Site] looks past.
 	Libraries []string
 }

@@ -95,6 +95,34 @@ func TestARelistFindsWhatLeftANarrowTopic(t *testing.T) {
 	})
 }
 
+func TestABookmarkSaysHowFarAWatchHasGot(t *testing.T) {
+	play(t, func(w *world) {
+		w.Bookmarks = time.Minute
+		p := w.program("manager")
+		feedAll(p)
+		var versions []string
+		p.start(func(ctx context.Context) {
+			stream, err := p.ConfigMaps("").Watch(ctx, metav1.ListOptions{AllowWatchBookmarks: true, ResourceVersion: "1"})
+			if err != nil {
+				t.Error(err)
+				return
+			}
+			for event := range stream.ResultChan() {
+				if mark, ok := event.Object.(*corev1.ConfigMap); ok {
+					versions = append(versions, mark.ResourceVersion)
+				}
+			}
+		})
+		w.run(90 * time.Second)
+		p.mustCreatePod("of-another-kind", "")
+		w.run(time.Minute)
+		equal(t, "bookmarks", versions, []string{"1", "2"})
+		w.server.SetOutage(true)
+		w.run(time.Minute)
+		equal(t, "the next step of a broken watch", w.Kernel.Due(), sim.Never)
+	})
+}
+
 func TestControllersShareInformersAndWriteAsThemselves(t *testing.T) {
 	play(t, func(w *world) {
 		manager, first, second := w.program("manager"), w.program("first"), w.program("second")

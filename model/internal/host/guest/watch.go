@@ -3,10 +3,9 @@ package guest
 import (
 	"context"
 	"errors"
-	"net/http"
 
 	"example.com/simrun/model/internal/apiserver/api"
-	"example.com/simrun/model/internal/apiserver/rest"
+	"example.com/simrun/sim"
 )
 
 // failFeed answers a feed's request with an error, after which the reflector backs
@@ -68,8 +67,9 @@ type watch struct {
 	mirror *mirror
 	inner  *api.Watch
 	// body is nil until the request has been answered.
-	body   *stream
-	broken bool
+	body         *stream
+	broken       bool
+	nextBookmark sim.Timer
 }
 
 func (w *watch) follow(from api.Version) {
@@ -86,14 +86,34 @@ func (w *watch) Opened() {
 	w.body = newStream(func() { w.Post(nil, PhaseResult, key, w.closed) })
 	context.AfterFunc(w.in.Context(), w.body.abort)
 	context.AfterFunc(w.ctx, w.body.abort)
-	w.out = rest.Response{Code: http.StatusOK}.HTTP(w.in)
+	w.out = w.request.Stream().HTTP(w.in)
 	w.out.Body, w.out.ContentLength = w.body, -1
+	w.expectBookmark()
 	w.release()
+}
+
+func (w *watch) expectBookmark() {
+	if w.Bookmarks > 0 {
+		w.nextBookmark = w.mirror.feed.Wire.Thread().At(w.Kernel.Elapsed()+w.Bookmarks, w.bookmark)
+	}
+}
+
+// bookmark tells the client how far the watch has got, if it has asked to be told.
+func (w *watch) bookmark() {
+	version := w.inner.Version()
+	if w.inner.Current() {
+		version = w.Store.Version()
+	}
+	if event := w.request.Bookmark(version); event != nil {
+		w.mirror.consume(func() { w.send(event) })
+		w.expectBookmark()
+	}
 }
 
 // closed hears that the client has hung up.
 func (w *watch) closed() {
 	w.inner.Stop()
+	w.nextBookmark.Stop()
 	if !w.broken && w.mirror.watch == w.inner {
 		w.mirror.abandoned = true
 	}
@@ -114,6 +134,7 @@ func (w *watch) Changed(change *api.Change) {
 // client tries to resume.
 func (w *watch) Broken(err error) {
 	w.broken = true
+	w.nextBookmark.Stop()
 	if w.body == nil {
 		w.failFeed(err)
 		return
@@ -122,7 +143,7 @@ func (w *watch) Broken(err error) {
 		w.Bubble.Reseed()
 		var last []byte
 		if !errors.Is(err, api.ErrUnavailable) {
-			last = rest.ErrorEvent(err)
+			last = w.request.ErrorEvent(err)
 		}
 		w.body.write(last, true)
 		w.Bubble.Settle()
