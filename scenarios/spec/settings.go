@@ -7,10 +7,12 @@ import (
 	"example.com/simrun/scenarios/internal/spec"
 )
 
-// Era is a point in upstream's history: "before-ID", "after-ID" or [Modern].
+// Era is a point in upstream's history: "before-ID", "after-ID", [Modern], or one of
+// the [Releases].
 //
 // Its methods:
 //
+//	Release() Era
 //	Settings() Settings
 type Era = spec.Era
 
@@ -186,10 +188,14 @@ const (
 // History lists the upstream changes, oldest first.
 func History() []UpstreamChange { return spec.History() }
 
-// Eras lists every era, oldest first.
+// Eras lists the eras of [History], oldest first. The last is [Modern].
 func Eras() []Era { return spec.Eras() }
 
-// ParseEra reads an era's name, in any letter case.
+// Releases lists the eras that are minor releases of Kubernetes, such as "1.34", oldest first.
+func Releases() []Era { return spec.Releases() }
+
+// ParseEra reads an era's name, in any letter case. It also reads v1.34 and 1.34.3 as
+// "1.34", and "latest" as the last of the [Releases].
 func ParseEra(text string) (Era, error) { return spec.ParseEra(text) }
 
 // AllSettings describes every setting.

@@ -54,7 +54,7 @@ func drawOverrides(t *rapid.T, keep func(key string) bool) (list []spec.Override
 
 func drawVariant(t *rapid.T, name string, inherited []spec.Override) spec.Variant {
 	return spec.Variant{
-		Name: name, Era: pickOne(t, spec.Eras()...), Overrides: slices.Concat(inherited, drawOverrides(t, func(string) bool { return true })),
+		Name: name, Era: pickOne(t, slices.Concat(spec.Eras(), spec.Releases())...), Overrides: slices.Concat(inherited, drawOverrides(t, func(string) bool { return true })),
 		Checks: pickOne(t, spec.Invariants(), someChecks.Draw(t, "checks")), Violates: someChecks.Draw(t, "violates"),
 	}
 }

@@ -51,10 +51,15 @@ var blankScenario = scenarioForm{
 var invariantsValue = codec.SetOf(codec.Scalar("an invariant", codec.AnyOf(codec.EnumOf(spec.KnownInvariants()), codec.Matching("^"+spec.UserPrefix+".")),
 	spec.ParseInvariant, func(i spec.Invariant) string { return codec.FlowText(string(i)) }))
 
+// An editor takes a release without quotes for a number. The reader has its text, so 1.40
+// would not be 1.4.
+var eraValue = codec.Scalar("an era",
+	codec.AnyOf(codec.EnumOf(slices.Concat(spec.Eras(), spec.Releases(), []spec.Era{spec.LatestWord})), codec.Matching(spec.ReleasePattern), codec.Typed("number")),
+	spec.ParseEra, func(e spec.Era) string { return codec.FlowText(string(e)) })
+
 // modeFields say how to run, at the top level and in a variant.
 var modeFields = codec.Table[spec.Variant]{
-	codec.Bind("era", "The point in upstream's history that is modelled",
-		codec.Scalar("an era", codec.EnumOf(spec.Eras()), spec.ParseEra, func(e spec.Era) string { return string(e) }), func(v *spec.Variant) *spec.Era { return &v.Era }),
+	codec.Bind("era", "The release, or the point in upstream's history, that is played", eraValue, func(v *spec.Variant) *spec.Era { return &v.Era }),
 	codec.Bind("settings", "Settings that override the era", overridesValue("setting", settingAliases()),
 		func(v *spec.Variant) *[]spec.Override { return &v.Overrides }),
 	codec.Bind("checks", "The invariants to check", invariantsValue, func(v *spec.Variant) *[]spec.Invariant { return &v.Checks }),

@@ -10,7 +10,8 @@ import (
 	"example.com/simrun/scenarios/internal/phrase"
 )
 
-// Era is a point in upstream's history: "before-ID", "after-ID" or [Modern].
+// Era is a point in upstream's history: "before-ID", "after-ID", [Modern], or one of
+// the [Releases].
 type Era string
 
 // Modern is Kubernetes 1.34.
@@ -101,14 +102,21 @@ var eras = sync.OnceValue(func() eraTable {
 		}
 		add(after)
 	}
+	for _, r := range releases {
+		then := s
+		for _, o := range overrides(r.differs) {
+			o.apply(&then)
+		}
+		table.settings[r.era] = then
+	}
 	return table
 })
 
-// Eras lists every era, oldest first.
+// Eras lists the eras of [History], oldest first. The last is Modern.
 func Eras() []Era { return slices.Clone(eras().names) }
 
 // Settings is the era's behaviour. The empty era is Modern. It panics for any
-// other that [Eras] does not list.
+// other that neither [Eras] nor [Releases] lists.
 func (e Era) Settings() Settings {
 	if e == "" {
 		e = Modern
@@ -120,11 +128,17 @@ func (e Era) Settings() Settings {
 	return s
 }
 
-// ParseEra reads an era's name, in any letter case.
+// ParseEra reads an era's name, in any letter case. It also reads v1.34 and 1.34.3 as
+// "1.34", and "latest" as the last of the [Releases].
 func ParseEra(text string) (Era, error) {
-	era, err := phrase.ParseKeyword("era", text, eras().names)
-	if _, near := suggest.Related(text, eras().names); err != nil && !near {
-		err = fmt.Errorf("%w; expected modern, before-ID or after-ID, as `simrun settings` lists them", err)
+	era, err := parseRelease(text)
+	if era != "" || err != nil {
+		return era, err
+	}
+	names := append(Eras(), LatestWord)
+	era, err = phrase.ParseKeyword("era", text, names)
+	if _, near := suggest.Related(text, names); err != nil && !near {
+		err = fmt.Errorf("%w; expected modern, latest, a release such as 1.35, before-ID or after-ID, as `simrun settings` lists them", err)
 	}
 	return era, err
 }
