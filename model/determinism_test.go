@@ -39,6 +39,9 @@ type exemption struct {
 // Every package of the module is guarded against every hazard, but for these.
 var exemptions = []exemption{
 	{"cmd/simrun/internal/console/", concurrency, "redraws the progress bar while the work goes on"},
+	{"model/internal/child/", concurrency, "looks after the processes of the real engine"},
+	{"model/internal/child/", realTime, "stops a process that hangs"},
+	{"model/internal/child/", globalRandomness, "names temporary folders"},
 	{"model/internal/host/", concurrency, "runs real Go code"},
 	{"model/internal/host/", realTime, "keeps a synctest bubble's clock, and watches it from outside"},
 	{"model/internal/host/", globalRandomness, "seeds the source that real code's libraries draw from"},

@@ -29,7 +29,9 @@ func (t *series) diagnose(ctx context.Context, r *VariantResult, run int, outcom
 	if len(t.scenario.Choices) > 0 || int64(seeds)*outcome.Cost() > diagnosisSteps {
 		return nil
 	}
-	candidates := alternatives(t.settings)
+	candidates := slices.DeleteFunc(alternatives(t.settings), func(o spec.Override) bool {
+		return t.options.Engine.CheckVariant(t.with(o)) != nil
+	})
 	remaining := make([][]spec.Invariant, len(candidates))
 	_, err := parallel.Each(ctx, t.options.Jobs, len(candidates), func(i int) bool {
 		remaining[i] = t.brokenWith(ctx, candidates[i], run, seeds, broken)
@@ -48,14 +50,20 @@ func (t *series) diagnose(ctx context.Context, r *VariantResult, run int, outcom
 	return err
 }
 
+// with is the variant with one more override.
+func (t *series) with(o spec.Override) spec.Variant {
+	changed := t.variant
+	changed.Overrides = append(slices.Clip(changed.Overrides), o)
+	return changed
+}
+
 // brokenWith returns those of the invariants that still break under an override:
 // all of them, if it does harm of its own.
 func (t *series) brokenWith(ctx context.Context, o spec.Override, first, seeds int, broken []spec.Invariant) (still []spec.Invariant) {
-	changed := t.variant
-	changed.Overrides = append(slices.Clip(changed.Overrides), o)
+	changed := t.with(o)
 	other := &series{scenario: t.scenario, variant: changed, settings: changed.Settings(), options: t.options}
 	for run := first; run < first+seeds && len(still) < len(broken); run++ {
-		outcome := other.once(ctx, run, nil)
+		outcome := other.once(ctx, t.engine, run, nil)
 		for _, invariant := range brokenBy(outcome) {
 			if t.violated[invariant] == 0 {
 				return broken

@@ -1,10 +1,12 @@
-// Package model runs scenarios on models of the kubelet and the control plane.
+// Package model runs scenarios on models of the kubelet and the control plane, or on
+// Kubernetes' own code.
 package model
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"sync"
 
@@ -15,9 +17,6 @@ import (
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
-
-// Engine is what plays a scenario's components. The zero Engine is the models.
-type Engine cluster.Sealed
 
 // Options adjusts [Run]. No option but Budget and Engine changes a verdict or a digest.
 type Options struct {
@@ -32,13 +31,14 @@ type Options struct {
 	Budget int64
 	// Engine makes every run, those of diagnosis too.
 	Engine Engine
+	// Log, unless nil, receives the components' own logs of each variant's described
+	// run. Only the real engine has any.
+	Log io.Writer
 }
-
-func (o Options) engine() cluster.Engine { return cluster.Sealed(o.Engine).Open() }
 
 // Run runs every variant of a scenario with each of its seeds, or in the ordering of
 // its choices. If those no longer fit, it warns and searches for the ordering again.
-// It fails only if ctx ends or the model itself goes wrong.
+// It fails only if ctx ends, the engine refuses ([ErrRefused]), or simrun itself goes wrong.
 func Run(ctx context.Context, s *spec.Scenario, options Options) (*Result, error) {
 	result := &Result{Name: s.Name, OK: true}
 	for _, v := range s.Variants {
@@ -52,9 +52,16 @@ func Run(ctx context.Context, s *spec.Scenario, options Options) (*Result, error
 }
 
 func runVariant(ctx context.Context, s *spec.Scenario, v spec.Variant, options Options) (VariantResult, error) {
+	bound, err := cluster.Bind(options.Engine.open(), v, nil)
+	if err == nil && len(s.Choices) > 0 {
+		err = options.Engine.Check(ctx, s)
+	}
+	if err != nil {
+		return VariantResult{}, err
+	}
 	var fit prove.Fit
 	if len(s.Choices) > 0 {
-		subject := prove.Subject{Engine: options.engine(), Scenario: s, Variant: v, Budget: options.Budget}
+		subject := prove.Subject{Engine: bound.Engine, Scenario: s, Variant: v, Budget: options.Budget}
 		err := parallel.Safely(func() { fit = subject.Refit(ctx) })
 		if err != nil {
 			return VariantResult{}, err
@@ -62,8 +69,9 @@ func runVariant(ctx context.Context, s *spec.Scenario, v spec.Variant, options O
 		s = new(*s)
 		s.Choices = fit.Choices
 	}
-	t := &series{scenario: s, variant: v, settings: v.Settings(), options: options}
+	t := &series{scenario: s, variant: v, settings: v.Settings(), engine: bound.Engine, options: options}
 	r, err := t.run(ctx)
+	r.Engine, r.Kubernetes, r.Note = options.Engine.String(), bound.Kubernetes, bound.Caveat
 	if fit.Warning != "" {
 		r.Warnings = append(r.Warnings, fit.Warning)
 	}
@@ -78,23 +86,25 @@ type series struct {
 	scenario *spec.Scenario
 	variant  spec.Variant
 	settings spec.Settings
+	engine   cluster.Engine // bound to the variant
 	options  Options
 
 	mu       sync.Mutex
 	violated map[spec.Invariant]int
 	// violating and incomplete are the earliest runs of each sort, or -1.
 	violating, incomplete int
-	first                 *cluster.Outcome
+	// outcomes holds those of the first run and of the earliest of each sort, by run.
+	outcomes map[int]*cluster.Outcome
 	// warned counts the runs that gave each warning of the first run.
 	warned map[string]int
 }
 
-func (t *series) once(ctx context.Context, run int, trace *sim.Trace) *cluster.Outcome {
+func (t *series) once(ctx context.Context, engine cluster.Engine, run int, trace *sim.Trace) *cluster.Outcome {
 	var chooser sim.Chooser = sim.Seed(t.scenario.Seed + uint64(run))
 	if len(t.scenario.Choices) > 0 {
 		chooser = &script.Chooser{Choices: t.scenario.Choices}
 	}
-	return t.options.engine().Play(ctx, t.scenario, cluster.Options{
+	return engine.Play(ctx, t.scenario, cluster.Options{
 		Settings: t.settings, Checks: t.variant.Checks, Chooser: chooser, Trace: trace, Budget: t.options.Budget,
 	})
 }
@@ -104,18 +114,33 @@ func (t *series) run(ctx context.Context) (VariantResult, error) {
 	if len(t.scenario.Choices) > 0 {
 		runs = 1
 	}
-	t.violated, t.warned, t.violating, t.incomplete = map[spec.Invariant]int{}, map[string]int{}, -1, -1
-	ran, err := parallel.Each(ctx, t.options.Jobs, runs, func(run int) bool { return t.count(run, t.once(ctx, run, nil)) })
+	play := func(run int) bool { return t.count(run, t.once(ctx, t.engine, run, nil)) }
+	t.reset()
+	ran, err := parallel.Each(ctx, t.options.Jobs, runs, play)
 	if err != nil {
 		return VariantResult{}, err
 	}
+	if t.incomplete >= 0 && refused(t.outcomes[t.incomplete].Err) {
+		return VariantResult{}, t.outcomes[t.incomplete].Err
+	}
 	if t.incomplete >= 0 && ran > t.incomplete+1 {
 		// Count again up to the run that gave out, so that the result is the same for any Jobs.
-		shortened := *t.scenario
-		shortened.Runs = t.incomplete + 1
-		return (&series{scenario: &shortened, variant: t.variant, settings: t.settings, options: t.options}).run(ctx)
+		// That run is not made again, since a breakdown takes long and may not recur.
+		ran, last := t.incomplete, t.outcomes[t.incomplete]
+		t.reset()
+		_, err = parallel.Each(ctx, t.options.Jobs, ran, play)
+		if err != nil {
+			return VariantResult{}, err
+		}
+		t.count(ran, last)
+		return t.describe(ctx, ran+1)
 	}
 	return t.describe(ctx, ran)
+}
+
+func (t *series) reset() {
+	t.violated, t.warned, t.outcomes = map[spec.Invariant]int{}, map[string]int{}, map[int]*cluster.Outcome{}
+	t.violating, t.incomplete = -1, -1
 }
 
 // count adds a run to the tallies, and reports whether more are worth making.
@@ -123,13 +148,13 @@ func (t *series) count(run int, outcome *cluster.Outcome) bool {
 	broken, warnings := brokenBy(outcome), outcome.Warnings()
 	earliest := func(known *int) {
 		if *known < 0 || run < *known {
-			*known = run
+			*known, t.outcomes[run] = run, outcome
 		}
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if run == 0 {
-		t.first = outcome
+		t.outcomes[run] = outcome
 	}
 	for _, invariant := range broken {
 		t.violated[invariant]++
@@ -168,18 +193,18 @@ func (t *series) describe(ctx context.Context, runs int) (VariantResult, error) 
 	if t.options.Record || t.violating == run {
 		r.Trace = &sim.Trace{}
 	}
-	outcome := t.first
-	if r.Trace != nil || run > 0 {
-		err := parallel.Safely(func() { outcome = t.once(ctx, run, r.Trace) })
-		if err != nil {
-			return r, err
-		}
+	outcome, err := t.replay(ctx, run, r.Trace)
+	if err != nil {
+		return r, err
 	}
 	if outcome.Err != nil && errors.Is(outcome.Err, ctx.Err()) {
 		return r, outcome.Err
 	}
 	if outcome.Err != nil {
 		r.Incomplete = outcome.Err.Error()
+	}
+	if breakdown, ok := errors.AsType[*cluster.Breakdown](outcome.Err); ok {
+		r.Stacks, r.Trace = breakdown.Stacks, nil
 	}
 	r.Digest = fmt.Sprintf("%016x", outcome.Digest)
 	r.addFindings()
@@ -201,4 +226,33 @@ func (t *series) describe(ctx context.Context, runs int) (VariantResult, error) 
 	r.OK = r.Incomplete == "" && len(r.Violated) == len(r.Expected) &&
 		!slices.ContainsFunc(r.Expected, func(i spec.Invariant) bool { return r.Violated[i] == 0 })
 	return r, nil
+}
+
+// replay gives the outcome of a run that has been counted. It makes the run again if a
+// trace or a log of it is wanted.
+func (t *series) replay(ctx context.Context, run int, trace *sim.Trace) (*cluster.Outcome, error) {
+	counted := t.outcomes[run]
+	_, brokeDown := errors.AsType[*cluster.Breakdown](counted.Err)
+	if t.options.Log == nil && (trace == nil || brokeDown) {
+		return counted, nil
+	}
+	bound, err := cluster.Bind(t.engine, t.variant, t.options.Log)
+	if err == nil && t.options.Log != nil {
+		_, err = fmt.Fprintf(t.options.Log, "# scenario %q, variant %q, Kubernetes %s, seed %d\n",
+			t.scenario.Name, t.variant.Name, bound.Kubernetes, t.scenario.Seed+uint64(run))
+	}
+	if err != nil {
+		return nil, err
+	}
+	var again *cluster.Outcome
+	err = parallel.Safely(func() { again = t.once(ctx, bound.Engine, run, trace) })
+	switch {
+	case err != nil:
+		return nil, err
+	case brokeDown:
+		return counted, nil
+	case again.Err == nil && again.Digest != counted.Digest:
+		again.Err = fmt.Errorf("the run did not replay: its digest was %016x, and then %016x", counted.Digest, again.Digest)
+	}
+	return again, nil
 }

@@ -21,6 +21,12 @@ type Result struct {
 type VariantResult struct {
 	Name string   `json:"name"`
 	Era  spec.Era `json:"era"`
+	// Engine is "model" or "real". Kubernetes is the release that was played or, for an
+	// era that is named after a change, that name.
+	Engine     string `json:"engine"`
+	Kubernetes string `json:"kubernetes"`
+	// Note, unless empty, says how what was played falls short of that release.
+	Note string `json:"note,omitempty"`
 	// OK is set if the invariants broken in any run are exactly those expected.
 	OK       bool             `json:"ok"`
 	Runs     int              `json:"runs"`
@@ -29,6 +35,8 @@ type VariantResult struct {
 	Violated map[spec.Invariant]int `json:"violated"`
 	// Incomplete, unless empty, says why there is no verdict.
 	Incomplete string `json:"incomplete,omitempty"`
+	// Stacks is what the real engine printed if it hung, ran out of memory or died.
+	Stacks string `json:"stacks,omitempty"`
 	// PreventedBy lists the single settings, as KEY=VALUE, with which the described
 	// run and its neighbours break none of the same invariants. It is filled in
 	// if Options.Diagnose is set.

@@ -37,7 +37,7 @@ func writePicture(w io.Writer, f Format, p chart.Picture) error {
 }
 
 func (r Report) document() outline.Document {
-	doc := outline.Document{Start: r.Start}
+	doc := outline.Document{Start: r.Start, Notes: r.skipNotes()}
 	if len(r.Scenarios) != 1 {
 		doc.Verdict, doc.Title = r.summary()
 	}
@@ -53,6 +53,9 @@ func (r Report) document() outline.Document {
 
 func (v Variant) run(verdict outline.Verdict, outcome string) outline.Run {
 	run := outline.Run{Title: v.title(), Outcome: outcome, Verdict: verdict, Seed: v.Seed, Replay: Command(v.Replay...), Trace: v.Trace}
+	if v.Note != "" {
+		run.Notes = append(run.Notes, "Note: "+v.Note)
+	}
 	for _, warning := range v.Warnings {
 		run.Notes = append(run.Notes, "Warning: "+warning)
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/xml"
 	"io"
+	"slices"
 	"strings"
 
 	"example.com/simrun/report/internal/outline"
@@ -12,6 +13,7 @@ type junitCounts struct {
 	Tests    int `xml:"tests,attr"`
 	Failures int `xml:"failures,attr"`
 	Errors   int `xml:"errors,attr"`
+	Skipped  int `xml:"skipped,attr,omitempty"`
 }
 
 type junitSuites struct {
@@ -32,6 +34,7 @@ type junitCase struct {
 	Name    string        `xml:"name,attr"`
 	Failure *junitProblem `xml:"failure"`
 	Error   *junitProblem `xml:"error"`
+	Skipped *junitProblem `xml:"skipped"`
 	Output  string        `xml:"system-out,omitempty"`
 }
 
@@ -66,11 +69,28 @@ func (r Report) writeJUnit(w io.Writer) error {
 		}
 		all.Suites = append(all.Suites, suite)
 	}
+	for _, skip := range r.Skipped {
+		all.skip(skip)
+	}
 	encoded, err := xml.MarshalIndent(all, "", "  ")
 	if err == nil {
 		_, err = io.WriteString(w, xml.Header+string(encoded)+"\n")
 	}
 	return err
+}
+
+func (all *junitSuites) skip(skip Skip) {
+	name := Printable(skip.Scenario)
+	i := slices.IndexFunc(all.Suites, func(s junitSuite) bool { return s.Name == name })
+	if i < 0 {
+		i, all.Suites = len(all.Suites), append(all.Suites, junitSuite{Name: name})
+	}
+	suite := &all.Suites[i]
+	suite.Cases = append(suite.Cases, junitCase{Class: name, Name: Printable(skip.Variant), Skipped: &junitProblem{Message: Printable(skip.Reason)}})
+	for _, counts := range []*junitCounts{&all.junitCounts, &suite.junitCounts} {
+		counts.Tests++
+		counts.Skipped++
+	}
 }
 
 func newJUnitCase(class string, v Variant) (junitCase, error) {

@@ -18,8 +18,13 @@ import (
 // Report is the outcome of running some scenarios.
 type Report struct {
 	Scenarios []Scenario
+	// Skipped is the variants that were not run. They count towards no verdict.
+	Skipped []Skip
 	Options
 }
+
+// Skip is a variant that was not run.
+type Skip struct{ Scenario, Variant, Reason string }
 
 // Options adjust how results look.
 type Options struct {
@@ -44,6 +49,9 @@ type Scenario struct {
 type Variant struct {
 	Name string
 	Era  string
+	// Played names the release and the engine, and Note says how they fall short of
+	// what was asked for. Either may be empty.
+	Played, Note string
 	// OK says that the invariants broken were exactly those Expected.
 	OK       bool
 	Runs     int

@@ -6,7 +6,9 @@ import "io"
 type Search struct {
 	// Name says what was searched, such as a file's name. It may be empty.
 	Name string
-	Runs int
+	// Played names the release and the engine. It may be empty.
+	Played string
+	Runs   int
 	// Incomplete, if set, says why the search stopped early.
 	Incomplete string
 	Notes      []string

@@ -93,7 +93,7 @@ func (t *terminal) report(r Report) {
 		}
 		t.scenario(s)
 	}
-	if len(r.Scenarios) > 1 {
+	if len(r.Scenarios) > 1 || len(r.Skipped) > 0 {
 		v, summary := r.summary()
 		fmt.Fprintf(t, "\n%s  %s\n", t.badge(v), t.paint(bold, summary))
 	}
@@ -127,6 +127,7 @@ func (t *terminal) details(indent string, v Variant) {
 	if untold := len(stories) - storiesTold; untold > 0 {
 		fmt.Fprintf(t, "%sand %s of finding\n", indent, words.Count(untold, "other kind"))
 	}
+	t.field(indent, faint, "note", v.Note)
 	for _, warning := range v.Warnings {
 		t.field(indent, yellow, "warning", warning)
 	}

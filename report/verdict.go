@@ -46,8 +46,18 @@ func (v Variant) broken() []string {
 	return slices.DeleteFunc(names, func(name string) bool { return v.Violated[name] == 0 })
 }
 
-// outcome says what was broken, and how that compares with what was expected.
-func (v Variant) outcome() string {
+// outcome says what was broken, on what.
+func (v Variant) outcome() string { return v.breaches() + aside(v.Played) }
+
+func aside(text string) string {
+	if text == "" {
+		return ""
+	}
+	return " (" + text + ")"
+}
+
+// breaches says what was broken, and how that compares with what was expected.
+func (v Variant) breaches() string {
 	var parts, unexpected, expected []string
 	for _, name := range v.broken() {
 		breach := "breaks " + name
@@ -98,7 +108,22 @@ func (r Report) summary() (outline.Verdict, string) {
 	if len(names[outline.Undecided]) > 0 {
 		text += "; no verdict: " + words.Some(names[outline.Undecided], named)
 	}
+	if len(r.Skipped) > 0 {
+		text += "; " + words.Count(len(r.Skipped), "variant") + " skipped"
+	}
 	return worst, text
+}
+
+func (r Report) skipNotes() (notes []string) {
+	for _, skip := range r.Skipped {
+		notes = append(notes, skip.String())
+	}
+	return notes
+}
+
+// String says what was skipped, and why.
+func (s Skip) String() string {
+	return fmt.Sprintf("skipped the variant %q of %s: %s", s.Variant, s.Scenario, s.Reason)
 }
 
 func (s Search) summary() (outline.Verdict, string) {
@@ -110,6 +135,7 @@ func (s Search) summary() (outline.Verdict, string) {
 	if s.Name != "" {
 		text += " of " + s.Name
 	}
+	text += aside(s.Played)
 	if s.Incomplete != "" {
 		return max(v, outline.Undecided), text + "; " + s.Incomplete
 	}

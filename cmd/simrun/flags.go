@@ -135,10 +135,33 @@ func (f flags) seeds(c *input.Selection, runsUsage string) {
 }
 
 func (f flags) era(to *spec.Era) {
-	f.value("era", "model Kubernetes as it was in `ERA`, such as before-2994", func(text string) (err error) {
+	f.value("era", "play Kubernetes as it was in `ERA`, such as 1.35, latest or before-2994", func(text string) (err error) {
 		*to, err = spec.ParseEra(text)
 		return err
-	}, words(spec.Eras())...)
+	}, words(slices.Concat(spec.Eras(), spec.Releases(), []spec.Era{"latest"}))...)
+}
+
+func (f flags) engine(c *input.Selection) {
+	names := []string{input.ModelEngine, input.RealEngine}
+	f.value("engine", "play on `ENGINE`: model (default), or real for Kubernetes' own code", func(text string) error {
+		name := strings.ToLower(text)
+		if !slices.Contains(names, name) {
+			return suggest.Unknown("engine", text, names)
+		}
+		c.Real = name == input.RealEngine
+		return nil
+	}, names...)
+}
+
+// modelsOnly declares a hidden --engine, to say why the command cannot take the real one.
+func (f flags) modelsOnly(why string) {
+	f.value("engine", "", func(text string) error {
+		if strings.EqualFold(text, input.ModelEngine) {
+			return nil
+		}
+		return fmt.Errorf("%s is the models' alone: %s", f.Name(), why)
+	})
+	f.Flags().Lookup("engine").Hidden = true
 }
 
 // selection declares --era, --variant, --set and --checks.

@@ -30,6 +30,7 @@ func (a app) history() *cobra.Command {
 	}}
 	f.seeds(&c.selection, "run each era with `N` seeds (default the file's)")
 	f.settings(&c.selection)
+	f.modelsOnly("the real engine plays only the last few releases; run each with --era")
 	f.jobs(&c.options.Jobs)
 	f.budget(&c.options.Budget)
 	c.output = f.output(jsonFormat)

@@ -42,7 +42,7 @@ func (c *jobCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	var selected *spec.Scenario
 	if len(args) > 0 {
-		in, err := c.reader(cmd).One(args)
+		in, err := c.reader(cmd, c.search.selection).One(args)
 		if err != nil {
 			return err
 		}

@@ -41,6 +41,7 @@ that violates. It exits 0 only if it has tried them all, and 3 if it gave up.`,
 		Args: needsScenario, ValidArgsFunction: completeScenario, RunE: c.run,
 	}}
 	f.selection(&c.selection)
+	f.modelsOnly("the orderings of real code cannot be listed; `simrun explore --engine real` samples them")
 	f.count(&c.bounds.Delays, "delays", 0, maxDelays, "put off up to `N` steps in a run")
 	f.count(&c.bounds.MaxOrderings, "max-orderings", 1, math.MaxInt32, "give up after `N` orderings")
 	c.output = f.output(jsonFormat)

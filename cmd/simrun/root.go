@@ -50,6 +50,7 @@ or usage; 3 no verdict; 130 interrupted.`
 	root.Example = `  simrun restart-race                      run a bundled scenario
   simrun list                              see the others
   simrun restart-race --report race.html   look at its timeline
+  simrun restart-race --engine real        run it on Kubernetes' own code
   simrun explore app.yaml                  search your own manifests for races`
 	root.Args = func(cmd *cobra.Command, args []string) error {
 		if len(args)+cmd.Flags().NFlag() == 0 {
@@ -98,8 +99,8 @@ func commandNames(parent *cobra.Command) (names []string) {
 	return names
 }
 
-func (a app) reader(cmd *cobra.Command) input.Reader {
-	return input.Reader{Stdin: a.stdin, Note: a.Note, Commands: commandNames(cmd)}
+func (a app) reader(cmd *cobra.Command, selection input.Selection) input.Reader {
+	return input.Reader{Stdin: a.stdin, Note: a.Note, Commands: commandNames(cmd), Options: selection.Reading()}
 }
 
 func usageError(cmd *cobra.Command, err error) error {

@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+
+	"example.com/simrun/model"
 )
 
 // status is an exit status. As an error it prints nothing, since the results have
@@ -23,13 +25,16 @@ const (
 
 func (s status) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-// stopped gives the status for an error that ended work on sound input.
+// stopped gives the status for an error that ended work on input that was read without fault.
 func (a app) stopped(err error) status {
 	if errors.Is(err, context.Canceled) {
 		fmt.Fprintln(a.Err, "interrupted")
 		return interrupted
 	}
 	a.Error(err)
+	if errors.Is(err, model.ErrRefused) {
+		return badInput
+	}
 	return noVerdict
 }
 

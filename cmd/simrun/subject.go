@@ -12,7 +12,7 @@ import (
 
 // subject reads the one scenario that a command is about, with the selection applied.
 func (a app) subject(cmd *cobra.Command, args []string, selection input.Selection) (*spec.Scenario, error) {
-	in, err := a.reader(cmd).One(args)
+	in, err := a.reader(cmd, selection).One(args)
 	if err != nil {
 		return nil, err
 	}

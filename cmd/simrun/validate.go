@@ -12,7 +12,7 @@ func (a app) validate() *cobra.Command {
 		Use: "validate FILE...", Short: "Check scenarios or manifests without running them",
 		Args: needsScenario, ValidArgsFunction: completeScenario,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			inputs, err := a.reader(cmd).All(args)
+			inputs, err := a.reader(cmd, input.Selection{}).All(args)
 			for _, in := range inputs {
 				a.introduce(in.Scenario, input.Selection{}, len(inputs) > 1)
 				listing.Valid(a.Out, in.Scenario)

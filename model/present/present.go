@@ -21,7 +21,8 @@ func Scenario(s *spec.Scenario, result *model.Result, replay func(model.VariantR
 // Variant sets out the result of one variant.
 func Variant(v model.VariantResult, replay []string) report.Variant {
 	out := report.Variant{
-		Name: v.Name, Era: string(v.Era), OK: v.OK, Runs: v.Runs, Violated: map[string]int{},
+		Name: v.Name, Era: string(v.Era), Played: Played(v.Engine, v.Kubernetes), Note: v.Note,
+		OK: v.OK, Runs: v.Runs, Violated: map[string]int{},
 		Incomplete: v.Incomplete, Warnings: v.Warnings, PreventedBy: v.PreventedBy, Seed: v.Seed, Replay: replay, Trace: v.Trace,
 	}
 	for _, invariant := range v.Expected {
@@ -31,4 +32,16 @@ func Variant(v model.VariantResult, replay []string) report.Variant {
 		out.Violated[string(invariant)] = runs
 	}
 	return out
+}
+
+// Played names a result's release and, unless that is the models, its engine. It is empty
+// for an era that is no release.
+func Played(engine, kubernetes string) string {
+	switch {
+	case kubernetes == "" || spec.Era(kubernetes).Release() == "":
+		return ""
+	case engine == model.Engine{}.String():
+		return "Kubernetes " + kubernetes
+	}
+	return "Kubernetes " + kubernetes + ", " + engine + " engine"
 }

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -18,14 +19,23 @@ type Outcome struct {
 	// Err is nil if the run reached a verdict.
 	Err error
 
-	// cluster is nil if the engine could not play the scenario.
+	// Elsewhere is the rest of a run that another process made.
+	Elsewhere Details
+	// cluster is nil unless this process made the run.
 	cluster *cluster
+}
+
+// Details is what the methods of an Outcome work out from its run.
+type Details struct {
+	Warnings  []string
+	Summaries map[string]truth.Summary
+	Cost      int64
 }
 
 // Warnings lists the steps that never fired or touched nothing.
 func (o *Outcome) Warnings() []string {
 	if o.cluster == nil {
-		return nil
+		return o.Elsewhere.Warnings
 	}
 	warnings := o.cluster.warnings()
 	for _, more := range o.cluster.warn {
@@ -37,7 +47,7 @@ func (o *Outcome) Warnings() []string {
 // Summaries sums up each object that the scenario names, if its kind has a summary.
 func (o *Outcome) Summaries() map[string]truth.Summary {
 	if o.cluster == nil {
-		return nil
+		return o.Elsewhere.Summaries
 	}
 	c, summaries := o.cluster, map[string]truth.Summary{}
 	for declared := range declarations(c.scenario) {
@@ -53,7 +63,7 @@ func (o *Outcome) Summaries() map[string]truth.Summary {
 func (o *Outcome) Cost() int64 {
 	const perObject, perRun, guestFactor = 10, 100, 50
 	if o.cluster == nil {
-		return perRun * guestFactor
+		return cmp.Or(o.Elsewhere.Cost, perRun*guestFactor)
 	}
 	cost := o.Steps + perObject*int64(len(o.cluster.store.Topic(spec.KindPod).Keys())+len(o.cluster.nodes)) + perRun
 	if o.cluster.Extension != nil {

@@ -2,8 +2,10 @@
 package batch
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"io"
 	"slices"
 	"strconv"
 
@@ -16,24 +18,56 @@ import (
 
 // Batch is some scenarios, and the way to run them.
 type Batch struct {
+	// inputs is parallel to Selected, and so is positions, which says where each variant
+	// stood before any was skipped.
 	inputs    []input.Input
+	positions [][]int
 	selection input.Selection
 	options   model.Options
-	// Selected holds each input with the selection applied.
+	// Selected holds each input with the selection applied, and only the variants that
+	// the engine can play. An input with none is left out.
 	Selected []*spec.Scenario
+	Skipped  []Skip
 	// Results follows Selected as far as the batch got. The last may lack variants.
 	Results []*model.Result
 }
 
+// Skip is a variant that the engine cannot play.
+type Skip struct {
+	Scenario string `json:"scenario"`
+	Variant  string `json:"variant"`
+	Reason   string `json:"reason"`
+}
+
 // New applies the selection to every input.
 func New(inputs []input.Input, selection input.Selection, options model.Options) (*Batch, error) {
-	b := &Batch{inputs: inputs, selection: selection, options: options, Results: []*model.Result{}}
+	b := &Batch{selection: selection, options: options, Results: []*model.Result{}}
 	var problems []error
 	for _, in := range inputs {
 		s, err := selection.Apply(in.Scenario)
-		b.Selected, problems = append(b.Selected, s), append(problems, err)
+		problems = append(problems, err)
+		if err == nil {
+			b.add(in, s)
+		}
 	}
 	return b, errors.Join(problems...)
+}
+
+func (b *Batch) add(in input.Input, selected *spec.Scenario) {
+	var playable []spec.Variant
+	var positions []int
+	for i, v := range selected.Variants {
+		err := b.options.Engine.CheckVariant(v)
+		if err != nil {
+			b.Skipped = append(b.Skipped, Skip{selected.Name, v.Name, err.Error()})
+			continue
+		}
+		playable, positions = append(playable, v), append(positions, i)
+	}
+	selected.Variants = playable
+	if len(playable) > 0 {
+		b.inputs, b.positions, b.Selected = append(b.inputs, in), append(b.positions, positions), append(b.Selected, selected)
+	}
 }
 
 // Variants is how many variants there are to run.
@@ -45,8 +79,9 @@ func (b *Batch) Variants() (n int) {
 }
 
 // Run runs one variant after another, so that an error leaves the earlier results.
-// It calls done with the number finished.
-func (b *Batch) Run(ctx context.Context, done func(variants int)) error {
+// It calls done with the number finished. log is as in [model.Options].
+func (b *Batch) Run(ctx context.Context, log io.Writer, done func(variants int)) error {
+	b.options.Log = log
 	finished := 0
 	for _, s := range b.Selected {
 		result := &model.Result{Name: s.Name, OK: true}
@@ -72,7 +107,8 @@ func (b *Batch) runVariant(ctx context.Context, s spec.Scenario, v spec.Variant)
 		return result.Variants[0], nil
 	}
 	r := model.VariantResult{
-		Name: v.Name, Era: v.Era, Seed: s.Seed, Expected: append([]spec.Invariant{}, v.Violates...), Incomplete: "internal error",
+		Name: v.Name, Era: v.Era, Engine: b.options.Engine.String(), Kubernetes: string(cmp.Or(v.Era.Release(), v.Era)),
+		Seed: s.Seed, Expected: append([]spec.Invariant{}, v.Violates...), Incomplete: "internal error",
 		Violated: map[spec.Invariant]int{}, Findings: []model.Finding{}, Objects: map[string]model.Summary{}, Warnings: []string{},
 	}
 	if ctx.Err() != nil {
@@ -93,17 +129,32 @@ func (b *Batch) Undecided() bool {
 	})
 }
 
+// Stacks lists what the engine printed each time that it broke down.
+func (b *Batch) Stacks() (all []string) {
+	for _, r := range b.Results {
+		for _, v := range r.Variants {
+			if v.Stacks != "" {
+				all = append(all, v.Stacks)
+			}
+		}
+	}
+	return all
+}
+
 // Report sets out the results. Only a report for a file has each scenario's text
 // and notes, as the notes have been on the terminal already.
 func (b *Batch) Report(options report.Options, forFile bool) report.Report {
 	out := report.Report{Options: options}
+	for _, skip := range b.Skipped {
+		out.Skipped = append(out.Skipped, report.Skip(skip))
+	}
 	for i, result := range b.Results {
 		s := report.Scenario{Name: result.Name, Description: b.inputs[i].Description}
 		if forFile {
 			s.Source, s.Notes = b.inputs[i].Source(), b.inputs[i].Notes
 		}
 		for variant, v := range result.Variants {
-			s.Variants = append(s.Variants, present.Variant(v, b.replay(b.inputs[i], variant, v)))
+			s.Variants = append(s.Variants, present.Variant(v, b.replay(b.inputs[i], b.positions[i][variant], v)))
 		}
 		out.Scenarios = append(out.Scenarios, s)
 	}

@@ -29,7 +29,7 @@ func (r Reader) expand(arg string) ([]string, error) {
 		switch {
 		case hidden && entry.IsDir():
 			return filepath.SkipDir
-		case err != nil, hidden, entry.IsDir(), !hasExtension(path):
+		case err != nil, hidden, entry.IsDir(), !HasExtension(path):
 		case isScenario(path):
 			found = append(found, path)
 		default:
@@ -51,7 +51,8 @@ func (r Reader) expand(arg string) ([]string, error) {
 	return found, nil
 }
 
-func hasExtension(path string) bool {
+// HasExtension reports whether a path is named as scenarios and manifests are.
+func HasExtension(path string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path)))
 }
 

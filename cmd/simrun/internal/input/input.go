@@ -59,6 +59,7 @@ type Reader struct {
 	Note func(string)
 	// Commands are other words that a mistyped argument may have been.
 	Commands []string
+	Options  []spec.Option
 }
 
 // All reads every argument. It returns the scenarios that are sound, and the
@@ -101,7 +102,7 @@ func (r Reader) One(args []string) (Input, error) {
 			return Input{}, err
 		}
 	}
-	return cluster(paths)
+	return r.cluster(paths)
 }
 
 func (r Reader) checkManifests(path string) error {
@@ -117,7 +118,7 @@ func (r Reader) checkManifests(path string) error {
 	return nil
 }
 
-func cluster(paths []string) (Input, error) {
+func (r Reader) cluster(paths []string) (Input, error) {
 	text, err := json.Marshal(struct {
 		APIVersion string   `json:"apiVersion"`
 		Kind       string   `json:"kind"`
@@ -127,7 +128,7 @@ func cluster(paths []string) (Input, error) {
 	if err != nil {
 		return Input{}, err
 	}
-	s, err := spec.Parse("the command line", text)
+	s, err := spec.Parse("the command line", text, r.Options...)
 	return Input{Scenario: s, Arg: Stdin}, err
 }
 
@@ -136,11 +137,11 @@ func (r Reader) read(arg string) (Input, error) {
 		if console.IsTerminal(r.Stdin) {
 			r.Note("paste the scenario, then press Ctrl-D")
 		}
-		return readStream("stdin", r.Stdin)
+		return r.readStream("stdin", r.Stdin)
 	}
 	info, err := os.Stat(arg)
 	if text, bundled := scenarios.Read(arg); bundled && errors.Is(err, fs.ErrNotExist) {
-		s, err := spec.Parse(arg, text)
+		s, err := spec.Parse(arg, text, r.Options...)
 		return Input{Scenario: s, Arg: arg, text: text}, err
 	}
 	if err != nil {
@@ -152,9 +153,9 @@ func (r Reader) read(arg string) (Input, error) {
 			return Input{}, r.unreadable(arg, err)
 		}
 		defer file.Close() //nolint:errcheck // it was only read
-		return readStream(arg, file)
+		return r.readStream(arg, file)
 	}
-	return readPath(arg)
+	return r.readPath(arg)
 }
 
 // PathArg spells a path so that it is not taken for a flag.
@@ -179,8 +180,8 @@ func Protect(args, outputs []string) error {
 	return nil
 }
 
-func readPath(path string) (Input, error) {
-	s, err := spec.Load(path)
+func (r Reader) readPath(path string) (Input, error) {
+	s, err := spec.Load(path, r.Options...)
 	in := Input{Scenario: s, Arg: PathArg(path)}
 	if text := head(path); len(text) < headSize && spec.IsScenario(text) {
 		in.text = text
@@ -188,12 +189,12 @@ func readPath(path string) (Input, error) {
 	return in, err
 }
 
-func readStream(name string, stream io.Reader) (Input, error) {
+func (r Reader) readStream(name string, stream io.Reader) (Input, error) {
 	text, err := io.ReadAll(io.LimitReader(stream, streamLimit))
 	if err != nil {
 		return Input{}, fmt.Errorf("%s: %w", name, err)
 	}
-	s, err := spec.Parse(name, text)
+	s, err := spec.Parse(name, text, r.Options...)
 	if !spec.IsScenario(text) {
 		text = nil
 	}
@@ -213,7 +214,7 @@ func (r Reader) unreadable(path string, err error) error {
 	}
 	hint := "`simrun list` names the bundled scenarios"
 	hint = suggest.Hint(strings.TrimSuffix(name, filepath.Ext(name)), slices.Concat(r.Commands, scenarios.Names()), hint)
-	if near, ok := suggest.Nearest(name, neighbours); ok && (hasExtension(near) || folder != "") {
+	if near, ok := suggest.Nearest(name, neighbours); ok && (HasExtension(near) || folder != "") {
 		hint = fmt.Sprintf("did you mean %q?", folder+near)
 	}
 	return fmt.Errorf("there is no file or bundled scenario %q; %s", path, hint)

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"example.com/simrun/model"
+
 	"example.com/simrun/internal/suggest"
 	"example.com/simrun/report"
 	"example.com/simrun/scenarios/spec"
@@ -22,6 +24,30 @@ type Selection struct {
 	Era       spec.Era
 	Overrides []spec.Override
 	Checks    []spec.Invariant
+	// Real selects the real engine.
+	Real bool
+}
+
+// The values of --engine.
+const (
+	ModelEngine = "model"
+	RealEngine  = "real"
+)
+
+// Engine finds the selected engine.
+func (c Selection) Engine() (model.Engine, error) {
+	if c.Real {
+		return model.RealEngine()
+	}
+	return model.Engine{}, nil
+}
+
+// Reading is the options with which the selected engine's scenarios are read.
+func (c Selection) Reading() []spec.Option {
+	if c.Real {
+		return []spec.Option{spec.KeepManifests()}
+	}
+	return nil
 }
 
 // Custom reports whether the file's variants and violates are put aside.
@@ -127,6 +153,9 @@ func (c Selection) Replay(s *spec.Scenario, variant int, seed uint64) Selection 
 
 // Flags spells the selection as a command line does.
 func (c Selection) Flags() (flags []string) {
+	if c.Real {
+		flags = append(flags, "--engine", RealEngine)
+	}
 	if c.Variant != "" {
 		flags = append(flags, "--variant", c.Variant)
 	}

@@ -14,13 +14,19 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/simrun/model/internal/child"
+	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/real/internal/engine"
+	"example.com/simrun/scenarios/spec"
+
 	"example.com/simrun/model/real/internal/simruntime"
 	"example.com/simrun/model/real/internal/virtual"
 )
 
 // commands are what the program's one argument may be.
 var commands = map[string]func(stdin io.Reader, stdout io.Writer) error{
-	"version": printVersion,
+	child.Command: serve,
+	"version":     printVersion,
 }
 
 func main() {
@@ -40,6 +46,17 @@ func run(args []string, stdin io.Reader, stdout io.Writer) error {
 		return errors.New("usage: simrun-real " + strings.Join(slices.Sorted(maps.Keys(commands)), "|"))
 	}
 	return commands[args[0]](stdin, stdout)
+}
+
+// serve makes one run for simrun.
+func serve(stdin io.Reader, stdout io.Writer) error {
+	os.Stdout = os.Stderr // what a component prints must not reach the parent's pipe
+	return child.Serve(stdin, stdout, child.Backend{
+		Refusal: engine.Refusal,
+		Play: func(s *spec.Scenario, o cluster.Options, r child.Run) *cluster.Outcome {
+			return engine.Play(s, o, engine.Request{Release: r.Release, Dir: r.Dir, Log: r.Log})
+		},
+	})
 }
 
 // A build says what this program was made from.
