@@ -24,7 +24,7 @@ func splitBatchStory(t *testing.T) *spec.Scenario {
 	return s
 }
 
-// One story meets three bugs, each brought in and mended by its own change.
+// One scenario meets three bugs, each brought in and mended by its own change.
 func TestHistoryNamesTheChanges(t *testing.T) {
 	s := splitBatchStory(t)
 	h, err := explore.History(t.Context(), s, s.Base, explore.HistoryOptions{})

@@ -112,7 +112,7 @@ func (b *bench) play(script string) string {
 // Each sequence tells two queues apart, or shows a rule that all three keep. A
 // number is that of the upstream change.
 func TestSequences(t *testing.T) {
-	for _, c := range []struct{ story, script, of2015, deltaFIFO, realFIFO string }{
+	for _, c := range []struct{ name, script, of2015, deltaFIFO, realFIFO string }{
 		{"14881: a real delete replaces a tombstone", "Known a1; Replace; Delete a2",
 			"Deleted †a1, Deleted a2", "Deleted a2", "Deleted †a1 | Deleted a2"},
 		{"of two real deletes the older stays", "Known a1; Delete a2; Delete a3",
@@ -156,7 +156,7 @@ func TestSequences(t *testing.T) {
 			spec.QueueDeltaFIFO2015: c.of2015, spec.QueueDeltaFIFO: c.deltaFIFO, spec.QueueRealFIFO: c.realFIFO,
 		} {
 			if got := newBench(kind, spec.TombstoneLastKnown).play(c.script); got != want {
-				t.Errorf("%s, on %s: %s\n got %s\nwant %s", c.story, kind, c.script, got, want)
+				t.Errorf("%s, on %s: %s\n got %s\nwant %s", c.name, kind, c.script, got, want)
 			}
 		}
 	}

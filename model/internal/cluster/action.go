@@ -94,7 +94,7 @@ func (a setAction) String() string {
 	return "sets " + strings.Join(parts, ", ") + " on " + annotate.Selection(a.Target)
 }
 
-// describeChange names the field, with the value of those that tell a story.
+// describeChange names the field, with the value of those that a reader will want.
 func describeChange(change spec.Change) string {
 	field := strings.ToLower(strings.TrimPrefix(reflect.TypeOf(change).Name(), "Set"))
 	switch c := change.(type) {

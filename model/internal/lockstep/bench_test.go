@@ -26,7 +26,7 @@ const (
 	// rounds is how often the sides take turns. One real run varies by a third.
 	rounds = 5
 
-	story = `
+	rolloutScenario = `
 duration: 20s
 settings: {podStart: 0s, podReady: 500ms, podStop: 0s}
 nodes: [{name: node}]
@@ -44,12 +44,12 @@ const (
 	// stock has a scheduler, as the model does, and a controller manager with its
 	// default controllers and request rate.
 	stock plane = iota
-	// stripped is the least that can play the story: two controllers with no rate
+	// stripped is the least that can play the scenario: two controllers with no rate
 	// limit to speak of, and pods that are bound from the start.
 	stripped
 )
 
-// BenchmarkAgainstRealControlPlane times one story on both: start from cold,
+// BenchmarkAgainstRealControlPlane times one scenario on both: start from cold,
 // create ten replicas, roll them, kill and restart the controller manager at the
 // first scale-down, and converge.
 func BenchmarkAgainstRealControlPlane(b *testing.B) {
@@ -71,7 +71,7 @@ func BenchmarkAgainstRealControlPlane(b *testing.B) {
 }
 
 func timeModel(b *testing.B) time.Duration {
-	s, start := parse(b, story), time.Now()
+	s, start := parse(b, rolloutScenario), time.Now()
 	for range modelRuns {
 		s.Seed++
 		if end := runOnce(b, s); end.Images["v2"] != storyReplicas || end.Ready != storyReplicas {
@@ -120,7 +120,7 @@ func timeRealStory(b *testing.B, kind plane) time.Duration {
 }
 
 // registerNode adds a ready node. It lifts the taint that admission gives a new
-// one, so that the story does not wait for the node controller's next pass.
+// one, so that the scenario does not wait for the node controller's next pass.
 func (g *genuine) registerNode() {
 	room := corev1.ResourceList{corev1.ResourcePods: *resource.NewQuantity(spec.DefaultMaxPods, resource.DecimalSI)}
 	ready := corev1.NodeCondition{Type: corev1.NodeReady, Status: corev1.ConditionTrue, LastHeartbeatTime: metav1.Now()}

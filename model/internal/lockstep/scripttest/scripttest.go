@@ -54,7 +54,8 @@ func runFile(t *testing.T, path string) {
 		if !checked {
 			continue
 		}
-		if blocks[i] = commands + separator + got; got != want && !*update {
+		blocks[i] = commands + separator + got
+		if got != want && !*update {
 			t.Fatalf("%s:\n%s\n\ngot:%s\n\nwant:%s\n\nIf that is right, run the test with -update.", path, commands, got, want)
 		}
 	}

@@ -56,7 +56,7 @@ func TestMerge(t *testing.T) {
 		return m
 	}
 	for _, c := range []struct {
-		story  string
+		name   string
 		merger merger
 		lists  []string
 		want   string // for the last list
@@ -87,7 +87,7 @@ func TestMerge(t *testing.T) {
 			}
 		}
 		if strings.Join(got, " ") != c.want {
-			t.Errorf("%s: got %q, want %q", c.story, got, c.want)
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
 }

@@ -19,7 +19,8 @@ func drop[T any](s *shrinker, list func(*spec.Scenario) *[]T, pinned func(T) boo
 	tries, need := s.tries, s.need
 	for size := len(*list(s.best)); size > 0; size /= 2 {
 		// Most large cuts fail, and a wrong refusal costs nothing: the smaller ones follow.
-		if s.tries, s.need = tries, need; size > 1 {
+		s.tries, s.need = tries, need
+		if size > 1 {
 			s.tries, s.need = max(tries/expectedHits, 1), 1
 		}
 		for end := len(*list(s.best)); end > 0; end -= size {

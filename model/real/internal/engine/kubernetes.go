@@ -13,6 +13,9 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
+// bookmarkPeriod is the watch cache's defaultBookmarkFrequency.
+const bookmarkPeriod = time.Minute
+
 // The limits of one round of the warm-up.
 const (
 	warmUpTime  = 30 * time.Minute
@@ -28,7 +31,7 @@ type kubernetes struct {
 func (k *kubernetes) Attach(stage *cluster.Stage) {
 	w := k.world
 	w.Server = apiserver.New(stage.Kernel, stage.Store, string(w.Release))
-	w.Catalog = w.Server.Catalog()
+	w.Catalog, w.Bookmarks = w.Server.Catalog(), bookmarkPeriod
 	w.Attach(stage)
 	stage.SetFront(front{w.Server, w.Catalog})
 	stage.SetClock(k)
