@@ -28,6 +28,8 @@ type World struct {
 	Bookmarks time.Duration
 	// Libraries begins the names of more functions that [World.Site] looks past.
 	Libraries []string
+	// CallSite, unless nil, stands in for [World.Site].
+	CallSite func() string
 }
 
 // Process is what outlives a guest's restarts.

@@ -21,6 +21,9 @@ var libraries = []string{reflect.TypeFor[Life]().PkgPath() + ".", "runtime.", "i
 // Site is the file and line of the calling goroutine's nearest frame that is no
 // library's, or empty.
 func (w *World) Site() string {
+	if w.CallSite != nil {
+		return w.CallSite()
+	}
 	var pcs [maxFrames]uintptr
 	frames := runtime.CallersFrames(pcs[:runtime.Callers(1, pcs[:])])
 	for frame, more := frames.Next(); more; frame, more = frames.Next() {

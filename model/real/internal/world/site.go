@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -39,3 +40,24 @@ func Caller(wanted func(function string) bool) (Site, bool) {
 
 // InKubernetes reports whether a function is one of k8s.io/kubernetes.
 func InKubernetes(function string) bool { return strings.HasPrefix(function, kubernetes) }
+
+// relays begin the names of the functions that make a request on another's behalf.
+var relays = []string{
+	kubernetes + "pkg/controller.", kubernetes + "pkg/controller/replication.", kubernetes + "pkg/util/",
+	kubernetes + "pkg/controller/garbagecollector.(*GarbageCollector).deleteObject",
+	kubernetes + "pkg/controller/statefulset.(*realStatefulPodControlObjectManager)",
+}
+
+// requestSite is the function of Kubernetes that wants the calling goroutine's request
+// made, or empty. It ends a phrase, in brackets.
+func requestSite() string {
+	site, found := Caller(func(function string) bool {
+		return InKubernetes(function) && !slices.ContainsFunc(relays, func(relay string) bool { return strings.HasPrefix(function, relay) })
+	})
+	if !found {
+		return ""
+	}
+	function, place, _ := strings.Cut(strings.TrimSuffix(site.String(), ")"), " (")
+	function, _, _ = strings.Cut(function, ".func")
+	return function + ", " + place
+}

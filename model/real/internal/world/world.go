@@ -38,6 +38,7 @@ type World struct {
 func (w *World) Attach(stage *cluster.Stage) {
 	w.stage, w.Kernel, w.Store, w.Truth = stage, stage.Kernel, stage.Store, stage.Truth
 	w.lives, w.scribe = map[*simruntime.Process]*Life{}, simruntime.NewProcess("log")
+	w.CallSite = requestSite
 	w.Bubble.Attach(w.Kernel)
 	stage.AddWarnings(func() []string { return w.warnings })
 }
