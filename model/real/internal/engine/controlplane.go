@@ -2,10 +2,10 @@ package engine
 
 import (
 	"example.com/simrun/model/internal/controller"
-	"example.com/simrun/model/internal/controller/registry"
+	"example.com/simrun/model/real/internal/controlplane"
 	"example.com/simrun/scenarios/spec"
 )
 
-func (k *kubernetes) Controllers() []*controller.Definition { return registry.All }
+func (k *kubernetes) Controllers() []*controller.Definition { return controlplane.Definitions(k.world) }
 
-func controlPlaneRefusal(*spec.Scenario) error { return nil }
+func controlPlaneRefusal(s *spec.Scenario) error { return controlplane.Refusal(s) }

@@ -1,0 +1,72 @@
+package controlplane
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/kubernetes/pkg/controller/nodelifecycle"
+	"k8s.io/kubernetes/pkg/controller/podgc"
+	"k8s.io/kubernetes/pkg/controller/tainteviction"
+	nodeutil "k8s.io/kubernetes/pkg/util/node"
+)
+
+// passCost is how long a pass over the nodes takes. With none, the tenth pass would tie
+// with the end of the grace, and every node would be marked one pass late.
+const passCost = time.Millisecond
+
+func buildNodeLifecycle(ctx context.Context, l *life) (runner, error) {
+	config, nodes := l.plane.config.NodeLifecycleController, l.nodes()
+	c, err := nodelifecycle.NewNodeLifecycleController(ctx,
+		l.watching(leases).Coordination().V1().Leases(), l.pods(), nodes, l.watching(daemonSets).Apps().V1().DaemonSets(), l.client(),
+		config.NodeMonitorPeriod.Duration+passCost, config.NodeStartupGracePeriod.Duration, config.NodeMonitorGracePeriod.Duration,
+		nodeEvictionRate, secondaryNodeEvictionRate, largeClusterSize, unhealthyZoneShare)
+	if err != nil {
+		return nil, err
+	}
+	lister := nodes.Lister()
+	l.backlogs = append(l.backlogs, chore(func() bool {
+		all, _ := lister.List(labels.Everything())
+		return slices.ContainsFunc(all, recovering)
+	}))
+	return c.Run, nil
+}
+
+// These defaults are set by upstream's flags, and not in its configuration.
+const (
+	nodeEvictionRate          = 0.1
+	secondaryNodeEvictionRate = 0.01
+	largeClusterSize          = 50
+	unhealthyZoneShare        = 0.55
+)
+
+// recovering reports whether a node is ready, and still tainted for not having been.
+func recovering(node *corev1.Node) bool {
+	return nodeutil.IsNodeReady(node) && slices.ContainsFunc(node.Spec.Taints, func(t corev1.Taint) bool {
+		return t.Key == corev1.TaintNodeNotReady || t.Key == corev1.TaintNodeUnreachable
+	})
+}
+
+func buildTaintEviction(ctx context.Context, l *life) (runner, error) {
+	c, err := tainteviction.New(ctx, l.client(), l.pods(), l.nodes(), taintEvictionController)
+	if err != nil {
+		return nil, err
+	}
+	return c.Run, nil
+}
+
+func buildPodCollector(ctx context.Context, l *life) (runner, error) {
+	pods, nodes := l.pods(), l.nodes()
+	c := podgc.NewPodGC(ctx, l.client(), pods, nodes, int(l.plane.config.PodGCController.TerminatedPodGCThreshold))
+	podLister, nodeLister := pods.Lister(), nodes.Lister()
+	l.backlogs = append(l.backlogs, chore(func() bool {
+		all, _ := podLister.List(labels.Everything())
+		return slices.ContainsFunc(all, func(pod *corev1.Pod) bool {
+			_, err := nodeLister.Get(pod.Spec.NodeName)
+			return pod.Spec.NodeName != "" && err != nil && pod.DeletionTimestamp == nil
+		})
+	}))
+	return c.Run, nil
+}
