@@ -71,6 +71,7 @@ linters:
     rules:
       # model/determinism_test.go gives the reasons, and fails if its list differs.
       - {linters: [forbidigo], path: _test\.go$}
+      - {linters: [forbidigo], path: ^model/internal/apiserver/rest/resttest/, text: randomness that is not the kernel's}
       - {linters: [forbidigo], path: ^model/internal/child/, text: real time}
       - {linters: [forbidigo], path: ^model/internal/child/, text: global randomness}
       - {linters: [forbidigo], path: ^model/internal/host/, text: real time}

@@ -39,6 +39,8 @@ type exemption struct {
 // Every package of the module is guarded against every hazard, but for these.
 var exemptions = []exemption{
 	{"cmd/simrun/internal/console/", concurrency, "redraws the progress bar while the work goes on"},
+	{"model/internal/apiserver/rest/resttest/", concurrency, "serves the goroutines of a test's clients"},
+	{"model/internal/apiserver/rest/resttest/", ownRandomness, "makes up requests from a test's seed"},
 	{"model/internal/child/", concurrency, "looks after the processes of the real engine"},
 	{"model/internal/child/", realTime, "stops a process that hangs"},
 	{"model/internal/child/", globalRandomness, "names temporary folders"},

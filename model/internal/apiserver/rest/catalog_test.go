@@ -1,10 +1,13 @@
-package rest
+package rest_test
 
 import (
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"example.com/simrun/model/internal/apiserver/rest"
+	"example.com/simrun/model/internal/apiserver/rest/resttest"
 
 	"golang.org/x/text/encoding/unicode"
 	corev1 "k8s.io/api/core/v1"
@@ -14,11 +17,11 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
-func catalogOf(t *testing.T, content string) (*Catalog, error) {
+func catalogOf(t *testing.T, content string) (*rest.Catalog, error) {
 	t.Helper()
 	dir := t.TempDir()
 	ok(t, os.WriteFile(filepath.Join(dir, "crd.yaml"), []byte(content), 0o600))
-	return NewCatalog([]string{dir})
+	return rest.NewCatalog([]string{dir})
 }
 
 func widgetCRD(t *testing.T) string {
@@ -42,7 +45,7 @@ func TestCRDFilesAsPeopleSaveThem(t *testing.T) {
 			catalog, err := catalogOf(t, content)
 			ok(t, err)
 			kind, _ := catalog.Kind(widgetKind)
-			equal(t, "kind", kind, Kind{
+			equal(t, "kind", kind, rest.Kind{
 				Kind: widgetKind, GVK: schema.GroupVersionKind{Group: "test.example.com", Version: "v1", Kind: "Widget"},
 				Resource: "widgets", Namespaced: true, Custom: true,
 			})
@@ -70,18 +73,18 @@ func TestAKindWithOnlyAGoTypeIsServed(t *testing.T) {
 	scheme, version := runtime.NewScheme(), schema.GroupVersion{Group: "example.com", Version: "v1"}
 	scheme.AddKnownTypes(version, &Gizmo{})
 	scheme.AddKnownTypeWithName(version.WithKind("GizmoList"), &corev1.PodList{})
-	catalog, err := NewCatalog(nil, scheme)
+	catalog, err := rest.NewCatalog(nil, scheme)
 	ok(t, err)
 	f := fixtureFor(catalog)
 	const gizmo = `{"apiVersion":"example.com/v1","kind":"Gizmo","metadata":{"name":"g"},"spec":{"any":[1]},"status":{"x":1}}`
 	response := f.Serve(tester, f.request("PATCH", "/apis/example.com/v1/namespaces/default/gizmos/g?fieldManager=m", "application/apply-patch+yaml", gizmo))
 	ok(t, response.Err)
-	doc := parse(response.Body)
+	doc := resttest.Parse(response.Body)
 	equal(t, "spec and status", []any{lookUp(doc, "spec.any"), doc.Object["status"]}, []any{[]any{int64(1)}, nil})
 }
 
 func TestKindsThatNothingActsOnAreInert(t *testing.T) {
-	catalog := newFixture(t).catalog
+	catalog := newFixture(t).Catalog()
 	for kind, want := range map[spec.Kind]bool{"job.batch": true, "statefulset.apps": true, "configmap": false, spec.KindDeployment: false, widgetKind: false} {
 		described, served := catalog.Kind(kind)
 		equal(t, string(kind), []bool{served, described.Inert}, []bool{true, want})

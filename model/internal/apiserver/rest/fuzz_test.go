@@ -1,8 +1,11 @@
-package rest
+package rest_test
 
 import (
+	"encoding/json"
 	"net/http/httptest"
 	"testing"
+
+	"example.com/simrun/model/internal/apiserver/rest/resttest"
 
 	"k8s.io/apimachinery/pkg/types"
 )
@@ -27,16 +30,16 @@ var (
 func answerSoundly(t *testing.T, choice uint8, path, query, body string) {
 	s := newFixture(t)
 	ok(t, s.Serve(tester, s.request("POST", widgets, media[0], widgetJSON)).Err)
-	ok(t, s.Serve(tester, s.request("POST", allDeployments, media[0], string(encode(webDeployment())))).Err)
+	ok(t, s.Serve(tester, s.request("POST", allDeployments, media[0], string(resttest.Encode(webDeployment())))).Err)
 	in := httptest.NewRequest(methods[int(choice)%len(methods)], "/", nil)
 	in.URL.Path, in.URL.RawQuery = path, query
 	in.Header.Set("Content-Type", media[int(choice)%len(media)])
-	r := s.catalog.Parse(in, []byte(body))
+	r := s.Catalog().Parse(in, []byte(body))
 	response := s.Serve(tester, r)
 	if response.Err != nil && response.Changed && r.Ref.Name != "" {
 		t.Errorf("%s %s with %q failed, yet changed the store: %v", in.Method, path, body, response.Err)
 	}
-	if err := decodeJSON(response.Body, new(map[string]any)); err != nil {
+	if err := json.Unmarshal(response.Body, new(map[string]any)); err != nil {
 		t.Errorf("%s %s with %q: the reply %q is not a JSON object: %v", in.Method, path, body, response.Body, err)
 	}
 }
@@ -56,7 +59,7 @@ func FuzzRequest(f *testing.F) {
 	for choice := range len(methods) * len(media) {
 		path := oddPaths[(choice+choice/len(methods))%len(oddPaths)]
 		f.Add(uint8(choice), path, "fieldManager=m", oddBodies[choice%len(oddBodies)])
-		f.Add(uint8(choice), oneDeployment, "fieldManager=m&dryRun=All", string(encode(webDeployment())))
+		f.Add(uint8(choice), oneDeployment, "fieldManager=m&dryRun=All", string(resttest.Encode(webDeployment())))
 	}
 	f.Fuzz(answerSoundly)
 }

@@ -1,18 +1,20 @@
-package rest
+package rest_test
 
 import (
-	"bytes"
-	"context"
-	"io"
-	"net/http"
+	"fmt"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
+	"time"
 
-	clientrest "k8s.io/client-go/rest"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/version"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/simrun/model/internal/apiserver/api"
-	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/model/internal/apiserver/rest"
+	"example.com/simrun/model/internal/apiserver/rest/resttest"
 	"example.com/simrun/sim"
 )
 
@@ -20,16 +22,15 @@ const testCRDs = "testdata/crds"
 
 var (
 	tester      = api.Author{Name: "test"}
-	testCatalog = sync.OnceValues(func() (*Catalog, error) { return NewCatalog([]string{testCRDs}) })
+	testCatalog = sync.OnceValues(func() (*rest.Catalog, error) { return rest.NewCatalog([]string{testCRDs}) })
+	subjects    = slices.Concat(resttest.CustomResources, resttest.BuiltIn)
 )
 
-// fixture is a server behind an in-memory transport that has no latency.
+// fixture is a server with its store and a transport.
 type fixture struct {
-	*Server
-	mu      sync.Mutex
-	changes []*api.Change
-	// changed is closed and replaced at each change.
-	changed chan struct{}
+	*rest.Server
+	*resttest.Transport
+	store *api.Store
 }
 
 func newFixture(t testing.TB) *fixture {
@@ -41,90 +42,42 @@ func newFixture(t testing.TB) *fixture {
 	return fixtureFor(catalog)
 }
 
-func fixtureFor(catalog *Catalog) *fixture {
+func fixtureFor(catalog *rest.Catalog) *fixture {
 	k := sim.New(sim.Seed(1), nil)
-	f := &fixture{Server: New(k, api.NewStore(k, true), catalog), changed: make(chan struct{})}
-	f.store.Observe(func(_ api.Author, change *api.Change) {
-		f.changes = append(f.changes, change)
-		close(f.changed)
-		f.changed = make(chan struct{})
-	})
-	return f
+	store := api.NewStore(k, true)
+	server := rest.New(k, store, catalog)
+	return &fixture{server, resttest.NewTransport(server, store), store}
 }
 
-func (f *fixture) config() *clientrest.Config {
-	return &clientrest.Config{Host: "http://simulated.invalid", Transport: f, QPS: -1}
+// realTime is where the components' clock stands. The kernel's is behind it.
+var realTime = time.Date(2000, 1, 1, 0, 1, 0, 0, time.UTC)
+
+// newRealFixture serves real components, but with none of upstream's strategies.
+func newRealFixture(journal bool) *fixture {
+	k := sim.New(sim.Seed(1), nil)
+	store := api.NewStore(k, true)
+	server := rest.NewReal(k, store, rest.Real{Release: version.MajorMinor(1, 37), Now: func() time.Time { return realTime }, Journal: journal})
+	return &fixture{server, resttest.NewTransport(server, store), store}
 }
 
 func (f *fixture) client(t testing.TB) client.Client {
 	t.Helper()
-	c, err := client.New(f.config(), client.Options{})
+	c, err := client.New(f.Config(), client.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return c
 }
 
-func (f *fixture) RoundTrip(in *http.Request) (*http.Response, error) {
-	var body []byte
-	if in.Body != nil {
-		body, _ = io.ReadAll(in.Body)
-	}
-	r := f.catalog.Parse(in, body)
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if r.Answer != nil || r.Verb != spec.RequestWatch {
-		return f.Serve(tester, r).HTTP(in), nil
-	}
-	w := &stream{fixture: f, request: r, from: r.From}
-	w.ctx, w.stop = context.WithCancel(in.Context())
-	if r.Initial {
-		list := f.Topic(r).List()
-		w.pending.Write(f.InitialEvents(r, list))
-		w.from = list.Version
-	}
-	out := r.Stream().HTTP(in)
-	out.Body, out.ContentLength = w, -1
-	return out, nil
+func lookUp(doc *unstructured.Unstructured, path string) any {
+	value, _, _ := unstructured.NestedFieldNoCopy(doc.Object, strings.Split(path, ".")...)
+	return value
 }
 
-// stream is the body of a watch.
-type stream struct {
-	*fixture
-	request *Request
-	from    api.Version
-	pending bytes.Buffer
-	ctx     context.Context
-	stop    func()
-}
-
-func (w *stream) Read(p []byte) (int, error) {
-	for {
-		changed := w.catchUp()
-		if w.pending.Len() > 0 {
-			return w.pending.Read(p)
-		}
-		select {
-		case <-changed:
-		case <-w.ctx.Done():
-			return 0, io.EOF
-		}
+// Any dependence on map order, the wall clock or global randomness would show as
+// a difference between two plays of one seed.
+func TestEqualRequestsGetEqualBytes(t *testing.T) {
+	for seed := range 3 * len(subjects) {
+		equal(t, fmt.Sprint("seed ", seed), resttest.Replies(t, newFixture(t).Config(), subjects, seed), resttest.Replies(t, newFixture(t).Config(), subjects, seed))
 	}
-}
-
-func (w *stream) catchUp() <-chan struct{} {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for _, change := range w.changes {
-		if change.Version > w.from && change.Key.Kind == w.request.Ref.Kind {
-			w.pending.Write(w.Event(w.request, change))
-			w.from = change.Version
-		}
-	}
-	return w.changed
-}
-
-func (w *stream) Close() error {
-	w.stop()
-	return nil
 }

@@ -7,9 +7,19 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
+func builtInCatalog(t *testing.T) *Catalog {
+	catalog, err := NewCatalog(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return catalog
+}
+
 func TestEveryModelledKindIsDescribed(t *testing.T) {
-	catalog := newFixture(t).catalog
-	equal(t, "rows", len(modelled), len(spec.Kinds()))
+	catalog := builtInCatalog(t)
+	if len(modelled) != len(spec.Kinds()) {
+		t.Errorf("the table modelled has %d rows for the kinds %v", len(modelled), spec.Kinds())
+	}
 	for _, kind := range spec.Kinds() {
 		r := catalog.version(kind, "")
 		if r == nil || r.model == nil {
@@ -27,10 +37,12 @@ func TestEveryModelledKindIsDescribed(t *testing.T) {
 
 func TestEveryDescribedKindIsServed(t *testing.T) {
 	served := map[string]bool{}
-	for _, kind := range newFixture(t).catalog.Kinds() {
+	for _, kind := range builtInCatalog(t).Kinds() {
 		served[kind.GVK.Kind] = true
 	}
 	for name := range unmodelled {
-		equal(t, name+" is served", served[name], true)
+		if !served[name] {
+			t.Errorf("no kind that is served is called %s", name)
+		}
 	}
 }

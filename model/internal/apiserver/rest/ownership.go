@@ -31,17 +31,16 @@ type write struct {
 	after  []byte
 }
 
-// meant is an object as a journal holds it. It is nil beside real components, none of
-// which applies: a journal of their heartbeats would grow for ever.
+// meant is an object as a journal holds it. It is nil if none are kept.
 func (s *Server) meant(object Object) []byte {
-	if s.real != nil {
+	if s.journals == nil {
 		return nil
 	}
 	return jsonOf(object)
 }
 
 func (s *Server) note(key *api.Key, r *Request, before api.Object, after []byte) {
-	if s.real != nil {
+	if s.journals == nil {
 		return
 	}
 	j := s.journals[key]

@@ -24,6 +24,9 @@ type Real struct {
 	Now func() time.Time
 	// Strategies has upstream's own. A kind that it lacks gets this package's.
 	Strategies map[schema.GroupKind]Strategy
+	// Journal keeps every write, so that an object's first apply knows who owns its
+	// fields. Kubernetes' components never apply, and their heartbeats would fill it.
+	Journal bool
 }
 
 // reality is the state of a server beside real components.
@@ -41,6 +44,9 @@ func NewReal(k *sim.Kernel, store *api.Store, r Real) *Server {
 	s := newServer(k, store, r.catalog())
 	s.real = &reality{Real: r, deleted: map[api.UID]metav1.Time{}}
 	s.real.began = s.now()
+	if !r.Journal {
+		s.journals = nil
+	}
 	store.AddAdmission(directWrites{s})
 	store.Observe(s.noteDeletion)
 	return s

@@ -1,9 +1,12 @@
-package rest
+package rest_test
 
 import (
 	"strings"
 	"testing"
 	"time"
+
+	"example.com/simrun/model/internal/apiserver/rest"
+	"example.com/simrun/model/internal/apiserver/rest/resttest"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -44,9 +47,7 @@ func edit[T api.Object](t *testing.T, f *fixture, object T, change func(T)) {
 }
 
 func read[T any](f *fixture, object api.Object) *T {
-	var typed T
-	mustDecode(f.JSON(object), &typed)
-	return &typed
+	return any(f.Typed(object).DeepCopyObject()).(*T)
 }
 
 // A needless new template would roll every pod.
@@ -107,7 +108,7 @@ func TestAControllersPodHasItsOwnersTemplate(t *testing.T) {
 	pod := read[corev1.Pod](f, made)
 	equal(t, "variable", pod.Spec.Containers[0].Env[0].Value, "a")
 	equal(t, "owner", metav1.IsControlledBy(pod, read[appsv1.Deployment](f, owner)), true)
-	equal(t, "status", podStatus(pod), made.Status)
+	equal(t, "status", rest.PodStatus(pod), made.Status)
 
 	pod.Labels["role"] = "leader"
 	ok(t, c.Update(t.Context(), pod))
@@ -116,7 +117,7 @@ func TestAControllersPodHasItsOwnersTemplate(t *testing.T) {
 	equal(t, "controller", labelled.Controller() == made.Controller(), true)
 
 	edit(t, f, labelled, func(p *api.Pod) { p.Status.Conditions &^= api.Ready })
-	equal(t, "ready after the kubelet's next report", podStatus(read[corev1.Pod](f, f.store.Get(made.Key))).Conditions&api.Ready != 0, false)
+	equal(t, "ready after the kubelet's next report", rest.PodStatus(read[corev1.Pod](f, f.store.Get(made.Key))).Conditions&api.Ready != 0, false)
 }
 
 // Objects from a scenario's own fields have no manifest, yet a client can write
@@ -136,15 +137,15 @@ func TestDeclaredObjectsSurviveARoundTrip(t *testing.T) {
 			f := newFixture(t)
 			c, object := f.client(t), f.store.Build(declared)
 			f.store.Seed(object)
-			doc := parse(f.JSON(object))
+			doc := resttest.Parse(f.JSON(object))
 			ok(t, c.Update(t.Context(), doc))
-			equal(t, "changes after writing it back", len(f.changes), 0)
+			equal(t, "changes after writing it back", len(f.Changes), 0)
 
 			before := doc.DeepCopy()
 			doc.SetAnnotations(map[string]string{"note": "x"})
 			ok(t, c.Update(t.Context(), doc))
 			equal(t, "spec and status", []any{doc.Object["spec"], doc.Object["status"]}, []any{before.Object["spec"], before.Object["status"]})
-			equal(t, "changes after annotating it", len(f.changes), 1)
+			equal(t, "changes after annotating it", len(f.Changes), 1)
 		})
 	}
 }

@@ -119,7 +119,7 @@ func (c *Catalog) parse(r *Request, in *http.Request, body []byte) error {
 	}
 	accept := in.Header.Get("Accept")
 	r.metadataOnly = strings.Contains(accept, "as=PartialObjectMetadata")
-	r.protobufReply = c.protobuf && r.whole() && r.Verb != spec.RequestWatch && !r.metadataOnly && strings.HasPrefix(accept, runtime.ContentTypeProtobuf)
+	r.protobufReply = c.protobuf && r.whole() && !r.metadataOnly && strings.HasPrefix(accept, runtime.ContentTypeProtobuf)
 	agent, _, _ := strings.Cut(in.UserAgent(), "/")
 	r.manager = cmp.Or(query.Get("fieldManager"), agent)
 	if err := r.readBody(in.Header.Get("Content-Type"), body); err != nil {

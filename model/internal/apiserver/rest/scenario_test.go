@@ -1,8 +1,10 @@
-package rest
+package rest_test
 
 import (
 	"strings"
 	"testing"
+
+	"example.com/simrun/model/internal/apiserver/rest/resttest"
 
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -36,7 +38,7 @@ func TestBuildCompletesAManifest(t *testing.T) {
 			{"apiVersion":"test.example.com/v1","kind":"Focus","name":"absent","uid":"dumped"}]}}`))
 	ok(t, err)
 	f.store.Seed(object)
-	m, doc := object.Metadata(), parse(f.JSON(object))
+	m, doc := object.Metadata(), resttest.Parse(f.JSON(object))
 	equal(t, "labels", m.Labels, labels.Set{"a": "b"})
 	equal(t, "the owner that exists", len(m.Owners) == 1 && m.Owners[0] == api.Owner{Key: focus.Metadata().Key, UID: focus.Metadata().UID}, true)
 	equal(t, "fields", []any{doc.GetNamespace(), doc.GetGeneration(), lookUp(doc, "spec.size"), doc.Object["status"]}, []any{"default", int64(1), int64(1), nil})
@@ -61,7 +63,7 @@ func TestApplyKeepsOthersFieldsAndDropsItsOwn(t *testing.T) {
 	next := declare(t, widgetWith(`"spec":{"size":3}`))
 	ok(t, f.Apply(tester, next))
 	applied := f.stored(widgetKind, "w")
-	doc := parse(f.JSON(applied))
+	doc := resttest.Parse(f.JSON(applied))
 	equal(t, "spec", doc.Object["spec"], any(map[string]any{"size": int64(3), "colour": "red"}))
 	equal(t, "the rest", []any{doc.GetFinalizers(), lookUp(doc, "status.phase"), doc.GetGeneration()}, []any{[]string{"example.com/hold"}, "Ready", int64(2)})
 
@@ -73,7 +75,7 @@ func TestApplyOfAModelledKind(t *testing.T) {
 	f, d := newFixture(t), webDeployment()
 	d.APIVersion, d.Spec.Selector, d.Labels = "extensions/v1beta1", nil, map[string]string{"team": "a"}
 	apply := func() {
-		ok(t, f.Apply(tester, declare(t, strings.Replace(string(encode(d)), `"selector":null,`, "", 1))))
+		ok(t, f.Apply(tester, declare(t, strings.Replace(string(resttest.Encode(d)), `"selector":null,`, "", 1))))
 	}
 	apply()
 	first := f.deployment()

@@ -36,7 +36,8 @@ type Server struct {
 	rendered   renderings
 	templates  map[*api.Template]*corev1.PodTemplateSpec
 	conditions map[*api.Deployment][]appsv1.DeploymentCondition
-	journals   map[*api.Key]journal
+	// journals is nil if none are kept.
+	journals map[*api.Key]journal
 	// applied holds the manifest that the scenario last gave for each object.
 	applied map[*api.Key][]byte
 }

@@ -1,4 +1,4 @@
-package rest
+package rest_test
 
 import (
 	"errors"
@@ -9,6 +9,11 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"example.com/simrun/model/internal/apiserver/rest"
+	"example.com/simrun/model/internal/apiserver/rest/resttest"
 
 	"github.com/google/go-cmp/cmp"
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
@@ -48,20 +53,20 @@ func equal[T any](t testing.TB, what string, got, want T) {
 
 func named(name string) metav1.ObjectMeta { return metav1.ObjectMeta{Namespace: "default", Name: name} }
 
-func widget() *document {
-	w := parse([]byte(widgetJSON))
+func widget() *unstructured.Unstructured {
+	w := resttest.Parse([]byte(widgetJSON))
 	w.SetNamespace("default")
 	return w
 }
 
-func (f *fixture) request(method, target, mediaType, body string) *Request {
+func (f *fixture) request(method, target, mediaType, body string) *rest.Request {
 	in := httptest.NewRequest(method, target, nil)
 	in.Header.Set("Content-Type", mediaType)
-	return f.catalog.Parse(in, []byte(body))
+	return f.Catalog().Parse(in, []byte(body))
 }
 
 func (f *fixture) stored(kind spec.Kind, name string) api.Object {
-	return f.store.Get(f.store.Key(f.catalog.Scope(spec.Ref{Kind: kind, Name: name})))
+	return f.store.Get(f.store.Key(f.Catalog().Scope(spec.Ref{Kind: kind, Name: name})))
 }
 
 func TestOnlyARealChangeMakesAVersion(t *testing.T) {
@@ -85,7 +90,7 @@ func TestOnlyARealChangeMakesAVersion(t *testing.T) {
 	ok(t, c.Patch(t.Context(), w, client.RawPatch(types.MergePatchType, []byte(`{"spec":{"size":2},"status":null}`))))
 	equal(t, "generation after a spec patch", w.GetGeneration(), 2)
 	equal(t, "phase", lookUp(w, "status.phase"), "Ready")
-	equal(t, "changes", len(f.changes), 3)
+	equal(t, "changes", len(f.Changes), 3)
 }
 
 func TestAFinalizerHoldsUpDeletion(t *testing.T) {
@@ -102,7 +107,7 @@ func TestAFinalizerHoldsUpDeletion(t *testing.T) {
 	ok(t, c.Delete(t.Context(), m, client.PropagationPolicy(metav1.DeletePropagationForeground)))
 	ok(t, c.Get(t.Context(), client.ObjectKeyFromObject(m), m))
 	equal(t, "finalizers", m.Finalizers, []string{"example.com/hold", "foregroundDeletion"})
-	equal(t, "deletion time", m.DeletionTimestamp.UTC(), f.kernel.Now())
+	equal(t, "deletion time", m.DeletionTimestamp.UTC(), time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC))
 
 	m.Finalizers = nil
 	ok(t, c.Update(t.Context(), m))
@@ -136,10 +141,9 @@ func TestTheFirstApplyKnowsEarlierWriters(t *testing.T) {
 
 // client-go's reflector syncs only on the bookmark that ends the initial events.
 func TestAnInformerSeesObjectsEnterAndLeaveItsSelector(t *testing.T) {
-	f := newFixture(t)
 	synctest.Test(t, func(t *testing.T) {
-		f.changed = make(chan struct{}) // one that belongs to the bubble
-		clients := kubernetes.NewForConfigOrDie(f.config())
+		f := newFixture(t)
+		clients := kubernetes.NewForConfigOrDie(f.Config())
 		maps := clients.CoreV1().ConfigMaps("default")
 		label := func(name, tier string) {
 			_, err := maps.Apply(t.Context(), applycorev1.ConfigMap(name, "default").WithLabels(map[string]string{"tier": tier}), metav1.ApplyOptions{FieldManager: "test"})
@@ -175,7 +179,7 @@ func TestListsAreInOrderOfNamespaceAndName(t *testing.T) {
 		namespace, name, _ := strings.Cut(path, "/")
 		ok(t, c.Create(t.Context(), &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}}))
 	}
-	list := &metav1.PartialObjectMetadataList{TypeMeta: metaType("SecretList")}
+	list := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "SecretList"}}
 	ok(t, c.List(t.Context(), list, client.Limit(1)))
 	var paths []string
 	for _, item := range list.Items {
@@ -201,7 +205,7 @@ func TestScaleAndEviction(t *testing.T) {
 
 func TestDiscoveryAndEventsNeverReachTheStore(t *testing.T) {
 	f := newFixture(t)
-	clients := kubernetes.NewForConfigOrDie(f.config())
+	clients := kubernetes.NewForConfigOrDie(f.Config())
 	version, err := clients.Discovery().ServerVersion()
 	ok(t, err)
 	equal(t, "minor version", version.Minor, "34")
@@ -232,7 +236,7 @@ func TestBadRequests(t *testing.T) {
 		"create with a name":    {"POST", widgets + "/w", json, widgetJSON, 405},
 		"broken JSON":           {"POST", widgets, json, "{", 400},
 		"another kind":          {"POST", widgets, json, strings.Replace(widgetJSON, "Widget", "Gadget", 1), 400},
-		"too large":             {"POST", widgets, json, strings.Repeat(" ", maxBody+1), 413},
+		"too large":             {"POST", widgets, json, strings.Repeat(" ", rest.MaxBody+1), 413},
 		"strategic patch":       {"PATCH", widgets + "/w", string(types.StrategicMergePatchType), "{}", 415},
 		"apply with no manager": {"PATCH", widgets + "/w", string(types.ApplyYAMLPatchType), widgetJSON, 422},
 		"bad label selector":    {"GET", widgets + "?labelSelector=%3D%3D", "", "", 400},
@@ -244,22 +248,22 @@ func TestBadRequests(t *testing.T) {
 			f := newFixture(t)
 			response := f.Serve(tester, f.request(c.method, c.target, c.mediaType, c.body))
 			equal(t, "code", response.Code, c.want)
-			equal(t, "kind", parse(response.Body).GetKind(), "Status")
+			equal(t, "kind", resttest.Parse(response.Body).GetKind(), "Status")
 			equal(t, "changed", response.Changed, false)
 		})
 	}
 }
 
 func TestFaultsBecomeStatuses(t *testing.T) {
-	equal(t, "outage", apierrors.IsServiceUnavailable(Failure(api.ErrUnavailable).Err), true)
-	equal(t, "injected", apierrors.IsInternalError(Failure(api.ErrInjected).Err), true)
-	equal(t, "other", Failure(errors.New("odd")).Code, http.StatusInternalServerError)
-	equal(t, "expired watch", lookUp(parse(ErrorEvent(api.ErrExpired)), "object.code"), any(int64(http.StatusGone)))
+	equal(t, "outage", apierrors.IsServiceUnavailable(rest.Failure(api.ErrUnavailable).Err), true)
+	equal(t, "injected", apierrors.IsInternalError(rest.Failure(api.ErrInjected).Err), true)
+	equal(t, "other", rest.Failure(errors.New("odd")).Code, http.StatusInternalServerError)
+	equal(t, "expired watch", lookUp(resttest.Parse(new(rest.Request).ErrorEvent(api.ErrExpired)), "object.code"), any(int64(http.StatusGone)))
 }
 
 func BenchmarkServer(b *testing.B) {
 	const deployments, merge = "/apis/apps/v1/namespaces/default/deployments", string(types.MergePatchType)
-	deployment := string(encode(webDeployment()))
+	deployment := string(resttest.Encode(webDeployment()))
 	for _, c := range []struct {
 		name     string
 		requests [][4]string

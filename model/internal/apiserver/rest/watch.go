@@ -83,9 +83,6 @@ func (r *Request) ErrorEvent(err error) []byte {
 	return r.event(watch.Error, body)
 }
 
-// ErrorEvent is [Request.ErrorEvent] for a stream of JSON.
-func ErrorEvent(err error) []byte { return new(Request).ErrorEvent(err) }
-
 // event frames an object: by its length for protobuf, and as a line for JSON.
 func (r *Request) event(kind watch.EventType, object []byte) []byte {
 	if !r.protobufReply {

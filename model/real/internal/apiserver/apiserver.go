@@ -16,12 +16,16 @@ import (
 // New serves an empty store to the components of a release, such as "1.37". It must be
 // made and used in their bubble, since upstream's code reads the clock.
 func New(k *sim.Kernel, store *api.Store, release string) *rest.Server {
+	return newServer(k, store, rest.Real{Release: version.MustParse(release), Now: time.Now})
+}
+
+func newServer(k *sim.Kernel, store *api.Store, options rest.Real) *rest.Server {
 	plugins := newAdmission()
-	strategies := map[schema.GroupKind]rest.Strategy{}
+	options.Strategies = map[schema.GroupKind]rest.Strategy{}
 	for kind, registered := range registry() { //maporder:ok fills a map
-		strategies[kind] = strategy{registered, plugins}
+		options.Strategies[kind] = strategy{registered, plugins}
 	}
-	server := rest.NewReal(k, store, rest.Real{Release: version.MustParse(release), Now: time.Now, Strategies: strategies})
+	server := rest.NewReal(k, store, options)
 	plugins.server, plugins.store = server, store
 	return server
 }

@@ -1,4 +1,4 @@
-package rest
+package resttest
 
 import (
 	"bytes"
@@ -9,12 +9,15 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	clientrest "k8s.io/client-go/rest"
 )
 
 // player plays one seed's random requests on one server. Two players with the
@@ -39,19 +42,32 @@ type exchange struct {
 	query                   url.Values
 	body                    []byte
 
-	code  int
-	reply []byte
+	code       int
+	reply      []byte
+	retryAfter string
 }
 
 func (e exchange) String() string {
 	return fmt.Sprintf("%s %s?%s %s %s -> %d", e.method, e.path, e.query.Encode(), e.mediaType, e.body, e.code)
 }
 
-func newPlayer(t testing.TB, client *http.Client, host string, seed int) *player {
+func newPlayer(t testing.TB, config *clientrest.Config, subjects Subjects, seed int) *player {
+	client, err := clientrest.HTTPClientFor(config)
+	if err != nil {
+		t.Fatal(err)
+	}
 	return &player{
-		t: t, http: client, host: strings.TrimSuffix(host, "/"), subject: subjects[seed%len(subjects)], namespace: fmt.Sprint("seed-", seed),
+		t: t, http: client, host: strings.TrimSuffix(config.Host, "/"), subject: subjects[seed%len(subjects)], namespace: fmt.Sprint("seed-", seed),
 		random: rand.New(rand.NewPCG(uint64(seed), 0)), seen: map[string][][]byte{},
 	}
+}
+
+// Replies plays one seed's requests.
+func Replies(t testing.TB, config *clientrest.Config, subjects Subjects, seed int) (all []string) {
+	for e := range newPlayer(t, config, subjects, seed).play {
+		all = append(all, fmt.Sprintf("%s %s: %s", e.method, e.path, e.reply))
+	}
+	return all
 }
 
 func pick[T any](p *player, choices ...T) T { return choices[p.random.IntN(len(choices))] }
@@ -59,6 +75,9 @@ func pick[T any](p *player, choices ...T) T { return choices[p.random.IntN(len(c
 func (p *player) oneIn(n int) bool { return p.random.IntN(n) == 0 }
 
 func (p *player) collection(prefix string) string {
+	if p.clusterWide {
+		return prefix + "/" + p.plural
+	}
 	return prefix + "/namespaces/" + p.namespace + "/" + p.plural
 }
 
@@ -81,25 +100,38 @@ func (p *player) send(e exchange) exchange {
 	out := p.open(e)
 	defer func() { _ = out.Body.Close() }()
 	var err error
-	if e.reply, err = io.ReadAll(out.Body); err != nil {
+	e.reply, err = io.ReadAll(out.Body)
+	if err != nil {
 		p.t.Fatal(err)
 	}
-	e.code = out.StatusCode
-	if doc := parse(e.reply); doc.GetKind() == p.kind && !e.query.Has("dryRun") && e.method != http.MethodDelete {
+	e.code, e.retryAfter = out.StatusCode, out.Header.Get("Retry-After")
+	if doc := Parse(e.reply); doc.GetKind() == p.kind && !e.query.Has("dryRun") && e.method != http.MethodDelete {
 		p.seen[doc.GetName()] = append(p.seen[doc.GetName()], e.reply)
 	}
 	return e
 }
+
+// move makes up a request about the object of a name. head is its JSON with nothing else.
+type move func(p *player, e *exchange, name, head string)
+
+// usualMoves repeats a move to make it likelier.
+var usualMoves = slices.Concat(
+	times(3, (*player).create), times(1, (*player).get), times(1, (*player).list), times(3, (*player).update), times(4, (*player).patch),
+	times(1, (*player).jsonPatch), times(3, (*player).apply), times(1, (*player).scale), times(2, (*player).delete),
+)
+
+func times(n int, m move) []move { return slices.Repeat([]move{m}, n) }
 
 // step sends one random request.
 func (p *player) step() exchange {
 	name, prefix := pick(p, "a", "a", "b"), pick(p, p.prefixes...)
 	e := exchange{path: p.collection(prefix) + "/" + name, query: url.Values{}}
 	head := fmt.Sprintf(`{"apiVersion":%q,"kind":%q,"metadata":{"name":%q}}`, apiVersionOf(prefix), p.kind, name)
-	pick(p,
-		p.create, p.create, p.create, p.get, p.list, p.update, p.update, p.update, p.patch, p.patch, p.patch, p.patch,
-		p.jsonPatch, p.apply, p.apply, p.apply, p.scale, p.delete, p.delete,
-	)(&e, name, head)
+	moves := p.moves
+	if moves == nil {
+		moves = usualMoves
+	}
+	pick(p, moves...)(p, &e, name, head)
 	if e.method != http.MethodGet && e.method != http.MethodDelete && p.oneIn(12) {
 		e.query.Set("dryRun", "All")
 	}
@@ -118,7 +150,8 @@ func (p *player) merged(base string, patches ...string) []byte {
 	data := []byte(base)
 	for _, patch := range patches {
 		var err error
-		if data, err = jsonpatch.MergePatch(data, []byte(patch)); err != nil {
+		data, err = jsonpatch.MergePatch(data, []byte(patch))
+		if err != nil {
 			p.t.Fatal(err)
 		}
 	}
@@ -142,10 +175,10 @@ func (p *player) edit(e *exchange) string {
 func (p *player) remembered(name, head string) *document {
 	back, versions := pick(p, 1, 1, 1, 1, 1, 2, 4), p.seen[name]
 	if len(versions) == 0 {
-		return parse(p.merged(head, p.manifests[0]))
+		return Parse(p.merged(head, p.manifests[0]))
 	}
-	doc := parse(versions[max(0, len(versions)-back)])
-	doc.SetAPIVersion(parse([]byte(head)).GetAPIVersion())
+	doc := Parse(versions[max(0, len(versions)-back)])
+	doc.SetAPIVersion(Parse([]byte(head)).GetAPIVersion())
 	return doc
 }
 
@@ -187,7 +220,7 @@ func (p *player) update(e *exchange, name, head string) {
 		doc.SetResourceVersion("")
 		doc.SetManagedFields(nil)
 	}
-	e.body = p.merged(string(encode(doc.Object)), p.edit(e))
+	e.body = p.merged(string(Encode(doc.Object)), p.edit(e))
 }
 
 func (p *player) patch(e *exchange, name, head string) {
@@ -196,11 +229,11 @@ func (p *player) patch(e *exchange, name, head string) {
 	if p.oneIn(3) {
 		e.verb, e.mediaType = "strategic patch", string(types.StrategicMergePatchType)
 	}
-	edit := parse([]byte(p.edit(e)))
+	edit := Parse([]byte(p.edit(e)))
 	if version := p.remembered(name, head).GetResourceVersion(); p.oneIn(5) {
 		edit.SetResourceVersion(version)
 	}
-	e.body = encode(edit.Object)
+	e.body = Encode(edit.Object)
 }
 
 func (p *player) jsonPatch(e *exchange, _, _ string) {
@@ -218,11 +251,11 @@ func (p *player) apply(e *exchange, _, head string) {
 	e.query.Set("force", pick(p, "true", "false"))
 	// The real server would store an empty map of labels, and spend a version on
 	// dropping it at the next write.
-	intent := parse(p.merged(head, pick(p, p.manifests...), pick(p, metadataEdits...)))
+	intent := Parse(p.merged(head, pick(p, p.manifests...), pick(p, metadataEdits...)))
 	if len(intent.GetLabels()) == 0 {
 		intent.SetLabels(nil)
 	}
-	e.body = encode(intent.Object)
+	e.body = Encode(intent.Object)
 	if len(p.statuses) > 0 && p.oneIn(4) {
 		e.verb, e.path, e.body = "apply status", e.path+"/status", p.merged(head, pick(p, p.statuses...))
 	}
@@ -242,20 +275,20 @@ func (p *player) scale(e *exchange, name, head string) {
 func (p *player) delete(e *exchange, name, head string) {
 	e.verb, e.method = "delete", http.MethodDelete
 	known := p.remembered(name, head)
-	options := parse([]byte(pick(p,
+	options := Parse([]byte(pick(p,
 		`{}`, `{}`, `{"propagationPolicy":"Background"}`, `{"propagationPolicy":"Background"}`, `{"propagationPolicy":"Foreground"}`,
 		`{"propagationPolicy":"Orphan"}`, `{"gracePeriodSeconds":0}`, `{"gracePeriodSeconds":5}`, `{"dryRun":["All"]}`, `{"propagationPolicy":"Sideways"}`,
 	)))
 	switch p.random.IntN(8) {
 	case 0:
-		must(unstructured.SetNestedField(options.Object, string(known.GetUID()), "preconditions", "uid"))
+		utilruntime.Must(unstructured.SetNestedField(options.Object, string(known.GetUID()), "preconditions", "uid"))
 	case 1:
-		must(unstructured.SetNestedField(options.Object, known.GetResourceVersion(), "preconditions", "resourceVersion"))
+		utilruntime.Must(unstructured.SetNestedField(options.Object, known.GetResourceVersion(), "preconditions", "resourceVersion"))
 	case 2:
 		e.verb, e.path = "delete collection", strings.TrimSuffix(e.path, "/"+name)
 		p.selectors(e.query)
 	}
-	e.body = encode(options.Object)
+	e.body = Encode(options.Object)
 }
 
 // watch reads a watch until an event satisfies last.
@@ -267,14 +300,15 @@ func (p *player) watch(query url.Values, last func(object *document) bool) excha
 	var events []json.RawMessage
 	for decoder := json.NewDecoder(out.Body); ; {
 		var raw json.RawMessage
-		if err := decoder.Decode(&raw); err != nil {
+		err := decoder.Decode(&raw)
+		if err != nil {
 			p.t.Fatalf("%v: %v after %s", e, err, events)
 		}
 		events = append(events, raw)
-		event := parse(raw).Object
+		event := Parse(raw).Object
 		object, _ := event["object"].(map[string]any)
 		if out.StatusCode != http.StatusOK || last(&document{Object: object}) {
-			e.code, e.reply = out.StatusCode, encode(map[string]any{"events": events})
+			e.code, e.reply = out.StatusCode, Encode(map[string]any{"events": events})
 			return e
 		}
 	}
@@ -285,7 +319,7 @@ func (p *player) watch(query url.Values, last func(object *document) bool) excha
 func (p *player) play(yield func(exchange) bool) {
 	const steps, end = 60, "end"
 	collection := p.collection(p.prefixes[0])
-	start := parse(p.send(exchange{method: http.MethodGet, path: collection}).reply).GetResourceVersion()
+	start := Parse(p.send(exchange{method: http.MethodGet, path: collection}).reply).GetResourceVersion()
 	for range steps {
 		if !yield(p.step()) {
 			return
@@ -301,25 +335,6 @@ func (p *player) play(yield func(exchange) bool) {
 			return
 		}
 	}
-	left := len(parse(p.send(exchange{method: http.MethodGet, path: collection}).reply).Object["items"].([]any))
+	left := len(Parse(p.send(exchange{method: http.MethodGet, path: collection}).reply).Object["items"].([]any))
 	yield(p.watch(url.Values{"resourceVersion": {"0"}}, func(*document) bool { left--; return left == 0 }))
-}
-
-// Any dependence on map order, the wall clock or global randomness would show as
-// a difference between two plays of one seed.
-func TestEqualRequestsGetEqualBytes(t *testing.T) {
-	transcript := func(seed int) (all []exchange) {
-		for e := range newPlayer(t, &http.Client{Transport: newFixture(t)}, "http://simulated.invalid", seed).play {
-			all = append(all, e)
-		}
-		return all
-	}
-	for seed := range 4 * len(subjects) {
-		second := transcript(seed)
-		for i, first := range transcript(seed) {
-			if !bytes.Equal(first.reply, second[i].reply) {
-				t.Fatalf("seed %d: %v\nfirst  %s\nsecond %s", seed, first, first.reply, second[i].reply)
-			}
-		}
-	}
 }

@@ -1,4 +1,4 @@
-package rest
+package resttest
 
 // subject is a kind that random sequences act on. Its JSON may leave out the
 // apiVersion, the kind and the name.
@@ -11,7 +11,13 @@ type subject struct {
 	// edits and statuses are merge patches, some of them invalid.
 	edits, statuses []string
 	fieldSelectors  []string
+	clusterWide     bool
+	// moves is nil for the usual ones.
+	moves []move
 }
+
+// Subjects lists kinds to act on. A seed picks one, by turns.
+type Subjects []subject
 
 const (
 	webPod = `{"containers":[{"name":"web","image":"web:1"}]}`
@@ -60,7 +66,8 @@ var (
 	}
 )
 
-var subjects = []subject{{
+// CustomResources need the CRDs in the HTTP front's testdata.
+var CustomResources = Subjects{{
 	prefixes: append(custom, custom[0], custom[0], "/apis/test.example.com/v1beta1"), plural: "widgets", kind: "Widget",
 	manifests: []string{
 		`{}`, `{"spec":{"size":2,"colour":"green","serial":"a"},"status":{"phase":"New"}}`,
@@ -78,7 +85,10 @@ var subjects = []subject{{
 	manifests: []string{`{}`, `{"spec":{"a":1,"b":{"c":[1,2]}},"status":{"phase":"New"}}`, `{"spec":{"a":1.5}}`},
 	edits:     []string{`{"spec":{"a":2}}`, `{"spec":{"b":null}}`, `{"spec":{"big":9007199254740993}}`, `{"spec":{}}`},
 	statuses:  []string{`{"status":{"phase":"Ready"}}`},
-}, {
+}}
+
+// BuiltIn suit every server.
+var BuiltIn = Subjects{{
 	prefixes: core, plural: "configmaps", kind: "ConfigMap",
 	manifests: []string{`{}`, `{"data":{"a":"1"}}`, `{"data":{"a":"2","b":"3"}}`, `{"binaryData":{"bin":"AAE="}}`, `{"data":{"not valid":""}}`},
 	edits:     []string{`{"data":{"a":"9"}}`, `{"data":{"b":null}}`, `{"data":{}}`, `{"data":{"a":1}}`, `{"immutable":true}`},
@@ -136,4 +146,61 @@ var subjects = []subject{{
 		`{"status":{"conditions":[{"type":"example.com/gate","status":"True"}]}}`,
 	},
 	fieldSelectors: []string{"spec.nodeName=n1", "spec.nodeName=", "status.phase!=Pending"},
+}, {
+	prefixes: core, plural: "pods", kind: "Pod", moves: bindingMoves,
+	manifests: []string{`{"spec":` + webPod + `}`},
+	edits:     []string{`{"spec":{"containers":[{"name":"web","image":"web:3"}]}}`},
+	statuses: []string{
+		`{"status":{"conditions":[{"type":"PodScheduled","status":"False","reason":"Unschedulable"}]}}`,
+		`{"status":{"phase":"Running","podIP":"10.0.0.1","podIPs":[{"ip":"10.0.0.1"}],"conditions":[{"type":"Ready","status":"True"}]}}`,
+	},
+	fieldSelectors: []string{"spec.nodeName=n1", "spec.nodeName=", "status.phase!=Succeeded,status.phase!=Failed"},
+}, {
+	prefixes: []string{"/apis/coordination.k8s.io/v1"}, plural: "leases", kind: "Lease",
+	manifests: []string{`{"spec":{"holderIdentity":"me","leaseDurationSeconds":40}}`, `{}`},
+	edits:     []string{`{"spec":{"holderIdentity":"you"}}`, `{"spec":{"renewTime":"2000-01-01T00:00:10.000001Z"}}`, `{"spec":{"renewTime":"2000-01-01T00:00:20.000002Z"}}`},
+}}
+
+// Evictions suit a server for real components.
+var Evictions = Subjects{{
+	prefixes: core, plural: "pods", kind: "Pod", moves: evictionMoves,
+	manifests: []string{`{"metadata":{"labels":{"app":"web"}},"spec":{"nodeName":"n1","containers":[{"name":"web","image":"web:1"}]}}`},
+}}
+
+const jobTemplate = `"template":{"spec":{"restartPolicy":"Never","containers":[{"name":"c","image":"c:1"}]}}`
+
+// Upstream suit a server that has upstream's own strategies and admission.
+var Upstream = Subjects{{
+	prefixes: core, plural: "nodes", kind: "Node", clusterWide: true,
+	manifests: []string{`{}`, `{"spec":{"taints":[{"key":"a","effect":"NoSchedule"}]},"status":{"capacity":{"cpu":"2","pods":"10"}}}`, `{"spec":{"taints":[{"key":"a"}]}}`},
+	edits:     []string{`{"spec":{"unschedulable":true}}`, `{"spec":{"taints":null}}`, `{"spec":{"providerID":"a"}}`, `{"spec":{"providerID":"b"}}`},
+	statuses: []string{
+		`{"status":{"conditions":[{"type":"Ready","status":"True","reason":"KubeletReady"}],"nodeInfo":{"kubeletVersion":"v1"}}}`,
+		`{"status":{"capacity":{"cpu":"4","memory":"1Gi"},"addresses":[{"type":"InternalIP","address":"10.0.0.1"}]}}`, `{"status":{"capacity":{"cpu":"-4"}}}`,
+	},
+	fieldSelectors: []string{"spec.unschedulable=false"},
+}, {
+	prefixes: core, plural: "pods", kind: "Pod", moves: resizeMoves,
+	manifests: []string{
+		`{"spec":{"containers":[{"name":"web","image":"web:1","resources":{"requests":{"cpu":"100m"}}}]}}`,
+		`{"spec":{"priorityClassName":"system-node-critical","containers":[{"name":"web","image":"web:1"}]}}`,
+		`{"spec":{"priorityClassName":"absent","containers":[{"name":"web","image":"web:1"}]}}`,
+		`{"spec":{"priority":7,"containers":[{"name":"web","image":"web:1"}]}}`,
+		`{"spec":{"tolerations":[{"key":"node.kubernetes.io/unreachable","operator":"Exists"}],"containers":[{"name":"web","image":"web:1"}]}}`,
+		`{"spec":{"schedulingGates":[{"name":"example.com/wait"}],"containers":[{"name":"web","image":"web:1"}]}}`,
+	},
+	edits: []string{`{"spec":{"schedulingGates":null}}`, `{"spec":{"tolerations":null}}`, `{"spec":{"priority":null}}`},
+	statuses: []string{
+		`{"status":{"containerStatuses":[{"name":"web","image":"web:1","ready":true,"restartCount":2,"state":{"running":{}}}]}}`,
+		`{"status":{"phase":"Failed","reason":"Evicted"}}`, `{"status":{"podIP":"not an address"}}`,
+	},
+}, {
+	prefixes: []string{"/apis/batch/v1"}, plural: "jobs", kind: "Job",
+	manifests: []string{`{"spec":{` + jobTemplate + `}}`, `{"spec":{"completions":3,"completionMode":"Indexed",` + jobTemplate + `}}`, `{"spec":{` + webTemplate + `}}`},
+	edits:     []string{`{"spec":{"parallelism":2}}`, `{"spec":{"suspend":true}}`, `{"spec":{"completions":5}}`},
+	statuses:  []string{`{"status":{"active":1,"ready":1}}`, `{"status":{"succeeded":-1}}`},
+}, {
+	prefixes: apps, plural: "daemonsets", kind: "DaemonSet",
+	manifests: []string{`{"spec":{` + webSelector + `,` + webTemplate + `}}`, `{"spec":{` + webSelector + `,` + bigTemplate + `}}`},
+	edits:     templateEdits, statuses: []string{`{"status":{"numberReady":1,"observedGeneration":1}}`},
 }}
