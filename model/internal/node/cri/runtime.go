@@ -124,9 +124,14 @@ func (r *Runtime) advance(c *Container) {
 	}
 	c.Started = true
 	r.changed(c, spec.PodStarted, startedPhrase)
-	ready, delay := r.images(c.Spec.Image).Ready, c.Pod.Template.ReadyDelay
-	ready.Min, ready.Max = max(ready.Min, delay), max(ready.Max, delay)
-	c.next = r.thread.After(ready, c.step)
+	c.next = r.thread.After(r.readiness(c.Spec.Image, c.Pod.Template.ReadyDelay), c.step)
+}
+
+// readiness is how long a started container takes to become ready.
+func (r *Runtime) readiness(image string, least time.Duration) sim.Latency {
+	ready := r.images(image).Ready
+	ready.Min, ready.Max = max(ready.Min, least), max(ready.Max, least)
+	return ready
 }
 
 // Stop stops a container, by force once grace is over. For one that is already

@@ -40,6 +40,8 @@ type Member struct {
 	// Lifetime is how long it runs before it exits by itself: sim.Never for a server. An
 	// init container runs for as long as its image takes to become ready instead.
 	Lifetime time.Duration
+	// ReadyDelay is the least time from its start to its readiness.
+	ReadyDelay time.Duration
 	// Changed follows its start, its readiness and its exit.
 	Changed func()
 
@@ -84,7 +86,7 @@ func (m *Member) started() {
 		s.whole.Started, s.interrupted = true, false
 		s.emit(m, spec.PodStarted, startedPhrase)
 	}
-	m.next = r.thread.After(r.images(m.Spec.Image).Ready, m.ready)
+	m.next = r.thread.After(r.readiness(m.Spec.Image, m.ReadyDelay), m.ready)
 	if m.Lifetime != sim.Never {
 		m.end = r.thread.At(r.thread.Kernel().Elapsed()+m.Lifetime, func() { m.exit(0) })
 	}

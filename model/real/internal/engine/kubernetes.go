@@ -9,6 +9,7 @@ import (
 	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/real/internal/apiserver"
+	"example.com/simrun/model/real/internal/node"
 	"example.com/simrun/model/real/internal/world"
 	"example.com/simrun/scenarios/spec"
 )
@@ -26,6 +27,7 @@ const (
 type kubernetes struct {
 	world *world.World
 	heap  heap
+	fleet *node.Fleet
 }
 
 func (k *kubernetes) Attach(stage *cluster.Stage) {
@@ -33,6 +35,7 @@ func (k *kubernetes) Attach(stage *cluster.Stage) {
 	w.Server = apiserver.New(stage.Kernel, stage.Store, string(w.Release))
 	w.Catalog, w.Bookmarks = w.Server.Catalog(), bookmarkPeriod
 	w.Attach(stage)
+	k.fleet = node.NewFleet(w)
 	stage.SetFront(front{w.Server, w.Catalog})
 	stage.SetClock(k)
 }

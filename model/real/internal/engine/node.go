@@ -4,11 +4,12 @@ import (
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/node/kubelet"
 	"example.com/simrun/model/internal/process"
+	"example.com/simrun/model/real/internal/node"
 	"example.com/simrun/scenarios/spec"
 )
 
-func (k *kubernetes) Kubelet(m *kubelet.Machine, _ *process.Process) func() cluster.Kubelet {
-	return func() cluster.Kubelet { return kubelet.Start(m, false) }
+func (k *kubernetes) Kubelet(m *kubelet.Machine, p *process.Process) func() cluster.Kubelet {
+	return k.fleet.Kubelet(m, p)
 }
 
-func nodeRefusal(*spec.Scenario) error { return nil }
+func nodeRefusal(s *spec.Scenario) error { return node.Refusal(s) }

@@ -1,0 +1,132 @@
+package node
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	v1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/kubernetes/pkg/kubelet/cm/resourceupdates"
+	"k8s.io/kubernetes/pkg/kubelet/status"
+	kubetypes "k8s.io/kubernetes/pkg/kubelet/types"
+
+	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/internal/host/guest"
+	"example.com/simrun/model/internal/process"
+	"example.com/simrun/model/real/internal/node/shim"
+	"example.com/simrun/model/real/internal/node/static"
+	"example.com/simrun/model/real/internal/world"
+	"example.com/simrun/sim"
+)
+
+const (
+	housekeepingPeriod = 2 * time.Second
+	// lull is long enough for a relist and then a cleanup, after which a kubelet has
+	// nothing more to find out.
+	lull = housekeepingPeriod + time.Second
+	// statusRetry is how long a status that could not be written may wait for another try.
+	statusRetry = 10 * time.Second
+	// newsBuffer is PLEG's, whose events are as many.
+	newsBuffer = 1000
+)
+
+// life is one life of a node's kubelet. Only one goroutine runs at a time, so its own
+// goroutines use these fields too, but they leave every event to the kernel's.
+type life struct {
+	*node
+	*world.Life
+	thread  sim.Thread
+	runtime *shim.Client
+	// site is nil if it has no http source.
+	site   *static.Site
+	inlets []*inlet
+	// news wakes the sync loop, and has it sync the pods that are named.
+	news chan resourceupdates.Update
+	// updates is the sync loop's channel. queued is what has been sent to it and not taken.
+	updates chan kubetypes.PodUpdate
+	queued  []queued
+	gate    gate
+	beliefs
+	// statuses is nil until the kubelet has been made.
+	statuses status.PodStatusProvider
+	// busyUntil is the earliest time, on the goroutines' clock, at which it can be idle.
+	busyUntil time.Time
+}
+
+func (n *node) start() cluster.Kubelet {
+	l := &life{node: n, thread: n.process.Thread(), news: make(chan resourceupdates.Update, newsBuffer), beliefs: newBeliefs()}
+	l.Life = n.program.NewLife(l.thread, n.Client, func(process.Life) {})
+	l.OnLog, l.runtime, n.life = l.logged, n.shim.Connect(l.Life.Life, l), l
+	n.process.Adopt(l)
+	l.openSources()
+	l.showGate()
+	l.keepBusy(0)
+	configuration := l.configuration()
+	l.Go(func(ctx context.Context) { l.run(ctx, configuration) })
+	return l
+}
+
+// post has the kernel's goroutine call admit, at the present time.
+func (l *life) post(admit func()) { l.Post(nil, guest.PhaseGate, "", admit) }
+
+// Pause implements [process.Life]. The sync loop stops when it next looks at its inputs,
+// so one that is waiting for them is woken.
+func (l *life) Pause(loopOnly bool) {
+	l.Life.Pause(loopOnly)
+	if loopOnly {
+		l.wakeLoop()
+	}
+}
+
+// Resume implements [process.Life].
+func (l *life) Resume(loopOnly bool) bool {
+	l.keepBusy(0)
+	return l.Life.Resume(loopOnly)
+}
+
+// Serving implements [shim.Kubelet].
+func (l *life) Serving(uid types.UID) {
+	l.thread.At(0, func() {
+		l.wakeLoop(string(uid))
+		l.Bubble.Settle()
+	})
+}
+
+func (l *life) wakeLoop(uids ...string) {
+	select {
+	case l.news <- resourceupdates.Update{PodUIDs: uids}:
+	default: // The pods are left to their resync.
+	}
+}
+
+// keepBusy says that the kubelet may act again after a wait.
+func (l *life) keepBusy(wait time.Duration) {
+	if until := time.Now().Add(wait + lull); until.After(l.busyUntil) {
+		l.busyUntil = until
+	}
+}
+
+// Idle implements [cluster.Kubelet]. The kubelet's timers never stop, so it goes by a
+// lull, and by the few longer waits that it knows of.
+func (l *life) Idle() bool {
+	now := time.Now()
+	if now.Before(l.busyUntil) || now.Sub(l.shim.Changed()) < lull || (l.Config.WarmingUp && now.Before(l.aged)) {
+		return false
+	}
+	if !l.Life.Idle() || len(l.queued) > 0 || l.statuses == nil || l.shim.Expectant() || slices.ContainsFunc(l.inlets, (*inlet).behind) {
+		return false
+	}
+	for c := range l.shim.Running {
+		if l.condemned(c.UID) || (c.Ready && l.believesUnready(c)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *life) believesUnready(c shim.Running) bool {
+	pod, _ := l.statuses.GetPodStatus(c.UID)
+	unready := func(s v1.ContainerStatus) bool { return !s.Ready && shim.ID(&s) == c.ID }
+	return slices.ContainsFunc(pod.ContainerStatuses, unready) || slices.ContainsFunc(pod.InitContainerStatuses, unready)
+}
