@@ -33,7 +33,7 @@ var unmodelled = map[string]traits{
 	"EndpointSlice":      {generations: true},
 	"Ingress":            {generations: true},
 	"NetworkPolicy":      {generations: true},
-	"Lease":              {upserts: true, conditional: true},
+	"Lease":              {upserts: true, conditional: true, anyFinalizer: true},
 	"Role":               {upserts: true, validName: pathSegment},
 	"RoleBinding":        {upserts: true, validName: pathSegment, immutable: []string{"roleRef"}},
 	"ClusterRole":        {upserts: true, validName: pathSegment, clusterWide: true},

@@ -55,14 +55,13 @@ func (s *Server) markDisrupted(by api.Author, r *Request, current api.Object) (a
 	setCondition(pod, corev1.PodCondition{
 		Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue, Reason: "EvictionByEvictionAPI", Message: "Eviction API: evicting",
 	}, s.now())
-	return s.writeStatus(by, r.resource, current, pod)
+	response, err := s.update(by, statusWrite(r.resource, current), current, s.render(r.resource, current).object, pod)
+	return response.Object, err
 }
 
-// writeStatus is the server's own update of a status.
-func (s *Server) writeStatus(by api.Author, r *resource, current api.Object, object Object) (api.Object, error) {
-	request := &Request{Verb: spec.RequestUpdate, Ref: current.Metadata().Key.Ref, Subresource: Status, resource: r}
-	response, err := s.update(by, request, current, s.render(r, current).object, object)
-	return response.Object, err
+// statusWrite is the server's own request to update a status.
+func statusWrite(r *resource, current api.Object) *Request {
+	return &Request{Verb: spec.RequestUpdate, Ref: current.Metadata().Key.Ref, Subresource: Status, resource: r, manager: "kube-apiserver"}
 }
 
 // consultBudget takes one disruption from the pod's budget, if that is called for.
@@ -87,7 +86,7 @@ func (s *Server) consultBudget(by api.Author, r *Request, pod *api.Pod) error {
 		return err
 	}
 	spend(budget, pod.Key.Name, s.now())
-	_, err := s.writeStatus(by, budgets, covering[0], budget)
+	_, err := s.revise(by, statusWrite(budgets, covering[0]), covering[0], budget)
 	return err
 }
 

@@ -39,6 +39,8 @@ type traits struct {
 	orphans bool
 	// inert marks a kind that only a real cluster's controllers act on.
 	inert bool
+	// anyFinalizer lets a built-in kind have a finalizer whose name has no domain.
+	anyFinalizer bool
 	// scale is nil for a kind with no scale subresource.
 	scale *scalePaths
 	// subresources lists those besides status and scale.

@@ -49,7 +49,7 @@ func (r *resource) validateMetadata(doc, old *document) (errs field.ErrorList) {
 	errs = append(errs, validation.ValidateObjectMetaAccessor(doc, !r.clusterWide, name, metadataPath)...)
 	for i, f := range doc.GetFinalizers() {
 		standard := []string{metav1.FinalizerOrphanDependents, metav1.FinalizerDeleteDependents, string(corev1.FinalizerKubernetes)}
-		if r.goType != nil && !strings.Contains(f, "/") && !slices.Contains(standard, f) {
+		if r.goType != nil && !r.anyFinalizer && !strings.Contains(f, "/") && !slices.Contains(standard, f) {
 			errs = append(errs, field.Invalid(metadataPath.Child("finalizers").Index(i), f, "name is neither a standard finalizer name nor is it fully qualified"))
 		}
 	}

@@ -2,6 +2,7 @@ package apiserver
 
 import (
 	"context"
+	"reflect"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -24,7 +25,20 @@ type strategy struct {
 	plugins *plugins
 }
 
-func (strategy) Default(object rest.Object) { legacyscheme.Scheme.Default(object) }
+// Default also takes the object through its internal type, as upstream's decoder does.
+// That is what moves a Secret's stringData, for one.
+func (strategy) Default(object rest.Object) {
+	scheme, kind := legacyscheme.Scheme, object.GetObjectKind().GroupVersionKind()
+	scheme.Default(object)
+	internal, err := scheme.UnsafeConvertToVersion(object, runtime.InternalGroupVersioner)
+	if err != nil {
+		return // Prepare meets the same error, and refuses the write.
+	}
+	converted, err := scheme.UnsafeConvertToVersion(internal, kind.GroupVersion())
+	if err == nil {
+		reflect.ValueOf(object).Elem().Set(reflect.ValueOf(converted).Elem())
+	}
+}
 
 // Prepare follows upstream's create and update handlers: mutating admission, the
 // registry's strategy, and validating admission. They work on internal types.

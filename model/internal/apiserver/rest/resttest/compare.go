@@ -19,9 +19,6 @@ type Comparison struct {
 	Real *clientrest.Config
 	// Simulated makes a server whose store is empty.
 	Simulated func(testing.TB) *clientrest.Config
-	// Newer names the fields that only the simulated server may have, since they come
-	// from a later release.
-	Newer []string
 }
 
 // Sequences sends each seed's requests to both servers in turn, until two replies differ.
@@ -31,7 +28,7 @@ func (c Comparison) Sequences(t *testing.T, subjects Subjects, firstSeed, count 
 		t.Run(fmt.Sprint(subjects[seed%len(subjects)].plural, "-", seed), func(t *testing.T) {
 			oracle := newPlayer(t, c.Real, subjects, seed)
 			oracle.makeRoom()
-			for e := range c.compare(t, oracle, newPlayer(t, c.Simulated(t), subjects, seed)) {
+			for e := range compare(t, oracle, newPlayer(t, c.Simulated(t), subjects, seed)) {
 				verb := e.verb
 				if verb == "bind" || verb == "evict" || verb == "resize" {
 					verb = fmt.Sprint(verb, " ", e.code)
@@ -58,7 +55,7 @@ func (p *player) makeRoom() {
 }
 
 // compare yields the exchanges on which two players' servers agree.
-func (c Comparison) compare(t *testing.T, oracle, simulated *player) iter.Seq[exchange] {
+func compare(t *testing.T, oracle, simulated *player) iter.Seq[exchange] {
 	return func(yield func(exchange) bool) {
 		next, stop := iter.Pull(simulated.play)
 		defer stop()
@@ -67,7 +64,7 @@ func (c Comparison) compare(t *testing.T, oracle, simulated *player) iter.Seq[ex
 		for want := range oracle.play {
 			got, _ := next()
 			sent = append(sent, want.String())
-			if diff := cmp.Diff(realView.reply(want), simulatedView.reply(got), c.excuses(got)); diff != "" {
+			if diff := cmp.Diff(realView.reply(want), simulatedView.reply(got), unshownOwners(got)); diff != "" {
 				t.Fatalf("after\n%s\nthe replies differ (-real +simulated):\n%s\nreal: %s\nsimulated: %s", strings.Join(sent, "\n"), diff, want.reply, got.reply)
 			}
 			yield(want)
@@ -75,18 +72,15 @@ func (c Comparison) compare(t *testing.T, oracle, simulated *player) iter.Seq[ex
 	}
 }
 
-// excuses lets managedFields be absent, since the simulated server leaves it out until
-// an apply writes the object. When shown, it must be equal. Newer fields may be present.
-func (c Comparison) excuses(got exchange) cmp.Option {
+// unshownOwners lets managedFields be absent, since the simulated server leaves it out until
+// an apply writes the object. When shown, it must be equal.
+func unshownOwners(got exchange) cmp.Option {
 	return cmp.FilterPath(func(path cmp.Path) bool {
 		entry, ok := path.Last().(cmp.MapIndex)
-		if !ok {
+		if !ok || entry.Key().String() != "managedFields" {
 			return false
 		}
-		want, simulated := entry.Values()
-		if name := entry.Key().String(); name != "managedFields" {
-			return !want.IsValid() && slices.Contains(c.Newer, strings.TrimPrefix(name, "f:"))
-		}
+		_, simulated := entry.Values()
 		return !simulated.IsValid() && (got.verb != "apply" || got.code != http.StatusCreated)
 	}, cmp.Ignore())
 }
@@ -107,7 +101,7 @@ func (c Comparison) Defaults(t *testing.T) {
 	for _, path := range slices.Sorted(maps.Keys(objects)) {
 		e := exchange{method: http.MethodPost, path: path, body: []byte(`{"metadata":{"name":"a"},` + objects[path] + `}`)}
 		want, got := newPlayer(t, c.Real, BuiltIn, 0).send(e), newPlayer(t, c.Simulated(t), BuiltIn, 0).send(e)
-		if diff := cmp.Diff(newNormaliser().reply(want), newNormaliser().reply(got), c.excuses(got)); diff != "" || want.code != http.StatusCreated {
+		if diff := cmp.Diff(newNormaliser().reply(want), newNormaliser().reply(got), unshownOwners(got)); diff != "" || want.code != http.StatusCreated {
 			t.Errorf("%s gave %d (-real +simulated):\n%s", path, want.code, diff)
 		}
 	}

@@ -101,7 +101,7 @@ func (n *normaliser) object(fields map[string]any) map[string]any {
 		meta["resourceVersion"] = n.ordinal("version of "+uid, version)
 	}
 	if prefix := doc.GetGenerateName(); prefix != "" && strings.HasPrefix(doc.GetName(), prefix) {
-		meta["name"] = fmt.Sprint(prefix, len(doc.GetName()), " ", uid)
+		mask(fields, doc.GetName(), fmt.Sprint(prefix, len(doc.GetName()), " ", uid))
 	}
 	return fields
 }
@@ -124,25 +124,26 @@ func (n *normaliser) managers(meta map[string]any) {
 var madeUp = []string{"creationTimestamp", "deletionTimestamp", "lastTransitionTime", "nodePort", "clusterIP", "clusterIPs"}
 
 // mask hides the values, but not the presence, of times and addresses. It puts an
-// ordinal wherever an object holds its own UID, as a Job does in its selector.
-func mask(value, uid any, ordinal string) {
+// ordinal wherever an object holds its own UID or generated name, as a Job does
+// in its labels.
+func mask(value, own any, ordinal string) {
 	switch v := value.(type) {
 	case []any:
 		for _, item := range v {
-			mask(item, uid, ordinal)
+			mask(item, own, ordinal)
 		}
 	case map[string]any:
 		for _, name := range slices.Sorted(maps.Keys(v)) {
 			text, isText := v[name].(string)
 			switch pods, _ := v[name].(map[string]any); {
-			case isText && text == uid:
+			case isText && text == own:
 				v[name] = ordinal
 			case name == "disruptedPods":
 				v[name] = slices.Sorted(maps.Keys(pods))
 			case slices.Contains(madeUp, name) && v[name] != nil && !strings.Contains(fmt.Sprint(v[name]), "None"):
 				v[name] = "set"
 			}
-			mask(v[name], uid, ordinal)
+			mask(v[name], own, ordinal)
 		}
 	}
 }

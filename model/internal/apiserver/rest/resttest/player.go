@@ -195,7 +195,7 @@ func (p *player) create(e *exchange, name, head string) {
 
 func (p *player) get(e *exchange, _, _ string) {
 	e.verb, e.method = "get", http.MethodGet
-	if p.oneIn(3) {
+	if p.oneIn(3) && !p.wholeOnly {
 		e.accept = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1"
 	}
 }
@@ -208,7 +208,7 @@ func (p *player) selectors(query url.Values) {
 func (p *player) list(e *exchange, name, _ string) {
 	e.verb, e.method, e.path = "list", http.MethodGet, strings.TrimSuffix(e.path, "/"+name)
 	p.selectors(e.query)
-	if p.oneIn(4) {
+	if p.oneIn(4) && !p.wholeOnly {
 		e.accept = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
 	}
 }

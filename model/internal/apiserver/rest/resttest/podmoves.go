@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -13,9 +14,8 @@ import (
 // This file has the requests of a scheduler, a kubelet and a drain.
 
 var (
-	bindingMoves = slices.Concat(usualMoves, times(3, (*player).createValid), times(8, (*player).bind))
-	resizeMoves  = slices.Concat(usualMoves, times(3, (*player).createValid), times(8, (*player).resize))
-	// evictionMoves keep pods running, and budgets up to date, often enough for the two to meet.
+	bindingMoves  = slices.Concat(usualMoves, times(3, (*player).createValid), times(8, (*player).bind))
+	resizeMoves   = slices.Concat(usualMoves, times(3, (*player).createValid), times(8, (*player).resize))
 	evictionMoves = slices.Concat(
 		times(4, (*player).createValid), times(6, (*player).report), times(6, (*player).evict), times(2, (*player).get), times(3, (*player).forceDelete),
 		times(3, (*player).applyBudget), times(6, (*player).reportBudget), times(3, (*player).getBudget),
@@ -53,7 +53,15 @@ func (p *player) forceDelete(e *exchange, _, _ string) {
 	e.verb, e.method, e.body = "delete", http.MethodDelete, []byte(`{"gracePeriodSeconds":0}`)
 }
 
+// evict mostly makes sure first that there is a running pod, and a budget with a status.
 func (p *player) evict(e *exchange, name, head string) {
+	if !p.oneIn(4) {
+		for _, setUp := range []move{(*player).forceDelete, (*player).createValid, (*player).report, (*player).applyBudget, (*player).reportBudget} {
+			before := exchange{path: e.path, query: url.Values{}}
+			setUp(p, &before, name, head)
+			p.send(before)
+		}
+	}
 	e.verb, e.method, e.path = "evict", http.MethodPost, e.path+"/eviction"
 	e.body = fmt.Appendf(nil, `{"apiVersion":"policy/v1","kind":"Eviction","metadata":{"name":%q},"deleteOptions":%s}`, name, pick(p,
 		`null`, `{}`, `{"gracePeriodSeconds":0}`, `{"gracePeriodSeconds":5}`, `{"dryRun":["All"]}`,
@@ -71,7 +79,7 @@ func (p *player) budget(oneIn int) (path, name string) {
 }
 
 func (p *player) applyBudget(e *exchange, _, _ string) {
-	path, name := p.budget(10)
+	path, name := p.budget(60)
 	e.verb, e.method, e.path, e.mediaType = "apply", http.MethodPatch, path, string(types.ApplyYAMLPatchType)
 	e.query.Set("fieldManager", "one")
 	e.body = fmt.Appendf(nil, `{"apiVersion":"policy/v1","kind":"PodDisruptionBudget","metadata":{"name":%q},"spec":{"minAvailable":1,%s}}`, name, pick(p,

@@ -12,6 +12,8 @@ type subject struct {
 	edits, statuses []string
 	fieldSelectors  []string
 	clusterWide     bool
+	// wholeOnly keeps requests from asking for metadata alone.
+	wholeOnly bool
 	// moves is nil for the usual ones.
 	moves []move
 }
@@ -201,6 +203,7 @@ var Upstream = Subjects{{
 	statuses:  []string{`{"status":{"active":1,"ready":1}}`, `{"status":{"succeeded":-1}}`},
 }, {
 	prefixes: apps, plural: "daemonsets", kind: "DaemonSet",
+	wholeOnly: true, // The real server leaves the template's generation out of such a reply's annotations.
 	manifests: []string{`{"spec":{` + webSelector + `,` + webTemplate + `}}`, `{"spec":{` + webSelector + `,` + bigTemplate + `}}`},
 	edits:     templateEdits, statuses: []string{`{"status":{"numberReady":1,"observedGeneration":1}}`},
 }}
