@@ -1,0 +1,83 @@
+package controlplane_test
+
+import (
+	"strings"
+	"testing"
+
+	"example.com/simrun/model/real/internal/controlplane"
+	"example.com/simrun/scenarios/spec"
+)
+
+func parse(t *testing.T, body string) *spec.Scenario {
+	t.Helper()
+	s, err := spec.Parse("test.yaml", []byte("apiVersion: simrun/v1\nkind: Scenario\n"+body), spec.KeepManifests())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestOnlyWhatCanBeInvolvedIsStarted(t *testing.T) {
+	const (
+		lone   = "pods: [{name: a, node: n}]\n"
+		ailing = "controller-manager node-lifecycle-controller taint-eviction-controller"
+	)
+	for _, c := range []struct{ body, want string }{
+		{lone + "steps: [{at: 1s, restart: kubelet/n, for: 2s}, {at: 1s, delay: kubelet/n/api, for: 5m}, {at: 9s, delete: pod/a}]", ""},
+		{lone + "steps: [{at: 1s, restart: kubelet/n, for: 1m}]", ailing},
+		{lone + "steps: [{at: 1s, pause: 'kubelet/*', for: 20s}, {at: 21s, outage: apiserver, for: 20s}]", ailing},
+		{lone + "steps: [{at: 1s, fail: kubelet/n, count: 9}]", ailing},
+		{lone + "steps: [{at: 1s, fail: kubelet/n, resource: pods, count: 9}]", ""},
+		{lone + "steps: [{at: 1s, delete: node/n}]", ailing + " pod-garbage-collector garbage-collector"},
+		{lone + "steps: [{at: 1s, delete: pod/a, cascade: foreground}]", "controller-manager garbage-collector"},
+		{lone + "steps: [{at: 1s, pause: scheduler/workers, for: 1s}]", "scheduler"},
+		{"pods: [a]", "scheduler"},
+		{"deployments: [a]", "controller-manager scheduler replicaset-controller deployment-controller garbage-collector"},
+		{lone + "steps: [{at: 1s, create: rc/b}]", "controller-manager scheduler replicaset-controller garbage-collector"},
+		{
+			"manifests: [{apiVersion: batch/v1, kind: CronJob, metadata: {name: a}}]",
+			"controller-manager scheduler job-controller cronjob-controller pod-garbage-collector garbage-collector",
+		},
+	} {
+		if got := strings.Join(controlplane.Processes(parse(t, c.body)), " "); got != c.want {
+			t.Errorf("%s\nstarts %q, want %q", c.body, got, c.want)
+		}
+	}
+}
+
+func TestAnInformerIsPrivateOnlyIfAStepReachesItAlone(t *testing.T) {
+	for step, want := range map[string]bool{ //maporder:ok each stands alone
+		"delay: replicaset-controller/pods, for: 1s":        true,
+		"delay: replicaset-controller/replicasets, for: 1s": false,
+		"delay: deployment-controller/pods, for: 1s":        false,
+		"delay: controller-manager/pods, for: 1s":           false,
+		"delay: '*/pods', for: 1s":                          false,
+		"restart: replicaset-controller":                    true,
+		"restart: '*-controller'":                           true,
+		"restart: controller-manager":                       false,
+		"pause: replicaset-controller, for: 1s":             true,
+		"pause: replicaset-controller/workers, for: 1s":     false,
+		"fail: replicaset-controller":                       true,
+		"fail: replicaset-controller, verb: create":         false,
+	} {
+		s := parse(t, "deployments: [a]\nsteps: [{at: 1s, "+step+"}]")
+		if got := controlplane.Isolates(s, spec.ReplicaSetController, spec.Pods); got != want {
+			t.Errorf("%s: private is %t, want %t", step, got, want)
+		}
+	}
+}
+
+func TestStaleIsRefusedForTheManagerAlone(t *testing.T) {
+	for feed, refused := range map[string]bool{ //maporder:ok each stands alone
+		"replicaset-controller/pods":  true,
+		"controller-manager/pods":     true,
+		"scheduler/pods":              false,
+		"service-controller/services": false,
+		"kubelet/node-1/api":          false,
+	} {
+		err := controlplane.Refusal(parse(t, "deployments: [a]\nsteps: [{at: 1s, stale: "+feed+", by: 1s, for: 1s}]"))
+		if (err != nil) != refused || (refused && !strings.HasPrefix(err.Error(), "line 4: ")) {
+			t.Errorf("%s: %v", feed, err)
+		}
+	}
+}
