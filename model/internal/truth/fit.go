@@ -8,10 +8,14 @@ import (
 )
 
 // fitsSomewhere reports whether the scheduler could place a pod.
-func (s *State) fitsSomewhere(t *api.Template) bool {
+func (s *State) fitsSomewhere(pod *api.Pod) bool {
+	t := pod.Template
 	for _, key := range s.Store.Topic(spec.KindNode).Keys() {
 		n := api.As[*api.Node](s.Store.Get(key))
-		if n != nil && !n.Unschedulable && t.NodeSelector.AsSelectorPreValidated().Matches(n.Labels) && s.hasRoom(n, t) {
+		if n == nil || (s.Bars != nil && s.Bars(pod, n)) {
+			continue
+		}
+		if !n.Unschedulable && t.NodeSelector.AsSelectorPreValidated().Matches(n.Labels) && s.hasRoom(n, t) {
 			return true
 		}
 	}

@@ -14,7 +14,7 @@ var podKind = kind{
 	record: recordPod,
 	mayOwe: func(change *api.Change) bool { return change.New != nil && api.As[*api.Pod](change.New).Node == "" },
 	due: func(s *State, object api.Object) Task {
-		if pod := api.As[*api.Pod](object); pod.Node == "" && pod.Active() && s.fitsSomewhere(pod.Template) {
+		if pod := api.As[*api.Pod](object); pod.Node == "" && pod.Active() && s.fitsSomewhere(pod) {
 			return bindPod
 		}
 		return ""

@@ -15,6 +15,8 @@ type State struct {
 	Kernel *sim.Kernel
 	Store  *api.Store
 	Cloud  *cloud.Cloud
+	// Bars, unless nil, reports whether a rule that has no model may keep a pod off a node.
+	Bars func(*api.Pod, *api.Node) bool
 
 	pods  api.Table[*Pod]
 	nodes map[string]*Node

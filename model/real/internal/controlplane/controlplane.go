@@ -35,6 +35,7 @@ func Definitions(w *world.World) []*controller.Definition {
 	p := &plane{World: w, survey: surveyOf(w.Scenario)}
 	managerdefaults.SetDefaults_KubeControllerManagerConfiguration(&p.config)
 	p.warn()
+	w.Truth.Bars = p.bars
 	if p.survey.runs(spec.DeploymentController) {
 		p.deployments = keepVersions(w.Store, spec.KindDeployment)
 	}
