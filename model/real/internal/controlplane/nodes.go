@@ -13,8 +13,8 @@ import (
 	nodeutil "k8s.io/kubernetes/pkg/util/node"
 )
 
-// passCost is how long a pass over the nodes takes. With none, the tenth pass would tie
-// with the end of the grace, and every node would be marked one pass late.
+// passCost is how long a periodic pass takes. With none, a pass would tie with the end of
+// a node's grace or quarantine, each a whole number of periods, and act one period late.
 const passCost = time.Millisecond
 
 func buildNodeLifecycle(ctx context.Context, l *life) (runner, error) {
@@ -60,6 +60,7 @@ func buildTaintEviction(ctx context.Context, l *life) (runner, error) {
 func buildPodCollector(ctx context.Context, l *life) (runner, error) {
 	pods, nodes := l.pods(), l.nodes()
 	c := podgc.NewPodGC(ctx, l.client(), pods, nodes, int(l.plane.config.PodGCController.TerminatedPodGCThreshold))
+	*private[time.Duration](c, "gcCheckPeriod") += passCost
 	podLister, nodeLister := pods.Lister(), nodes.Lister()
 	l.backlogs = append(l.backlogs, chore(func() bool {
 		all, _ := podLister.List(labels.Everything())
