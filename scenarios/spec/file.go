@@ -12,6 +12,12 @@ type Option func(*options)
 // with no model, which steps may then name.
 func KeepManifests() Option { return func(o *options) { o.given.Keep = true } }
 
+// ForRealEngine is [KeepManifests] for a run of Kubernetes' own code. What a dump's
+// controllers made is folded into its owner, whatever the kind, and custom resources are
+// skipped. Secrets' data, environment values and most annotations are replaced by
+// stand-ins, so that the scenario can be saved and shown.
+func ForRealEngine() Option { return func(o *options) { o.given.Keep, o.given.Real = true, true } }
+
 // WithProcesses adds users' processes, such as "operator/foo", as fault targets.
 // Each has the worker NAME/workers, and the feed NAME/RESOURCE for any resource.
 // Steps may then name objects that nothing declares, as a process may create them.

@@ -1,6 +1,8 @@
 package codec
 
 import (
+	"encoding/json"
+
 	"example.com/simrun/scenarios/internal/lists"
 )
 
@@ -10,11 +12,12 @@ type Schema struct {
 	Title       string `json:"title,omitempty"`
 	Description string `json:"description,omitempty"`
 
-	Type    []string `json:"type,omitempty"`
-	Enum    []string `json:"enum,omitempty"`
-	Pattern string   `json:"pattern,omitempty"`
-	Minimum *int64   `json:"minimum,omitempty"`
-	Maximum *int64   `json:"maximum,omitempty"`
+	Type    []string    `json:"type,omitempty"`
+	Enum    []string    `json:"enum,omitempty"`
+	Const   json.Number `json:"const,omitempty"`
+	Pattern string      `json:"pattern,omitempty"`
+	Minimum *int64      `json:"minimum,omitempty"`
+	Maximum *int64      `json:"maximum,omitempty"`
 
 	Items             *Schema            `json:"items,omitempty"`
 	Required          []string           `json:"required,omitempty"`

@@ -71,11 +71,16 @@ func wantSameSet[T ~string](t *testing.T, listed, declared []T) {
 }
 
 func TestEveryNameHasItsRow(t *testing.T) {
-	wantEveryConstant(t, Kinds())
+	// Of the resources with no model, those that a controller watches are constants.
+	others := slices.DeleteFunc(slices.Clone(otherKinds), func(k otherKind) bool {
+		return !slices.ContainsFunc(spec.Processes, func(p spec.Process) bool { return slices.Contains(p.Feeds, k.resource) })
+	})
+	wantEveryConstant(t, append(Kinds(), spec.RealKinds...))
 	wantEveryConstant(t, verbsOf(verbForms))
 	wantEveryConstant(t, spec.KnownInvariants())
 	wantEveryConstant(t, spec.ComponentEvents())
-	wantEveryConstant(t, append(lists.Map(kindForms, func(k *kindForm) spec.Resource { return k.resource }), spec.LoadBalancers))
+	wantEveryConstant(t, slices.Concat(lists.Map(kindForms, func(k *kindForm) spec.Resource { return k.resource }),
+		lists.Map(others, func(k otherKind) spec.Resource { return k.resource }), []spec.Resource{spec.LoadBalancers}))
 }
 
 func TestEveryChangeAndWantCanBeWritten(t *testing.T) {

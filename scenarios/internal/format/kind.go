@@ -125,5 +125,8 @@ func spelledResource(text string) spec.Resource {
 	if k := spelledKind(text); k != nil {
 		return k.resource
 	}
+	if k := spelledOther(text); k != nil {
+		return k.resource
+	}
 	return spec.Resource(strings.ToLower(strings.TrimSpace(text)))
 }

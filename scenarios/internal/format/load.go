@@ -1,8 +1,6 @@
 package format
 
 import (
-	"example.com/simrun/scenarios/internal/sniff"
-
 	"bytes"
 	"fmt"
 	"io"
@@ -15,6 +13,7 @@ import (
 	"example.com/simrun/scenarios/internal/codec"
 	"example.com/simrun/scenarios/internal/kubeyaml"
 	"example.com/simrun/scenarios/internal/manifest"
+	"example.com/simrun/scenarios/internal/sniff"
 	"example.com/simrun/scenarios/internal/spec"
 	"example.com/simrun/scenarios/internal/yamlfile"
 )
@@ -23,6 +22,8 @@ import (
 type Options struct {
 	// Keep keeps each object's manifest, and admits kinds with no model.
 	Keep bool
+	// Real, with Keep, reads manifests for the real engine.
+	Real bool
 	// Processes are users' own, which faults may name.
 	Processes []string
 }
@@ -89,7 +90,7 @@ type reader struct {
 func newReader(name string, options Options) *reader {
 	r := &reader{Reader: &codec.Reader{File: &yamlfile.File{Name: name}}}
 	r.Options = options
-	r.manifests.Keep = r.Keep
+	r.manifests.Keep, r.manifests.Real = r.Keep, r.Real
 	return r
 }
 

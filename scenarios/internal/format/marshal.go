@@ -216,6 +216,10 @@ func (w *writer) object(o spec.Object, first ...string) string {
 	if manifest := spec.ManifestOf(o); manifest != nil {
 		return codec.FlowMap(codec.FlowFields(manifest))
 	}
+	if ref := o.Ref(); !isModelled(ref.Kind) {
+		// Only a manifest can give such an object, as reading this will say.
+		return codec.FlowMap([]string{"kind: " + codec.FlowText(string(ref.Kind)), "name: " + codec.FlowText(ref.Name)})
+	}
 	form := w.form(o)
 	return codec.FlowMap(append(first, form.kind.listed.Write(&form, &blankObject)...))
 }
@@ -266,7 +270,7 @@ func (w *writer) actionPairs(s stepForm) []string {
 		target = codec.FlowMap(lists.Map(sections, func(s section) string { return s.key + ": " + codec.FlowList(s.items) }))
 	case s.verb == spec.VerbCreate && spec.ManifestOf(s.objects[0].object) != nil:
 		target = w.object(s.objects[0].object)
-	case s.verb == spec.VerbCreate:
+	case s.verb == spec.VerbCreate && isModelled(s.ref.Kind):
 		object := w.form(s.objects[0].object)
 		object.namespace = spec.DefaultNamespace // the target gives it
 		pairs = object.kind.created.Write(&object, &blankObject)

@@ -60,8 +60,12 @@ func (o *Options) parseAnyKind(text string) (spec.Kind, error) {
 		return kind, nil
 	}
 	other, invalid := codec.ParseName(strings.ToLower(text))
-	switch {
+	switch builtIn := spelledOther(text); {
 	case invalid != nil:
+	case builtIn != nil && o.Keep:
+		return builtIn.kind, nil
+	case builtIn != nil:
+		err = fmt.Errorf("kind %s has no model, and needs --engine real", phrase.Quote(text))
 	case o.Keep:
 		return spec.Kind(other), nil
 	case strings.Contains(other, "."):

@@ -230,7 +230,7 @@ func (x *resolver) resolveRef(n *yaml.Node, ref *spec.Ref) {
 		*ref = definitions[0].Ref()
 		return
 	}
-	if x.partial || len(x.Processes) > 0 {
+	if x.partial || len(x.Processes) > 0 || x.isOrdinalPod(*ref) {
 		return
 	}
 	advice := x.suggest(name, func() []string { return slices.Sorted(maps.Keys(x.known)) })

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -54,7 +55,8 @@ var invariantsValue = codec.SetOf(codec.Scalar("an invariant", codec.AnyOf(codec
 // An editor takes a release without quotes for a number. The reader has its text, so 1.40
 // would not be 1.4.
 var eraValue = codec.Scalar("an era",
-	codec.AnyOf(codec.EnumOf(slices.Concat(spec.Eras(), spec.Releases(), []spec.Era{spec.LatestWord})), codec.Matching(spec.ReleasePattern), codec.Typed("number")),
+	codec.AnyOf(append(lists.Map(spec.Releases(), func(e spec.Era) *codec.Schema { return &codec.Schema{Const: json.Number(e)} }),
+		codec.EnumOf(slices.Concat(spec.Eras(), spec.Releases(), []spec.Era{spec.LatestWord})), codec.Matching(spec.ReleasePattern))...),
 	spec.ParseEra, func(e spec.Era) string { return codec.FlowText(string(e)) })
 
 // modeFields say how to run, at the top level and in a variant.

@@ -209,6 +209,9 @@ func (r *reader) readResource(n *yaml.Node) spec.Resource {
 	if kind := spelledKind(text); kind != nil {
 		return kind.resource
 	}
+	if kind := spelledOther(text); kind != nil {
+		return kind.resource
+	}
 	resource, err := phrase.ParseKeyword("resource", text, append(lists.Map(kindForms, func(k *kindForm) spec.Resource { return k.resource }), spec.LoadBalancers))
 	r.Check(n, err)
 	return resource

@@ -73,20 +73,25 @@ func (t *Notes) NoteModelled(label, id string, skipped []string) {
 	}
 }
 
-// Sentences says what every read so far modelled, skipped and assumed.
-func (t *Notes) Sentences() []string {
+// Sentences says what every read so far modelled, skipped and assumed. With real, the
+// words are those for the real engine, which has no need of models.
+func (t *Notes) Sentences(real bool) []string {
+	taken, unknown := "Modelled", "with no model"
+	if real {
+		taken, unknown = "Read", "that are not built into Kubernetes"
+	}
 	var notes []string
 	say := func(format, noun string, items []string) {
 		if len(items) > 0 {
 			notes = append(notes, phrase.Printable(fmt.Sprintf(format, briefList(items, noun))))
 		}
 	}
-	say("Modelled %s.", "kinds", t.modelled.counts())
+	say(taken+" %s.", "kinds", t.modelled.counts())
 	if len(t.modelled) == 0 && t.used {
-		notes = append(notes, "Modelled nothing from the manifests.")
+		notes = append(notes, taken+" nothing from the manifests.")
 	}
 	say("Folded %s into their owners.", "kinds", t.folded.counts())
-	say("Skipped kinds with no model: %s.", "kinds", t.kinds.counts())
+	say("Skipped kinds "+unknown+": %s.", "kinds", t.kinds.counts())
 	say("Skipped fields: %s.", "fields", slices.Sorted(maps.Keys(t.fields)))
 	say("Skipped files that hold no whole object: %s.", "files", t.fileNames())
 	say("Skipped %s.", "things", slices.Concat(

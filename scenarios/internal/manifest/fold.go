@@ -19,12 +19,13 @@ const templateHashLabel = appsv1.DefaultDeploymentUniqueLabelKey
 type folding struct {
 	byRef map[spec.Ref]*manifestRecord
 	tally *kubeyaml.Notes
+	real  bool
 	owned map[*manifestRecord][]*manifestRecord
 }
 
 // fold returns the records that stand on their own, with their dependents folded in.
 func (b *manifestBatch) fold() []*manifestRecord {
-	f := folding{b.byRef, &b.reader.tally, map[*manifestRecord][]*manifestRecord{}}
+	f := folding{b.byRef, &b.reader.tally, b.reader.Real, map[*manifestRecord][]*manifestRecord{}}
 	var roots []*manifestRecord
 	for _, r := range b.records {
 		if r.terminating || r.finished {
@@ -37,6 +38,9 @@ func (b *manifestBatch) fold() []*manifestRecord {
 		}
 	}
 	for _, r := range roots {
+		if _, isPod := r.object.(spec.Pod); !isPod && len(f.owned[r]) == 0 {
+			continue // it keeps any foldedAnnotation's
+		}
 		switch o := r.object.(type) {
 		case spec.ReplicaSet:
 			o.Placement = placementOf(f.owned[r], o.Replicas)
@@ -55,6 +59,9 @@ func (b *manifestBatch) fold() []*manifestRecord {
 
 // ownerOf is the workload in the batch that r belongs to, or nil.
 func (f folding) ownerOf(r *manifestRecord) *manifestRecord {
+	if owner := f.remaker(r); f.real && owner != nil {
+		return owner
+	}
 	switch o := r.object.(type) {
 	case spec.ReplicaSet:
 		if o.Kind == spec.KindReplicaSet && r.owner == nil {
@@ -114,6 +121,7 @@ func (f folding) selecting(ref spec.Ref, t spec.Template) *manifestRecord {
 func (f folding) deployment(d spec.Deployment, owned []*manifestRecord) spec.Deployment {
 	slices.SortStableFunc(owned, func(a, b *manifestRecord) int { return cmp.Compare(a.revision, b.revision) })
 	var current, outgoing []*manifestRecord
+	d.History = nil
 	for _, r := range owned {
 		rs, ok := r.object.(spec.ReplicaSet)
 		if !ok {

@@ -30,13 +30,17 @@ func (n *nodeNeeds) add(object spec.Object) {
 	if isPod {
 		w.Template, w.Placement = pod.Template, []string{pod.Node}
 	}
-	if selector := w.Template.NodeSelector; len(selector) > 0 {
-		n.selectors[selector.String()] = selector
-	}
+	n.addSelector(w.Template.NodeSelector)
 	for _, node := range w.Placement {
 		if host := n.hosts[node]; node != "" {
 			n.hosts[node] = hostNeeds{host.pods + 1, labels.Merge(host.labels, w.Template.NodeSelector)}
 		}
+	}
+}
+
+func (n *nodeNeeds) addSelector(selector labels.Set) {
+	if len(selector) > 0 {
+		n.selectors[selector.String()] = selector
 	}
 }
 

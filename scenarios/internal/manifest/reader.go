@@ -3,6 +3,7 @@ package manifest
 import (
 	"bytes"
 	"reflect"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
 
@@ -17,9 +18,12 @@ type Reader struct {
 	// Keep keeps each object's Manifest, and yields an Other for a kind with no
 	// model. Without it, such kinds are only counted.
 	Keep bool
+	// Real, with Keep, reads for the real engine: see spec.ForRealEngine.
+	Real bool
 
-	tally kubeyaml.Notes
-	needs nodeNeeds
+	tally    kubeyaml.Notes
+	needs    nodeNeeds
+	redactor redactor
 }
 
 // Set is what one read yields, in the order of the input. Owned
@@ -54,9 +58,13 @@ func (m *Reader) read(from func(*kubeyaml.Reader) yamlfile.Problems) (Set, yamlf
 	set := Set{Places: map[spec.Ref]kubeyaml.Place{}}
 	for _, r := range b.fold() {
 		set.Places[r.object.Ref()] = r.place
+		node, isNode := r.object.(spec.Node)
+		if m.Real && !isNode {
+			r.object, r.skipped = standalone(r.object), nil
+		}
 		m.tally.NoteModelled(r.label, identity(r.object), r.skipped)
 		m.needs.add(r.object)
-		node, isNode := r.object.(spec.Node)
+		m.needs.addSelector(r.nodeSelector)
 		if !isNode {
 			set.Objects = append(set.Objects, r.object)
 			continue
@@ -73,7 +81,7 @@ func (m *Reader) read(from func(*kubeyaml.Reader) yamlfile.Problems) (Set, yamlf
 }
 
 // Notes says what every read so far modelled, skipped and assumed.
-func (m *Reader) Notes() []string { return m.tally.Sentences() }
+func (m *Reader) Notes() []string { return m.tally.Sentences(m.Real) }
 
 // identity tells objects apart in the notes.
 func identity(o spec.Object) string {
@@ -94,14 +102,24 @@ func (b *manifestBatch) add(o *kubeyaml.Object) {
 	if b.reader.Keep {
 		kept = o.JSON()
 	}
+	given := kept
+	if b.reader.Real {
+		kept = edited(given, b.reader.asAuthored)
+	}
 	r := recordOf(o, kept)
 	if !o.Sound() {
 		return
 	}
+	if b.reader.Real && !o.Modelled {
+		r.survey(given)
+	}
 	ref := r.object.Ref()
 	switch first := b.byRef[ref]; {
-	case !o.Modelled && (!b.reader.Keep || ref.Name == ""):
+	case !o.Modelled && (!b.reader.Keep || ref.Name == "" || b.reader.Real && !isServed(ref.Kind)):
 		b.reader.tally.SkipKind(r.label, identity(r.object))
+		if !b.reader.Real && slices.Contains(spec.RealKinds, ref.Kind) {
+			b.reader.tally.Assume(needsRealEngine)
+		}
 	case first == nil:
 		b.byRef[ref], b.records = r, append(b.records, r)
 	case !sameDefinition(first.object, r.object):
@@ -137,5 +155,6 @@ const (
 	assumedUnlimited kubeyaml.Assumption = "Assumed unlimited CPU or memory for nodes that state none."
 	assumedNodes     kubeyaml.Assumption = "Assumed unlimited CPU and memory for nodes that pods run on but nothing defines."
 	assumedLabels    kubeyaml.Assumption = "Assumed that nodes have the labels that node selectors ask for."
+	needsRealEngine  kubeyaml.Assumption = "StatefulSets, DaemonSets, Jobs, CronJobs and PodDisruptionBudgets need --engine real."
 	assumedUnmet     kubeyaml.Assumption = "Some node selectors exclude each other and match no node: declare the nodes."
 )

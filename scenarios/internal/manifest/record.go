@@ -3,6 +3,8 @@ package manifest
 import (
 	"strconv"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -27,6 +29,8 @@ type manifestRecord struct {
 	revision              int
 	terminating, finished bool
 	mirror, tainted       bool
+	// nodeSelector is that of an object with no model, if it has been surveyed.
+	nodeSelector labels.Set
 }
 
 // conversion turns one Kubernetes object into a record.

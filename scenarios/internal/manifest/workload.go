@@ -34,6 +34,8 @@ func (c *conversion) workload(meta *metav1.ObjectMeta, given *appsv1.ReplicaSetS
 		Template:        c.template("spec.template.", &given.Template.ObjectMeta, &given.Template.Spec),
 		Manifest:        c.manifest,
 	}
+	w.Placement = c.readFolded(meta).Placement
+	w.Placement = w.Placement[:min(len(w.Placement), max(w.Replicas, 0))]
 	if !c.Sound() {
 		return w
 	}
@@ -92,6 +94,7 @@ func (c *conversion) deployment(o *kubeyaml.Fields[appsv1.DeploymentSpec, kubeya
 		Paused:               given.Paused,
 		RevisionHistoryLimit: kubeyaml.Bounded(c.Object, "spec.revisionHistoryLimit", given.RevisionHistoryLimit, history, math.MaxInt32),
 	}
+	d.History = c.readFolded(&o.Metadata).History
 	surge, unavailable := c.RollingStep(path+".maxSurge", d.MaxSurge), c.RollingStep(path+".maxUnavailable", d.MaxUnavailable)
 	switch {
 	case d.Strategy == spec.Recreate && given.Strategy.RollingUpdate != nil:

@@ -14,6 +14,18 @@ const (
 	KindNode                  Kind = "node"
 )
 
+// Kinds that only the real engine plays.
+const (
+	KindStatefulSet         Kind = "statefulset.apps"
+	KindDaemonSet           Kind = "daemonset.apps"
+	KindJob                 Kind = "job.batch"
+	KindCronJob             Kind = "cronjob.batch"
+	KindPodDisruptionBudget Kind = "poddisruptionbudget.policy"
+)
+
+// RealKinds lists those.
+var RealKinds = []Kind{KindStatefulSet, KindDaemonSet, KindJob, KindCronJob, KindPodDisruptionBudget}
+
 // Resource is the plural name under which a kind is served.
 type Resource string
 
@@ -26,4 +38,17 @@ const (
 	Services               Resource = "services"
 	Nodes                  Resource = "nodes"
 	LoadBalancers          Resource = "loadbalancers"
+)
+
+// Resources that only the real engine's controllers watch.
+const (
+	StatefulSets           Resource = "statefulsets"
+	DaemonSets             Resource = "daemonsets"
+	ControllerRevisions    Resource = "controllerrevisions"
+	Jobs                   Resource = "jobs"
+	CronJobs               Resource = "cronjobs"
+	PodDisruptionBudgets   Resource = "poddisruptionbudgets"
+	EndpointSlices         Resource = "endpointslices"
+	Leases                 Resource = "leases"
+	PersistentVolumeClaims Resource = "persistentvolumeclaims"
 )

@@ -33,6 +33,17 @@ var Processes = []Process{
 	{DeploymentController, ControllerManager, []Resource{Pods, ReplicaSets, Deployments}},
 	{ServiceController, ControllerManager, []Resource{Services}},
 	{GarbageCollector, ControllerManager, []Resource{Pods, ReplicaSets, ReplicationControllers, Deployments, Services}},
+
+	// These have no model: only the real engine runs them.
+	{"statefulset-controller", ControllerManager, []Resource{Pods, StatefulSets, PersistentVolumeClaims, ControllerRevisions}},
+	{"daemonset-controller", ControllerManager, []Resource{Pods, DaemonSets, ControllerRevisions, Nodes}},
+	{"job-controller", ControllerManager, []Resource{Pods, Jobs}},
+	{"cronjob-controller", ControllerManager, []Resource{Jobs, CronJobs}},
+	{"disruption-controller", ControllerManager, []Resource{Pods, PodDisruptionBudgets, ReplicationControllers, ReplicaSets, Deployments, StatefulSets}},
+	{"endpointslice-controller", ControllerManager, []Resource{Pods, Services, Nodes, EndpointSlices}},
+	{"node-lifecycle-controller", ControllerManager, []Resource{Nodes, Leases, Pods, DaemonSets}},
+	{"taint-eviction-controller", ControllerManager, []Resource{Pods, Nodes}},
+	{"pod-garbage-collector", ControllerManager, []Resource{Pods, Nodes}},
 }
 
 // Feeds lists the resources that a control-plane process watches.

@@ -1,0 +1,141 @@
+package manifest
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	kjson "k8s.io/apimachinery/pkg/util/json"
+
+	"example.com/simrun/scenarios/internal/kubeyaml"
+	"example.com/simrun/scenarios/internal/spec"
+)
+
+// servedGroups is the API groups of the real engine's server.
+var servedGroups = []string{
+	"", "admissionregistration.k8s.io", "apps", "autoscaling", "batch", "certificates.k8s.io", "coordination.k8s.io",
+	"discovery.k8s.io", "events.k8s.io", "flowcontrol.apiserver.k8s.io", "networking.k8s.io", "node.k8s.io", "policy",
+	"rbac.authorization.k8s.io", "resource.k8s.io", "scheduling.k8s.io", "storage.k8s.io",
+}
+
+func isServed(kind spec.Kind) bool {
+	_, group, _ := strings.Cut(string(kind), ".")
+	return slices.Contains(servedGroups, group)
+}
+
+// edited is a manifest after an edit of its decoded form.
+func edited(manifest spec.Manifest, edit func(object map[string]any)) spec.Manifest {
+	var object map[string]any
+	err := kjson.Unmarshal(manifest, &object)
+	if err != nil {
+		return nil // the object had a problem, which has been reported
+	}
+	edit(object)
+	manifest, _ = json.Marshal(object) // it has just been decoded
+	return manifest
+}
+
+// asAuthored takes from an object what a cluster added to it, and what may be secret.
+func (m *Reader) asAuthored(object map[string]any) {
+	delete(object, "status")
+	for _, field := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"} {
+		unstructured.RemoveNestedField(object, "metadata", field)
+	}
+	manual, _, _ := unstructured.NestedBool(object, "spec", "manualSelector")
+	if object["kind"] == "Job" && !manual {
+		unstructured.RemoveNestedField(object, "spec", "selector")
+		for _, label := range []string{batchv1.ControllerUidLabel, "controller-uid"} {
+			unstructured.RemoveNestedField(object, "metadata", "labels", label)
+			unstructured.RemoveNestedField(object, "spec", "template", "metadata", "labels", label)
+		}
+	}
+	m.redactor.redact(object)
+}
+
+// survey notes what folding and made-up nodes need to know of an object with no model.
+// Whether it is valid is for the real engine's server to say.
+func (r *manifestRecord) survey(manifest []byte) {
+	type template struct {
+		Spec struct{ NodeSelector map[string]string }
+	}
+	var o struct {
+		Kind     string
+		Metadata metav1.ObjectMeta
+		Spec     struct {
+			Template    template
+			JobTemplate struct{ Spec struct{ Template template } }
+		}
+		Status struct{ Conditions []batchv1.JobCondition }
+	}
+	_ = json.Unmarshal(manifest, &o) // it passes over fields of another shape
+	r.setMetadata(&o.Metadata)
+	r.nodeSelector = labels.Merge(o.Spec.Template.Spec.NodeSelector, o.Spec.JobTemplate.Spec.Template.Spec.NodeSelector)
+	r.finished = o.Kind == "Job" && slices.ContainsFunc(o.Status.Conditions, func(c batchv1.JobCondition) bool {
+		return (c.Type == batchv1.JobComplete || c.Type == batchv1.JobFailed) && c.Status == corev1.ConditionTrue
+	})
+}
+
+// remaker is the object in the batch whose real controller will make r again, where one of
+// the two has no model. It is nil if there is none.
+func (f folding) remaker(r *manifestRecord) *manifestRecord {
+	if r.owner == nil {
+		return nil
+	}
+	kind := spec.Kind(kubeyaml.Type{APIVersion: r.owner.APIVersion, Kind: r.owner.Kind}.GroupKind())
+	_, isOther := r.object.(spec.Other)
+	if kindNamed(r.owner.Kind) != nil && (!isOther || kind != spec.KindService) {
+		return nil
+	}
+	ref := spec.Ref{Kind: kind, Namespace: r.object.Ref().Namespace, Name: r.owner.Name}
+	if f.byRef[ref] == nil && ref.Namespace == spec.DefaultNamespace {
+		ref.Namespace = "" // as a manifest with no model may leave it
+	}
+	if f.byRef[ref] == r {
+		return nil
+	}
+	return f.byRef[ref]
+}
+
+// foldedAnnotation holds what a dump's pods and ReplicaSets said of their workload, in a
+// manifest that stands for them all. Saved scenarios have it, so it is a format.
+const foldedAnnotation = "simrun/folded"
+
+type folded struct {
+	Placement []string        `json:"placement,omitempty"`
+	History   []spec.Template `json:"history,omitempty"`
+}
+
+// readFolded reads an object's foldedAnnotation, if it has one.
+func (c *conversion) readFolded(meta *metav1.ObjectMeta) (f folded) {
+	text, present := meta.Annotations[foldedAnnotation]
+	if present && json.Unmarshal([]byte(text), &f) != nil {
+		c.Flaw("metadata.annotations", "the annotation %s is damaged; remove it", foldedAnnotation)
+	}
+	for _, node := range f.Placement {
+		c.CheckName("metadata.annotations", node)
+	}
+	return f
+}
+
+// standalone is a folded object whose Manifest, read alone, gives it again.
+func standalone(object spec.Object) spec.Object {
+	if pod, ok := object.(spec.Pod); ok && pod.Source != spec.SourceAPI {
+		return spec.WithManifest(pod, nil) // a mirror pod's manifest has another name
+	}
+	w, _ := spec.WorkloadOf(object)
+	d, _ := object.(spec.Deployment)
+	if len(w.Placement)+len(d.History) == 0 {
+		return object
+	}
+	text, _ := json.Marshal(folded{w.Placement, d.History}) // every field is plain
+	return spec.WithManifest(object, edited(w.Manifest, func(manifest map[string]any) {
+		u := unstructured.Unstructured{Object: manifest}
+		u.SetAnnotations(labels.Merge(u.GetAnnotations(), labels.Set{foldedAnnotation: string(text)}))
+	}))
+}
