@@ -18,13 +18,12 @@ var ErrRefused = cluster.ErrRefused
 
 // RealEngine is Kubernetes' own code. It makes each run in the program simrun-real, which
 // it looks for in $SIMRUN_REAL, beside this program, and on the PATH. Read its scenarios
-// with [spec.KeepManifests], or it gets only those parts of manifests that the models use.
+// with [spec.ForRealEngine], or it gets only those parts of manifests that the models use.
+//
+// With an error, the Engine can still check variants, but refuses every run.
 func RealEngine() (Engine, error) {
 	engine, err := child.Find()
-	if err != nil {
-		return Engine{}, err
-	}
-	return Engine(cluster.Seal(engine)), nil
+	return Engine(cluster.Seal(engine)), err
 }
 
 // String is "model" or "real".

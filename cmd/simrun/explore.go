@@ -15,8 +15,6 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
-const exploreRuns = 5000
-
 type exploreCommand struct {
 	app
 	search   searchFlags
@@ -70,6 +68,10 @@ func (c *exploreCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return err
 	}
+	options.Engine, err = c.search.selection.Engine()
+	if err != nil {
+		return err
+	}
 	if err := findings.Prepare(c.output.folder); err != nil {
 		return err
 	}
@@ -103,7 +105,7 @@ func (c *exploreCommand) work(o explore.Options) (*explore.Result, error) {
 	ctx, stop := interruptible()
 	defer stop()
 	if o.Runs == 0 && o.For == 0 {
-		o.Runs = exploreRuns
+		o.Runs = explore.DefaultRuns(o.Engine)
 	}
 	bar := c.Progress("searching", o.Runs/max(c.shard.Count, 1), o.For)
 	defer bar.Stop()

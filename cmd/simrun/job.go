@@ -1,7 +1,10 @@
 package main
 
 import (
+	"context"
 	"errors"
+
+	"example.com/simrun/model/explore"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +29,7 @@ result for simrun merge. Nothing is sent to a cluster.`,
 		Example:           "  simrun job app.yaml --image registry.example.com/simrun:" + version + " --shards 20 --runs 1000000 | kubectl create -f -",
 		ValidArgsFunction: completeScenario, RunE: c.run,
 	}}
-	f.Flags().StringVar(&c.job.Image, "image", "", "run this `IMAGE`, built from simrun's Dockerfile")
+	f.Flags().StringVar(&c.job.Image, "image", "", "run this `IMAGE`, built from simrun's Dockerfile, with --target real for that engine")
 	f.count(&c.job.Shards, "shards", 1, job.MaxShards, "split the search into `N` pods")
 	f.count(&c.job.Parallelism, "parallelism", 1, job.MaxShards, "run at most `N` pods at once (default all)")
 	f.count(&c.job.CPUs, "jobs", 1, maxJobs, "ask for `N` processors for each pod, and use them (default 1)")
@@ -51,13 +54,33 @@ func (c *jobCommand) run(cmd *cobra.Command, args []string) error {
 		}
 		c.job.Scenario = spec.Marshal(in.Scenario)
 	}
-	if _, err := c.search.options(selected); err != nil {
+	options, err := c.search.options(selected)
+	if err == nil {
+		err = c.check(cmd.Context(), options)
+	}
+	if err != nil {
 		return err
 	}
-	c.job.Flags = c.search.words()
+	c.job.Flags, c.job.Real = c.search.words(), c.search.selection.Real
 	manifests, err := c.job.Manifests()
 	if err == nil {
 		_, err = c.Out.Write(manifests)
 	}
 	return err
+}
+
+// check refuses a search that every shard would. The real engine need be only in the image.
+func (c *jobCommand) check(ctx context.Context, o explore.Options) error {
+	engine, missing := c.search.selection.Engine()
+	err := engine.CheckVariant(o.Variant)
+	switch {
+	case err != nil || o.Base == nil:
+		return err
+	case missing != nil:
+		c.Warn("simrun-real is not installed here, so the scenario was not checked against it")
+		return nil
+	}
+	seeded := *o.Base
+	seeded.Choices = nil
+	return engine.Check(ctx, &seeded)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -120,14 +121,15 @@ func flagError(cmd *cobra.Command, err error) error {
 	if typed == "" {
 		typed = unknown.GetSpecifiedName()
 	}
+	// A mistyped command is taken for a file, and so its flags are the first thing amiss.
+	_, absent := os.Stat(cmd.Flags().Arg(0))
+	if near, ok := suggest.Nearest(cmd.Flags().Arg(0), commandNames(cmd)); ok && absent != nil {
+		return fmt.Errorf("unknown command %q; did you mean %q?", cmd.Flags().Arg(0), near)
+	}
 	var names []string
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
 	if near, ok := suggest.Nearest(typed, names); ok {
 		return fmt.Errorf("%w; did you mean --%s?", err, near)
-	}
-	// A mistyped command is taken for a file, and so its flags are the first thing amiss.
-	if near, ok := suggest.Nearest(cmd.Flags().Arg(0), commandNames(cmd)); ok {
-		return fmt.Errorf("unknown command %q; did you mean %q?", cmd.Flags().Arg(0), near)
 	}
 	return usageError(cmd, err)
 }

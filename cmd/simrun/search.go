@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -22,7 +23,7 @@ type searchFlags struct {
 }
 
 func (s *searchFlags) declare(f flags) {
-	f.seeds(&s.selection, "stop after `N` runs, counted over all shards (default 5000, unless --for is given)")
+	f.seeds(&s.selection, "stop after `N` runs, counted over all shards (default 5000, or 200 on the real engine, unless --for is given)")
 	f.value("for", "stop after this `DURATION` of real time", func(text string) (err error) {
 		if s.limit, err = spec.ParseDuration(text); err == nil && s.limit == 0 {
 			return errors.New("expected more than 0s")
@@ -30,6 +31,7 @@ func (s *searchFlags) declare(f flags) {
 		return err
 	})
 	f.selection(&s.selection)
+	f.engine(&s.selection)
 	all, _ := explore.ParseFaults([]string{"all"}) // that name is known
 	f.value("faults", "add only the faults `A,B`; \"default\" is a healthy cluster's, and \"all\" is every kind", func(text string) error {
 		more, err := explore.ParseFaults(strings.Split(text, ","))
@@ -93,8 +95,16 @@ func (o *searchOutput) deliver(a app, r shard.Result, notes []string) error {
 			a.Note("--out DIR saves each finding as a file that `simrun FILE` replays")
 		}
 	}
-	search.Notes = notes
+	a.explainNoVerdict(r.NoVerdict)
+	search.Notes = slices.Concat(search.Notes, notes)
 	return errors.Join(err, saveAll(o.reports, search.Save))
+}
+
+// explainNoVerdict prints what it takes to look into a run that reached none, if there is one.
+func (a app) explainNoVerdict(n *explore.NoVerdict) {
+	if n != nil {
+		a.Error(fmt.Errorf("this run reached no verdict with --engine real: %s\n\n%s\n%s", n.Reason, n.Scenario, n.Stacks))
+	}
 }
 
 func searchStatus(r *explore.Result) status {

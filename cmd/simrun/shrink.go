@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 
+	"example.com/simrun/model"
+
 	"github.com/spf13/cobra"
 
 	"example.com/simrun/cmd/simrun/internal/findings"
@@ -33,6 +35,7 @@ It takes the first variant that breaks one, and exits 1 if none does.`,
 	}}
 	f.seeds(&c.selection, "look for a violation in at least `N` seeds (default the file's)")
 	f.selection(&c.selection)
+	f.engine(&c.selection)
 	c.output = f.output(jsonFormat)
 	f.report(&c.reports, "the result's timeline")
 	return f.Command
@@ -43,12 +46,19 @@ func (c *shrinkCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	found, workErr := c.work(s)
+	engine, err := c.playable(s, c.selection)
+	if err != nil {
+		return err
+	}
+	found, workErr := c.work(engine, s)
 	if found == nil && workErr == nil {
 		c.Error(fmt.Errorf("nothing to shrink: no run of %s breaks an invariant; try more --runs, or `simrun explore`", s.Name))
 		return unexpected
 	}
 	if found != nil {
+		if found.Run.Note != "" {
+			c.Note(found.Run.Note)
+		}
 		c.Note(fmt.Sprintf("shrunk from %s to %d", listing.Count(len(s.Steps), "step"), found.Steps))
 		if err := errors.Join(c.print(found, workErr), saveAll(c.reports, findings.Report(s.Name, "", *found, report.Options{}).Save)); err != nil {
 			return err
@@ -60,12 +70,12 @@ func (c *shrinkCommand) run(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-func (c *shrinkCommand) work(s *spec.Scenario) (found *explore.Finding, err error) {
+func (c *shrinkCommand) work(engine model.Engine, s *spec.Scenario) (found *explore.Finding, err error) {
 	ctx, stop := interruptible()
 	defer stop()
 	for i, v := range s.Variants {
 		bar := c.Progress("shrinking", 0, 0)
-		found, err = explore.Shrink(ctx, s, v)
+		found, err = explore.ShrinkOn(ctx, engine, s, v)
 		if bar.Stop(); found != nil || err != nil {
 			c.variant(s, i)
 			break
@@ -79,7 +89,9 @@ func (c *shrinkCommand) print(found *explore.Finding, workErr error) error {
 		return c.JSON(struct {
 			stamp
 			*explore.Finding
-		}{stamped(workErr), found}, true)
+			Engine     string `json:"engine"`
+			Kubernetes string `json:"kubernetes"`
+		}{stamped(workErr), found, found.Run.Engine, found.Run.Kubernetes}, true)
 	}
 	_, err := fmt.Fprint(c.Out, found.Scenario)
 	return err

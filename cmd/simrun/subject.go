@@ -2,7 +2,11 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+
+	"example.com/simrun/model"
+	"example.com/simrun/report"
 
 	"github.com/spf13/cobra"
 
@@ -42,6 +46,25 @@ func (a app) introduce(s *spec.Scenario, selection input.Selection, named bool) 
 	if masks := selection.Masked(s.Variants[0]); selection.Era != "" && len(masks) > 0 {
 		a.Warn(fmt.Sprintf("%sthe file sets %s, which overrides --era %s; --set overrides both", prefix, strings.Join(masks, " and "), selection.Era))
 	}
+}
+
+// playable finds the selected engine, and takes from s the variants that it cannot play.
+func (a app) playable(s *spec.Scenario, selection input.Selection) (model.Engine, error) {
+	engine, err := selection.Engine()
+	if err != nil {
+		return engine, err
+	}
+	s.Variants = slices.DeleteFunc(s.Variants, func(v spec.Variant) bool {
+		err := engine.CheckVariant(v)
+		if err != nil {
+			a.Note(report.Skip{Scenario: s.Name, Variant: v.Name, Reason: err.Error()}.String())
+		}
+		return err != nil
+	})
+	if len(s.Variants) == 0 {
+		return engine, errNothingLeft
+	}
+	return engine, nil
 }
 
 // variant is the selected scenario's variant at a position, announced if there were others.

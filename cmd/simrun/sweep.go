@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 
+	"example.com/simrun/model"
+
 	"github.com/spf13/cobra"
 
 	"example.com/simrun/cmd/simrun/internal/input"
@@ -14,8 +16,8 @@ import (
 )
 
 const (
-	sweepRuns = 100
-	maxPoints = 1000
+	sweepRuns, realSweepRuns = 100, 10
+	maxPoints                = 1000
 )
 
 type sweepCommand struct {
@@ -48,8 +50,9 @@ step by its number from 1, as in steps[2].for, or by its verb, as in delay.for.`
 		return err
 	})
 	f.count(&c.options.Points, "points", 2, maxPoints, "start with `N` evenly spaced values (default about ten round ones)")
-	f.seeds(&c.selection, fmt.Sprintf("run each value with `N` seeds (default %d, or the file's if more)", sweepRuns))
+	f.seeds(&c.selection, fmt.Sprintf("run each value with `N` seeds (default %d, or the file's if more; %d on the real engine)", sweepRuns, realSweepRuns))
 	f.selection(&c.selection)
+	f.engine(&c.selection)
 	f.jobs(&c.options.Jobs)
 	f.budget(&c.options.Budget)
 	c.output = f.output(jsonFormat)
@@ -65,7 +68,15 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if c.selection.Runs == 0 {
+	c.options.Engine, err = c.playable(s, c.selection)
+	if err != nil {
+		return err
+	}
+	switch {
+	case c.selection.Runs > 0:
+	case c.selection.Real:
+		s.Runs = realSweepRuns
+	default:
 		s.Runs = max(s.Runs, sweepRuns)
 	}
 	knob, err := c.span.Find(s, c.variant(s, 0))
@@ -80,6 +91,10 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 	c.options.Progress = func(done int) { bar.Set(done, listing.Count(done, "value")+" tried") }
 	result, workErr := explore.Sweep(ctx, c.options)
 	bar.Stop()
+	if errors.Is(workErr, model.ErrRefused) {
+		return workErr
+	}
+	c.explainNoVerdict(result.NoVerdict)
 	return c.print(s.Name, knob, result, workErr)
 }
 

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,27 +37,51 @@ type Finding struct {
 	Run model.VariantResult `json:"-"`
 }
 
-func (g group) finding(ctx context.Context, engine cluster.Engine) (Finding, error) {
-	s, err := spec.Parse("shrunk.yaml", []byte(g.Scenario))
+func (g group) finding(ctx context.Context, bound cluster.Bound) (Finding, error) {
+	s, err := spec.Parse("shrunk.yaml", []byte(g.Scenario), bound.Reader...)
 	if err != nil {
 		return Finding{}, fmt.Errorf("internal error: a shrunk scenario cannot be read: %w", err)
 	}
-	f, err := publish(ctx, engine, s, g.Reason.Invariant)
+	f, err := publish(ctx, bound.Engine, s, g.Reason.Invariant)
 	f.FirstRun, f.Count = g.FirstRun, g.Count
 	return f, err
 }
 
-// savedFinding is the finding of a group that was read from a shard. The models may
-// have changed since it was saved.
-func (g group) savedFinding() (Finding, error) {
-	f, err := g.finding(context.Background(), cluster.Models{})
-	if !errors.Is(err, errNotReproduced) {
+// savedFinding is the finding of a group that was read from a shard. The engine may
+// have changed since it was saved, and this machine may lack the real one.
+func (g group) savedFinding(p Played) (Finding, error) {
+	f, err := g.replayOn(p)
+	var but string
+	switch {
+	case errors.Is(err, model.ErrRefused):
+		why, _, _ := strings.Cut(err.Error(), "\n")
+		but = "was not replayed here: " + why
+	case !errors.Is(err, errNotReproduced):
 		return f, err
+	case p.Engine == string(cluster.Real):
+		but = "no longer reproduces that on this build of the real engine"
+	default:
+		but = "no longer reproduces that on this release's models"
 	}
-	f.Message = fmt.Sprintf("the saved scenario broke %s in the search, but no longer reproduces that on this release's models", f.Invariant)
-	f.Run.Warnings = append(f.Run.Warnings, f.Message)
-	f.Scenario = g.Scenario
+	f.Invariant, f.FirstRun, f.Count, f.Steps, f.Scenario = g.Reason.Invariant, g.FirstRun, g.Count, g.Steps, g.Scenario
+	f.Message = fmt.Sprintf("the saved scenario broke %s in the search, but %s", f.Invariant, but)
+	f.Run.Engine, f.Run.Warnings = cmp.Or(f.Run.Engine, p.Engine), append(f.Run.Warnings, f.Message)
 	return f, nil
+}
+
+func (g group) replayOn(p Played) (Finding, error) {
+	if p.Engine != string(cluster.Real) {
+		return g.finding(context.Background(), cluster.Bound{Engine: cluster.Models{}})
+	}
+	engine, err := model.RealEngine()
+	if err != nil {
+		return Finding{}, err
+	}
+	bound, err := bind(engine, spec.Variant{Era: spec.Era(p.Kubernetes).Release()})
+	if err != nil {
+		return Finding{}, err
+	}
+	return g.finding(context.Background(), bound)
 }
 
 var errNotReproduced = errors.New("internal error: a scenario no longer breaks what it broke")
@@ -83,6 +108,9 @@ func publish(ctx context.Context, engine cluster.Engine, s *spec.Scenario, invar
 	header := []string{fmt.Sprintf("This breaks %s in %d of %d runs, and fails until the cause is fixed.", invariant, run.Violated[invariant], run.Runs)}
 	if len(s.Choices) > 0 {
 		header[0] = fmt.Sprintf("This breaks %s in the one ordering that `choices` fixes.", invariant)
+	}
+	if cluster.NameOf(engine) == cluster.Real {
+		header = append(header, "It was found on Kubernetes' own code: run it with `simrun FILE --engine real`.")
 	}
 	if len(f.PreventedBy) > 0 {
 		header = append(header, "Any one of these settings prevents it: "+strings.Join(f.PreventedBy, ", ")+".")

@@ -29,11 +29,12 @@ type group struct {
 	Cause string `json:"cause"`
 }
 
-func (g *group) shrink(ctx context.Context, engine cluster.Engine, c shrink.Case) {
-	r, ok := shrink.Shrink(ctx, engine, c)
+func (g *group) shrink(ctx context.Context, bound cluster.Bound, c shrink.Case) {
+	c.Reader = bound.Reader
+	r, ok := shrink.Shrink(ctx, bound.Engine, c)
 	if ok {
 		g.Scenario, g.Steps, g.Runs = string(spec.Marshal(r.Scenario)), len(r.Scenario.Steps), r.Scenario.Runs
-		g.Cause = cause(ctx, engine, r, c.Reason)
+		g.Cause = cause(ctx, bound.Engine, r, c.Reason)
 	}
 }
 
@@ -55,7 +56,8 @@ func cause(ctx context.Context, engine cluster.Engine, r shrink.Result, reason s
 		}
 		mended := s.Base
 		mended.Overrides = append(slices.Clip(mended.Overrides), o)
-		cured := true
+		_, unplayable := cluster.Bind(engine, mended, nil)
+		cured := unplayable == nil
 		for i := 0; cured && i < 2*r.Tries && ctx.Err() == nil; i++ {
 			options := cluster.Options{Settings: mended.Settings(), Checks: mended.Checks, Chooser: sim.Seed(s.Seed + uint64(i))}
 			cured = !engine.Play(ctx, s, options).Breaks(reason.Invariant)

@@ -14,7 +14,7 @@ type HistoryOptions struct {
 	// Jobs and Budget are those of [model.Options].
 	Jobs   int
 	Budget int64
-	// Progress, unless nil, is told how many eras are done.
+	// Progress, unless nil, is told how many of [spec.Eras] are done.
 	Progress func(eras int)
 }
 
@@ -23,6 +23,8 @@ type HistoryResult struct {
 	// Eras follows [spec.Eras].
 	Eras  []EraVerdict `json:"eras"`
 	Flips []Flip       `json:"flips"`
+	// Later has those of [spec.Releases] that come after modern.
+	Later []EraVerdict `json:"later"`
 }
 
 // EraVerdict is what a scenario's runs broke in one era.
@@ -50,10 +52,12 @@ type Flip struct {
 // History runs s in every era, with the overrides and checks of v. With an error,
 // it returns the eras that it had finished.
 func History(ctx context.Context, s *spec.Scenario, v spec.Variant, o HistoryOptions) (*HistoryResult, error) {
-	h := &HistoryResult{Eras: []EraVerdict{}, Flips: []Flip{}}
+	h := &HistoryResult{Eras: []EraVerdict{}, Flips: []Flip{}, Later: []EraVerdict{}}
 	// Most eras have two names, and an override can make others equal.
 	known := map[spec.Settings]model.VariantResult{}
-	for _, era := range spec.Eras() {
+	releases := spec.Releases()
+	later := releases[slices.Index(releases, spec.Modern.Release())+1:]
+	for _, era := range slices.Concat(spec.Eras(), later) {
 		v.Era = era
 		r, ok := known[v.Settings()]
 		if !ok {
@@ -67,7 +71,12 @@ func History(ctx context.Context, s *spec.Scenario, v spec.Variant, o HistoryOpt
 			r.Trace = nil
 			known[v.Settings()] = r
 		}
-		h.add(EraVerdict{Era: era, Runs: r.Runs, Violated: r.Violated, Incomplete: r.Incomplete})
+		verdict := EraVerdict{Era: era, Runs: r.Runs, Violated: r.Violated, Incomplete: r.Incomplete}
+		if slices.Contains(later, era) {
+			h.Later = append(h.Later, verdict)
+			continue
+		}
+		h.add(verdict)
 		if o.Progress != nil {
 			o.Progress(len(h.Eras))
 		}

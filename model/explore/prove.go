@@ -42,9 +42,12 @@ type Proof struct {
 }
 
 // Prove tries every ordering of a variant within bounds, those with the fewest
-// delays first. If ctx ends, it returns what it has along with ctx's error.
+// delays first. As in [Search], no checks means all. If ctx ends, it returns what it has along with ctx's error.
 func Prove(ctx context.Context, s *spec.Scenario, v spec.Variant, bounds Bounds) (*Proof, error) {
 	bounds.MaxOrderings, bounds.Reduction = cmp.Or(bounds.MaxOrderings, prove.DefaultOrderings), reduction
+	if v.Checks == nil {
+		v.Checks = spec.Invariants()
+	}
 	subject := prove.Subject{Engine: cluster.Models{}, Scenario: s, Variant: v}
 	var r prove.Result
 	err := parallel.Safely(func() {

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -8,6 +9,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"example.com/simrun/model/internal/cluster"
 
 	"example.com/simrun/model/internal/parallel"
 	"example.com/simrun/model/internal/search"
@@ -18,12 +21,13 @@ import (
 // Result is what a search found. Its JSON is that of `simrun explore -o json`.
 type Result struct {
 	Runs int `json:"runs"`
-	// Incomplete counts the runs that used up their event budget.
+	// Incomplete counts the runs that reached no verdict.
 	Incomplete int `json:"incomplete,omitempty"`
 	// Findings has one entry for each distinct cause, in order of FirstRun.
 	Findings []Finding `json:"findings"`
 	// Reached counts the runs in which each kind of event happened.
 	Reached map[spec.Event]int `json:"reached"`
+	Played
 	// Part is set for one shard of a search.
 	Part *Part `json:"shard,omitempty"`
 }
@@ -41,9 +45,17 @@ type Part struct {
 
 func (x *exploration) result(ctx context.Context, met *search.Tally) (*Result, error) {
 	groups := sortGroups(x.groups)
-	r, err := conclude(ctx, x.Jobs, met, groups, func(g group) (Finding, error) { return g.finding(ctx, x.engine) })
-	if err != nil || x.Shard == (Shard{}) {
+	r, err := conclude(ctx, x.Jobs, met, groups, func(g group) (Finding, error) { return g.finding(ctx, x.bound) })
+	if err != nil {
 		return r, err
+	}
+	r.Played = playedBy(x.bound)
+	for _, lack := range x.kinds.LeftOut() {
+		r.Notes = append(r.Notes, "left out "+lack)
+	}
+	r.NoVerdict = noVerdict(met.Err, met.Undecided.Scenario, x.Variant, met.Undecided.Seed)
+	if x.Shard == (Shard{}) {
+		return r, nil
 	}
 	r.Part = &Part{Shard: x.Shard, Search: x.identity(), Interrupted: ctx.Err() != nil}
 	r.Part.Groups, err = json.Marshal(groups)
@@ -54,6 +66,9 @@ func (x *exploration) identity() string {
 	var base []byte
 	if s := x.Base; s != nil {
 		base = spec.Marshal(&spec.Scenario{Duration: s.Duration, Nodes: s.Nodes, Objects: s.Objects, Images: s.Images, Steps: s.Steps})
+	}
+	if release := x.Variant.Era.Release(); x.kinds.Real || (release != "" && release != spec.Modern.Release()) {
+		base = fmt.Append(base, x.Engine, release)
 	}
 	sum := sha256.Sum256(fmt.Append(base, x.Variant.Settings(), x.Variant.Checks, x.kinds.Faults, x.Seed, x.Runs, x.For))
 	return fmt.Sprintf("%x", sum[:8])
@@ -83,10 +98,12 @@ func Merge(shards []*Result) (*Result, error) {
 		return nil, err
 	}
 	total := &search.Tally{Reached: map[spec.Event]int{}}
+	played := parts[0].Played
 	var groups []*group
 	index := map[shrink.Reason]*group{}
 	for _, r := range parts {
 		total.Runs, total.Incomplete = total.Runs+r.Runs, total.Incomplete+r.Incomplete
+		played.NoVerdict = cmp.Or(played.NoVerdict, r.NoVerdict)
 		for event, runs := range r.Reached { //maporder:ok it adds to a map
 			total.Reached[event] += runs
 		}
@@ -107,7 +124,11 @@ func Merge(shards []*Result) (*Result, error) {
 			}
 		}
 	}
-	return conclude(context.Background(), 0, total, sortGroups(groups), group.savedFinding)
+	merged, err := conclude(context.Background(), 0, total, sortGroups(groups), func(g group) (Finding, error) { return g.savedFinding(played) })
+	if merged != nil {
+		merged.Played = played
+	}
+	return merged, err
 }
 
 // oneOfEach picks a finished result for every shard, in order.
@@ -120,6 +141,8 @@ func oneOfEach(shards []*Result) ([]*Result, error) {
 		switch first := shards[0].Part; {
 		case r.Part == nil:
 			return nil, errors.New("a result is not that of a shard; make each with --shard I/N")
+		case (r.Engine == string(cluster.Real)) != (shards[0].Engine == string(cluster.Real)):
+			return nil, fmt.Errorf("shards %d/%d and %d/%d are of different engines", first.Index, first.Count, r.Part.Index, r.Part.Count)
 		case r.Part.Search != first.Search || r.Part.Count != first.Count:
 			return nil, fmt.Errorf("shards %d/%d and %d/%d are of different searches", first.Index, first.Count, r.Part.Index, r.Part.Count)
 		case !r.Part.Interrupted && byIndex[r.Part.Index] == nil:

@@ -20,11 +20,17 @@ import (
 )
 
 const (
-	// defaultRuns applies when neither Runs nor For is given.
-	defaultRuns = 5000
-	// progressEvery is how many runs pass between reports of progress.
+	// progressEvery is how many of the models' runs pass between reports of progress.
 	progressEvery = 32
 )
+
+// DefaultRuns is how many runs a search makes if it is given neither a number nor a time.
+func DefaultRuns(engine model.Engine) int {
+	if engine.String() == string(cluster.Real) {
+		return 200
+	}
+	return 5000
+}
 
 // Options says what to search and for how long.
 type Options struct {
@@ -34,7 +40,7 @@ type Options struct {
 	Variant spec.Variant
 	Seed    uint64
 	// The search stops after Runs runs, counted over all shards, or after For,
-	// whichever is given and comes first. With neither it makes 5,000 runs.
+	// whichever is given and comes first. With neither it makes [DefaultRuns].
 	Runs int
 	For  time.Duration
 	// Faults defaults to those that a healthy cluster can meet.
@@ -60,8 +66,8 @@ type Shard struct {
 // exploration is one call of Search.
 type exploration struct {
 	Options
-	engine cluster.Engine
-	kinds  generate.Options
+	bound cluster.Bound
+	kinds generate.Options
 
 	// groups is parallel to the tally's failures, as far as those have been shrunk.
 	groups []*group
@@ -73,13 +79,13 @@ type exploration struct {
 // each. With Runs, its result does not depend on Jobs. If ctx ends, it returns
 // what it has along with ctx's error.
 func Search(ctx context.Context, o Options) (*Result, error) {
-	x, err := newExploration(o)
+	x, err := newExploration(ctx, o)
 	if err != nil {
 		return nil, err
 	}
 	deadline := x.Clock.Now().Add(x.For)
 	met, err := search.Loop{
-		Engine: x.engine, Variant: x.Variant, Trials: search.Trials{Random: search.Generated(x.Seed, x.kinds)},
+		Engine: x.bound.Engine, Variant: x.Variant, Trials: search.Trials{Random: search.Generated(x.Seed, x.kinds)},
 		Jobs: x.Jobs, First: x.Shard.Index, Stride: x.Shard.Count, End: x.Runs,
 		Ran:   x.ran,
 		Until: func(*search.Tally) bool { return x.For > 0 && !x.Clock.Now().Before(deadline) },
@@ -95,11 +101,24 @@ func Search(ctx context.Context, o Options) (*Result, error) {
 	return result, ctx.Err()
 }
 
-func newExploration(o Options) (*exploration, error) {
+func newExploration(ctx context.Context, o Options) (*exploration, error) {
 	if o.Shard != (Shard{}) && (o.Shard.Index < 0 || o.Shard.Index >= o.Shard.Count) {
 		return nil, fmt.Errorf("there is no shard %d of %d", o.Shard.Index, o.Shard.Count)
 	}
-	x := &exploration{Options: o, engine: cluster.Sealed(o.Engine).Open(), kinds: generate.Options{Base: o.Base, Faults: kindsOf(o.Faults)}}
+	bound, err := bind(o.Engine, o.Variant)
+	if err != nil {
+		return nil, err
+	}
+	var given []*spec.Scenario
+	if o.Base != nil {
+		given = append(given, seeded(o.Base))
+	}
+	err = o.Engine.Check(ctx, given...)
+	if err != nil {
+		return nil, err
+	}
+	x := &exploration{Options: o, bound: bound}
+	x.kinds = generate.Options{Base: o.Base, Faults: kindsOf(o.Faults), Real: cluster.NameOf(bound.Engine) == cluster.Real}
 	if x.Clock == nil {
 		x.Clock = clock.New()
 	}
@@ -111,13 +130,20 @@ func newExploration(o Options) (*exploration, error) {
 	case o.For > 0:
 		x.Runs = math.MaxInt / 2
 	default:
-		x.Runs = defaultRuns
+		x.Runs = DefaultRuns(o.Engine)
 	}
 	return x, nil
 }
 
+// seeded is a scenario without its choices, which no search follows.
+func seeded(s *spec.Scenario) *spec.Scenario {
+	s = new(*s)
+	s.Choices = nil
+	return s
+}
+
 func (x *exploration) ran(t *search.Tally) {
-	if x.Progress != nil && t.Runs%progressEvery == 0 {
+	if x.Progress != nil && (x.kinds.Real || t.Runs%progressEvery == 0) {
 		x.Progress(t.Runs, max(x.causes, min(len(t.Failures), 1)))
 	}
 }
@@ -133,7 +159,7 @@ func (x *exploration) shrink(ctx context.Context, t *search.Tally, fresh []*sear
 		x.groups[i].Count = f.Count
 	}
 	_, err := parallel.Each(context.WithoutCancel(ctx), x.Jobs, len(fresh), func(i int) bool {
-		x.groups[known+i].shrink(ctx, x.engine, fresh[i].Case(x.Variant))
+		x.groups[known+i].shrink(ctx, x.bound, fresh[i].Case(x.Variant))
 		return true
 	})
 	x.causes = len(byCause(sortGroups(slices.Clone(x.groups))))

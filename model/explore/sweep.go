@@ -47,6 +47,7 @@ type SweepResult struct {
 	HarmEnds   *model.Seconds `json:"harmEnds"`
 	// Points are in rising order.
 	Points []SweepPoint `json:"points"`
+	Played
 }
 
 // SweepPoint counts the runs made with one value.
@@ -57,7 +58,7 @@ type SweepPoint struct {
 	Violating int `json:"violating"`
 	// Violated counts the runs that broke each invariant.
 	Violated map[spec.Invariant]int `json:"violated"`
-	// Undecided counts the further runs that used up their budget.
+	// Undecided counts the further runs that reached none.
 	Undecided int `json:"undecided,omitempty"`
 }
 
@@ -69,9 +70,14 @@ func Sweep(ctx context.Context, o SweepOptions) (*SweepResult, error) {
 	if o.From < 0 || o.To < o.From {
 		return r, errors.New("a sweep goes from a duration up to another")
 	}
+	_, last := o.With(o.To)
+	err := o.Engine.CheckVariant(last) // the first value may be one that needs no setting changed
+	if err != nil {
+		return r, err
+	}
 	for values := o.grid(); len(values) > 0; values = r.edges(o.resolution()) {
 		for _, value := range values {
-			point, err := o.measure(ctx, value)
+			point, err := o.measure(ctx, value, &r.Played)
 			if err != nil {
 				return r, err
 			}
@@ -128,18 +134,37 @@ func (o SweepOptions) resolution() time.Duration {
 	return fine
 }
 
-func (o SweepOptions) measure(ctx context.Context, value time.Duration) (SweepPoint, error) {
+// measure makes the runs of one value, and notes in played what made them.
+func (o SweepOptions) measure(ctx context.Context, value time.Duration, played *Played) (SweepPoint, error) {
 	s, v := o.With(value)
-	engine, settings := cluster.Sealed(o.Engine).Open(), v.Settings()
+	bound, err := bind(o.Engine, v)
+	if err != nil {
+		return SweepPoint{}, err
+	}
+	if played.Engine == "" {
+		*played = playedBy(bound)
+	}
+	engine, settings, runs := bound.Engine, v.Settings(), max(s.Runs, 1)
+	// undecided is the earliest run that reached no verdict, and why says why.
+	undecided, why := runs, error(nil)
 	point := SweepPoint{Value: model.Seconds(value), Violated: map[spec.Invariant]int{}}
 	var mu sync.Mutex
-	_, err := parallel.Each(ctx, o.Jobs, max(s.Runs, 1), func(run int) bool {
+	_, err = parallel.Each(ctx, o.Jobs, runs, func(run int) bool {
 		outcome := engine.Play(ctx, s, cluster.Options{Settings: settings, Checks: v.Checks, Chooser: sim.Seed(s.Seed + uint64(run)), Budget: o.Budget})
 		mu.Lock()
 		defer mu.Unlock()
 		point.count(outcome)
-		return true
+		if outcome.Err != nil && run < undecided {
+			undecided, why = run, outcome.Err
+		}
+		return !errors.Is(outcome.Err, model.ErrRefused)
 	})
+	if errors.Is(why, model.ErrRefused) {
+		return point, why
+	}
+	if played.NoVerdict == nil && err == nil {
+		played.NoVerdict = noVerdict(why, s, v, s.Seed+uint64(undecided))
+	}
 	return point, err
 }
 

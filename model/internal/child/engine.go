@@ -28,6 +28,7 @@ const (
 // Engine is the [cluster.Outside] that starts a child for each run.
 type Engine struct {
 	program string
+	missing error // says why program is empty
 	limits  limits
 	release string
 	log     io.Writer // nil if no log is wanted
@@ -47,7 +48,8 @@ func Find() (Engine, error) {
 			return Engine{program: path, limits: stockLimits}, nil
 		}
 	}
-	return Engine{}, unusable("the real engine is the program " + program + ", which is not " + where)
+	missing := unusable("the real engine is the program " + program + ", which is not " + where)
+	return Engine{missing: missing}, missing
 }
 
 func unusable(why string) error {
@@ -61,6 +63,9 @@ func (e Engine) Check(ctx context.Context, scenarios ...*spec.Scenario) error {
 }
 
 func (e Engine) offer(ctx context.Context, p *play, scenarios ...*spec.Scenario) (*reply, error) {
+	if e.missing != nil {
+		return nil, e.missing
+	}
 	asked := request{Play: p}
 	for _, s := range scenarios {
 		if len(s.Nodes) > MaxNodes {

@@ -17,7 +17,7 @@ func Releases() []spec.Era { return []spec.Era{"1.34", "1.35", "1.36", "1.37"} }
 // and checkers draw from, and those that are a flag or a field of a component.
 var adjustable = []string{
 	"handoff", "network", "fileRead", "runtimeCall", "podStart", "podReady", "podStop", "stallLimit", "settle",
-	"controllerResync", "podResync",
+	"fileCheck", "httpCheck", "kubeletResync", "controllerResync", "podResync",
 }
 
 // Bind implements [cluster.Outside].
@@ -34,7 +34,7 @@ func (e Engine) Bind(v spec.Variant, log io.Writer) (cluster.Bound, error) {
 		}
 	}
 	e.release, e.log = string(release), log
-	b := cluster.Bound{Engine: e, Kubernetes: e.release, Reader: []spec.Option{spec.KeepManifests()}}
+	b := cluster.Bound{Engine: e, Kubernetes: e.release, Reader: []spec.Option{spec.ForRealEngine()}}
 	if release != built {
 		b.Caveat = fmt.Sprintf("this is the code of %s emulating %s: feature gates are turned back, but fixes that had no gate are not", built, release)
 	}

@@ -91,7 +91,7 @@ func pack(s *spec.Scenario) parcel {
 }
 
 func (p parcel) open() (*spec.Scenario, error) {
-	s, err := spec.Parse("scenario.yaml", p.Text, spec.KeepManifests())
+	s, err := spec.Parse("scenario.yaml", p.Text, spec.ForRealEngine())
 	if err != nil {
 		return nil, err
 	}

@@ -68,7 +68,10 @@ func run(f explore.Finding) report.Variant {
 	if f.File != "" {
 		arg = input.PathArg(f.File)
 	}
-	replay := append([]string{"simrun", "run", arg}, input.Selection{Seed: &f.Run.Seed, Runs: 1}.Flags()...)
+	replay := append([]string{"simrun", "run", arg}, input.Selection{Seed: &f.Run.Seed, Runs: 1, Real: f.Run.Engine == input.RealEngine}.Flags()...)
+	if f.Run.Runs == 0 { // it was not replayed here
+		replay = append(replay[:3], "--engine", f.Run.Engine)
+	}
 	v := present.Variant(f.Run, replay)
 	v.Name = ""
 	return v
@@ -84,17 +87,18 @@ func Report(name, description string, f explore.Finding, options report.Options)
 
 // Search sets out a search, which partial says was cut short.
 func Search(name string, r *explore.Result, partial bool) report.Search {
-	out := report.Search{Name: name, Runs: r.Runs, Reached: map[string]int{}}
+	out := report.Search{Name: name, Played: present.Played(r.Engine, r.Kubernetes), Notes: r.Notes, Runs: r.Runs, Reached: map[string]int{}}
 	switch {
 	case partial:
 		out.Incomplete = "interrupted"
 	case r.Incomplete > 0:
-		out.Incomplete = listing.Count(r.Incomplete, "run") + " used up the event budget"
+		out.Incomplete = listing.Count(r.Incomplete, "run") + " " + listing.Undecided(r.Played)
 	}
 	for event, runs := range r.Reached { //maporder:ok copies a map
 		out.Reached[string(event)] = runs
 	}
 	for _, f := range r.Findings {
+		f.Run.Note = "" // the search's notes have it
 		out.Discoveries = append(out.Discoveries, report.Discovery{
 			Invariant: string(f.Invariant), FirstRun: f.FirstRun, Count: f.Count, Source: f.Scenario, Steps: f.Steps, File: f.File, Run: run(f),
 		})

@@ -45,7 +45,7 @@ func (c Selection) Engine() (model.Engine, error) {
 // Reading is the options with which the selected engine's scenarios are read.
 func (c Selection) Reading() []spec.Option {
 	if c.Real {
-		return []spec.Option{spec.KeepManifests()}
+		return []spec.Option{spec.ForRealEngine()}
 	}
 	return nil
 }

@@ -26,6 +26,11 @@ const (
 	file    = "scenario.yaml"
 	retries = 2
 	nobody  = 65532
+
+	// Each pod asks for ownMemory, and for childMemory for each run of the real engine
+	// that it makes at once. Both are in MiB.
+	ownMemory, childMemory = 256, 1024
+	temporary              = "/tmp"
 )
 
 // Search is a search, and the way to spread it.
@@ -40,6 +45,8 @@ type Search struct {
 	Scenario []byte
 	// Flags are for `simrun explore`.
 	Flags []string
+	// Real says that they select the real engine.
+	Real bool
 }
 
 // Manifests is the Job, after the ConfigMap that holds any scenario.
@@ -128,10 +135,14 @@ func failurePolicy() *batchv1.PodFailurePolicy {
 
 func (s Search) pod() corev1.PodSpec {
 	cpus := strconv.Itoa(cmp.Or(s.CPUs, 1))
+	memory := ownMemory
+	if s.Real {
+		memory += childMemory * cmp.Or(s.CPUs, 1)
+	}
 	container := corev1.Container{
 		Name: "simrun", Image: s.Image, Args: []string{"explore"},
 		Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{
-			corev1.ResourceCPU: resource.MustParse(cpus), corev1.ResourceMemory: resource.MustParse("256Mi"),
+			corev1.ResourceCPU: resource.MustParse(cpus), corev1.ResourceMemory: resource.MustParse(strconv.Itoa(memory) + "Mi"),
 		}},
 		SecurityContext: &corev1.SecurityContext{
 			RunAsNonRoot: new(true), RunAsUser: new(int64(nobody)), ReadOnlyRootFilesystem: new(true), AllowPrivilegeEscalation: new(false),
@@ -145,6 +156,10 @@ func (s Search) pod() corev1.PodSpec {
 		pod.Volumes = []corev1.Volume{{Name: "scenario", VolumeSource: corev1.VolumeSource{ConfigMap: source}}}
 		container.VolumeMounts = []corev1.VolumeMount{{Name: "scenario", MountPath: folder, ReadOnly: true}}
 		container.Args = append(container.Args, path.Join(folder, file))
+	}
+	if s.Real {
+		pod.Volumes = append(pod.Volumes, corev1.Volume{Name: "tmp", VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}})
+		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: "tmp", MountPath: temporary})
 	}
 	for _, flag := range s.Flags {
 		container.Args = append(container.Args, strings.ReplaceAll(flag, "$", "$$")) // or the kubelet would expand it

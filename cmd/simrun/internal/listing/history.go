@@ -23,20 +23,28 @@ func History(w io.Writer, name string, h *explore.HistoryResult) {
 	}
 	fmt.Fprintf(w, "%s: %s of verdict over %s, with %s in each\n", report.Printable(name),
 		Count(len(h.Flips), "change"), Count(len(h.Eras), "era"), Count(h.Eras[0].Runs, "run"))
-	for rest := h.Eras; len(rest) > 0; {
+	stretches(w, h.Eras, h.Flips)
+	stretches(w, h.Later, nil)
+	if len(h.Later) > 0 {
+		fmt.Fprintf(w, "\nmodern is %s. The models play later releases as they do that one; --engine real runs their code.\n", spec.Modern.Release())
+	}
+}
+
+func stretches(w io.Writer, eras []explore.EraVerdict, flips []explore.Flip) {
+	for rest := eras; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && alike(rest[0], rest[n]) {
 			n++
 		}
 		fmt.Fprintln(w)
-		if i := slices.IndexFunc(h.Flips, func(f explore.Flip) bool { return f.Era == rest[0].Era }); i >= 0 {
-			fmt.Fprintf(w, "%s\n\n", describeFlip(h.Flips[i]))
+		if i := slices.IndexFunc(flips, func(f explore.Flip) bool { return f.Era == rest[0].Era }); i >= 0 {
+			fmt.Fprintf(w, "%s\n\n", describeFlip(flips[i]))
 		}
-		eras := string(rest[0].Era)
+		span := string(rest[0].Era)
 		if n > 1 {
-			eras += " to " + string(rest[n-1].Era)
+			span += " to " + string(rest[n-1].Era)
 		}
-		fmt.Fprintf(w, "  %-32s %s\n", eras, report.Printable(describeStretch(rest[:n])))
+		fmt.Fprintf(w, "  %-32s %s\n", span, report.Printable(describeStretch(rest[:n])))
 		rest = rest[n:]
 	}
 }

@@ -10,9 +10,10 @@ import (
 
 // Settings is every setting as one era has it, and the history that eras are named after.
 type Settings struct {
-	Era      spec.Era  `json:"era"`
-	Settings []setting `json:"settings"`
-	History  []change  `json:"history"`
+	Era      spec.Era   `json:"era"`
+	Settings []setting  `json:"settings"`
+	History  []change   `json:"history"`
+	Releases []spec.Era `json:"releases"`
 }
 
 type setting struct {
@@ -30,7 +31,7 @@ type change struct {
 
 // SettingsOf describes an era.
 func SettingsOf(era spec.Era) Settings {
-	out := Settings{Era: era}
+	out := Settings{Era: era, Releases: spec.Releases()}
 	for _, s := range spec.AllSettings() {
 		out.Settings = append(out.Settings, setting{s.Key, s.In(era.Settings()), s.Values, s.Meaning})
 	}
@@ -67,4 +68,5 @@ func (s Settings) Write(w io.Writer) {
 	table(w, "  ", timings)
 	fmt.Fprintln(w, "\nUpstream changes. The era before-ID has those above ID, after-ID has that one too, and modern has all:")
 	table(w, "  ", history)
+	fmt.Fprintf(w, "\nThe releases %s to %s are eras too. modern is %s, and latest is %[2]s.\n", s.Releases[0], s.Releases[len(s.Releases)-1], spec.Modern.Release())
 }

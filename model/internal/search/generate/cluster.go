@@ -52,7 +52,7 @@ func (g *generator) cluster(shape Shape) {
 func (g *generator) node(name string, static, needsAPI bool) {
 	n := spec.Node{Name: name, MaxPods: spec.DefaultMaxPods, Sources: []spec.Source{spec.SourceAPI}}
 	for _, source := range staticSources {
-		if static && g.oneIn(3) {
+		if static && g.hasSource(source) && g.oneIn(3) {
 			n.Sources = append(n.Sources, source)
 		}
 	}

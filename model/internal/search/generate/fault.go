@@ -78,7 +78,7 @@ func (g *generator) fault(e *episode) {
 		Dice: dice{g}, Process: spec.Pattern(f.process), Worker: spec.Pattern(f.process + "/" + f.worker), Feed: spec.Pattern(f.process + "/" + feed),
 		Kubelet: f.node != nil, Span: e.spans[0], Blip: pick(g, g.blips),
 	})
-	if action == nil {
+	if action == nil || !g.playable(action, f) {
 		return
 	}
 	g.add(action)

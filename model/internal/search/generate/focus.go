@@ -82,8 +82,8 @@ func (g *generator) survey() {
 	for _, o := range s.Objects {
 		if _, modelled := kind.Of(o); modelled {
 			g.subjects = append(g.subjects, newSubject(o))
-			g.addControllersOf(o)
 		}
+		g.addControllersOf(o)
 	}
 	for _, step := range s.Steps {
 		switch a := step.Action.(type) {
@@ -101,7 +101,11 @@ func (g *generator) survey() {
 // the busiest, and gets a double share.
 func (g *generator) addControllersOf(o spec.Object) {
 	k, _ := kind.Of(o)
-	for _, c := range k.Controllers {
+	controllers := k.Controllers
+	if g.real {
+		controllers = slices.Concat(controllers, kind.RealControllers(o))
+	}
+	for _, c := range controllers {
 		i := slices.IndexFunc(g.foci, func(f *focus) bool { return f.process == c.Process })
 		if i < 0 {
 			i = len(g.foci)

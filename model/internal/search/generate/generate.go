@@ -43,6 +43,8 @@ type Options struct {
 	Base   *spec.Scenario
 	Shape  Shape
 	Faults []Fault
+	// Real leaves out what the real engine refuses.
+	Real bool
 	// Observed, unless nil, takes the place of Base and Shape. The scenario then has only
 	// a seed and steps, which are to be added to the one that was observed.
 	Observed *Observed
@@ -76,6 +78,7 @@ type generator struct {
 	scenario *spec.Scenario
 	// given is set if the cluster is the user's.
 	given bool
+	real  bool // as in Options
 	// faults is the kinds that this scenario may use.
 	faults []Fault
 	// spans and blips are the lengths of its faults and its restarts.
@@ -93,7 +96,7 @@ func (g *generator) oneIn(n int) bool { return g.IntN(n) == n-1 }
 // Scenario makes a scenario that runs once, under its variant "default" or
 // Base's variants.
 func Scenario(source Source, o Options) *spec.Scenario {
-	g := &generator{Source: source, given: o.Base != nil, spans: spans, blips: blips, now: firstEpisode}
+	g := &generator{Source: source, given: o.Base != nil, real: o.Real, spans: spans, blips: blips, now: firstEpisode}
 	g.chooseFaults(o.Faults)
 	switch {
 	case o.Observed != nil:

@@ -70,6 +70,23 @@ var kinds = map[spec.Kind]Kind{
 	},
 }
 
+// realOnly has the controllers of the kinds that only the real engine plays.
+var realOnly = map[spec.Kind][]string{
+	"statefulset.apps":           {"statefulset-controller", spec.Scheduler},
+	"daemonset.apps":             {"daemonset-controller", spec.Scheduler},
+	"job.batch":                  {"job-controller", spec.Scheduler},
+	"cronjob.batch":              {"cronjob-controller", "job-controller", spec.Scheduler},
+	"poddisruptionbudget.policy": {"disruption-controller"},
+}
+
+// RealControllers is Kind.Controllers for an object that only the real engine plays.
+func RealControllers(o spec.Object) (controllers []Controller) {
+	for _, process := range realOnly[o.Ref().Kind] {
+		controllers = append(controllers, controller(process, spec.Feeds(process)...))
+	}
+	return controllers
+}
+
 // editing makes an edit in place into one that returns a copy.
 func editing[T spec.Object](edit func(*T)) func(spec.Object) spec.Object {
 	return func(o spec.Object) spec.Object {
