@@ -26,7 +26,8 @@ func (s *Server) apply(by api.Author, r *Request, current api.Object) (Response,
 	if err != nil {
 		return Response{}, err
 	}
-	if err := r.place(doc); err != nil {
+	err = r.place(doc)
+	if err != nil {
 		return Response{}, err
 	}
 	if current != nil {
@@ -42,7 +43,8 @@ func (s *Server) apply(by api.Author, r *Request, current api.Object) (Response,
 // merge combines an object with what the request's manager wants of it.
 func (s *Server) merge(r *Request, old *document) (*document, error) {
 	intent := &document{}
-	if err := decodeJSON(r.body, &intent.Object); err != nil {
+	err := decodeJSON(r.body, &intent.Object)
+	if err != nil {
 		return nil, badRequest(fmt.Errorf("error decoding YAML: %w", err))
 	}
 	managers, err := r.resource.managers()

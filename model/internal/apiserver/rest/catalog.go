@@ -83,8 +83,10 @@ func (c *Catalog) add(resources []*resource) {
 }
 
 func newestFirst(a, b *resource) int {
-	return cmp.Or(cmp.Compare(a.gvk.Group, b.gvk.Group),
-		version.CompareKubeAwareVersionStrings(b.gvk.Version, a.gvk.Version), cmp.Compare(a.gvk.Kind, b.gvk.Kind))
+	if a.gvk.Group != b.gvk.Group {
+		return cmp.Compare(a.gvk.Group, b.gvk.Group) // at once, since comparing versions is slow
+	}
+	return cmp.Or(version.CompareKubeAwareVersionStrings(b.gvk.Version, a.gvk.Version), cmp.Compare(a.gvk.Kind, b.gvk.Kind))
 }
 
 // resources lists everything that discovery shows, by group, version and kind.

@@ -122,7 +122,8 @@ func versionsOf(crd *apiextensionsv1.CustomResourceDefinitionSpec) ([]*resource,
 			traits: traits{clusterWide: crd.Scope == apiextensionsv1.ClusterScoped, generations: true, conditional: true},
 		}
 		var err error
-		if r.schema, err = newCustomSchema(v.Schema); err != nil {
+		r.schema, err = newCustomSchema(v.Schema)
+		if err != nil {
 			return nil, fmt.Errorf("version %s: %w", v.Name, err)
 		}
 		for _, field := range v.SelectableFields {

@@ -28,7 +28,8 @@ func (s *Server) delete(by api.Author, r *Request, current api.Object) (Response
 func (s *Server) deleteCollection(by api.Author, r *Request) (Response, error) {
 	list := s.Topic(r).List()
 	for _, object := range s.selected(r, list) {
-		if _, _, err := s.remove(by, r, object); err != nil {
+		_, _, err := s.remove(by, r, object)
+		if err != nil {
 			return Response{}, err
 		}
 	}

@@ -18,7 +18,7 @@ type directWrites struct{ *Server }
 func (s directWrites) Admit(_ api.Author, was, stored api.Object) error {
 	m := stored.Metadata()
 	r := s.catalog.version(m.Key.Kind, "")
-	if stored == s.writing || r == nil || r.model == nil {
+	if stored == s.writing.stored || r == nil || r.model == nil {
 		return nil
 	}
 	out, fresh, err := s.spellOut(r, stored, was)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/fields"
+	"sigs.k8s.io/structured-merge-diff/v6/value"
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/scenarios/spec"
@@ -71,7 +72,7 @@ func (s *Server) Selects(r *Request, object api.Object) bool {
 	values := fields.Set{nameField: m.Key.Name, namespaceField: m.Key.Namespace}
 	for _, term := range r.Fields.Requirements() {
 		if !values.Has(term.Field) {
-			values[term.Field] = s.render(r.resource, object).selectable(r.resource)[term.Field]
+			values[term.Field] = fieldText(s.render(r.resource, object).object, term.Field)
 		}
 	}
 	return r.Fields.Matches(values)
@@ -80,19 +81,33 @@ func (s *Server) Selects(r *Request, object api.Object) bool {
 // falseIfUnset lists the selectable fields that are booleans.
 var falseIfUnset = []string{"spec.unschedulable", "spec.hostNetwork"}
 
-// selectable is the fields that the object's kind can be selected by.
-func (v *rendering) selectable(r *resource) fields.Set {
-	if v.fields != nil {
-		return v.fields
+// fieldText is the value at a path, as a field selector spells it.
+func fieldText(object Object, path string) string {
+	switch found := fieldAt(object, path); {
+	case found != nil:
+		return fmt.Sprint(found)
+	case slices.Contains(falseIfUnset, path):
+		return "false"
 	}
-	v.fields = fields.Set{}
-	doc := documentOf(v.object)
-	for _, path := range r.selectable {
-		if value := lookUp(doc, path); value != nil {
-			v.fields[path] = fmt.Sprint(value)
-		} else if slices.Contains(falseIfUnset, path) {
-			v.fields[path] = "false"
+	return ""
+}
+
+// fieldAt is lookUp for any object. It converts no more than it finds.
+func fieldAt(object Object, path string) any {
+	if doc, ok := object.(*document); ok {
+		return lookUp(doc, path)
+	}
+	at, err := value.NewValueReflect(object)
+	must(err)
+	for name := range strings.SplitSeq(path, ".") {
+		if !at.IsMap() {
+			return nil
 		}
+		next, found := at.AsMap().Get(name)
+		if !found {
+			return nil
+		}
+		at = next
 	}
-	return v.fields
+	return at.Unstructured()
 }

@@ -166,7 +166,8 @@ func (r *Request) trackScale(manager *managedfields.FieldManager, old, doc *docu
 	}
 	before := documentOf(r.resource.scaleOf(old))
 	before.SetManagedFields(owners)
-	if owners, err = handler.ToParent(r.owners(manager, before, documentOf(r.resource.scaleOf(doc)))); err != nil {
+	owners, err = handler.ToParent(r.owners(manager, before, documentOf(r.resource.scaleOf(doc))))
+	if err != nil {
 		return entries
 	}
 	return owners

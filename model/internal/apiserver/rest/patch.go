@@ -56,7 +56,8 @@ func (r *Request) patched(original []byte, shape runtime.Object) ([]byte, error)
 		}
 		return data, nil
 	}
-	if err := decodeJSON(r.body, new(map[string]any)); err != nil {
+	err := decodeJSON(r.body, new(map[string]any))
+	if err != nil {
 		return nil, badRequest(err)
 	}
 	if r.patchType == types.StrategicMergePatchType {

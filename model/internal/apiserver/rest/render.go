@@ -2,7 +2,6 @@ package rest
 
 import (
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/fields"
 
 	"example.com/simrun/model/internal/apiserver/api"
 )
@@ -15,7 +14,6 @@ const remembered = 2048
 type rendering struct {
 	object         Object
 	json, protobuf []byte
-	fields         fields.Set
 }
 
 // renderingKey identifies one version of an object in one API version.
@@ -61,7 +59,11 @@ func (s *Server) render(r *resource, object api.Object) *rendering {
 		return v
 	}
 	v := s.rendered.earlier[key]
-	if v == nil {
+	switch {
+	case v != nil:
+	case s.justWritten(r, object):
+		v = s.finish(r, s.writing.object, object)
+	default:
 		v = s.finish(r, r.restore(object.Metadata().Original), object)
 	}
 	s.rendered.keep(key, v)

@@ -122,11 +122,13 @@ func (c *Catalog) parse(r *Request, in *http.Request, body []byte) error {
 	r.protobufReply = c.protobuf && r.whole() && !r.metadataOnly && strings.HasPrefix(accept, runtime.ContentTypeProtobuf)
 	agent, _, _ := strings.Cut(in.UserAgent(), "/")
 	r.manager = cmp.Or(query.Get("fieldManager"), agent)
-	if err := r.readBody(in.Header.Get("Content-Type"), body); err != nil {
+	err := r.readBody(in.Header.Get("Content-Type"), body)
+	if err != nil {
 		return err
 	}
 	if r.Ref.Name == "" && r.Verb != spec.RequestCreate {
-		if err := r.readSelection(query); err != nil {
+		err := r.readSelection(query)
+		if err != nil {
 			return err
 		}
 	}
@@ -281,7 +283,8 @@ func (r *Request) readOptions(query url.Values) error {
 		}
 		errs, options = metavalidation.ValidatePatchOptions(&patch, r.patchType), "PatchOptions"
 	case spec.RequestDelete:
-		if err := r.readDeletion(query); err != nil {
+		err := r.readDeletion(query)
+		if err != nil {
 			return badRequest(err)
 		}
 		dryRun, errs, options = r.deletion.DryRun, metavalidation.ValidateDeleteOptions(&r.deletion), "DeleteOptions"

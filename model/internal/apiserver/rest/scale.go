@@ -48,7 +48,8 @@ func (s *Server) scale(by api.Author, r *Request, current api.Object) (Response,
 		return Response{}, err
 	}
 	doc := old.DeepCopy()
-	if err := unstructured.SetNestedField(doc.Object, int64(wanted.Spec.Replicas), strings.Split(r.resource.scale.wanted, ".")...); err != nil {
+	err = unstructured.SetNestedField(doc.Object, int64(wanted.Spec.Replicas), strings.Split(r.resource.scale.wanted, ".")...)
+	if err != nil {
 		return Response{}, err
 	}
 	if wanted.ResourceVersion != "" {
@@ -65,14 +66,17 @@ func (s *Server) scale(by api.Author, r *Request, current api.Object) (Response,
 func (r *Request) wantedScale(view []byte, current api.Object) (wanted *autoscalingv1.Scale, err error) {
 	wanted, data := &autoscalingv1.Scale{}, r.body
 	if r.Verb == spec.RequestPatch {
-		if data, err = r.patched(view, wanted); err != nil {
+		data, err = r.patched(view, wanted)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if err := decodeJSON(data, wanted); err != nil {
+	err = decodeJSON(data, wanted)
+	if err != nil {
 		return nil, badRequest(err)
 	}
-	if err := r.place(wanted); err != nil {
+	err = r.place(wanted)
+	if err != nil {
 		return nil, err
 	}
 	if err := r.checkUID(wanted, current); err != nil {

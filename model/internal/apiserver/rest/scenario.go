@@ -70,10 +70,7 @@ func (s *Server) Apply(by api.Author, declared spec.Object) error {
 		if err != nil {
 			return err
 		}
-		s.writing = object
-		_, err = s.store.Create(by, object)
-		s.writing = nil
-		return err
+		return s.commit(s.store.Create, by, nil, object, nil)
 	}
 	r, doc, err := s.declared(declared)
 	if err != nil {

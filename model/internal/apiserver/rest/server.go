@@ -30,8 +30,8 @@ type Server struct {
 
 	// real is nil for a server beside the models.
 	real *reality
-	// writing is the object that the server itself is handing to the store, or nil.
-	writing api.Object
+	// writing is zero between writes.
+	writing ownWrite
 
 	rendered   renderings
 	templates  map[*api.Template]*corev1.PodTemplateSpec

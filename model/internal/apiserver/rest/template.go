@@ -40,7 +40,7 @@ func (s *Server) template(t *api.Template) *corev1.PodTemplateSpec {
 // writtenTemplate is the template in a pod's or a workload's manifest, and what
 // the models made of it. With no manifest, it has one empty container.
 func (s *Server) writtenTemplate(manifest spec.Manifest) (*corev1.PodTemplateSpec, spec.Template) {
-	if manifest == nil {
+	if len(manifest) == 0 {
 		return &corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "main"}}}}, spec.Template{Grace: spec.DefaultGrace}
 	}
 	declared, err := spec.FromManifest(manifest)

@@ -172,13 +172,29 @@ func (s *Server) replace(by api.Author, r *Request, current api.Object, old, obj
 	return s.reply(http.StatusOK, r, stored), nil
 }
 
-// commit writes to the store. object is stored's Original, and becomes its rendering.
+// commit writes to the store. object is stored's Original, which spares decoding that.
 func (s *Server) commit(write func(api.Author, api.Object) (api.Object, error), by api.Author, r *resource, stored api.Object, object Object) error {
-	s.writing = stored
+	s.writing = ownWrite{stored, r, object}
 	_, err := write(by, stored)
-	s.writing = nil
-	if err == nil && s.real != nil && s.store.Get(stored.Metadata().Key) == stored {
-		s.rendered.keep(renderingKey{stored, r}, s.finish(r, object, stored))
+	if s.justWritten(r, stored) {
+		s.render(r, stored)
 	}
+	s.writing = ownWrite{}
 	return err
 }
+
+// ownWrite is an object that the server itself is handing to the store.
+type ownWrite struct {
+	stored   api.Object
+	resource *resource
+	// object may be nil.
+	object Object
+}
+
+// justWritten reports whether an object is the one in s.writing, and has been stored.
+// Beside the models, a rendering always starts from the Original.
+func (s *Server) justWritten(r *resource, stored api.Object) bool {
+	w := &s.writing
+	return s.real != nil && w.object != nil && w.stored == stored && w.resource == r && s.store.Get(stored.Metadata().Key) == stored
+}
+
