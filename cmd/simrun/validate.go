@@ -8,16 +8,20 @@ import (
 )
 
 func (a app) validate() *cobra.Command {
-	return &cobra.Command{
+	var selection input.Selection
+	f := flags{&cobra.Command{
 		Use: "validate FILE...", Short: "Check scenarios or manifests without running them",
 		Args: needsScenario, ValidArgsFunction: completeScenario,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			inputs, err := a.reader(cmd, input.Selection{}).All(args)
+			inputs, err := a.reader(cmd, selection).All(args)
 			for _, in := range inputs {
 				a.introduce(in.Scenario, input.Selection{}, len(inputs) > 1)
 				listing.Valid(a.Out, in.Scenario)
 			}
 			return err
 		},
-	}
+	}}
+	f.engine(&selection)
+	f.Flags().Lookup("engine").Usage = "read them as `ENGINE` does: model (default) or real"
+	return f.Command
 }

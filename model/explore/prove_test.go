@@ -31,6 +31,14 @@ func TestProveSplitFirstBatch(t *testing.T) {
 	}
 }
 
+func TestProveWithNoChecksChecksAll(t *testing.T) {
+	s := scenarioOf(t, "split-first-batch")
+	proof, err := explore.Prove(t.Context(), s, spec.Variant{Era: s.Variants[0].Era, Overrides: s.Variants[0].Overrides}, explore.Bounds{Delays: 1})
+	if err != nil || proof.Complete || len(proof.Findings) != 1 {
+		t.Errorf("got %+v, %v", proof, err)
+	}
+}
+
 // BenchmarkProve finds the kill before #23141, then shows that there is none after.
 func BenchmarkProve(b *testing.B) {
 	seeded.Pace(b)

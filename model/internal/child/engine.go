@@ -68,8 +68,8 @@ func (e Engine) offer(ctx context.Context, p *play, scenarios ...*spec.Scenario)
 	}
 	asked := request{Play: p}
 	for _, s := range scenarios {
-		if len(s.Nodes) > MaxNodes {
-			return nil, refusal(s, fmt.Sprintf("it has %d nodes, and the limit is %d", len(s.Nodes), MaxNodes))
+		if nodes := countNodes(s); nodes > MaxNodes {
+			return nil, refusal(s, fmt.Sprintf("it has %d nodes, and the limit is %d", nodes, MaxNodes))
 		}
 		if len(s.Choices) > 0 {
 			return nil, refusal(s, seedsAlone)
@@ -87,6 +87,24 @@ func (e Engine) offer(ctx context.Context, p *play, scenarios ...*spec.Scenario)
 		}
 	}
 	return answer, errors.Join(refusals...)
+}
+
+// countNodes counts those that steps make too.
+func countNodes(s *spec.Scenario) int {
+	names := map[string]bool{}
+	for _, node := range s.Nodes {
+		names[node.Name] = true
+	}
+	for _, step := range s.Steps {
+		create, _ := step.Action.(spec.Create)
+		apply, _ := step.Action.(spec.Apply)
+		for _, object := range append([]spec.Object{create.Object}, apply.Objects...) {
+			if node, ok := object.(spec.Node); ok {
+				names[node.Name] = true
+			}
+		}
+	}
+	return len(names)
 }
 
 const seedsAlone = "`choices` fix an ordering of the models' steps, and mean nothing to it; remove them to run on seeds"

@@ -60,6 +60,8 @@ func (e Engine) ask(ctx context.Context, asked request) (*reply, error) {
 	cmd.Stdin, cmd.Stderr, cmd.SysProcAttr, cmd.WaitDelay = &in, &complaints, attributes(), dumpTime
 	cmd.Cancel = func() error {
 		if exceeded(context.Cause(life)) {
+			// If the child cannot answer the first signal, its runtime answers the second.
+			time.AfterFunc(dumpTime/2, func() { _ = cmd.Process.Signal(syscall.SIGABRT) })
 			return cmd.Process.Signal(syscall.SIGQUIT)
 		}
 		return cmd.Process.Kill()

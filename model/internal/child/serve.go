@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/pprof"
 	"slices"
 	"syscall"
 
@@ -73,7 +74,7 @@ func (b Backend) answer(asked request, out io.Writer) (*reply, error) {
 }
 
 func (b Backend) play(s *spec.Scenario, p *play, out io.Writer, answer *reply) error {
-	removeIfOrphaned(p.Dir)
+	endOnSignal(p.Dir)
 	err := os.Mkdir(p.Dir, 0o700)
 	if err != nil {
 		return err
@@ -129,12 +130,17 @@ func (w logWriter) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-// removeIfOrphaned has the child remove its folder and exit when its parent dies.
-func removeIfOrphaned(dir string) {
+// endOnSignal has the child remove its folder and exit when its parent dies, or asks for
+// its stacks. The runtime's own dump would lack those of a goroutine that is running.
+func endOnSignal(dir string) {
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, orphaned, syscall.SIGPIPE)
+	signal.Notify(signals, orphaned, syscall.SIGPIPE, syscall.SIGQUIT)
 	go func() {
-		<-signals
+		got := <-signals
+		if got == syscall.SIGQUIT {
+			const asInAPanic = 2
+			_ = pprof.Lookup("goroutine").WriteTo(os.Stderr, asInAPanic)
+		}
 		remove(dir)
 		os.Exit(1)
 	}()

@@ -54,6 +54,12 @@ func (r *reader) readChanges(m codec.Record, what string, s *stepForm) {
 	case kind != nil:
 		kind.changes.Read(r.Reader, m, what, s)
 	case len(m.Entries) > 0:
+		for _, e := range m.Entries {
+			// An API server would drop such a field, and the step would seem to have worked.
+			if slices.Contains(spec.RealKinds, s.ref.Kind) && !slices.Contains([]string{"metadata", "spec", "status"}, e.Name) {
+				r.Fail(e.Key, "%s takes a merge patch of its manifest, such as spec: {replicas: …}", what)
+			}
+		}
 		patch, err := json.Marshal(r.JSONObject(m.Entries))
 		r.Check(m.Node, err)
 		s.changes = []spec.Change{spec.SetFields(patch)}

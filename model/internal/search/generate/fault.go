@@ -78,7 +78,7 @@ func (g *generator) fault(e *episode) {
 		Dice: dice{g}, Process: spec.Pattern(f.process), Worker: spec.Pattern(f.process + "/" + f.worker), Feed: spec.Pattern(f.process + "/" + feed),
 		Kubelet: f.node != nil, Span: e.spans[0], Blip: pick(g, g.blips),
 	})
-	if action == nil || !g.playable(action, f) {
+	if action == nil {
 		return
 	}
 	g.add(action)
@@ -94,10 +94,11 @@ func (g *generator) fault(e *episode) {
 }
 
 func (g *generator) faultOfKind(kind Fault, f *focus, aim fault.Aim) spec.Action {
-	if d := drawOf(kind); d != nil {
+	switch d, node := drawOf(kind), f.node; {
+	case d != nil && !g.playable(d.Verb, f):
+		return nil
+	case d != nil:
 		return d.Make(aim)
-	}
-	switch node := f.node; {
 	case node != nil && kind == Relabel && len(node.Labels) > 0:
 		g.add(spec.Set{Target: spec.Selection{Ref: node.Ref()}, Changes: []spec.Change{spec.SetLabels(zoneB)}})
 	case node != nil && kind == Overcommit && node.Capacity.MilliCPU > 0:

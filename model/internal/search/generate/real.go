@@ -21,6 +21,6 @@ func (o Options) LeftOut() (lacks []string) {
 func (g *generator) hasSource(source spec.Source) bool { return !g.real || source != spec.SourceEtcd }
 
 // playable reports whether the engine can play a fault that is aimed at a process.
-func (g *generator) playable(action spec.Action, f *focus) bool {
-	return !g.real || action.Verb() != spec.VerbStale || f.node != nil || f.process == spec.Scheduler
+func (g *generator) playable(verb spec.Verb, f *focus) bool {
+	return !g.real || verb != spec.VerbStale || f.node != nil || f.process == spec.Scheduler
 }

@@ -2,9 +2,12 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
+
+	"example.com/simrun/model/internal/child"
 
 	"example.com/simrun/model/real/internal/virtual"
 )
@@ -19,6 +22,13 @@ func TestVersion(t *testing.T) {
 	err = json.Unmarshal([]byte(out.String()), &got)
 	if err != nil || got.Kubernetes == "" || !slices.Equal(got.Releases, virtual.Releases()) {
 		t.Errorf("got %s (%v)", &out, err)
+	}
+}
+
+// simrun must know the releases without starting this program.
+func TestSimrunKnowsTheReleases(t *testing.T) {
+	if got, want := fmt.Sprint(child.Releases()), fmt.Sprint(virtual.Releases()); got != want {
+		t.Errorf("simrun expects %s, but this program plays %s", got, want)
 	}
 }
 
