@@ -152,7 +152,8 @@ func TestBreakdowns(t *testing.T) {
 func TestASlowRunIsNoHang(t *testing.T) {
 	e := engine(t)
 	e.limits.silence = 2 * time.Second
-	if err := e.Play(t.Context(), parse(t, "name: plods"), plainOptions()).Err; err != nil {
+	err := e.Play(t.Context(), parse(t, "name: plods"), plainOptions()).Err
+	if err != nil {
 		t.Error(err)
 	}
 }
@@ -170,7 +171,8 @@ func TestCancellingEndsTheChild(t *testing.T) {
 	defer cancel()
 	e := engine(t)
 	e.log = writerFunc(cancel)
-	if err := e.Play(ctx, parse(t, "name: hangs"), plainOptions()).Err; !errors.Is(err, context.Canceled) {
+	err := e.Play(ctx, parse(t, "name: hangs"), plainOptions()).Err
+	if !errors.Is(err, context.Canceled) {
 		t.Error(err)
 	}
 }
