@@ -25,7 +25,12 @@ func observeExpectations(field *upstream.ControllerExpectationsInterface, q *que
 	return e
 }
 
+// SatisfiedExpectations is where a sync, having read its object, gives others a turn.
+// Upstream's code takes no time here, so no handler could otherwise run before it acts.
 func (e *expectations) SatisfiedExpectations(logger klog.Logger, key string) bool {
+	if s := e.queue.underWay[key]; s != nil {
+		defer s.yield()
+	}
 	satisfied := e.ControllerExpectationsInterface.SatisfiedExpectations(logger, key)
 	record, exists, _ := e.GetExpectations(key)
 	if !exists || record.Fulfilled() {

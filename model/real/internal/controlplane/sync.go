@@ -71,6 +71,14 @@ func (s *sync) report(kind spec.Event, note fmt.Stringer) {
 	})
 }
 
+// yield waits for the time of a handoff.
+func (s *sync) yield() {
+	// Park fails only when its context or the life has ended, and the dead do not run.
+	_ = s.life.Park(context.Background(), guest.Gate{Task: &s.task}, func(release func()) {
+		s.task.Thread.After(s.life.process.host.Config.Step, release)
+	})
+}
+
 // trace finds the sync that makes a request. A controller with no syncHandler gives no
 // clue, so its request has a sync only if no other is under way.
 func (l *life) trace(ctx context.Context, r *rest.Request) (*guest.Task, guest.Tracer) {
