@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -39,6 +40,8 @@ type result struct {
 	Warnings []string
 	Events   []event
 	Writes   []write
+
+	usage *syscall.Rusage
 }
 
 type event struct {
@@ -113,7 +116,7 @@ func (r *result) follow(w *world.World) {
 }
 
 // play fails the test unless the run reaches a verdict.
-func play(t *testing.T, r request) *result {
+func play(t testing.TB, r request) *result {
 	t.Helper()
 	r.Dir = t.TempDir()
 	asked, _ := json.Marshal(r)
@@ -124,7 +127,7 @@ func play(t *testing.T, r request) *result {
 	if err != nil {
 		t.Fatalf("%s: %v\n%s", r.File, err, &stderr)
 	}
-	answer := &result{}
+	answer := &result{usage: child.ProcessState.SysUsage().(*syscall.Rusage)}
 	err = json.Unmarshal(out, answer)
 	if err != nil || answer.Err != "" {
 		t.Fatalf("%s: %v %s", r.File, err, answer.Err)
