@@ -9,6 +9,7 @@ import (
 	"k8s.io/client-go/tools/events"
 	"k8s.io/kubernetes/pkg/scheduler"
 	"k8s.io/kubernetes/pkg/scheduler/apis/config/latest"
+	"k8s.io/kubernetes/pkg/scheduler/metrics"
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/scenarios/spec"
@@ -33,6 +34,9 @@ func buildScheduler(ctx context.Context, l *life) (runner, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Nobody reads its metrics, and flushing them each second took a tenth of a run.
+	recorder := *private[*metrics.MetricAsyncRecorder](s.SchedulingQueue, "metricsRecorder")
+	*private[int](recorder, "bufferSize") = 0
 	pending := &pendingPods{scheduler: s}
 	l.backlogs = append(l.backlogs, pending)
 	l.own.typed.Start(ctx.Done())
