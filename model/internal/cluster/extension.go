@@ -91,18 +91,30 @@ func (s *Stage) AddWarnings(fn func() []string) { s.cluster.warn = append(s.clus
 // respawn is how long a supervisor takes to start a process that has crashed.
 const respawn = 10 * time.Second
 
-// Crashed says that the present life of a process has ended by itself.
+// Crashed says that the present life of a process has ended by itself. A controller takes
+// the rest of the controller manager with it.
 func (s *Stage) Crashed(crash truth.Crash) {
-	c := s.cluster
+	c, program := s.cluster, spec.Pattern(crash.Process)
 	c.truth.Crashed(crash)
-	for p := range c.Candidates(spec.Pattern(crash.Process)) {
-		if p.Name() != crash.Process || p.Down() {
-			continue
-		}
-		p.Kill()
-		// On its own thread, so that a restart in the meantime takes over.
-		p.Thread().At(c.kernel.Elapsed()+respawn, p.Revive)
+	if isController(crash.Process) {
+		program = spec.ControllerManager
 	}
+	var victims []*process.Process
+	var dead []sim.Thread
+	for p := range c.Candidates(program) {
+		if p.AnswersTo(program, "") && !p.Down() {
+			p.Kill()
+			victims, dead = append(victims, p), append(dead, p.Thread())
+		}
+	}
+	// They come back in order, but for any that a restart has taken over in the meantime.
+	c.director.At(c.kernel.Elapsed()+respawn, func() {
+		for i, p := range victims {
+			if dead[i].Alive() {
+				p.Revive()
+			}
+		}
+	})
 }
 
 // throughFront reports whether the front is to store an object.
