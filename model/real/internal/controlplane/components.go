@@ -75,13 +75,13 @@ func kindOf(group, kind string) spec.Kind {
 }
 
 const (
-	statefulSets spec.Resource = "statefulsets"
-	daemonSets   spec.Resource = "daemonsets"
-	revisions    spec.Resource = "controllerrevisions"
-	jobs         spec.Resource = "jobs"
-	cronJobs     spec.Resource = "cronjobs"
-	budgets      spec.Resource = "poddisruptionbudgets"
-	sliceFeed    spec.Resource = "endpointslices"
-	leases       spec.Resource = "leases"
-	claims       spec.Resource = "persistentvolumeclaims"
+	statefulSets   spec.Resource = "statefulsets"
+	daemonSets     spec.Resource = "daemonsets"
+	revisions      spec.Resource = "controllerrevisions"
+	jobs           spec.Resource = "jobs"
+	cronJobs       spec.Resource = "cronjobs"
+	budgets        spec.Resource = "poddisruptionbudgets"
+	endpointSlices spec.Resource = "endpointslices"
+	leases         spec.Resource = "leases"
+	claims         spec.Resource = "persistentvolumeclaims"
 )

@@ -7,13 +7,16 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
-// OnFirstStart has fn told of the world as the first component is constructed.
-func OnFirstStart(fn func(*world.World)) {
+// OnFirstStart has fn called, on a goroutine of its own process, as the first component
+// whose process matches is first constructed.
+func OnFirstStart(process spec.Pattern, fn func(*world.World)) {
 	for _, c := range components {
 		build := c.build
 		c.build = func(ctx context.Context, l *life) (runner, error) {
-			fn(l.plane.World)
-			fn = func(*world.World) {}
+			if process.Match(c.process) {
+				process = ""
+				fn(l.plane.World)
+			}
 			return build(ctx, l)
 		}
 	}

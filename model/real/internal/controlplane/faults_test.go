@@ -95,6 +95,29 @@ func TestRestartOfOneControllerSparesTheOthers(t *testing.T) {
 	}
 }
 
+func TestCrashOfOneControllerRestartsTheWholeManager(t *testing.T) {
+	t.Parallel()
+	r := play(t, request{File: "testdata/late-scale.yaml", Seed: 1, Crash: spec.ReplicaSetController})
+	if got := r.broken(); !slices.Equal(got, []spec.Invariant{spec.NoCrash}) {
+		t.Errorf("it breaks %v", got)
+	}
+	want := []string{spec.ControllerManager, spec.ReplicaSetController, spec.DeploymentController, spec.GarbageCollector}
+	if got := objectsOf(r.find(spec.ProcessStarted, "*", "*")); !slices.Equal(got, want) {
+		t.Errorf("%v started again, want %v", got, want)
+	}
+}
+
+func TestSyncUnderWaySetsExpectationsThatANamesakeInherits(t *testing.T) {
+	t.Parallel()
+	for seed := range sim.Seed(20) {
+		r := play(t, request{File: fromCatalog("namesake-inherits-expectations"), Seed: seed + 1, Unrecorded: true})
+		if slices.Contains(r.broken(), spec.NoStall) {
+			return
+		}
+	}
+	t.Error("no handler ever ran between a sync's read and its expectations")
+}
+
 func TestDigestDependsOnTheSeedAlone(t *testing.T) {
 	t.Parallel()
 	digest := func(r request) uint64 {

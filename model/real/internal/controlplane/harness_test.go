@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
+
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/invariant"
@@ -30,6 +32,8 @@ type request struct {
 	File, Release, Dir string
 	Seed               sim.Seed
 	Unrecorded, Logged bool
+	// Crash names a process that is to panic once, some seconds into the run.
+	Crash spec.Pattern
 }
 
 type result struct {
@@ -86,8 +90,9 @@ func serve(asked string) error {
 	options := cluster.Options{Settings: variant.Settings(), Checks: spec.KnownInvariants(), Chooser: r.Seed}
 	if !r.Unrecorded {
 		options.Trace = &sim.Trace{}
-		controlplane.OnFirstStart(answer.follow)
+		controlplane.OnFirstStart("*", answer.follow)
 	}
+	controlplane.OnFirstStart(r.Crash, crashSoon)
 	run := engine.Request{Release: cmp.Or(r.Release, "1.37"), Dir: r.Dir}
 	if r.Logged {
 		run.Log = os.Stderr
@@ -103,6 +108,10 @@ func serve(asked string) error {
 		}
 	}
 	return json.NewEncoder(os.Stdout).Encode(answer)
+}
+
+func crashSoon(*world.World) {
+	time.AfterFunc(10*time.Second, func() { podutil.IsPodReady(nil) })
 }
 
 func (r *result) follow(w *world.World) {
