@@ -65,6 +65,7 @@ type Store struct {
 
 	// history is how much of its past a topic keeps, at the least.
 	history time.Duration
+	hushed  spec.Kind // empty if every write has its event
 
 	version   Version
 	serial    uint64 // feeds UIDs and generated names
@@ -110,9 +111,13 @@ func (s *Store) Seed(object Object) {
 }
 
 func (s *Store) identify(m *Meta) {
+	m.UID, m.Generation, m.Created = s.NextUID(), 1, s.kernel.Elapsed()
 	s.serial++
-	m.UID, m.Generation, m.Created = UID(hashNumber(1, s.serial)|1), 1, s.kernel.Elapsed()
 }
+
+// NextUID is the UID of the next object to be created or seeded, provided that no
+// name is generated first. A Job's selector holds its UID before it is stored.
+func (s *Store) NextUID() UID { return UID(hashNumber(1, s.serial+1) | 1) }
 
 // Create stores a new object, which then belongs to the store.
 func (s *Store) Create(by Author, object Object) (Object, error) {
@@ -181,7 +186,14 @@ func (s *Store) Patch(by Author, key *Key, uid UID, edit func(Object) bool) (Obj
 	return s.Update(by, clone)
 }
 
+// Hush has updates of a kind pass with no event, as heartbeats should.
+func (s *Store) Hush(kind spec.Kind) { s.hushed = kind }
+
 func (s *Store) announce(by Author, kind spec.Event, key *Key, old, updated Object) {
+	if kind == spec.APIUpdated && key.Kind == s.hushed {
+		s.kernel.Because(0)
+		return
+	}
 	sim.EmitAs(s.kernel, by.Name, sim.Kind(kind), key.Path, writeNote{old, updated})
 }
 

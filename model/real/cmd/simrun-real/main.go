@@ -15,10 +15,7 @@ import (
 	"strings"
 
 	"example.com/simrun/model/internal/child"
-	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/real/internal/engine"
-	"example.com/simrun/scenarios/spec"
-
 	"example.com/simrun/model/real/internal/simruntime"
 	"example.com/simrun/model/real/internal/virtual"
 )
@@ -51,12 +48,7 @@ func run(args []string, stdin io.Reader, stdout io.Writer) error {
 // serve makes one run for simrun.
 func serve(stdin io.Reader, stdout io.Writer) error {
 	os.Stdout = os.Stderr // what a component prints must not reach the parent's pipe
-	return child.Serve(stdin, stdout, child.Backend{
-		Refusal: engine.Refusal,
-		Play: func(s *spec.Scenario, o cluster.Options, r child.Run) *cluster.Outcome {
-			return engine.Play(s, o, engine.Request{Release: r.Release, Dir: r.Dir, Log: r.Log})
-		},
-	})
+	return child.Serve(stdin, stdout, child.Backend{Refusal: engine.Refusal, Play: engine.Play})
 }
 
 // A build says what this program was made from.

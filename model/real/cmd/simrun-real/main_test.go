@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"example.com/simrun/model/internal/child"
-
 	"example.com/simrun/model/real/internal/virtual"
 )
 

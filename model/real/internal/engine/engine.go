@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
+	"example.com/simrun/model/internal/child"
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/host/bubble"
+	"example.com/simrun/model/real/internal/controlplane"
+	"example.com/simrun/model/real/internal/node"
 	"example.com/simrun/model/real/internal/simruntime"
 	"example.com/simrun/model/real/internal/virtual"
 	"example.com/simrun/model/real/internal/world"
@@ -17,19 +19,16 @@ import (
 	"example.com/simrun/sim"
 )
 
-// Request is what a run on this engine needs beyond one on the models.
-type Request struct {
-	// Release is one of [virtual.Releases].
-	Release string
-	// Dir is an empty folder, by its absolute path.
-	Dir string
-	// Log, unless nil, receives the components' own logs.
-	Log io.Writer
-}
+// Request is what a run on this engine needs beyond one on the models. Its Beat may be nil.
+type Request = child.Run
 
 // Play runs a scenario once, with a seed for its chooser. A program can call it only
 // once, and its working directory is then r.Dir.
 func Play(s *spec.Scenario, o cluster.Options, r Request) *cluster.Outcome {
+	return play(s, o, r, func(k *kubernetes) cluster.Kubernetes { return k })
+}
+
+func play(s *spec.Scenario, o cluster.Options, r Request, components func(*kubernetes) cluster.Kubernetes) *cluster.Outcome {
 	seed, seeded := o.Chooser.(sim.Seed)
 	if !seeded {
 		return &cluster.Outcome{Err: errors.New("the real engine takes its orderings from seeds alone")}
@@ -45,7 +44,7 @@ func Play(s *spec.Scenario, o cluster.Options, r Request) *cluster.Outcome {
 	var outcome *cluster.Outcome
 	err := virtual.Run(options, func() {
 		w.Bubble = bubble.New()
-		o.Extension = &kubernetes{world: w}
+		o.Extension = components(&kubernetes{world: w, beat: r.Beat})
 		outcome = cluster.Play(context.Background(), s, o)
 	})
 	if err != nil {
@@ -55,4 +54,4 @@ func Play(s *spec.Scenario, o cluster.Options, r Request) *cluster.Outcome {
 }
 
 // Refusal says which of a scenario's nodes and steps this engine cannot play, and why.
-func Refusal(s *spec.Scenario) error { return errors.Join(nodeRefusal(s), controlPlaneRefusal(s)) }
+func Refusal(s *spec.Scenario) error { return errors.Join(node.Refusal(s), controlplane.Refusal(s)) }

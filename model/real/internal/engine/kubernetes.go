@@ -8,11 +8,17 @@ import (
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/internal/controller"
+	"example.com/simrun/model/internal/node/kubelet"
+	"example.com/simrun/model/internal/process"
 	"example.com/simrun/model/real/internal/apiserver"
+	"example.com/simrun/model/real/internal/controlplane"
 	"example.com/simrun/model/real/internal/node"
 	"example.com/simrun/model/real/internal/world"
 	"example.com/simrun/scenarios/spec"
 )
+
+const leases spec.Kind = "lease.coordination.k8s.io"
 
 // bookmarkPeriod is the watch cache's defaultBookmarkFrequency.
 const bookmarkPeriod = time.Minute
@@ -28,6 +34,9 @@ type kubernetes struct {
 	world *world.World
 	heap  heap
 	fleet *node.Fleet
+	// beat, unless nil, tells the parent that the run is getting on.
+	beat  func()
+	turns int
 }
 
 func (k *kubernetes) Attach(stage *cluster.Stage) {
@@ -35,14 +44,31 @@ func (k *kubernetes) Attach(stage *cluster.Stage) {
 	w.Server = apiserver.New(stage.Kernel, stage.Store, string(w.Release))
 	w.Catalog, w.Bookmarks = w.Server.Catalog(), bookmarkPeriod
 	w.Attach(stage)
+	stage.Store.Hush(leases)
 	k.fleet = node.NewFleet(w)
 	stage.SetFront(front{w.Server, w.Catalog})
 	stage.SetClock(k)
 }
 
+func (k *kubernetes) Controllers() []*controller.Definition { return controlplane.Definitions(k.world) }
+
+func (k *kubernetes) Kubelet(m *kubelet.Machine, p *process.Process) func() cluster.Kubelet {
+	return k.fleet.Kubelet(m, p)
+}
+
+// turn is called whenever the clock has moved a little, with every goroutine blocked.
+func (k *kubernetes) turn() {
+	const turnsPerBeat = 8
+	k.heap.tend()
+	k.turns++
+	if k.beat != nil && k.turns%turnsPerBeat == 0 {
+		k.beat()
+	}
+}
+
 func (k *kubernetes) WarmUp(_ context.Context, settled func() bool) error {
 	look := func() bool {
-		k.heap.tend()
+		k.turn()
 		return settled()
 	}
 	warm := k.world.Bubble.WarmUp(look, warmUpTime, warmUpSteps)
@@ -62,7 +88,7 @@ func (k *kubernetes) Run(until time.Duration, budget int64) bool {
 		if !reached || next == until {
 			return reached
 		}
-		k.heap.tend()
+		k.turn()
 	}
 }
 

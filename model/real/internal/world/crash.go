@@ -17,24 +17,22 @@ func (w *World) Crashed(c simruntime.Crash) {
 	if c.Panic != nil {
 		how = fmt.Sprintf("panicked (%v)", c.Panic)
 	}
-	site, found := origin()
+	site, found := origin(c.Panic != nil)
 	if l == nil || !found || ours(site.Function) {
-		panic(fmt.Sprintf("the engine itself %s", how))
+		panic("the engine itself " + how)
 	}
 	w.writeLog(l.name, "F", how+"\n"+string(debug.Stack()))
 	w.Bubble.Post(bubble.Key{}, func() { w.stage.Crashed(truth.Crash{Process: l.name, How: how, Site: site.String()}) })
 }
 
-// origin is the call that began a crash: the first of Kubernetes' or ours below the
-// runtime's handling of it, other than one that only passes a panic on.
-func origin() (Site, bool) {
+// origin is the call that began a crash: the first of Kubernetes' below the runtime's
+// handling of it or, for a panic, one of ours that comes before that.
+func origin(panicked bool) (Site, bool) {
 	below := false
 	return Caller(func(function string) bool {
 		below = below || strings.HasPrefix(function, "runtime.")
-		return below && (InKubernetes(function) || ours(function))
+		return below && (InKubernetes(function) || (panicked && ours(function)))
 	})
 }
 
-func ours(function string) bool {
-	return strings.HasPrefix(function, "example.com/simrun/") && !strings.Contains(function, "_test.")
-}
+func ours(function string) bool { return strings.HasPrefix(function, "example.com/simrun/") }
