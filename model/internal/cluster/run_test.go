@@ -141,7 +141,14 @@ func (v *visitor) Attach(s *Stage) {
 	v.stage = s
 	s.AddGuest(v)
 	s.AddWarnings(func() []string { return v.lives })
-	s.Kernel.Process("alarm").Thread().At(70*time.Second, func() { s.Report(invariant.Finding{Invariant: "user/late"}) })
+	s.Judge.Add("user/late", alarm{})
+}
+
+// alarm is a checker that reports at 70s.
+type alarm struct{}
+
+func (alarm) Attach(run *invariant.Run) {
+	run.Kernel.Process("alarm").Thread().At(70*time.Second, func() { run.Report(invariant.Finding{}) })
 }
 
 func (v *visitor) note(what string) {

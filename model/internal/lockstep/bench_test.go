@@ -13,16 +13,17 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/watch"
 
+	"example.com/simrun/model"
 	"example.com/simrun/model/internal/realcp"
 	"example.com/simrun/model/internal/seeded"
 	"example.com/simrun/scenarios/spec"
 )
 
 const (
-	storyReplicas = 10
-	readyAfter    = 500 * time.Millisecond
-	// modelRuns is how many runs of the model are timed beside each real one.
-	modelRuns = 2000
+	replicasRolled = 10
+	readyAfter     = 500 * time.Millisecond
+	// So many runs of each engine are timed beside each of a control plane.
+	modelRuns, engineRuns = 2000, 5
 	// rounds is how often the sides take turns. One real run varies by a third.
 	rounds = 5
 
@@ -51,15 +52,19 @@ const (
 
 // BenchmarkAgainstRealControlPlane times one scenario on both: start from cold,
 // create ten replicas, roll them, kill and restart the controller manager at the
-// first scale-down, and converge.
+// first scale-down, and converge. The real engine plays it too, if it has been built.
 func BenchmarkAgainstRealControlPlane(b *testing.B) {
 	seeded.Pace(b)
-	var onStock, onStripped, onModel time.Duration
+	var onStock, onStripped, onModel, onEngine time.Duration
+	engine, missing := model.RealEngine()
 	for b.Loop() {
 		for range rounds {
-			onStock += timeRealStory(b, stock) / rounds
-			onModel += timeModel(b) / rounds
-			onStripped += timeRealStory(b, stripped) / rounds
+			onStock += timeRealPlane(b, stock) / rounds
+			onModel += timeRuns(b, model.Engine{}, modelRuns) / rounds
+			if missing == nil {
+				onEngine += timeRuns(b, engine, engineRuns) / rounds
+			}
+			onStripped += timeRealPlane(b, stripped) / rounds
 		}
 	}
 	b.ReportMetric(0, "ns/op")
@@ -68,21 +73,27 @@ func BenchmarkAgainstRealControlPlane(b *testing.B) {
 	b.ReportMetric(float64(onModel.Microseconds())/float64(b.N), "model-µs")
 	b.ReportMetric(float64(onStock)/float64(onModel), "x-stock")
 	b.ReportMetric(float64(onStripped)/float64(onModel), "x-stripped")
+	if missing != nil {
+		b.Log("left out the real engine: ", missing)
+		return
+	}
+	b.ReportMetric(float64(onEngine.Milliseconds())/float64(b.N), "engine-ms")
+	b.ReportMetric(float64(onStock)/float64(onEngine), "engine-x-stock")
 }
 
-func timeModel(b *testing.B) time.Duration {
+func timeRuns(b *testing.B, engine model.Engine, runs int) time.Duration {
 	s, start := parse(b, rolloutScenario), time.Now()
-	for range modelRuns {
+	for range runs {
 		s.Seed++
-		if end := runOnce(b, s); end.Images["v2"] != storyReplicas || end.Ready != storyReplicas {
+		if end := runOnce(b, engine, s); end.Images["v2"] != replicasRolled || end.Ready != replicasRolled {
 			b.Fatalf("seed %d ended with %+v", s.Seed, end)
 		}
 	}
-	return time.Since(start) / modelRuns
+	return time.Since(start) / time.Duration(runs)
 }
 
-// timeRealStory leaves out the time that the programs take to stop.
-func timeRealStory(b *testing.B, kind plane) time.Duration {
+// timeRealPlane leaves out the time that the programs take to stop.
+func timeRealPlane(b *testing.B, kind plane) time.Duration {
 	start := time.Now()
 	cp := realcp.Start(b)
 	defer cp.Stop()
@@ -102,7 +113,7 @@ func timeRealStory(b *testing.B, kind plane) time.Duration {
 
 	quarter := intstr.FromString("25%")
 	d := deployment{
-		Replicas: storyReplicas, Strategy: spec.RollingUpdate, MaxSurge: quarter, MaxUnavailable: quarter,
+		Replicas: replicasRolled, Strategy: spec.RollingUpdate, MaxSurge: quarter, MaxUnavailable: quarter,
 		HistoryLimit: defaultHistory, Image: firstImage,
 	}
 	converged := func() bool {

@@ -69,7 +69,7 @@ func TestRecordingsRunningFree(t *testing.T) {
 			}
 			s := parse(t, r.scenario())
 			for s.Seed = 1; s.Seed <= seedsEach; s.Seed++ {
-				have := runOnce(t, s)
+				have := runOnce(t, model.Engine{}, s)
 				got := model.Summary{MinReady: have.MinReady, Revisions: have.Revisions, Ready: have.Ready, ScaleWrites: have.ScaleWrites}
 				if !r.WritesHoldAtAnyTiming {
 					got.ScaleWrites = want.ScaleWrites
@@ -113,8 +113,8 @@ func parse(t testing.TB, text string) *spec.Scenario {
 }
 
 // runOnce runs a scenario that must break nothing, and sums up its Deployment.
-func runOnce(t testing.TB, s *spec.Scenario) model.Summary {
-	result, err := model.Run(t.Context(), s, model.Options{Jobs: 1})
+func runOnce(t testing.TB, engine model.Engine, s *spec.Scenario) model.Summary {
+	result, err := model.Run(t.Context(), s, model.Options{Jobs: 1, Engine: engine})
 	if err != nil {
 		t.Fatal(err)
 	}
