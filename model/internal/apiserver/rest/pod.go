@@ -2,6 +2,7 @@ package rest
 
 import (
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -70,8 +71,19 @@ func (s *Server) absorbPod(pod *api.Pod, in *corev1.Pod, was *api.Pod) {
 	case was != nil && was.Status.Ready() == pod.Status.Ready():
 		pod.Status.ReadySince = was.Status.ReadySince
 	case pod.Status.Ready():
-		pod.Status.ReadySince = s.kernel.Elapsed()
+		pod.Status.ReadySince = s.kernel.Elapsed() - s.readyFor(in)
 	}
+}
+
+// readyFor is the age of a new Ready condition. Real controllers count minReadySeconds from
+// its time, which the kubelet takes before it writes and which keeps only whole seconds.
+func (s *Server) readyFor(pod *corev1.Pod) time.Duration {
+	for _, c := range pod.Status.Conditions {
+		if s.real != nil && c.Type == corev1.PodReady && !c.LastTransitionTime.IsZero() {
+			return s.real.Now().Sub(c.LastTransitionTime.Truncate(time.Second))
+		}
+	}
+	return 0
 }
 
 // samePodSpec leaves out the node, so that a binding keeps the template.
