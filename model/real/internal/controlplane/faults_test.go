@@ -66,6 +66,7 @@ func TestLaggingCacheOutlastsExpectationsOnlyBefore136(t *testing.T) {
 func TestCheckersSeeIntoTheRealControllers(t *testing.T) {
 	for name, want := range map[string][]spec.Invariant{ //maporder:ok each stands alone
 		fromCatalog("rollout-under-faults"):         nil,
+		"testdata/min-ready.yaml":                   nil,
 		"testdata/everything.yaml":                  nil,
 		fromCatalog("broken-release"):               nil,
 		fromCatalog("second-change-on-stale-cache"): {spec.RolloutBounds},

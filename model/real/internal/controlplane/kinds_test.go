@@ -210,3 +210,10 @@ func TestPodThatFitsNowhereIsNoFinding(t *testing.T) {
 		t.Errorf("the pods are on %q", got)
 	}
 }
+
+func TestWorkloadThatIsRefusedItsPodsIsWarnedOf(t *testing.T) {
+	r := playClean(t, "refused")
+	if len(r.Warnings) != 1 || !r.warns("statefulset-controller could not bring default/db") || !r.warns("no PriorityClass with name missing") {
+		t.Errorf("warnings: %q", r.Warnings)
+	}
+}

@@ -2,6 +2,7 @@ package controlplane
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
@@ -36,6 +37,7 @@ type queue[T comparable] struct {
 	backOff map[T]time.Duration
 	// busyUntil is when the last delay within its patience ends.
 	busyUntil time.Time
+	abandoned []T
 }
 
 // observe takes the place of the queue that outer wraps. Handlers that were bound to
@@ -67,6 +69,9 @@ func (q *queue[T]) AddAfter(item T, delay time.Duration) {
 	s := q.underWay[item]
 	if s != nil && q.requeues(item) > s.requeues {
 		q.backOff[item], q.causes[item] = delay, cmp.Or(s.failure, q.causes[item], s.task.Cause)
+		if q.life.process.host.Config.WarmingUp && delay >= hopeless && s.refusal != nil {
+			q.giveUp(item, s.refusal)
+		}
 	} else {
 		q.timers[item] = q.life.Kernel.Cause()
 		if delay <= q.patience && delay > time.Until(q.busyUntil) {
@@ -74,6 +79,14 @@ func (q *queue[T]) AddAfter(item T, delay time.Duration) {
 		}
 	}
 	q.TypedDelayingInterface.AddAfter(item, delay)
+}
+
+// giveUp warns, once, of an item that keeps the start from being what was declared.
+func (q *queue[T]) giveUp(item T, refusal error) {
+	if !slices.Contains(q.abandoned, item) {
+		q.abandoned = append(q.abandoned, item)
+		q.life.plane.Warn(fmt.Sprintf("%s could not bring %v to its goal before 0s: %v", q.life.process.name, item, refusal))
+	}
 }
 
 func (q *queue[T]) Get() (item T, shutDown bool) {

@@ -1,6 +1,7 @@
 package controlplane
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,8 +23,9 @@ type sync struct {
 	task guest.Task
 	// requeues is how many times in a row the item had failed before.
 	requeues int
-	// failure is the event of its first failed request.
+	// failure is the event of its first failed request, and refusal the server's first error.
 	failure sim.EventID
+	refusal error
 
 	// The rest is set only under [follow].
 	object spec.Ref
@@ -100,9 +102,10 @@ func (l *life) basis(r *rest.Request) api.Object {
 	return l.bases[r]
 }
 
-func (*sync) Sent(string)          {}
-func (*sync) Arrived()             {}
-func (*sync) Served(rest.Response) {}
+func (*sync) Sent(string) {}
+func (*sync) Arrived()    {}
+
+func (s *sync) Served(response rest.Response) { s.refusal = cmp.Or(s.refusal, response.Err) }
 
 func (s *sync) Failed(event sim.EventID) {
 	if s.failure == 0 {
