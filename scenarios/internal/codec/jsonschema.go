@@ -39,6 +39,7 @@ var (
 	// NameSchema allows what ParseName does.
 	NameSchema     = &Schema{Type: []string{"string", "integer"}, Pattern: `^[^/*]+$`}
 	durationSchema = Matching("^" + durationPattern + "$")
+	// TimingSchema allows a duration, a range of them, or never.
 	TimingSchema   = Matching(`^(never|` + durationPattern + `(\.\.` + durationPattern + `)?)$`)
 	seedSchema     = &Schema{Type: []string{"integer", "string"}, Pattern: `^[0-9]+$`, Minimum: new(int64(0))}
 	boundSchema    = &Schema{Type: []string{"integer", "string"}, Pattern: `^[0-9]+%?$`, Minimum: new(int64(0))}

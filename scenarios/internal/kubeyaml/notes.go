@@ -73,11 +73,11 @@ func (t *Notes) NoteModelled(label, id string, skipped []string) {
 	}
 }
 
-// Sentences says what every read so far modelled, skipped and assumed. With real, the
+// Sentences says what every read so far modelled, skipped and assumed. With realEngine, the
 // words are those for the real engine, which has no need of models.
-func (t *Notes) Sentences(real bool) []string {
+func (t *Notes) Sentences(realEngine bool) []string {
 	taken, unknown := "Modelled", "with no model"
-	if real {
+	if realEngine {
 		taken, unknown = "Read", "that are not built into Kubernetes"
 	}
 	var notes []string

@@ -24,6 +24,10 @@ const (
 	// A shrunk file has enough runs to expect this many failures with any seed.
 	safeHits = 12
 	minRuns  = 20
+
+	// On a slow engine, a scenario that fails this many times out of as many counts as sure
+	// to. Its candidates then get one run each, and its file gets sureRuns.
+	sureHits, sureRuns = 3, 5
 )
 
 // Case is a run that failed.
@@ -46,7 +50,11 @@ type Result struct {
 
 type shrinker struct {
 	Case
-	ctx      context.Context
+	// ctx outlasts an interruption, and interrupted tells of one.
+	ctx         context.Context
+	interrupted func() bool
+	// slow is set if a run takes so long that each one saved matters.
+	slow     bool
 	engine   cluster.Engine
 	settings spec.Settings
 	// best fails with Case.Seed.
@@ -67,6 +75,7 @@ func Shrink(ctx context.Context, engine cluster.Engine, c Case) (r Result, ok bo
 	start.Variants, start.Seed, start.Runs, start.Choices, start.Notes = []spec.Variant{start.Base}, c.Seed, 1, nil, nil
 	// The replay and the count of runs are owed even after an interruption.
 	s := &shrinker{Case: c, ctx: context.WithoutCancel(ctx), engine: engine, settings: c.Variant.Settings(), best: &start, seen: map[string]bool{string(spec.Marshal(&start)): true}}
+	s.interrupted, s.slow = func() bool { return ctx.Err() != nil }, cluster.NameOf(engine) == cluster.Real
 	replay := s.try(s.best, s.settings, c.Seed)
 	if !replay.Has(c.Reason) {
 		return Result{}, false
@@ -76,6 +85,10 @@ func Shrink(ctx context.Context, engine cluster.Engine, c Case) (r Result, ok bo
 		return Result{Scenario: s.best, Tries: 1}, true
 	}
 	s.findControls()
+	if s.slow {
+		s.calibrate()
+		cutAftermath(s, replay)
+	}
 	for progress := true; progress && ctx.Err() == nil; {
 		progress = false
 		for _, pass := range passes {
@@ -98,7 +111,7 @@ func (s *shrinker) try(scenario *spec.Scenario, settings spec.Settings, seed uin
 
 // rate counts the failures of the best scenario over seeds from first on.
 func (s *shrinker) rate(first uint64) (hits, tries int) {
-	for limit := s.spent + budget/8; hits < rateHits && tries < maxSeeds && s.spent < limit; tries++ {
+	for limit := s.spent + budget/8; hits < rateHits && tries < maxSeeds && s.spent < limit && !s.sure(hits, tries) && !s.hurried(); tries++ {
 		a := s.try(s.best, s.settings, first+uint64(tries))
 		if a.Has(s.Reason) {
 			hits++
@@ -106,6 +119,11 @@ func (s *shrinker) rate(first uint64) (hits, tries int) {
 	}
 	return hits, tries
 }
+
+func (s *shrinker) sure(hits, tries int) bool { return s.slow && hits == tries && hits >= sureHits }
+
+// hurried reports whether the user is waiting after an interruption, and runs take long.
+func (s *shrinker) hurried() bool { return s.slow && s.interrupted() }
 
 // calibrate sets the bar for candidates, so that shrinking does not trade a
 // likely failure for a freak one.
@@ -119,13 +137,16 @@ func (s *shrinker) calibrate() {
 	if hits < rateHits {
 		s.need = 1
 	}
+	if s.sure(hits, tries) {
+		s.tries = 1
+	}
 }
 
 // attempt makes a changed copy of the best scenario the new best, if it is valid,
 // still fails for the same reason, and gains no warning. The copy's slices are
 // its own, but their elements are shared.
 func (s *shrinker) attempt(change func(*spec.Scenario)) bool {
-	if s.spent > budget {
+	if s.spent > budget || s.hurried() {
 		return false
 	}
 	candidate := *s.best
@@ -156,7 +177,7 @@ func (s *shrinker) attempt(change func(*spec.Scenario)) bool {
 // fails tries a candidate, and describes its first failing run.
 func (s *shrinker) fails(candidate *spec.Scenario) (first uint64, warnings int, ok bool) {
 	hits := 0
-	for i := 0; i < s.tries && hits < s.need && s.spent <= budget; i++ {
+	for i := 0; i < s.tries && hits < s.need && s.spent <= budget && !s.hurried(); i++ {
 		seed := s.Seed + uint64(i)
 		a := s.try(candidate, s.settings, seed)
 		if !a.Has(s.Reason) || len(a.Warnings()) > s.warnings {
@@ -174,11 +195,18 @@ func (s *shrinker) fails(candidate *spec.Scenario) (first uint64, warnings int, 
 func (s *shrinker) finish() Result {
 	final := *s.best
 	hits, tries := s.rate(1)
+	if s.hurried() {
+		final.Seed, final.Runs = s.Seed, 1
+		return Result{Scenario: &final, Tries: 1}
+	}
 	final.Seed = 1
 	if hits == 0 {
 		final.Seed = s.Seed
 	}
 	final.Runs = roundUp(max(safeHits*tries/max(hits, 1), minRuns))
+	if s.sure(hits, tries) {
+		final.Runs = sureRuns
+	}
 	return Result{Scenario: &final, Tries: expectedHits * tries / max(hits, 1)}
 }
 

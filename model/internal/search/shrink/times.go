@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"example.com/simrun/model/internal/invariant"
+
 	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/scenarios/spec"
 )
@@ -38,6 +40,17 @@ func roundTimes(s *shrinker) {
 	}
 	durations := below(s.best.Duration, (end + 2*lead - 1).Truncate(lead), end.Truncate(time.Minute)+2*time.Minute)
 	inTurn(s, durations, func(c *spec.Scenario, duration time.Duration) { c.Duration = duration })
+}
+
+// cutAftermath drops all that comes well after a run's failure, so that the runs to come are short.
+func cutAftermath(s *shrinker, failed Attempt) {
+	i := slices.IndexFunc(failed.Findings, func(f invariant.Finding) bool { return f.Invariant == s.Reason.Invariant })
+	end := failed.Findings[i].At.Truncate(lead) + 2*lead
+	if end < s.best.Duration {
+		s.attempt(func(c *spec.Scenario) {
+			c.Duration, c.Steps = end, slices.DeleteFunc(c.Steps, func(step spec.Step) bool { return step.At > end })
+		})
+	}
 }
 
 // inTurn attempts a change with each of the values, until one is kept.
