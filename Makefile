@@ -7,7 +7,7 @@ FUZZTIME ?= 30s
 RELEASE := f502e4d
 RELEASE_TREE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/simrun-ci/release-$(RELEASE)
 
-.PHONY: build real test race lint apidiff bench bench-real fuzz conformance
+.PHONY: build real test test-real race lint lint-real apidiff bench bench-real fuzz conformance
 
 build:
 	$(GO) build -o bin/simrun ./cmd/simrun
@@ -19,13 +19,22 @@ real:
 test:
 	$(GO) test -timeout 20m ./...
 
-# The one package that runs real goroutines.
+test-real:
+	$(MAKE) -C model/real test ARGS="-timeout 20m"
+
+# The packages that run real goroutines on Go's own runtime.
 race:
-	$(GO) test -race -short -timeout 20m ./model/operator/...
+	$(GO) test -race -short -timeout 20m ./model/operator/... ./model/internal/host/... ./model/internal/child
 
 lint:
 	$(GO) vet -tags conformance ./...
 	$(GOLANGCI_LINT) run ./...
+	for module in .ci/apidiff model/real/fsnotify; do \
+		(cd $$module && $(GO) vet ./... && $(GOLANGCI_LINT) run ./...) || exit; done
+
+lint-real:
+	$(MAKE) -C model/real vet ARGS="-tags conformance"
+	$(MAKE) -C model/real lint GOLANGCI_LINT="$(GOLANGCI_LINT)"
 
 apidiff: | $(RELEASE_TREE)
 	$(GO) -C .ci/apidiff test .
@@ -41,13 +50,14 @@ $(RELEASE_TREE):
 
 # One package at a time, so that they do not disturb each other. The comparisons
 # with a real control plane run if its binaries are there.
-bench:
+bench: real
 	$(GO) test -p 1 -run '^$$' -bench . -benchtime 3s -timeout 2h ./...
+	$(MAKE) -C model/real test PKG=./cmd/simrun-real ARGS="-run NONE -bench . -benchtime 5s"
 	@if [ -n "$$SIMRUN_KUBE_BIN" ] || command -v kube-apiserver >/dev/null; then $(MAKE) bench-real; \
 	else echo "Skipped the comparisons with a real control plane; see docs/testing.md."; fi
 
-bench-real:
-	$(GO) test -p 1 -tags conformance -run '^$$' -bench 'RealControlPlane|Envtest' -timeout 1h ./model/...
+bench-real: real
+	SIMRUN_REAL=$(CURDIR)/bin/simrun-real $(GO) test -p 1 -tags conformance -run '^$$' -bench 'RealControlPlane|Envtest' -timeout 1h ./model/...
 
 fuzz:
 	$(GO) test -run '^$$' -fuzz '^FuzzParse$$' -fuzztime $(FUZZTIME) -fuzzminimizetime 50x ./scenarios/internal/format
@@ -59,3 +69,4 @@ fuzz:
 
 conformance:
 	$(GO) test -p 1 -count 1 -tags conformance -run Conformance -timeout 1h -v ./model/...
+	$(MAKE) -C model/real test PKG=./internal/apiserver ARGS="-count 1 -tags conformance -run Conformance -timeout 1h -v"

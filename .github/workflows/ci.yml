@@ -8,14 +8,15 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 45
     strategy:
       fail-fast: false
       matrix:
-        target: [build test, lint, apidiff, race, fuzz]
+        target: [build test, lint, apidiff, race, fuzz, real test-real, lint-real]
     env:
       SIMRUN_CHROMIUM: /usr/bin/google-chrome
       SIMRUN_REQUIRE_BROWSER: "1"
+      SIMRUN_REQUIRE_STRACE: "1"
     steps:
       - uses: actions/checkout@v4
         with:
@@ -23,4 +24,5 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
+          cache-dependency-path: "**/go.sum"
       - run: make ${{ matrix.target }}
