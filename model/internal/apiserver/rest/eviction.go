@@ -10,7 +10,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/scenarios/spec"
@@ -30,11 +29,15 @@ const (
 func (s *Server) evict(by api.Author, r *Request, current api.Object) (Response, error) {
 	deletion := *r
 	if s.real != nil {
-		err := s.consultBudget(by, r, api.As[*api.Pod](current))
+		spared, err := s.consultBudget(by, r, api.As[*api.Pod](current))
 		if err != nil {
 			return Response{}, err
 		}
-		if err := r.checkPreconditions(current.Metadata()); err != nil {
+		if given := r.deletion.Preconditions; spared && given != nil {
+			// Upstream puts the version that it read in place of the client's.
+			deletion.deletion.Preconditions = &metav1.Preconditions{UID: given.UID}
+		}
+		if err := deletion.checkPreconditions(current.Metadata()); err != nil {
 			return Response{}, err
 		}
 		current, err = s.markDisrupted(by, r, current)
@@ -65,36 +68,37 @@ func statusWrite(r *resource, current api.Object) *Request {
 }
 
 // consultBudget takes one disruption from the pod's budget, if that is called for.
-func (s *Server) consultBudget(by api.Author, r *Request, pod *api.Pod) error {
+// spared says that it has one, which lets it go for nothing since it is not ready.
+func (s *Server) consultBudget(by api.Author, r *Request, pod *api.Pod) (spared bool, err error) {
 	if !pod.Active() || pod.Status.Phase == api.Pending {
-		return nil
+		return false, nil
 	}
 	covering := s.budgetsOf(pod)
 	if len(covering) == 0 {
-		return nil
+		return false, nil
 	}
 	if len(covering) > 1 {
-		return refusal(http.StatusInternalServerError, metav1.StatusReasonUnknown,
+		return false, refusal(http.StatusInternalServerError, metav1.StatusReasonUnknown,
 			"This pod has more than one PodDisruptionBudget, which the eviction subresource does not support.")
 	}
 	budgets := s.catalog.version(budgetKind, "")
 	budget := s.copyOf(budgets, covering[0]).(*policyv1.PodDisruptionBudget)
 	if !pod.Status.Ready() && sparesUnhealthy(budget) {
-		return nil
+		return true, nil
 	}
 	if err := checkBudget(budget); err != nil || r.DryRun {
-		return err
+		return false, err
 	}
 	spend(budget, pod.Key.Name, s.now())
-	_, err := s.revise(by, statusWrite(budgets, covering[0]), covering[0], budget)
-	return err
+	_, err = s.revise(by, statusWrite(budgets, covering[0]), covering[0], budget)
+	return false, err
 }
 
 func (s *Server) budgetsOf(pod *api.Pod) (covering []api.Object) {
 	for _, stored := range s.store.Topic(budgetKind).List().Items {
 		budget := s.Typed(stored).(*policyv1.PodDisruptionBudget)
 		selector, err := metav1.LabelSelectorAsSelector(budget.Spec.Selector)
-		if err == nil && budget.Namespace == pod.Key.Namespace && selector.Matches(labels.Set(pod.Labels)) {
+		if err == nil && budget.Namespace == pod.Key.Namespace && selector.Matches(pod.Labels) {
 			covering = append(covering, stored)
 		}
 	}

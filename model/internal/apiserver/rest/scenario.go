@@ -55,7 +55,7 @@ func (s *Server) admitManifest(r *resource, manifest *document) (api.Object, err
 	if err != nil {
 		return nil, err
 	}
-	_, stored, err := s.admit(r, object)
+	_, stored, err := s.admit(r, object, false)
 	return stored, err
 }
 

@@ -89,7 +89,7 @@ func (r *Request) place(doc metav1.Object) error {
 
 // create stands for the generic registry's Store.Create.
 func (s *Server) create(by api.Author, r *Request, object Object) (Response, error) {
-	object, stored, err := s.admit(r.resource, object)
+	object, stored, err := s.admit(r.resource, object, r.DryRun)
 	switch {
 	case err != nil:
 		return Response{}, err
@@ -98,7 +98,6 @@ func (s *Server) create(by api.Author, r *Request, object Object) (Response, err
 	case s.store.Get(stored.Metadata().Key) != nil:
 		return Response{}, r.alreadyExists(s.store.Get(stored.Metadata().Key).Metadata())
 	case r.DryRun:
-		object.SetUID(UID(0))
 		return preview(http.StatusCreated, r, object), nil
 	}
 	err = s.commit(s.store.Create, by, r.resource, stored, object)
@@ -109,7 +108,7 @@ func (s *Server) create(by api.Author, r *Request, object Object) (Response, err
 }
 
 // admit names, completes and validates a new object. It returns that, and the one to store.
-func (s *Server) admit(r *resource, object Object) (Object, api.Object, error) {
+func (s *Server) admit(r *resource, object Object, dryRun bool) (Object, api.Object, error) {
 	ref := spec.Ref{Kind: r.kind(), Namespace: object.GetNamespace(), Name: object.GetName()}
 	if prefix := object.GetGenerateName(); ref.Name == "" && prefix != "" {
 		ref.Name = prefix[:min(len(prefix), maxPrefix)]
@@ -117,6 +116,9 @@ func (s *Server) admit(r *resource, object Object) (Object, api.Object, error) {
 		object.SetName(ref.Name)
 	}
 	object.SetUID(UID(s.store.NextUID()))
+	if dryRun {
+		object.SetUID(UID(0)) // which no object has
+	}
 	object.SetCreationTimestamp(s.now())
 	object.SetDeletionTimestamp(nil)
 	object.SetDeletionGracePeriodSeconds(nil)
@@ -197,4 +199,3 @@ func (s *Server) justWritten(r *resource, stored api.Object) bool {
 	w := &s.writing
 	return s.real != nil && w.object != nil && w.stored == stored && w.resource == r && s.store.Get(stored.Metadata().Key) == stored
 }
-
