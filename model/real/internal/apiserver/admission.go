@@ -2,6 +2,7 @@ package apiserver
 
 import (
 	"context"
+	"slices"
 
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -10,6 +11,7 @@ import (
 	"k8s.io/client-go/informers"
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/kubernetes/pkg/api/legacyscheme"
+	"k8s.io/kubernetes/pkg/apis/core"
 	systemclasses "k8s.io/kubernetes/pkg/apis/scheduling/v1"
 	"k8s.io/kubernetes/plugin/pkg/admission/defaulttolerationseconds"
 	"k8s.io/kubernetes/plugin/pkg/admission/nodetaint"
@@ -50,7 +52,22 @@ func (p *plugins) admit(ctx context.Context, write admission.Attributes) error {
 			return err
 		}
 	}
+	if pod, ok := write.GetObject().(*core.Pod); ok && write.GetOperation() == admission.Create {
+		nameAccount(pod)
+	}
 	return p.chain.Admit(ctx, write, admission.NewObjectInterfacesFromScheme(legacyscheme.Scheme))
+}
+
+// nameAccount does the one part of the ServiceAccount plugin's work without which a
+// pod would be invalid: a token in a volume needs an account.
+func nameAccount(pod *core.Pod) {
+	isToken := func(source core.VolumeProjection) bool { return source.ServiceAccountToken != nil }
+	hasToken := func(v core.Volume) bool {
+		return v.Projected != nil && slices.ContainsFunc(v.Projected.Sources, isToken)
+	}
+	if pod.Spec.ServiceAccountName == "" && slices.ContainsFunc(pod.Spec.Volumes, hasToken) {
+		pod.Spec.ServiceAccountName = "default"
+	}
 }
 
 func (p *plugins) validate(ctx context.Context, write admission.Attributes) error {

@@ -134,6 +134,9 @@ func TestAdmissionAddsWhatControllersRelyOn(t *testing.T) {
 	f.apply(`{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: usual}, value: 7, globalDefault: true}`)
 	f.equal("default priority", *f.apply(podWith + `}}`).(*corev1.Pod).Spec.Priority, int32(7))
 
+	pod = newFixture(t).apply(podWith + `volumes: [{name: t, projected: {sources: [{serviceAccountToken: {path: t}}]}}]}}`).(*corev1.Pod)
+	f.equal("account of a pod with a token", pod.Spec.ServiceAccountName, "default")
+
 	node, err := f.store.Create(tester, f.store.Build(spec.Node{Name: "n", MaxPods: 10}))
 	f.ok(err)
 	f.equal("taints", f.Typed(node).(*corev1.Node).Spec.Taints, []corev1.Taint{{Key: corev1.TaintNodeNotReady, Effect: corev1.TaintEffectNoSchedule}})
