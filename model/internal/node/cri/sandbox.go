@@ -49,7 +49,7 @@ type Member struct {
 	Started, Ready, Stopping, Gone bool
 	ExitCode                       int32
 
-	sandbox   *Sandbox
+	sandbox   *Sandbox // nil until it is started
 	next, end sim.Timer
 }
 
@@ -111,7 +111,7 @@ func (m *Member) ready() {
 // Relabel says that a member is as much a container of a later version of its pod.
 func (m *Member) Relabel(pod *api.Pod) {
 	m.Pod = pod
-	if !m.Gone {
+	if m.sandbox != nil && !m.Gone {
 		m.sandbox.sumUp()
 	}
 }

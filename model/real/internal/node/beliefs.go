@@ -2,24 +2,17 @@ package node
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 	"time"
 
-	v1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/klog/v2"
-	"k8s.io/kubernetes/pkg/kubelet"
-	"k8s.io/kubernetes/pkg/kubelet/allocation"
-	"k8s.io/kubernetes/pkg/kubelet/lifecycle"
-	"k8s.io/kubernetes/pkg/scheduler/framework/plugins/names"
 
 	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/node/cri"
 	"example.com/simrun/model/internal/node/source"
-	"example.com/simrun/model/real/internal/node/private"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -112,6 +105,9 @@ func (l *life) heard() string {
 // Cause implements [shim.Kubelet].
 func (l *life) Cause(uid types.UID) sim.EventID { return l.pod(uid).cause }
 
+// Lost implements [shim.Kubelet].
+func (l *life) Lost(uid types.UID) { l.pod(uid).cause = l.Kernel.Cause() }
+
 // Why implements [shim.Kubelet].
 func (l *life) Why(pod klog.ObjectRef, uid types.UID, containerID string) (cri.Why, sim.EventID) {
 	d := cmp.Or(l.pod(uid).end, l.containers[containerID], l.sandboxes[pod], &decision{why: cri.Why{Reason: cri.Sandboxed}})
@@ -146,38 +142,4 @@ func (l *life) sweep(site string) {
 			b.end.why.Unheard = l.unheard()
 		}
 	}
-}
-
-// refusals gives the reason for each of upstream's rejections that has one of its own.
-var refusals = map[string]cri.Reason{
-	lifecycle.OutOfCPU: cri.OutOfCPU, lifecycle.OutOfMemory: cri.OutOfMemory, lifecycle.OutOfPods: cri.OutOfPods,
-	names.NodePorts: cri.PortTaken, names.NodeAffinity: cri.WrongLabels, names.TaintToleration: cri.Tainted,
-}
-
-// watchedAdmission reports each pod that the real admission turns down.
-type watchedAdmission struct {
-	allocation.Manager
-	life *life
-}
-
-func (l *life) watchAdmission(k *kubelet.Kubelet) {
-	manager := private.Field[allocation.Manager](k, "allocationManager")
-	*manager = watchedAdmission{*manager, l}
-}
-
-func (a watchedAdmission) AddPod(ctx context.Context, active []*v1.Pod, pod *v1.Pod) (admitted bool, reason, message string) {
-	admitted, reason, message = a.Manager.AddPod(ctx, active, pod)
-	if !admitted {
-		site := decider()
-		a.life.post(func() { a.life.rejected(pod, cmp.Or(refusals[reason], cri.Refused+cri.Reason(" ("+reason+")")), site) })
-	}
-	return admitted, reason, message
-}
-
-func (l *life) rejected(pod *v1.Pod, reason cri.Reason, site string) {
-	b, stored := l.pod(pod.UID), l.versions.Of(pod).Pod
-	b.refusal = l.decide(reason, site, b.cause)
-	l.Kernel.Because(b.cause)
-	b.cause = sim.Emit(l.thread, sim.Kind(spec.PodRejected), stored.Key.Path, sim.Text("rejects "+stored.Key.Path+b.refusal.why.Because()))
-	l.Rejected(l.Name(), stored, b.refusal.why)
 }

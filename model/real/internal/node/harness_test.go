@@ -17,6 +17,7 @@ import (
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/invariant"
 	"example.com/simrun/model/internal/search/generate"
+	"example.com/simrun/model/internal/truth"
 	"example.com/simrun/model/real/internal/engine"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -26,7 +27,7 @@ import (
 // program can play only one.
 const childVariable = "SIMRUN_NODE_TEST_CHILD"
 
-// run says what to play: the scenario's last variant.
+// run says what to play: the scenario's variant named modern, or else its last.
 type run struct {
 	// Scenario is a file's text. If it is empty, the seed generates one of bare pods.
 	Scenario string
@@ -40,14 +41,15 @@ type run struct {
 }
 
 type result struct {
-	Scenario string
-	Err      string
-	Digest   uint64
-	End      time.Duration
-	Findings []invariant.Finding
-	Violates []spec.Invariant
-	Warnings []string
-	Events   []event
+	Scenario  string
+	Err       string
+	Digest    uint64
+	End       time.Duration
+	Findings  []invariant.Finding
+	Violates  []spec.Invariant
+	Warnings  []string
+	Summaries map[string]truth.Summary
+	Events    []event
 	// Stories has the events that explain each finding.
 	Stories [][]event
 	Beliefs []sim.Belief
@@ -86,8 +88,11 @@ func create(path string) *os.File {
 }
 
 func (r run) scenario() *spec.Scenario {
-	if r.Scenario == "" {
-		return generate.Scenario(rand.New(rand.NewPCG(r.Seed, 0)), generate.Options{Shape: generate.BarePods, Faults: generate.Healthy()})
+	for source := rand.New(rand.NewPCG(r.Seed, 0)); r.Scenario == ""; {
+		s := generate.Scenario(source, generate.Options{Shape: generate.BarePods, Faults: generate.Healthy()})
+		if engine.Refusal(s) == nil {
+			return s
+		}
 	}
 	s, err := spec.Parse("scenario.yaml", []byte(r.Scenario), spec.KeepManifests())
 	check(err)
@@ -101,6 +106,11 @@ func (r run) playHere() result {
 	}
 	s := r.scenario()
 	variant := s.Variants[len(s.Variants)-1]
+	for _, v := range s.Variants {
+		if v.Name == string(spec.Modern) {
+			variant = v
+		}
+	}
 	options := cluster.Options{Settings: variant.Settings(), Checks: variant.Checks, Chooser: sim.Seed(r.Seed)}
 	if !r.Unrecorded {
 		options.Trace = &sim.Trace{}
@@ -115,7 +125,7 @@ func (r run) playHere() result {
 	} else {
 		outcome = engine.Play(s, options, request)
 	}
-	out := result{Digest: outcome.Digest, End: outcome.End, Findings: outcome.Findings, Violates: variant.Violates, Warnings: outcome.Warnings()}
+	out := result{Digest: outcome.Digest, End: outcome.End, Findings: outcome.Findings, Violates: variant.Violates, Warnings: outcome.Warnings(), Summaries: outcome.Summaries()}
 	if r.Scenario == "" {
 		out.Scenario = string(spec.Marshal(s))
 	}

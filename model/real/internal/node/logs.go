@@ -25,6 +25,8 @@ var clues = map[string]func(*life, *world.Entry){
 		in := l.inlet(spec.Source(e.Value("source").(string)))
 		l.post(func() { l.merging(in) })
 	},
+	"Could not process manifest file": (*life).unreadable,
+
 	"SyncLoop ADD":       tells((*life).taken),
 	"SyncLoop UPDATE":    tells((*life).taken),
 	"SyncLoop REMOVE":    tells((*life).taken),
@@ -141,6 +143,7 @@ func (l *life) syncFailed(e *world.Entry) {
 		if b.known != nil && b.backOff != this {
 			b.backOff = this
 			text := "waits until " + match[1] + " after its exit before restarting " + b.known.Key.Path + " (CrashLoopBackOff)"
+			l.Kernel.Because(b.cause)
 			b.cause = sim.Emit(l.thread, sim.Kind(spec.PodBackOff), b.known.Key.Path, sim.Text(text))
 		}
 	})

@@ -52,9 +52,6 @@ func NewFleet(w *world.World) *Fleet {
 	standin.Host()
 	http.DefaultTransport = manifestServer{f}
 	w.Truth.OnWrite(f.written)
-	if w.Settings.Housekeeping != (spec.Timing{Min: housekeepingPeriod, Max: housekeepingPeriod}) {
-		w.Warn("the setting housekeeping had no effect: the real kubelet's period is fixed at " + spec.FormatDuration(housekeepingPeriod))
-	}
 	return f
 }
 

@@ -28,9 +28,11 @@ import (
 // inlet follows one source's news on its way to the sync loop.
 type inlet struct {
 	*source.Origin
-	// pods is its last reading, if read is set.
+	// pods is the last reading of a static source, if read is set.
 	pods source.Pods
 	read bool
+	// invalid is the pods whose manifests it refuses.
+	invalid source.Pods
 	// edited is the cause of the last edit to its manifests that it may have yet to read.
 	edited sim.EventID
 	// cause is the event of the reading that is being merged.
@@ -42,8 +44,15 @@ type inlet struct {
 	takenAt time.Duration
 }
 
+// behind reports whether the loop has yet to hear from it, or it has yet to read a manifest's edit.
 func (in *inlet) behind() bool {
-	return !in.consumed || (in.Kind != spec.SourceAPI && !static.Current(in.Origin, in.pods))
+	has := func(pods source.Pods, pod *api.Pod) bool {
+		namesake := pods.Get(pod.Key)
+		return namesake != nil && namesake.UID == pod.UID
+	}
+	unread := func(pod *api.Pod) bool { return !has(in.pods, pod) && !has(in.invalid, pod) }
+	withdrawn := func(pod *api.Pod) bool { return !has(in.Pods(), pod) }
+	return !in.consumed || slices.ContainsFunc(in.Pods(), unread) || slices.ContainsFunc(in.pods, withdrawn)
 }
 
 func (l *life) inlet(kind spec.Source) *inlet {
@@ -144,9 +153,9 @@ func (l *life) report(in *inlet, pods source.Pods, skipped int) sim.EventID {
 		if in.read && slices.Equal(pods, in.pods) {
 			return 0
 		}
+		in.pods, in.read = pods, true
 		l.Kernel.Because(in.edited)
 	}
-	in.pods, in.read = pods, true
 	return in.EmitRead(l.thread, pods, skipped)
 }
 

@@ -31,6 +31,8 @@ type Kubelet interface {
 	Why(pod klog.ObjectRef, uid types.UID, containerID string) (cri.Why, sim.EventID)
 	// Serving says that one of a pod's containers has become ready.
 	Serving(types.UID)
+	// Lost says that one of them has exited by itself, in the present step.
+	Lost(types.UID)
 }
 
 // Client is one life's connection. Its methods are for that life's goroutines.
@@ -90,6 +92,9 @@ func await(ctx context.Context, c *Client, begin func(reply func(error))) error 
 			}
 		})
 	})
+	// A worker trusts any relist that began no earlier than its last sync ended. Were a
+	// change to take no time, one that missed it would pass, and the pod be started twice.
+	time.Sleep(time.Microsecond)
 	return err
 }
 

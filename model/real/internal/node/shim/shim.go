@@ -33,7 +33,8 @@ type Shim struct {
 	sandboxes  []*sandbox
 	containers []*container
 	made       int // counts both
-	client     *Client
+	// client is that of the latest life.
+	client *Client
 	// changed is when, on the goroutines' clock, it last did or was asked to do anything.
 	changed time.Time
 }
@@ -166,7 +167,10 @@ func (s *Shim) memberChanged(c *container) {
 		end()
 	}
 	c.waiters = nil
-	if c.Ready && !c.Gone && s.client != nil {
+	switch {
+	case c.Gone && !c.Stopping:
+		s.client.kubelet.Lost(c.sandbox.uid())
+	case c.Ready && !c.Gone:
 		s.client.kubelet.Serving(c.sandbox.uid())
 	}
 }

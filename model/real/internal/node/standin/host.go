@@ -7,9 +7,10 @@ import (
 	_ "unsafe" // For go:linkname.
 
 	_ "github.com/moby/sys/userns"        // Has inUserNS.
-	_ "github.com/opencontainers/cgroups" // Has the rest.
+	_ "github.com/opencontainers/cgroups" // Has the version of cgroups, and the huge pages.
 	"github.com/opencontainers/selinux/go-selinux"
 	"k8s.io/kubernetes/pkg/kubelet"
+	_ "k8s.io/kubernetes/pkg/securitycontext" // Has maskedPaths.
 )
 
 //go:linkname inUserNS github.com/moby/sys/userns.inUserNS
@@ -24,6 +25,9 @@ var cgroupV2 bool
 //go:linkname hugePagesOnce github.com/opencontainers/cgroups.initHPSOnce
 var hugePagesOnce sync.Once
 
+//go:linkname maskedPaths k8s.io/kubernetes/pkg/securitycontext.defaultMaskedPaths
+var maskedPaths func() []string
+
 // Here is the run's folder. The path is absolute, and yet the same text in every run.
 const Here = "/proc/self/cwd"
 
@@ -34,6 +38,7 @@ func Host() {
 	cgroupVersionOnce.Do(func() {})
 	cgroupV2 = true
 	hugePagesOnce.Do(func() {})
+	maskedPaths = func() []string { return nil } // It would list the processors.
 	selinux.SetDisabled()
 	kubelet.ContainerLogsDir = Here
 }

@@ -98,6 +98,16 @@ func (f *Folder) Carry(read source.Pods, arrive func(skipped int), lost func()) 
 	})
 }
 
+// Intact is the pod whose manifest is in a file, or nil if that is broken or gone.
+func (f *Folder) Intact(path string) *api.Pod {
+	for _, pod := range f.pods {
+		if f.file(pod.Key) == path && !slices.Contains(f.broken, pod.Key) {
+			return pod
+		}
+	}
+	return nil
+}
+
 // show puts a revision on disk, and the later ones as the feed comes to serve them.
 func (f *Folder) show(revision int) {
 	pods, broken := f.origin.Revision(revision)

@@ -4,12 +4,10 @@ package static
 
 import (
 	"encoding/json"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"example.com/simrun/model/internal/annotate"
-	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/node/source"
 	"example.com/simrun/sim"
 )
@@ -24,15 +22,6 @@ func encode(manifest runtime.Object, broken bool) []byte {
 		return data[:len(data)/2]
 	}
 	return data
-}
-
-// Current reports whether a reading has all of an origin's manifests, as they are now.
-func Current(origin *source.Origin, read source.Pods) bool {
-	pods, _ := origin.Revision(origin.Latest())
-	return len(pods) == len(read) && !slices.ContainsFunc(read, func(pod *api.Pod) bool {
-		now := pods.Get(pod.Key)
-		return now == nil || now.UID != pod.UID
-	})
 }
 
 // connects reports whether a read gets through, and shows that in the feed's lane.
