@@ -9,7 +9,7 @@ ARGS ?=
 
 OVERLAID = $(GO) run ./cmd/build -k8s "$(K8S)"
 
-.PHONY: build test vet lint
+.PHONY: build test vet lint open-gate
 
 build:
 	@echo "Building simrun-real. The first time, this compiles Kubernetes and takes some minutes."
@@ -26,3 +26,23 @@ vet:
 # In the bubble, time and randomness are the run's own, so forbidigo's bans do not apply.
 lint:
 	$(OVERLAID) $(GOLANGCI_LINT) run --disable forbidigo $(ARGS) $(PKG)
+
+# Shows that the check can fail: with the kubelet's readiness gate forced open in a copy of
+# Kubernetes, restart-race must report its premature kill. Only pkg/kubelet is compiled again.
+GATE = kubeDeps.PodConfig.SourcesReadyFn(logger)
+OPEN = func(sets.Set[string]) bool { return true }
+open-gate:
+	@set -eu; dir=$$(mktemp -d); trap 'chmod -R u+w "$$dir"; rm -rf "$$dir"' EXIT; \
+	$(GO) mod download k8s.io/kubernetes; \
+	cp -R "$$($(GO) list -m -f '{{.Dir}}' k8s.io/kubernetes)" "$$dir/kubernetes"; \
+	file="$$dir/kubernetes/pkg/kubelet/kubelet.go"; chmod u+w "$$file" "$${file%/*}"; \
+	grep -qF '$(GATE)' "$$file" || { echo "The gate is no longer where this target patches it."; exit 1; }; \
+	sed -i 's/$(GATE)/$(OPEN)/' "$$file"; \
+	$(MAKE) build K8S="$$dir/kubernetes" OUT="$$dir/simrun-real"; \
+	$(GO) -C ../.. build -o "$$dir/simrun" ./cmd/simrun; \
+	status=0; SIMRUN_REAL="$$dir/simrun-real" "$$dir/simrun" ../../scenarios/restart-race.yaml \
+		--engine real --era latest --runs 1 > "$$dir/output" || status=$$?; \
+	cat "$$dir/output"; \
+	test $$status = 1 && grep -q no-premature-kill "$$dir/output" && grep -q HandlePodCleanups "$$dir/output" || \
+		{ echo "FAIL: restart-race did not report the premature kill."; exit 1; }; \
+	echo "ok: with its gate forced open, the kubelet is caught."
