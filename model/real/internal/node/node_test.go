@@ -75,7 +75,7 @@ var cases = map[string][]string{
 	"never-restarts":   {`pod/once as failed`, `kills pod/brief because it has run past its deadline`},
 	"node-size":        {`rejects pod/(second because the node has too little CPU|surplus because the node has its full number)`},
 	"orphaned-group":   {`kubelet.swept .* 3 containers`},
-	"paused-loop":      {` 6\..* config.sent`, `updates lease`, `75\..* config.taken`},
+	"paused-loop":      {` 6\..* config.sent`, `75\..* config.taken`},
 	"preemption":       {`kills pod/web because a critical pod needs its room, in CriticalPodAdmissionHandler`},
 	"probes":           {`kills pod/hasty because it has failed a probe`, `2[67]\..* pod.ready .*pod/patient`, `pod/patient as ready`},
 	"resize":           {`rejects pod/late`},

@@ -37,6 +37,7 @@ func NewKubelet(logger klog.Logger, build func(kubelet.Option) (*kubelet.Kubelet
 	gates := utilfeature.DefaultFeatureGate
 	k, err := build(func(k *kubelet.Kubelet) {
 		replaceParts(k)
+		skipSyncs(k)
 		utilfeature.DefaultFeatureGate = withoutUserNamespaces{gates}
 	})
 	utilfeature.DefaultFeatureGate = gates

@@ -1,7 +1,7 @@
 apiVersion: simrun/v1
 kind: Scenario
 name: paused-loop
-description: While the sync loop is paused its updates queue up, and the rest of the kubelet goes on.
+description: While the sync loop is paused its updates queue up, and its sources go on.
 duration: 2m
 steps:
   - {at: 5s, pause: kubelet/node-1/loop, for: 70s}
