@@ -96,7 +96,7 @@ func (l *life) heard() string {
 		case in.takenAt == 0:
 			parts = append(parts, "from "+string(in.Kind)+" before the start")
 		default:
-			parts = append(parts, in.taken.String()+" at "+spec.FormatDuration(in.takenAt.Round(time.Millisecond)))
+			parts = append(parts, in.taken.String()+" at "+spec.FormatDuration(in.takenAt.Truncate(time.Millisecond)))
 		}
 	}
 	return strings.Join(parts, " and ")

@@ -35,10 +35,9 @@ var clues = map[string]func(*life, *world.Entry){
 
 	"SyncLoop (housekeeping, skipped): sources aren't ready yet": tells((*life).holdBack),
 
-	"Pod is being synced for the first time": func(l *life, e *world.Entry) {
-		b := l.pod(podOf(e))
-		l.post(func() { b.end = nil })
-	},
+	// At once, since a sweep that has been posted already may be about this pod too.
+	"Pod is being synced for the first time": func(l *life, e *world.Entry) { l.pod(podOf(e)).end = nil },
+
 	"Pod is orphaned and must be torn down":                                (*life).orphaned,
 	"Pod is orphaned and still running, began terminating":                 ends(cri.Removed),
 	"Pod is being removed by the kubelet, begin teardown":                  ends(cri.Removed),

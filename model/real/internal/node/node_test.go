@@ -34,8 +34,14 @@ func inline(body string) run {
 	return run{Scenario: "apiVersion: simrun/v1\nkind: Scenario\nname: inline\n" + body, Seed: 1}
 }
 
+// wantVerdict checks that a run broke what its scenario says, and that each kill has its site.
 func wantVerdict(t *testing.T, r result) {
 	t.Helper()
+	for _, kill := range r.of(spec.PodKilled) {
+		if !strings.Contains(kill.Message, "(pkg/kubelet/") {
+			t.Errorf("nothing is known to have decided this: %s", kill)
+		}
+	}
 	if !slices.Equal(r.broken(), r.Violates) {
 		t.Errorf("it broke %v, want %v:\n%s", r.broken(), r.Violates, r)
 	}
@@ -83,6 +89,7 @@ var cases = map[string][]string{
 
 	"start-outlives-caller": nil,
 	"stop-outlives-caller":  {`6\d\.\d+s pod.stopped`, `pod/db as failed`},
+	"two-orphans":           {`kubelet.swept .* 2 containers`, `pod.killed .*HandlePodCleanups`, `pod.killed .*HandlePodCleanups`},
 	"two-containers": {
 		`kills pod/web because its spec has changed, in kubeGenericRuntimeManager.computePodActions`,
 		`kills pod/web because it is being deleted, in Kubelet.HandlePodUpdates`, `pod/web as succeeded`,
