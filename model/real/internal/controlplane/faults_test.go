@@ -96,6 +96,11 @@ func TestRestartOfOneControllerSparesTheOthers(t *testing.T) {
 	}
 }
 
+func TestDelayOfOneControllersFeedSparesTheOthers(t *testing.T) {
+	r := playClean(t, "late-taint")
+	only(t, r.find(spec.APIDeleted, "taint-eviction-controller", "pod/*"), 430*time.Second, 431*time.Second)
+}
+
 func TestCrashOfOneControllerRestartsTheWholeManager(t *testing.T) {
 	t.Parallel()
 	r := play(t, request{File: "testdata/late-scale.yaml", Seed: 1, Crash: spec.ReplicaSetController})
