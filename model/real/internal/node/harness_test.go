@@ -169,7 +169,7 @@ func (r run) play(t testing.TB, wrapper ...string) result {
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
 	var stderr strings.Builder
-	argv := append(wrapper, os.Args[0])
+	argv := slices.Concat(wrapper, os.Args[:1])
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Env, cmd.Stdin, cmd.Stderr = append(os.Environ(), childVariable+"=1"), bytes.NewReader(input), &stderr
 	output, err := cmd.Output()
