@@ -3,7 +3,7 @@ kind: Scenario
 name: cache-lags-past-expiry
 description: >-
   Expectations still expire, after five minutes. A pod cache that lags for longer lets the next sync create
-  the same pods again (kubernetes#129795). Reported upstream, but reproduced here only in the model.
+  the same pods again (kubernetes#129795). The real engine shows it as 1.34 and 1.35, and not as 1.37.
 duration: 7m
 runs: 20
 replicaSets:

@@ -3,7 +3,7 @@ kind: Scenario
 name: lost-delete-reply
 description: >-
   A delete takes effect but returns an error, so the controller tries again from a cache that still has the
-  pod. If the ranking of victims has changed meanwhile, it deletes a second. Seen only in the model.
+  pod. If the ranking of victims has changed meanwhile, it deletes a second. The real engine shows it too.
 duration: 1m
 runs: 100
 replicaSets:

@@ -3,8 +3,8 @@ kind: Scenario
 name: namesake-inherits-expectations
 description: >-
   Expectations go by name. kubernetes#82572 clears them when a ReplicaSet is deleted, but a sync that is
-  already under way sets them again, and a namesake then waits for pods that are not its own. Seen only in
-  the model.
+  already under way sets them again, and a namesake then waits for pods that are not its own. The real
+  engine shows it too.
 duration: 30s
 runs: 100
 replicaSets:

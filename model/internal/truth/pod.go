@@ -34,7 +34,7 @@ type Pod struct {
 	Source spec.Source
 	// Instances are the containers that the runtimes list.
 	Instances []*Instance
-	// Rejected is the latest UID that a kubelet refused and has not run since.
+	// Rejected is the latest UID that a kubelet refused, or saw finish by itself, and has not run since.
 	Rejected api.UID
 
 	starts int
