@@ -5,7 +5,10 @@ GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),$(GO) run github.com/gol
 FUZZTIME ?= 30s
 # The commit whose API every later one must keep.
 RELEASE := f502e4d
-RELEASE_TREE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/simrun-ci/release-$(RELEASE)
+CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/simrun-ci
+RELEASE_TREE := $(CACHE)/release-$(RELEASE)
+# The linter caches findings with their absolute paths, which defeat exclusions in another checkout.
+export GOLANGCI_LINT_CACHE ?= $(CACHE)/lint$(CURDIR)
 
 .PHONY: build real test test-real race lint lint-real apidiff bench bench-real fuzz conformance
 

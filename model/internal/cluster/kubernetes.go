@@ -66,11 +66,12 @@ func (c *cluster) createAll(ctx context.Context) error {
 	}
 	var bound, rest []spec.Object
 	for _, declared := range c.scenario.Objects {
-		if isStatic(declared) {
+		switch {
+		case isStatic(declared):
 			s.writeStatic(api.As[*api.Pod](c.store.Build(declared)), declared.(spec.Pod).Source)
-		} else if isBoundPod(declared) {
+		case isBoundPod(declared):
 			bound = append(bound, declared)
-		} else {
+		default:
 			rest = append(rest, declared)
 		}
 	}

@@ -72,11 +72,10 @@ func newWorld(t *testing.T) *world {
 
 func (w *world) wait(d time.Duration) { w.Kernel.Run(w.Kernel.Elapsed()+d, 1<<20) }
 
-func (w *world) must(object api.Object, err error) api.Object {
+func (w *world) must(_ api.Object, err error) {
 	if err != nil {
 		w.Fatal(err)
 	}
-	return object
 }
 
 func (w *world) create(by api.Author, object api.Object) { w.must(w.Store.Create(by, object)) }
