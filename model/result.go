@@ -2,6 +2,7 @@ package model
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 	"time"
 
@@ -83,6 +84,16 @@ type Cause struct {
 	Event   spec.Event `json:"event"`
 	Object  string     `json:"object"`
 	Message string     `json:"message"`
+}
+
+// surprises reports whether any run broke an invariant that it was not meant to.
+func (r *VariantResult) surprises() bool {
+	for invariant := range r.Violated { //maporder:ok any one will do
+		if !slices.Contains(r.Expected, invariant) {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *VariantResult) addFindings() {

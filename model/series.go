@@ -29,7 +29,8 @@ type series struct {
 	// outcomes holds those of the first run and of the earliest of each sort, by run.
 	outcomes map[int]*cluster.Outcome
 	// warned counts the runs that gave each warning of the first run.
-	warned map[string]int
+	warned   map[string]int
+	untested cluster.Untested
 }
 
 func (t *series) once(ctx context.Context, engine cluster.Engine, run int, trace *sim.Trace) *cluster.Outcome {
@@ -73,7 +74,7 @@ func (t *series) run(ctx context.Context) (VariantResult, error) {
 
 func (t *series) reset() {
 	t.violated, t.warned, t.outcomes = map[spec.Invariant]int{}, map[string]int{}, map[int]*cluster.Outcome{}
-	t.violating, t.incomplete = -1, -1
+	t.violating, t.incomplete, t.untested = -1, -1, cluster.Untested{}
 }
 
 // count adds a run to the tallies, and reports whether more are worth making.
@@ -86,6 +87,7 @@ func (t *series) count(run int, outcome *cluster.Outcome) bool {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.untested.Add(outcome)
 	if run == 0 {
 		t.outcomes[run] = outcome
 	}
@@ -155,6 +157,10 @@ func (t *series) describe(ctx context.Context, runs int) (VariantResult, error) 
 		if err != nil {
 			return r, err
 		}
+	}
+	untested := t.untested.Err(t.scenario)
+	if untested != nil && r.Incomplete == "" && !r.surprises() {
+		r.Incomplete = untested.Error()
 	}
 	r.OK = r.Incomplete == "" && len(r.Violated) == len(r.Expected) &&
 		!slices.ContainsFunc(r.Expected, func(i spec.Invariant) bool { return r.Violated[i] == 0 })

@@ -55,6 +55,9 @@ func (s *searchFlags) words() []string {
 // options is the search of a selected scenario or, if that is nil, of generated clusters.
 func (s *searchFlags) options(selected *spec.Scenario) (explore.Options, error) {
 	o := explore.Options{Base: selected, Runs: s.selection.Runs, For: s.limit, Faults: s.faults}
+	if selected != nil && input.Idle(selected) {
+		return o, fmt.Errorf("nothing to explore: %s has no pod, workload or load balancer that this engine plays", selected.Name)
+	}
 	if selected == nil {
 		if s.selection.Variant != "" {
 			return o, errors.New("--variant needs a scenario")
@@ -103,7 +106,7 @@ func (o *searchOutput) deliver(a app, r shard.Result, notes []string) error {
 // explainNoVerdict prints what it takes to look into a run that reached none, if there is one.
 func (a app) explainNoVerdict(n *explore.NoVerdict) {
 	if n != nil {
-		a.Error(fmt.Errorf("this run reached no verdict with --engine real: %s\n\n%s\n%s", n.Reason, n.Scenario, n.Stacks))
+		a.Error(fmt.Errorf("this run reached no verdict: %s\n\n%s\n%s", n.Reason, n.Scenario, n.Stacks))
 	}
 }
 

@@ -54,6 +54,12 @@ func (x *exploration) result(ctx context.Context, met *search.Tally) (*Result, e
 		r.Notes = append(r.Notes, "left out "+lack)
 	}
 	r.NoVerdict = noVerdict(met.Err, met.Undecided.Scenario, x.Variant, met.Undecided.Seed)
+	if x.Base != nil && len(r.Findings) == 0 && r.Incomplete == 0 {
+		r.NoVerdict = noVerdict(met.Untested.Err(x.Base), x.Base, x.Variant, x.Seed)
+		if r.NoVerdict != nil {
+			r.Incomplete = r.Runs
+		}
+	}
 	if x.Shard == (Shard{}) {
 		return r, nil
 	}

@@ -148,12 +148,14 @@ func (o SweepOptions) measure(ctx context.Context, value time.Duration, played *
 	// undecided is the earliest run that reached no verdict, and why says why.
 	undecided, why := runs, error(nil)
 	point := SweepPoint{Value: model.Seconds(value), Violated: map[spec.Invariant]int{}}
+	var untested cluster.Untested
 	var mu sync.Mutex
 	_, err = parallel.Each(ctx, o.Jobs, runs, func(run int) bool {
 		outcome := engine.Play(ctx, s, cluster.Options{Settings: settings, Checks: v.Checks, Chooser: sim.Seed(s.Seed + uint64(run)), Budget: o.Budget})
 		mu.Lock()
 		defer mu.Unlock()
 		point.count(outcome)
+		untested.Add(outcome)
 		if outcome.Err != nil && run < undecided {
 			undecided, why = run, outcome.Err
 		}
@@ -161,6 +163,10 @@ func (o SweepOptions) measure(ctx context.Context, value time.Duration, played *
 	})
 	if errors.Is(why, model.ErrRefused) {
 		return point, why
+	}
+	if why == nil && point.Violating == 0 && untested.Err(s) != nil {
+		undecided, why = 0, untested.Err(s)
+		point.Runs, point.Undecided = 0, point.Runs
 	}
 	if played.NoVerdict == nil && err == nil {
 		played.NoVerdict = noVerdict(why, s, v, s.Seed+uint64(undecided))

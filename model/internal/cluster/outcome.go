@@ -28,6 +28,7 @@ type Outcome struct {
 // Details is what the methods of an Outcome work out from its run.
 type Details struct {
 	Warnings  []string
+	Unfired   []int
 	Summaries map[string]truth.Summary
 	Cost      int64
 }

@@ -146,16 +146,20 @@ func (c *cluster) warnings() []string {
 	}
 	for _, s := range c.steps {
 		remark := s.remark()
-		if remark == "" {
-			continue
+		if remark != "" {
+			warnings = append(warnings, s.cite()+" "+remark)
 		}
-		where := fmt.Sprintf("line %d", s.Line)
-		if s.Line == 0 {
-			where = fmt.Sprintf("step %d", s.number)
-		}
-		warnings = append(warnings, fmt.Sprintf("%s: %s %s %s", where, s.Action.Verb(), narrate(s.Action).Subject(), remark))
 	}
 	return warnings
+}
+
+// cite names the step for its author.
+func (s *step) cite() string {
+	where := fmt.Sprintf("line %d", s.Line)
+	if s.Line == 0 {
+		where = fmt.Sprintf("step %d", s.number)
+	}
+	return fmt.Sprintf("%s: %s %s", where, s.Action.Verb(), narrate(s.Action).Subject())
 }
 
 // remark is what a warning should say of the step, or "".

@@ -3,6 +3,7 @@ package search
 import (
 	"slices"
 
+	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/search/shrink"
 	"example.com/simrun/scenarios/spec"
 )
@@ -27,6 +28,8 @@ type Tally struct {
 	Reached map[spec.Event]int
 	// Failures has one entry for each reason, in the order in which they were met.
 	Failures []*Failure
+	// Untested follows the expect steps, which only a given scenario has.
+	Untested cluster.Untested
 }
 
 // Failure is the runs that failed for one reason.
@@ -49,6 +52,7 @@ func (t *Tally) Halted() bool { return len(t.Failures) > 0 || t.Err != nil }
 // add counts a run. reached is parallel to events.
 func (t *Tally) add(run Run, attempt shrink.Attempt, reached []bool) {
 	t.Runs++
+	t.Untested.Add(attempt.Outcome)
 	t.Cost += attempt.Cost()
 	if attempt.Err != nil {
 		t.Incomplete++

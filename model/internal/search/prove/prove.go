@@ -51,6 +51,8 @@ type Result struct {
 	// its run. Both are nil if there was none.
 	Choices []int
 	Outcome *cluster.Outcome
+	// Untested follows the expect steps through the orderings.
+	Untested cluster.Untested
 }
 
 // Violates reports whether a run broke any invariant.
@@ -138,6 +140,7 @@ func (p *prover) run(ctx context.Context, choices []int, delays int) (made []scr
 	}
 	outcome := p.play(ctx, p.settings, chooser)
 	p.result.Orderings++
+	p.result.Untested.Add(outcome)
 	p.cost += outcome.Cost()
 	if errors.Is(outcome.Err, cluster.ErrAbandoned) {
 		p.result.Pruned++
