@@ -149,12 +149,14 @@ func (o SweepOptions) measure(ctx context.Context, value time.Duration, played *
 	undecided, why := runs, error(nil)
 	point := SweepPoint{Value: model.Seconds(value), Violated: map[spec.Invariant]int{}}
 	var untested cluster.Untested
+	var cut []string
 	var mu sync.Mutex
 	_, err = parallel.Each(ctx, o.Jobs, runs, func(run int) bool {
 		outcome := engine.Play(ctx, s, cluster.Options{Settings: settings, Checks: v.Checks, Chooser: sim.Seed(s.Seed + uint64(run)), Budget: o.Budget})
 		mu.Lock()
 		defer mu.Unlock()
 		point.count(outcome)
+		cut = append(cut, outcome.CutShort()...)
 		untested.Add(outcome)
 		if outcome.Err != nil && run < undecided {
 			undecided, why = run, outcome.Err
@@ -163,6 +165,13 @@ func (o SweepOptions) measure(ctx context.Context, value time.Duration, played *
 	})
 	if errors.Is(why, model.ErrRefused) {
 		return point, why
+	}
+	slices.Sort(cut)
+	for _, warning := range cut {
+		note := warning + " at some values, so the harm may be understated; give a longer one"
+		if !slices.Contains(played.Notes, note) {
+			played.Notes = append(played.Notes, note)
+		}
 	}
 	if why == nil && point.Violating == 0 && untested.Err(s) != nil {
 		undecided, why = 0, untested.Err(s)

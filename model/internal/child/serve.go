@@ -109,7 +109,7 @@ func (b Backend) play(s *spec.Scenario, p *play, out io.Writer, answer *reply) e
 
 func (r *reply) describe(o *cluster.Outcome) {
 	r.Findings, r.Digest, r.Steps, r.End = o.Findings, o.Digest, o.Steps, o.End
-	r.Details = cluster.Details{Warnings: o.Warnings(), Unfired: o.Unfired(), Summaries: o.Summaries()}
+	r.Details = cluster.Details{Warnings: o.Warnings(), CutShort: o.CutShort(), Unfired: o.Unfired(), Summaries: o.Summaries()}
 	if o.Err != nil {
 		r.Err = o.Err.Error()
 	}

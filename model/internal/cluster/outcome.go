@@ -28,12 +28,13 @@ type Outcome struct {
 // Details is what the methods of an Outcome work out from its run.
 type Details struct {
 	Warnings  []string
+	CutShort  []string
 	Unfired   []int
 	Summaries map[string]truth.Summary
 	Cost      int64
 }
 
-// Warnings lists the steps that never fired or touched nothing.
+// Warnings lists the steps that never fired, touched nothing or were cut short.
 func (o *Outcome) Warnings() []string {
 	if o.cluster == nil {
 		return o.Elsewhere.Warnings
@@ -41,6 +42,19 @@ func (o *Outcome) Warnings() []string {
 	warnings := o.cluster.warnings()
 	for _, more := range o.cluster.warn {
 		warnings = append(warnings, more()...)
+	}
+	return warnings
+}
+
+// CutShort is those of the warnings that are of a fault which the duration ended early.
+func (o *Outcome) CutShort() (warnings []string) {
+	if o.cluster == nil {
+		return o.Elsewhere.CutShort
+	}
+	for i := range o.cluster.steps {
+		if s := &o.cluster.steps[i]; s.cut {
+			warnings = append(warnings, s.cutShort())
+		}
 	}
 	return warnings
 }

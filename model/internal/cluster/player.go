@@ -26,7 +26,9 @@ type step struct {
 	number  int
 	matches int
 	fired   bool
-	event   sim.EventID
+	// cut is set if it is a fault that fired too late to last its span.
+	cut   bool
+	event sim.EventID
 	// injection is nil unless the step is a fault that has fired.
 	injection *fault.Injection
 	// trouble says why an action could not be carried out.
@@ -133,6 +135,7 @@ func (c *cluster) fire(s *step) {
 	switch what := told.(type) {
 	case fault.Fault:
 		s.injection = c.faults.Inject(verb, what, s.event)
+		s.cut = fault.Span(s.Action) > c.scenario.Duration-c.kernel.Elapsed()
 	case action:
 		s.trouble = what.do(c, s)
 	}
@@ -149,9 +152,14 @@ func (c *cluster) warnings() []string {
 		if remark != "" {
 			warnings = append(warnings, s.cite()+" "+remark)
 		}
+		if s.cut {
+			warnings = append(warnings, s.cutShort())
+		}
 	}
 	return warnings
 }
+
+func (s *step) cutShort() string { return s.cite() + " was cut short by the scenario's duration" }
 
 // cite names the step for its author.
 func (s *step) cite() string {

@@ -99,13 +99,14 @@ variants:
 	wantSame(t, s.Variants[1].Settings().Network, spec.Timing{Min: time.Second, Max: time.Second})
 }
 
-func TestDefaultDurationFollowsTheLastTimedStep(t *testing.T) {
+func TestDefaultDurationHasRoomForEveryStep(t *testing.T) {
 	for steps, want := range map[string]time.Duration{
-		"{at: 30s, restart: scheduler}":                                             91 * time.Second,
-		"[{at: 1s, outage: apiserver, for: 5m}, {at: 1m, fail: scheduler}]":         361 * time.Second,
-		"{at: 10s, when: pod.killed, after: 1h, outage: apiserver, for: 5m}":        70 * time.Second,
-		"{at: 30d, outage: apiserver, for: 30d}":                                    720 * time.Hour,
-		"[{at: 2m, create: pod/late}, {when: {event: pod.ready}, crash: pod/late}]": 3 * time.Minute,
+		"{at: 30s, restart: scheduler}":                                                                                         91 * time.Second,
+		"[{at: 1s, outage: apiserver, for: 5m}, {at: 1m, fail: scheduler}]":                                                     361 * time.Second,
+		"{at: 10s, when: pod.killed, after: 1h, outage: apiserver, for: 5m}":                                                    70*time.Second + 65*time.Minute,
+		"[{when: pod.killed, outage: apiserver, for: 5m}, {when: {event: fault.ended, after: 1m}, outage: apiserver, for: 2m}]": 9 * time.Minute,
+		"{at: 30d, outage: apiserver, for: 30d}":                                                                                720 * time.Hour,
+		"[{at: 2m, create: pod/late}, {when: {event: pod.ready}, crash: pod/late}]":                                             3 * time.Minute,
 	} {
 		wantSame(t, parseBody(t, "steps: "+steps).Duration, want)
 	}

@@ -79,7 +79,7 @@ apiVersion: simrun/v1
 kind: Scenario
 name: story
 description: Two lines become one.
-duration: 2m31s
+duration: 2m39.005s
 nodes:
   - {name: w, count: 3}
   - {name: w-4, cpu: 2}

@@ -17,7 +17,7 @@ import (
 	"example.com/simrun/scenarios/internal/yamlfile"
 )
 
-// quietTime is how long a scenario goes on, by default, after its last timed step.
+// quietTime is how long a scenario goes on, by default, after its steps.
 const quietTime = time.Minute
 
 // resolver checks the names in a parsed file, and derives the defaults that depend
@@ -92,11 +92,17 @@ func (x *resolver) variants() (base spec.Variant, variants []spec.Variant) {
 func (x *resolver) duration() time.Duration {
 	given := x.form.at.Get("duration")
 	if given == nil {
-		var end time.Duration
+		// One trigger may wait for the end of another's fault, so their times add up.
+		var end, triggered time.Duration
 		for i := range x.form.steps {
-			end = max(end, x.form.steps[i].end())
+			if s := &x.form.steps[i]; s.trigger.Event == "" {
+				end = max(end, s.start+s.span())
+			} else {
+				end = max(end, s.start)
+				triggered = min(triggered+max(s.after, s.trigger.After)+s.span(), codec.MaxDuration)
+			}
 		}
-		return min(end+quietTime, codec.MaxDuration)
+		return min(end+triggered+quietTime, codec.MaxDuration)
 	}
 	if _, err := codec.ParseDuration(yamlfile.Unalias(given).Value); err == nil {
 		for i := range x.form.steps {
@@ -108,12 +114,12 @@ func (x *resolver) duration() time.Duration {
 	return x.form.duration
 }
 
-// end is when a timed step is over, and when any other is armed.
-func (s *stepForm) end() time.Duration {
-	if v := findVerb(s.verb); v != nil && v.parameters.Find("for") != nil && s.trigger.Event == "" {
-		return s.start + s.lasts
+// span is how long a step lasts once it fires.
+func (s *stepForm) span() time.Duration {
+	if v := findVerb(s.verb); v != nil && v.parameters.Find("for") != nil {
+		return s.lasts
 	}
-	return s.start
+	return 0
 }
 
 func (x *resolver) refuseDuplicates(objects []declared) {

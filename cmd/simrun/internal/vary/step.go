@@ -156,15 +156,20 @@ func (p place) knob(s *spec.Scenario, v spec.Variant) Knob {
 			changed := *s
 			changed.Steps = slices.Clone(s.Steps)
 			changed.Steps[p.index], _, _ = swap(p.step, p.field, value)
-			changed.Duration = stretched(s.Duration, p.step, changed.Steps[p.index])
+			changed.Duration = stretched(s, p.step, changed.Steps[p.index])
 			return &changed, v
 		},
 	}
 }
 
 // stretched is a duration with room for a changed step, which it would otherwise cut short.
-func stretched(duration time.Duration, old, changed spec.Step) time.Duration {
-	const tail = time.Minute // as a file that gives no duration has
+func stretched(s *spec.Scenario, old, changed spec.Step) time.Duration {
+	duration, tail := s.Duration, time.Minute // as a file that gives no duration has
+	for _, step := range s.Steps {
+		if step.When != nil { // the changed step may be what sets it off
+			tail = min(tail+end(step)-step.At, duration)
+		}
+	}
 	spare := max(duration-end(old), 0)
 	if old.When == nil { // a trigger may fire at any time, so it keeps all that it had
 		spare = min(spare, tail)

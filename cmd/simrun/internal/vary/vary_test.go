@@ -89,8 +89,8 @@ func TestWith(t *testing.T) {
 		edits []string
 	}{
 		{"delay.for", time.Minute, []string{"for: 20s", "for: 1m"}},
-		{"delay.for", 10 * time.Minute, []string{"for: 20s", "for: 10m", "duration: 5m", "duration: 11m11s"}},
-		{"delete.at", time.Hour, []string{"at: 13s", "at: 1h", "duration: 5m", "duration: 61m"}},
+		{"delay.for", 10 * time.Minute, []string{"for: 20s", "for: 10m", "duration: 5m", "duration: 11m17005ms"}},
+		{"delete.at", time.Hour, []string{"at: 13s", "at: 1h", "duration: 5m", "duration: 61m6005ms"}},
 		{"stale.by", time.Hour, []string{"by: 3s", "by: 1h"}},
 		{"stale.for", time.Second, []string{"for: 4s", "for: 1s"}},
 		{"after", 10005 * time.Millisecond, []string{"after: 5ms", "after: 10005ms", "duration: 5m", "duration: 5m10s"}},

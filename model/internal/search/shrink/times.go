@@ -49,6 +49,11 @@ func cutAftermath(s *shrinker, failed Attempt) {
 	if end < s.best.Duration {
 		s.attempt(func(c *spec.Scenario) {
 			c.Duration, c.Steps = end, slices.DeleteFunc(c.Steps, func(step spec.Step) bool { return step.At > end })
+			for i, step := range c.Steps {
+				if f, ok := fault.Of(step.Action).(fault.Lasting); ok && step.When == nil {
+					c.Steps[i].Action = f.WithSpan(min(f.Span(), end-step.At))
+				}
+			}
 		})
 	}
 }
