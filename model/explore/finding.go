@@ -42,6 +42,12 @@ func (g group) finding(ctx context.Context, bound cluster.Bound) (Finding, error
 	if err != nil {
 		return Finding{}, fmt.Errorf("internal error: a shrunk scenario cannot be read: %w", err)
 	}
+	for i := range s.Steps {
+		s.Steps[i].Line = 0 // nobody sees the text that was just read
+		if i < len(g.Lines) {
+			s.Steps[i].Line = g.Lines[i]
+		}
+	}
 	f, err := publish(ctx, bound.Engine, s, g.Reason.Invariant)
 	f.FirstRun, f.Count = g.FirstRun, g.Count
 	return f, err
@@ -117,7 +123,7 @@ func publish(ctx context.Context, engine cluster.Engine, s *spec.Scenario, invar
 	}
 	s.Description = f.Message
 	if invariant == spec.Expectation {
-		s.Description = "An expectation fails." // the message names a line, which this text would move
+		s.Description = "An expectation fails." // the message names a line of another file
 	}
 	f.Scenario = string(spec.MarshalCommented(s, strings.Join(header, "\n"), stepComments(s)))
 	return f, nil

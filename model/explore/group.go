@@ -25,6 +25,9 @@ type group struct {
 	Scenario string `json:"scenario"`
 	Steps    int    `json:"steps"`
 	Runs     int    `json:"runs"`
+	// Lines has, for each step of Scenario, its line in the user's file, or zero. It is empty
+	// if no step has one.
+	Lines []int `json:"lines,omitempty"`
 	// Cause is only ever compared with those of the same search.
 	Cause string `json:"cause"`
 }
@@ -33,8 +36,18 @@ func (g *group) shrink(ctx context.Context, bound cluster.Bound, c shrink.Case) 
 	c.Reader = bound.Reader
 	r, ok := shrink.Shrink(ctx, bound.Engine, c)
 	if ok {
-		g.Scenario, g.Steps, g.Runs = string(spec.Marshal(r.Scenario)), len(r.Scenario.Steps), r.Scenario.Runs
+		g.keep(r.Scenario)
 		g.Cause = cause(ctx, bound.Engine, r, c.Reason)
+	}
+}
+
+// keep takes a shrunk scenario as the group's.
+func (g *group) keep(s *spec.Scenario) {
+	g.Scenario, g.Steps, g.Runs = string(spec.Marshal(s)), len(s.Steps), s.Runs
+	if slices.ContainsFunc(s.Steps, func(step spec.Step) bool { return step.Line > 0 }) {
+		for _, step := range s.Steps {
+			g.Lines = append(g.Lines, step.Line)
+		}
 	}
 }
 
@@ -106,7 +119,7 @@ func byCause(groups []*group) (joined []group) {
 			j := &joined[i]
 			j.Count += g.Count
 			if cmp.Or(cmp.Compare(g.Steps, j.Steps), cmp.Compare(g.Runs, j.Runs)) < 0 {
-				j.Scenario, j.Steps, j.Runs, j.Reason = g.Scenario, g.Steps, g.Runs, g.Reason
+				j.Scenario, j.Steps, j.Runs, j.Lines, j.Reason = g.Scenario, g.Steps, g.Runs, g.Lines, g.Reason
 			}
 		}
 	}

@@ -63,7 +63,7 @@ func shrinkFirst(ctx context.Context, bound cluster.Bound, s *spec.Scenario, v s
 	if !ok {
 		return nil, g.notReplayed()
 	}
-	g.Scenario = string(spec.Marshal(r.Scenario))
+	g.keep(r.Scenario)
 	f, err := g.finding(ctx, bound)
 	if err != nil {
 		return nil, err

@@ -7,9 +7,10 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
-// Dropping what an expect step depends on fails it trivially. Two things guard
-// against that: the steps on the expected object are pinned, and whatever made
-// the original pass must make each candidate pass.
+// Dropping what an expect step depends on, or giving that less time, fails it trivially.
+// Three things guard against that: the steps on the expected object are pinned, they and
+// the expect steps keep their times and triggers, and whatever made the original pass
+// must make each candidate pass.
 
 // control is a way of running a scenario under which its expectations hold.
 type control struct {
@@ -49,6 +50,11 @@ func (s *shrinker) pinned(step spec.Step) bool {
 		e, ok := other.Action.(spec.Expect)
 		return ok && touches(step.Action, e.Object)
 	})
+}
+
+// asks reports whether a step is part of the user's question, so that it must keep its time.
+func (s *shrinker) asks(step spec.Step) bool {
+	return s.pinned(step) || (s.Reason.Invariant == spec.Expectation && step.Action.Verb() == spec.VerbExpect)
 }
 
 // unguarded reports whether nothing would tell a trivial failure from the real one.

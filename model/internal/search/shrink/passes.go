@@ -46,7 +46,9 @@ func dropSteps(s *shrinker) {
 		}
 	}
 	for i := len(s.best.Steps) - 1; i >= 0 && !s.unguarded(); i-- {
-		s.attempt(func(c *spec.Scenario) { fold(c, i) })
+		if !s.pinned(s.best.Steps[i]) {
+			s.attempt(func(c *spec.Scenario) { fold(c, i) })
+		}
 	}
 }
 
@@ -109,7 +111,7 @@ func plainSteps(s *shrinker) {
 		slices.SortStableFunc(c.Steps, func(a, b spec.Step) int { return cmp.Compare(place(a), place(b)) })
 	})
 	for i, step := range s.best.Steps {
-		if s.pinned(step) {
+		if s.asks(step) {
 			continue
 		}
 		if step.When != nil {

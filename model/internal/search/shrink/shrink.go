@@ -166,6 +166,9 @@ func (s *shrinker) attempt(change func(*spec.Scenario)) bool {
 	if err != nil {
 		return false
 	}
+	for i, step := range candidate.Steps {
+		parsed.Steps[i].Line = step.Line // findings cite the user's file
+	}
 	seed, warnings, fails := s.fails(parsed)
 	if !fails || !s.controlsPass(parsed) {
 		return false

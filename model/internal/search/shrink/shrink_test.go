@@ -93,9 +93,9 @@ steps:
 pods:
   - {name: web, node: a}
 steps:
-  - {at: 0s, delay: kubelet/a/api, for: 10s}
-  - {at: 0s, set: pod/web, image: v2}
-  - {at: 10s, expect: pod/web, images: {v2: 1}}
+  - {at: 0s, delay: kubelet/a/api, for: 30s}
+  - {at: 6s, set: pod/web, image: v2}
+  - {at: 30s, expect: pod/web, images: {v2: 1}}
 `},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -22,8 +22,13 @@ func roundTimes(s *shrinker) {
 	if s.unguarded() {
 		return
 	}
-	closeGaps(s)
+	if s.Reason.Invariant != spec.Expectation {
+		closeGaps(s)
+	}
 	for i := range s.best.Steps {
+		if s.asks(s.best.Steps[i]) {
+			continue
+		}
 		inTurn(s, rounded(s.best.Steps[i].At), func(c *spec.Scenario, at time.Duration) { c.Steps[i].At = at })
 		for _, lag := range ladder {
 			if f, ok := fault.Of(s.best.Steps[i].Action).(fault.Lagging); ok {
