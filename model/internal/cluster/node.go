@@ -29,7 +29,7 @@ func (c *cluster) addNode(declared spec.Node) (*node, *api.Node) {
 	c.initProcess(p, truth.Kubelet(declared.Name), "loop")
 	n.Machine = kubelet.Machine{
 		Declared: object, Config: c.config, Process: p.Process, Loop: p.Worker, Client: p.Client,
-		Runtime: cri.New(c.kernel, declared.Name, p.Name(), c.image, c.truth), Rejected: c.truth.Rejected,
+		Runtime: cri.New(c.kernel, declared.Name, p.Name(), c.image, c.truth), Witness: c.truth,
 	}
 	for _, kind := range declared.Sources {
 		n.Origins = append(n.Origins, source.NewOrigin(c.kernel, kind, p.Feed(string(kind))))

@@ -68,7 +68,12 @@ func (c *cluster) addController(d *controller.Definition) {
 	c.initProcess(&p.Process, d.Name, "workers")
 	p.Managed, p.host = isController(d.Name), c.hostOf(&p.Process)
 	start := d.Install(&p.host)
-	p.Start = func(settled bool) { p.controller = start(settled) }
+	p.Start = func(settled bool) {
+		if !settled && p.Client.Idle() {
+			c.truth.FreshStart(d.Name)
+		}
+		p.controller = start(settled)
+	}
 	p.Stopped = func() { p.controller = nil }
 	c.plane = append(c.plane, p)
 }
@@ -96,6 +101,12 @@ func (c *cluster) Caches() (caches []api.Cache) {
 func (c *cluster) Calm() bool {
 	return !c.faults.Holding() &&
 		!slices.ContainsFunc(c.plane, func(p *planeProcess) bool { return p.controller != nil && !p.controller.Current() })
+}
+
+// KubeletIdle implements [invariant.Components].
+func (c *cluster) KubeletIdle(node string) bool {
+	n := c.nodeByName[node]
+	return n != nil && !n.process.Down() && n.kubelet.Idle()
 }
 
 // Retrying implements [invariant.Components].

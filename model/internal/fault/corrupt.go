@@ -45,6 +45,7 @@ func (f corrupt) Inject(in *Injection) {
 		return
 	}
 	origin := in.Origin(static.Node, in.Truth.Pod(key).Source)
+	in.Truth.Corrupting(static)
 	origin.SetBroken(key, true)
 	in.last(f.For)
 	in.hold(origin.Feed.Name+"/"+key.Path, origin.Feed.Name, func() bool {

@@ -21,22 +21,55 @@ type entitlements struct {
 	created, deleted func(by string, pod truth.Replica)
 }
 
-// ledger keeps active + mayCreate - mayDelete equal to the spec's replicas.
-type ledger struct{ mayCreate, mayDelete int }
+// ledger has two accounts, and a change needs both. One that did not know what was
+// read would count a spec that never reached the controller. One that knew only that
+// would let it go back to a spec that it had left behind.
+type ledger struct {
+	// stored follows every spec in the store.
+	stored account
+	// read follows those that the present life's syncs acted on.
+	read account
+}
+
+// account keeps active + mayCreate - mayDelete equal to replicas.
+type account struct{ replicas, mayCreate, mayDelete int }
+
+func (a *account) scale(replicas int) {
+	more := replicas - a.replicas
+	a.replicas, a.mayCreate, a.mayDelete = replicas, a.mayCreate+max(more, 0), a.mayDelete+max(-more, 0)
+}
+
+// enter takes in a pod more (1) or a pod less (-1). It spends an entitlement on a change
+// of the controller's own, or else grants one to undo it and reports false.
+func (a *account) enter(change int, own bool) (spent bool) {
+	spend, grant := &a.mayCreate, &a.mayDelete
+	if change < 0 {
+		spend, grant = grant, spend
+	}
+	if own && *spend > 0 {
+		*spend--
+		return true
+	}
+	*grant++
+	return false
+}
 
 func (e *entitlements) attach(run *Run) {
 	e.Run = run
 	run.OnWrite(e.written)
-	run.OnRest(e.lapse)
 }
 
-func (e *entitlements) ledger(w *truth.Workload) *ledger {
+// ledger finds or opens that of a workload, which had so many replicas and active pods
+// before the present write.
+func (e *entitlements) ledger(w *truth.Workload, replicas, active int) *ledger {
 	l := e.ledgers[w]
 	if l == nil {
 		if e.ledgers == nil {
 			e.ledgers = map[*truth.Workload]*ledger{}
+			e.OnRest(e.lapse)
+			e.OnFreshStart(e.started)
 		}
-		l = &ledger{}
+		l = &ledger{stored: account{replicas: replicas}, read: account{replicas: active}}
 		e.ledgers[w] = l
 	}
 	return l
@@ -44,30 +77,38 @@ func (e *entitlements) ledger(w *truth.Workload) *ledger {
 
 func (e *entitlements) written(w *truth.Write) {
 	if rs := api.As[*api.ReplicaSet](w.New); rs != nil && rs.Replicas != api.Replicas(w.Old) {
-		l, more := e.ledger(w.Workload), rs.Replicas-api.Replicas(w.Old)
-		l.mayCreate, l.mayDelete = l.mayCreate+max(more, 0), l.mayDelete+max(-more, 0)
+		e.ledger(w.Workload, api.Replicas(w.Old), w.Workload.Active()).stored.scale(rs.Replicas)
 	}
 	was, is := &w.Before, &w.After
 	if was.Owner != nil && was.Active && (!is.Active || is.Owner != was.Owner) {
-		l := e.ledger(was.Owner)
-		e.settle(w, was, w.ByKeeper(was.Owner) && w.BeganDeletion(), &l.mayDelete, &l.mayCreate, e.deleted)
+		e.settle(w, was, -1, w.ByKeeper(was.Owner) && w.BeganDeletion(), e.deleted)
 	}
 	if is.Owner != nil && is.Active && (!was.Active || is.Owner != was.Owner) {
-		l := e.ledger(is.Owner)
-		e.settle(w, is, w.ByKeeper(is.Owner) && w.Old == nil, &l.mayCreate, &l.mayDelete, e.created)
+		e.settle(w, is, 1, w.ByKeeper(is.Owner) && w.Old == nil, e.created)
 	}
 }
 
-// settle spends an entitlement on a change of the controller's own, or grants one
-// to undo it.
-func (e *entitlements) settle(w *truth.Write, pod *truth.Replica, own bool, spend, grant *int, unentitled func(string, truth.Replica)) {
-	if own && *spend > 0 {
-		*spend--
-		return
+// settle enters a pod more or less in both accounts. A change towards the true goal does
+// no harm, whatever the controller had read.
+func (e *entitlements) settle(w *truth.Write, pod *truth.Replica, change int, own bool, unentitled func(string, truth.Replica)) {
+	owner := pod.Owner
+	had, wanted := owner.Active()-change, api.Replicas(owner.Object)
+	l := e.ledger(owner, wanted, had)
+	if basis := api.As[*api.ReplicaSet](w.By.Basis); own && basis != nil && basis.UID == pod.Pod.Controller().UID {
+		l.read.scale(basis.Replicas)
 	}
-	*grant++
-	if own && unentitled != nil && pod.Owner.Object != nil {
+	byStored, byRead, needed := l.stored.enter(change, own), l.read.enter(change, own), (wanted-had)*change > 0
+	if entitled := byStored && (byRead || needed); own && !entitled && unentitled != nil && owner.Object != nil {
 		unentitled(w.By.Name, *pod)
+	}
+}
+
+// started forgets what a new life cannot answer: it sees only where things have got to.
+func (e *entitlements) started(process string) {
+	for w, l := range e.ledgers { //maporder:ok each is changed by itself
+		if truth.Keeper(w.Key.Kind) == process {
+			l.read = account{replicas: w.Active()}
+		}
 	}
 }
 

@@ -60,6 +60,8 @@ type Components interface {
 	Caches() []api.Cache
 	// Calm reports whether no fault is active and every informer is current.
 	Calm() bool
+	// KubeletIdle reports whether a node's kubelet has read, consumed and acted on everything.
+	KubeletIdle(node string) bool
 	// Retrying reports whether a key is in a controller's retry back-off.
 	Retrying(*api.Key) bool
 }

@@ -1,6 +1,7 @@
 package invariant
 
 import (
+	"cmp"
 	"slices"
 	"testing"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/cloud"
 	"example.com/simrun/model/internal/node/cri"
+	"example.com/simrun/model/internal/node/source"
 	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/model/internal/truth"
 	"example.com/simrun/scenarios/spec"
@@ -33,11 +35,13 @@ type world struct {
 
 	caches           []api.Cache
 	faulty, retrying bool
+	kubeletIdle      bool
 }
 
-func (w *world) Caches() []api.Cache    { return w.caches }
-func (w *world) Calm() bool             { return !w.faulty }
-func (w *world) Retrying(*api.Key) bool { return w.retrying }
+func (w *world) Caches() []api.Cache     { return w.caches }
+func (w *world) Calm() bool              { return !w.faulty }
+func (w *world) KubeletIdle(string) bool { return w.kubeletIdle }
+func (w *world) Retrying(*api.Key) bool  { return w.retrying }
 
 // history is what happens in a world, and how often that breaks an invariant.
 type history struct {
@@ -122,13 +126,42 @@ func (w *world) static() *api.Pod {
 	return pod
 }
 
+func (w *world) sourceOf(pod *api.Pod) spec.Source {
+	return cmp.Or(w.Pod(pod.Key).Source, spec.SourceAPI)
+}
+
+// tell delivers a message about one pod to the kubelet.
+func (w *world) tell(op source.Op, pod *api.Pod) {
+	from := w.sourceOf(pod)
+	w.Delivered("n", source.Update{Op: op, Source: from, Pods: []source.Pod{{Pod: pod, Source: from}}}, false)
+}
+
+// edit changes the image of a pod in the store, and returns the new version.
+func (w *world) edit(pod *api.Pod, image string) *api.Pod {
+	w.set(user, pod, spec.SetImage(image))
+	return api.As[*api.Pod](w.Store.Get(pod.Key))
+}
+
+// flicker removes a manifest and puts it back.
+func (w *world) flicker(pod *api.Pod) {
+	w.WriteManifest(pod.Key, spec.SourceFile, nil)
+	w.WriteManifest(pod.Key, spec.SourceFile, pod)
+}
+
+// reading is the ReplicaSet controller in a sync that has read the present version.
+func (w *world) reading(rs *api.ReplicaSet) api.Author {
+	return api.Author{Name: spec.ReplicaSetController, Basis: w.Store.Get(rs.Key)}
+}
+
 func (w *world) start(pod *api.Pod) {
-	w.runtime.Start(pod, &pod.Template.Containers[0], spec.SourceAPI)
+	w.runtime.Start(pod, &pod.Template.Containers[0], w.sourceOf(pod))
 	w.wait(5 * time.Second)
 }
 
-func (w *world) kill(pod *api.Pod) {
-	w.runtime.Stop(w.runtime.Find(pod.UID), time.Second, cri.Why{Reason: cri.Unknown})
+func (w *world) kill(pod *api.Pod) { w.killAs(pod, cri.Unknown) }
+
+func (w *world) killAs(pod *api.Pod, reason cri.Reason) {
+	w.runtime.Stop(w.runtime.Find(pod.UID), time.Second, cri.Why{Reason: reason})
 	w.wait(2 * time.Second)
 }
 

@@ -74,12 +74,16 @@ func (s *State) Assigned(key *api.Key) *api.Pod {
 
 // ManifestWrite is a change to a static pod. Old is nil if the manifest is new, and
 // New if it has been removed.
-type ManifestWrite struct{ Old, New *api.Pod }
+type ManifestWrite struct {
+	Old, New *api.Pod
+	// Source holds both, and they name one node: a pod moves by being removed first.
+	Source spec.Source
+}
 
 // WriteManifest notes that a static pod's manifest is now pod, or is gone.
 func (s *State) WriteManifest(key *api.Key, source spec.Source, pod *api.Pod) {
 	record := s.Pod(key)
-	write := ManifestWrite{Old: record.Static, New: pod}
+	write := ManifestWrite{Old: record.Static, New: pod, Source: source}
 	record.Static, record.Source = pod, source
 	s.onManifest.tell(write)
 }

@@ -30,6 +30,10 @@ type State struct {
 	onKill     listeners[Kill]
 	onKubelet  listeners[*Node]
 	onCrash    listeners[Crash]
+
+	onDelivery   listeners[Delivery]
+	onCorruption listeners[*api.Pod]
+	onFreshStart listeners[string]
 }
 
 type listeners[News any] []func(News)

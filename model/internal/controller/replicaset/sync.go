@@ -65,12 +65,18 @@ func newPod(rs *api.ReplicaSet) *api.Pod {
 	return &api.Pod{Meta: api.Meta{Labels: rs.Template.Labels, Owners: rs.AsController()}, Template: rs.Template}
 }
 
+// basedOn marks a request with the version that its sync read.
+func basedOn(rs *api.ReplicaSet, r api.Request) api.Request {
+	r.Basis = rs
+	return r
+}
+
 // createPods stands for slowStartBatch: batches of 1, 2, 4 and so on, stopping
 // after the first with a failure.
 func (c *syncer) createPods(rs *api.ReplicaSet, count int) (err error) {
 	c.expectations.Set(rs.Key, count, 0)
 	failures, prototype := 0, newPod(rs)
-	create := func(int) api.Request { return api.Generate(spec.Pods, api.Copy(prototype)) }
+	create := func(int) api.Request { return basedOn(rs, api.Generate(spec.Pods, api.Copy(prototype))) }
 	for batch := 1; count > 0 && failures == 0; batch *= 2 {
 		size := min(batch, count)
 		count -= size
@@ -87,7 +93,8 @@ func (c *syncer) createPods(rs *api.ReplicaSet, count int) (err error) {
 // deletePods deletes in parallel, by name and with no UID precondition.
 func (c *syncer) deletePods(rs *api.ReplicaSet, victims []*api.Pod) (err error) {
 	c.expectations.ExpectDeletes(rs.Key, victims)
-	for i, failure := range c.worker.CallAll(len(victims), func(i int) api.Request { return api.Delete(victims[i].Key, api.DeleteOptions{}) }) {
+	remove := func(i int) api.Request { return basedOn(rs, api.Delete(victims[i].Key, api.DeleteOptions{})) }
+	for i, failure := range c.worker.CallAll(len(victims), remove) {
 		c.expectations.DeletionObserved(rs.Key, victims[i].Key)
 		if !errors.Is(failure, api.ErrNotFound) {
 			err = failure

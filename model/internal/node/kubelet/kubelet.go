@@ -27,8 +27,16 @@ type Machine struct {
 	Origins []*source.Origin
 	// NodeFeed is nil if the node has no API source.
 	NodeFeed *api.Feed
+	Witness
+}
+
+// Witness is told what reaches a node's kubelet, and what that turns down.
+type Witness interface {
+	// Delivered is told of each message that the sync loop takes, before it is handled.
+	// first says that this life has had no other from its source.
+	Delivered(node string, u source.Update, first bool)
 	// Rejected is told of each pod that the kubelet refuses to run.
-	Rejected func(node string, pod *api.Pod, why cri.Why)
+	Rejected(node string, pod *api.Pod, why cri.Why)
 }
 
 // Name is the node's name.
@@ -108,6 +116,7 @@ func (k *Kubelet) recall() {
 
 func (k *Kubelet) receive(u source.Update) {
 	sim.Emit(k.thread, sim.Kind(spec.ConfigTaken), k.thread.Name(), takenNote{u})
+	k.Delivered(k.Name(), u, !k.gate.consumed.Has(source.SetOf(u.Source)))
 	k.syncer.update(u)
 }
 

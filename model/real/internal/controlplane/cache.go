@@ -1,6 +1,7 @@
 package controlplane
 
 import (
+	"slices"
 	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -64,13 +65,13 @@ func versionOf(object metav1.Object) api.Version {
 	return api.Version(version)
 }
 
-// versions has every version that the objects of one kind have had.
+// versions has every version that the objects of some kinds have had.
 type versions map[api.Version]api.Object
 
-func keepVersions(store *api.Store, kind spec.Kind) versions {
+func keepVersions(store *api.Store, kinds ...spec.Kind) versions {
 	kept := versions{}
 	store.Observe(func(_ api.Author, change *api.Change) {
-		if change.Key.Kind == kind && change.New != nil {
+		if slices.Contains(kinds, change.Key.Kind) && change.New != nil {
 			kept[change.New.Metadata().Version] = change.New
 		}
 	})

@@ -25,8 +25,8 @@ type plane struct {
 	// shared is the informers of the manager's latest life. The manager starts before
 	// its controllers, and never dies without them.
 	shared *informerSet
-	// deployments is nil unless the Deployment controller runs.
-	deployments versions
+	// workloads is what a sync can have read of a Deployment or a ReplicaSet.
+	workloads versions
 }
 
 // Definitions lists the processes that the world's scenario can involve, in the order
@@ -36,9 +36,7 @@ func Definitions(w *world.World) []*controller.Definition {
 	managerdefaults.SetDefaults_KubeControllerManagerConfiguration(&p.config)
 	p.warn()
 	w.Truth.Bars = p.bars
-	if p.survey.runs(spec.DeploymentController) {
-		p.deployments = keepVersions(w.Store, spec.KindDeployment)
-	}
+	p.workloads = keepVersions(w.Store, spec.KindDeployment, spec.KindReplicaSet, spec.KindReplicationController)
 
 	var definitions []*controller.Definition
 	for _, name := range p.survey.processes() {

@@ -12,7 +12,6 @@ import (
 	"k8s.io/kubernetes/pkg/controller/deployment"
 
 	"example.com/simrun/model/internal/annotate"
-	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -29,7 +28,8 @@ func buildDeployment(ctx context.Context, l *life) (runner, error) {
 		if err != nil {
 			return
 		}
-		s.rollout = &rollout{basis: l.plane.deployments[versionOf(d)], replicas: *d.Spec.Replicas, asked: map[string]int32{}}
+		s.basis = l.plane.workloads[versionOf(d)]
+		s.rollout = &rollout{replicas: *d.Spec.Replicas, asked: map[string]int32{}}
 		all, _ := setLister.ReplicaSets(d.Namespace).List(labels.Everything())
 		for _, rs := range all {
 			if metav1.IsControlledBy(rs, d) {
@@ -46,8 +46,6 @@ func buildDeployment(ctx context.Context, l *life) (runner, error) {
 
 // rollout is what a sync knows of a Deployment: its caches, and its own writes.
 type rollout struct {
-	// basis is the stored version that it read.
-	basis api.Object
 	// asked is the replicas of each ReplicaSet, which add up to total.
 	asked                      map[string]int32
 	replicas, total, available int32

@@ -33,7 +33,7 @@ func observeReplicas(l *life, c *replicaset.ReplicaSetController, kind spec.Kind
 	follow(c, q, func(s *sync) {
 		rs, err := lister.ReplicaSets(s.object.Namespace).Get(s.object.Name)
 		if err == nil {
-			s.replicas = int(*rs.Spec.Replicas)
+			s.basis, s.replicas = l.plane.workloads[versionOf(rs)], int(*rs.Spec.Replicas)
 		}
 	})
 	tracking := *private[*upstream.UIDTrackingControllerExpectations](c, "expectations")

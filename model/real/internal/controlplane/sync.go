@@ -29,6 +29,8 @@ type sync struct {
 
 	// The rest is set only under [follow].
 	object spec.Ref
+	// basis is the stored version of the Deployment or ReplicaSet that it read, or nil.
+	basis api.Object
 	// replicas is the spec of the ReplicaSet that it read.
 	replicas int
 	// rollout is nil unless it has read a Deployment.
@@ -91,8 +93,8 @@ func (l *life) trace(ctx context.Context, r *rest.Request) (*guest.Task, guest.T
 	if s == nil {
 		return nil, nil
 	}
-	if s.rollout != nil && guest.Writes(r) {
-		l.bases[r] = s.rollout.basis
+	if s.basis != nil && guest.Writes(r) {
+		l.bases[r] = s.basis
 	}
 	return &s.task, s
 }

@@ -210,6 +210,7 @@ func (l *life) taken() {
 	q := l.queued[0]
 	l.queued = l.queued[1:]
 	in := l.inlet(q.Source)
+	l.Delivered(l.Name(), q.Update, in.taken.Op == "")
 	in.taken, in.takenAt = q.Update, l.Kernel.Elapsed()
 	l.keepBusy(0)
 	l.Kernel.Because(q.sent)
