@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"fmt"
 	"iter"
 	"slices"
 	"time"
@@ -15,6 +16,11 @@ const (
 	budgetPerItem      = 2_000
 	budgetPerPodSecond = 2
 )
+
+// spent says what budget a run has used up, and when.
+func (c *cluster) spent() string {
+	return fmt.Sprintf("%d steps by %s", c.budget, spec.FormatDuration(c.kernel.Elapsed().Round(time.Millisecond)))
+}
 
 func defaultBudget(s *spec.Scenario) int64 {
 	items := int64(len(s.Nodes))

@@ -14,16 +14,13 @@ import (
 	"example.com/simrun/sim"
 )
 
-const (
-	// settleLook is how often a run that is past its duration is examined.
-	settleLook = time.Second
-	// slice is how many steps run between looks at the context.
-	slice = 1 << 16
-)
+// slice is how many steps run between looks at the context.
+const slice = 1 << 16
 
 // The reasons for which a run can end without a verdict.
 var (
-	ErrBudget    = errors.New("the run used up its event budget, which suggests a livelock")
+	ErrBudget    = errors.New("the run used up its event budget")
+	ErrSettle    = errors.New("the run reached the limit of the setting settle")
 	ErrAbandoned = errors.New("the chooser abandoned the run")
 )
 
@@ -77,33 +74,11 @@ func (c *cluster) runUntil(ctx context.Context, until time.Duration) error {
 		case c.kernel.Steps()-before < allowed:
 			return ErrAbandoned
 		case c.kernel.Steps() >= c.budget:
-			return fmt.Errorf("%w (%d steps by %s)", ErrBudget, c.budget, spec.FormatDuration(c.kernel.Elapsed().Round(time.Millisecond)))
+			return fmt.Errorf("%w, which suggests a livelock (%s)", ErrBudget, c.spent())
 		case ctx.Err() != nil:
 			return ctx.Err()
 		}
 	}
-}
-
-// settle runs on until there is nothing left to wait for, or time is up.
-func (c *cluster) settle(ctx context.Context) error {
-	limit := sim.Never
-	if c.config.Settle.Max != spec.Never {
-		limit = c.scenario.Duration + c.config.Settle.Max
-	}
-	for now := c.kernel.Elapsed(); now < limit && (!c.idle() || !c.judge.Converged()); now = c.kernel.Elapsed() {
-		next := now + settleLook
-		if c.kubernetes == nil { // real components have timers that the kernel cannot see
-			next = max(next, c.kernel.Due())
-		}
-		next = min(next, limit)
-		if next == sim.Never {
-			break
-		}
-		if err := c.runUntil(ctx, next); err != nil {
-			return err
-		}
-	}
-	return ctx.Err()
 }
 
 // report takes a finding from a checker.

@@ -77,15 +77,6 @@ steps:
   - {at: 50s, expect: deployment/a, images: {v1: 2}}
   - {at: 50s, expect: deployment/b, ready: 2, running: 3, peakPods: 3, created: 1, deleted: 0, scaleWrites: [[2, 1]]}
 ---
-# A run goes on past its duration for a rollout that is still moving.
-duration: 10s
-deployments: [{name: web, replicas: 3, minReadySeconds: 30}]
-steps:
-  - {at: 5s, set: deployment/web, image: v2}
-variants:
-  - {name: with time to settle}
-  - {name: without, settings: {settle: 20s}, violates: [converges]}
----
 # Deleting a Deployment takes its pods with it, unless they are orphaned.
 deployments: [{name: a, replicas: 2}, {name: b, replicas: 2}]
 replicaSets: [{name: c, replicas: 2}]

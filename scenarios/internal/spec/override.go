@@ -110,7 +110,7 @@ var settingTable = []*Setting{
 	period("podResync", "Resync period of controllers' pod informers", func(s *Settings) *Timing { return &s.PodResync }),
 	timing("expectationsTimeout", "Age at which an expectation expires", func(s *Settings) *Timing { return &s.ExpectationsTimeout }),
 	timing("stallLimit", "How long a controller may leave due work undone", func(s *Settings) *Timing { return &s.StallLimit }),
-	timing("settle", "How long a run may go on after its duration", func(s *Settings) *Timing { return &s.Settle }),
+	timing("settle", "How long a run may go on after its duration with no progress", func(s *Settings) *Timing { return &s.Settle }),
 }
 
 // Override is a valid value for one setting.

@@ -1,0 +1,231 @@
+package truth
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/scenarios/spec"
+)
+
+// measure is one way of counting what is left to do. The first few count the wanted pods
+// that have yet to reach a stage.
+type measure int
+
+const (
+	unmade measure = iota
+	unbound
+	unlaunched
+	unstarted
+	unready
+	unavailable
+	// superfluous counts the active pods that a workload does not want.
+	superfluous
+	// inherited counts the objects that were there when the watch began, and lingering their instances.
+	inherited
+	lingering
+	// owing counts the objects, pods and workloads apart, on which work is due.
+	owing
+	// unserved is less by one for each pod of a [foreign] workload that is ready or has succeeded.
+	unserved
+	measures
+)
+
+// foreign has the kinds whose goal has no model, but bounds their pods.
+var foreign = []spec.Kind{"statefulset.apps", "daemonset.apps", "job.batch"}
+
+type distance [measures]int
+
+// Progress watches a cluster whose goal has stopped moving. Only a new low in some measure
+// counts, and each has a floor, so churn cannot pass for progress.
+type Progress struct {
+	state *State
+	began time.Duration
+	// workloads has those that had no parent when the watch began.
+	workloads []watched
+	// rest has the lows of everything else.
+	rest distance
+	// instances are those that there were at the last advance.
+	instances []sighting
+}
+
+type watched struct {
+	*Workload
+	least distance
+	// allowance is the count of pods created past which it is churning: enough to make each
+	// replica twice more. The lows that it then happens on are chance.
+	allowance int
+}
+
+// lower takes in a new distance, and reports whether that has a new low.
+func (d *distance) lower(now distance) (lowered bool) {
+	for m, left := range now {
+		lowered = lowered || left < d[m]
+		d[m] = min(d[m], left)
+	}
+	return lowered
+}
+
+type sighting struct {
+	*Instance
+	restarts int
+}
+
+// Progress starts a watch.
+func (s *State) Progress() *Progress {
+	p := &Progress{state: s, began: s.Kernel.Elapsed()}
+	p.rest = p.distanceOfRest()
+	for _, topic := range s.Store.Topics() {
+		for _, key := range topic.Keys() {
+			if w := s.Workload(key); w != nil && w.Object != nil && w.Parent == nil {
+				p.workloads = append(p.workloads, watched{w, s.distanceOf(w), w.created + 2*api.Replicas(w.Object)})
+			}
+		}
+	}
+	p.sight()
+	return p
+}
+
+// Advanced reports whether the cluster is in some way nearer its goal than at any earlier call.
+func (p *Progress) Advanced() (advanced bool) {
+	advanced = p.rest.lower(p.distanceOfRest())
+	for i := range p.workloads {
+		if w := &p.workloads[i]; w.Object != nil && w.created <= w.allowance {
+			lowered := w.least.lower(p.state.distanceOf(w.Workload))
+			advanced = advanced || lowered
+		}
+	}
+	if advanced {
+		p.sight()
+	}
+	return advanced
+}
+
+func (p *Progress) sight() {
+	p.instances = p.instances[:0]
+	for _, key := range p.state.Store.Topic(spec.KindPod).Keys() {
+		for _, i := range p.state.Pod(key).Instances {
+			p.instances = append(p.instances, sighting{i, i.Restarts})
+		}
+	}
+}
+
+// Awaited names something that time alone will bring to an end, and that has gone on since
+// the last advance. It is empty if there is none.
+func (p *Progress) Awaited() string {
+	for _, seen := range p.instances {
+		if seen.Gone || seen.Restarts != seen.restarts {
+			continue
+		}
+		if wait := p.state.waitOf(seen.Instance); wait != "" {
+			return wait
+		}
+	}
+	return ""
+}
+
+func (s *State) waitOf(i *Instance) string {
+	switch key := i.Pod.Key; {
+	case i.Stopping:
+		return key.Path + " was still stopping"
+	case i.Busy():
+		return key.Path + " was still on its way to being ready"
+	}
+	pod := s.replica(s.Store.Get(i.Pod.Key))
+	if !pod.Ready || pod.Owner == nil || pod.Owner.Parent == nil || pod.Owner.Parent.Object == nil {
+		return ""
+	}
+	rs, parent := api.As[*api.ReplicaSet](pod.Owner.Object), pod.Owner.Parent
+	if why := s.Waiting(parent.Object); why != "" && rs != nil && !pod.Pod.Available(rs.MinReady, s.Kernel.Elapsed()) {
+		return parent.Key.Path + " was still " + why
+	}
+	return ""
+}
+
+func (p *Progress) distanceOfRest() (d distance) {
+	s := p.state
+	for _, topic := range s.Store.Topics() {
+		for _, key := range topic.Keys() {
+			object := s.Store.Get(key)
+			if object != nil && object.Metadata().Created <= p.began {
+				d[inherited]++
+			}
+			if topic.Kind == spec.KindPod {
+				p.addPod(&d, key)
+			} else if object != nil && s.Workload(key) == nil {
+				d[owing] += number(s.Due(object) != "")
+			}
+		}
+	}
+	return d
+}
+
+// addPod counts what goes by one name, unless its workload does.
+func (p *Progress) addPod(d *distance, key *api.Key) {
+	s := p.state
+	for _, i := range s.Pod(key).Instances {
+		d[lingering] += number(i.Pod.Created <= p.began)
+	}
+	pod := cmp.Or(s.Static(key), api.As[*api.Pod](s.Store.Get(key)))
+	if pod == nil || pod.Mirrors != 0 || s.Owner(pod) != nil {
+		return
+	}
+	if owner := pod.Controller(); owner.Key != nil && slices.Contains(foreign, owner.Key.Kind) {
+		if w := s.Store.Owner(owner); w != nil && w.Metadata().Created <= p.began {
+			d[unserved] -= number(pod.Status.Ready() || pod.Status.Phase == api.Succeeded)
+		}
+	}
+	if pod.Active() {
+		for stage := s.shortOf(pod, 0); stage <= unavailable; stage++ {
+			d[stage]++
+		}
+	}
+}
+
+// distanceOf counts the pods of a workload and of its children.
+func (s *State) distanceOf(w *Workload) (d distance) {
+	var reached [unavailable + 1]int
+	count := func(set *Workload, rs *api.ReplicaSet) {
+		for _, pod := range set.pods {
+			if pod.Active() {
+				for stage := range s.shortOf(pod, rs.MinReady) {
+					reached[stage]++
+				}
+			}
+		}
+	}
+	if rs := api.As[*api.ReplicaSet](w.Object); rs != nil {
+		count(w, rs)
+	}
+	for set, rs := range w.ReplicaSets {
+		if deployment := api.As[*api.Deployment](w.Object); deployment != nil && rs.Template.SameRevision(deployment.Spec.Template) {
+			count(set, rs)
+		}
+	}
+	goal := api.Replicas(w.Object)
+	for stage, pods := range reached {
+		d[stage] = max(goal-pods, 0)
+	}
+	d[superfluous] = w.active - min(reached[unmade], goal)
+	return d
+}
+
+// shortOf is the first stage that an active pod has not reached, or one past the last.
+func (s *State) shortOf(pod *api.Pod, minReady time.Duration) measure {
+	instances := s.Pod(pod.Key).Instances
+	i := slices.IndexFunc(instances, func(i *Instance) bool { return !i.Stopping && s.Wanted(i) })
+	switch {
+	case pod.Node == "":
+		return unbound
+	case i < 0:
+		return unlaunched
+	case !instances[i].Started:
+		return unstarted
+	case !instances[i].Ready:
+		return unready
+	case minReady > 0 && !pod.Available(minReady, s.Kernel.Elapsed()):
+		return unavailable
+	}
+	return unavailable + 1
+}
