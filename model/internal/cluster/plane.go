@@ -8,6 +8,7 @@ import (
 	"example.com/simrun/model/internal/controller"
 	"example.com/simrun/model/internal/controller/registry"
 	"example.com/simrun/model/internal/process"
+	"example.com/simrun/model/internal/truth"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -97,10 +98,13 @@ func (c *cluster) Caches() (caches []api.Cache) {
 	return caches
 }
 
-// Calm implements [invariant.Components].
-func (c *cluster) Calm() bool {
-	return !c.faults.Holding() &&
-		!slices.ContainsFunc(c.plane, func(p *planeProcess) bool { return p.controller != nil && !p.controller.Current() })
+// Calm implements [invariant.Components]. Only the real engine has a process for the
+// manager, which runs the informers that its controllers share.
+func (c *cluster) Calm(keeper string) bool {
+	return !c.faults.Hinders(keeper) && !slices.ContainsFunc(c.plane, func(p *planeProcess) bool {
+		relied := p.Name() == keeper || (p.Name() == spec.ControllerManager && isController(keeper))
+		return relied && (p.Down() || (p.controller != nil && !p.controller.Current()))
+	})
 }
 
 // KubeletIdle implements [invariant.Components].
@@ -111,5 +115,7 @@ func (c *cluster) KubeletIdle(node string) bool {
 
 // Retrying implements [invariant.Components].
 func (c *cluster) Retrying(key *api.Key) bool {
-	return slices.ContainsFunc(c.plane, func(p *planeProcess) bool { return p.controller != nil && p.controller.Retrying(key) })
+	return slices.ContainsFunc(c.plane, func(p *planeProcess) bool {
+		return p.Name() == truth.Keeper(key.Kind) && p.controller != nil && p.controller.Retrying(key)
+	})
 }

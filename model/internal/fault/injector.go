@@ -3,6 +3,7 @@ package fault
 import (
 	"iter"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
@@ -79,8 +80,15 @@ func (x *Injector) Inject(verb spec.Verb, f Fault, event sim.EventID) *Injection
 	return in
 }
 
-// Holding reports whether any target is under a fault.
-func (x *Injector) Holding() bool { return len(x.holds) > 0 }
+// Hinders reports whether a fault holds the API server, or a process or any part of it.
+func (x *Injector) Hinders(process string) bool {
+	for key := range x.holds { //maporder:ok any one will do
+		if key.target == spec.APIServer || key.target == process || strings.HasPrefix(key.target, process+"/") {
+			return true
+		}
+	}
+	return false
+}
 
 // FeedAdded brings a new feed under the faults that are already aimed at its name.
 func (x *Injector) FeedAdded(p *process.Process, f *api.Feed) {

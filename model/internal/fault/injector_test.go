@@ -50,7 +50,7 @@ func TestOverlappingFaults(t *testing.T) {
 		c := newTarget()
 		first, second := c.disrupt(spec.VerbRestart, "c", spans[0]), c.disrupt(spec.VerbRestart, spec.ControllerManager, spans[1])
 		c.runTo(time.Hour)
-		if !slices.Equal(c.starts, []time.Duration{spans[2] * time.Second}) || !first.Touched() || !second.Touched() || c.faults.Holding() || c.Down() {
+		if !slices.Equal(c.starts, []time.Duration{spans[2] * time.Second}) || !first.Touched() || !second.Touched() || c.faults.Hinders(c.Name()) || c.Down() {
 			t.Errorf("restarts for %d and %d seconds end at %v", spans[0], spans[1], c.starts)
 		}
 	}
@@ -114,7 +114,7 @@ func TestEndAll(t *testing.T) {
 	answered := false
 	feed.List(c.Client.Store().Topic(spec.KindPod), func(_ api.List, err error) { answered = err == nil })
 	c.runTo(time.Hour)
-	if !answered || len(c.starts) != 1 || feed.Loses(spec.Deleted) || failure.Touched() || c.faults.Holding() {
+	if !answered || len(c.starts) != 1 || feed.Loses(spec.Deleted) || failure.Touched() || c.faults.Hinders(c.Name()) {
 		t.Errorf("a fault is left: answered %t, started at %v", answered, c.starts)
 	}
 }

@@ -58,11 +58,12 @@ type Finding struct {
 type Components interface {
 	// Caches lists the informers' caches.
 	Caches() []api.Cache
-	// Calm reports whether no fault is active and every informer is current.
-	Calm() bool
+	// Calm reports whether no fault holds a process or the API server, and the informers
+	// that it reads are current.
+	Calm(keeper string) bool
 	// KubeletIdle reports whether a node's kubelet has read, consumed and acted on everything.
 	KubeletIdle(node string) bool
-	// Retrying reports whether a key is in a controller's retry back-off.
+	// Retrying reports whether a key is in its keeper's retry back-off.
 	Retrying(*api.Key) bool
 }
 

@@ -87,9 +87,9 @@ func (c *stall) arm() {
 
 func (c *stall) look() {
 	c.armed = false
-	calm, open := c.Calm(), false
+	open := false
 	c.suspects = slices.DeleteFunc(c.suspects, func(s *suspect) bool {
-		owes := c.examine(s, calm)
+		owes := c.examine(s)
 		if !owes {
 			*c.byKey.At(s.key) = nil
 		}
@@ -102,7 +102,7 @@ func (c *stall) look() {
 }
 
 // examine moves a suspect's clock on, and reports whether it still owes work.
-func (c *stall) examine(s *suspect, calm bool) bool {
+func (c *stall) examine(s *suspect) bool {
 	object := c.Store.Get(s.key)
 	if object == nil {
 		return false
@@ -111,14 +111,14 @@ func (c *stall) examine(s *suspect, calm bool) bool {
 	if task == "" {
 		return false
 	}
-	running := calm && !c.Retrying(s.key) && c.Informed(object)
+	actor := truth.Keeper(s.key.Kind)
+	running := c.Calm(actor) && !c.Retrying(s.key) && c.Informed(object)
 	if running && s.running {
 		s.waited += c.interval()
 	}
 	s.running = running
 	if s.waited > c.StallLimit && !s.reported {
 		s.reported = true
-		actor := truth.Keeper(s.key.Kind)
 		c.Kernel.Because(0)
 		c.Report(Finding{
 			Actor: actor, Object: s.key.Path, Related: controllerOf(object), Class: task.Class(), Truth: c.Standing(object),

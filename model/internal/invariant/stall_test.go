@@ -68,12 +68,12 @@ func TestStall(t *testing.T) {
 			w.service(false)
 			w.wait(3 * stallLimit)
 		}},
-		{"the clock stands while the cluster is not calm", 0, func(w *world) {
+		{"the clock stands while its keeper is hindered", 0, func(w *world) {
 			w.faulty = true
 			w.create(user, w.pod("", nil))
 			w.wait(3 * stallLimit)
 		}},
-		{"it runs once the cluster is calm", 1, func(w *world) {
+		{"it runs once that is over", 1, func(w *world) {
 			w.faulty = true
 			w.create(user, w.pod("", nil))
 			w.wait(3 * stallLimit)

@@ -39,7 +39,7 @@ type world struct {
 }
 
 func (w *world) Caches() []api.Cache     { return w.caches }
-func (w *world) Calm() bool              { return !w.faulty }
+func (w *world) Calm(string) bool        { return !w.faulty }
 func (w *world) KubeletIdle(string) bool { return w.kubeletIdle }
 func (w *world) Retrying(*api.Key) bool  { return w.retrying }
 
