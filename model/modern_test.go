@@ -1,102 +1,89 @@
 package model_test
 
 import (
+	"os"
 	"slices"
 	"testing"
-	"time"
 
 	"pgregory.net/rapid"
 
-	"example.com/simrun/model/internal/fault"
+	"example.com/simrun/model"
 	"example.com/simrun/model/simtest"
+	"example.com/simrun/scenarios"
 	"example.com/simrun/scenarios/spec"
 )
 
-// These are the guarantees that docs/invariants.md states for modern, under
-// exactly the faults and conditions that it gives.
-
-// within drops the steps that would take a scenario outside a condition.
-func within(scenarios *rapid.Generator[*spec.Scenario], condition func() func(spec.Step) bool) *rapid.Generator[*spec.Scenario] {
-	return rapid.Map(scenarios, func(s *spec.Scenario) *spec.Scenario {
-		allowed := condition()
-		s.Steps = slices.DeleteFunc(s.Steps, func(step spec.Step) bool { return !allowed(step) })
-		return s
-	})
-}
-
-// briefFaults keeps any cache from lagging for as long as expectationsTimeout,
-// with a minute to spare for the reflector's back-off.
-func briefFaults() func(spec.Step) bool {
-	left := 4 * time.Minute
-	return func(step spec.Step) bool {
-		span := fault.Span(step.Action)
-		if span >= left {
-			return false
-		}
-		left -= span
-		return true
-	}
-}
-
-// oneChange lets a Deployment be changed once.
-func oneChange() func(spec.Step) bool {
-	changes := 0
-	return func(step spec.Step) bool {
-		switch a := step.Action.(type) {
-		case spec.Set:
-			if a.Target.Ref.Kind == spec.KindDeployment {
-				changes++
-				return changes == 1
+// This is the guarantee that docs/invariants.md states for modern. The generator has every
+// fault of a healthy cluster, and nothing is taken out of what it makes.
+func TestModernBreaksOnlyByAKnownFlaw(t *testing.T) {
+	for name, config := range map[string]simtest.Config{"nodes": {NodesOnly: true}, "workloads": {}} {
+		texts := rapid.Map(simtest.Scenarios(config), func(s *spec.Scenario) string { return string(spec.Marshal(s)) })
+		t.Run(name, rapid.MakeCheck(func(rt *rapid.T) {
+			text := texts.Draw(rt, "scenario")
+			result, err := model.Run(rt.Context(), parse(t, text), model.Options{Jobs: 1})
+			if err != nil {
+				rt.Fatal(err)
 			}
-		case spec.Rollback:
-			return false
-		case spec.Create:
-			return a.Object.Ref().Kind != spec.KindDeployment
-		}
-		return true
+			v := result.Variants[0]
+			if v.Incomplete != "" {
+				rt.Fatalf("no verdict: %s\n%s", v.Incomplete, text)
+			}
+			for _, f := range v.Findings {
+				if len(flawsBehind(v, f)) == 0 {
+					rt.Fatalf("no known flaw is why %s [%s]\n%s", f.Message, f.Invariant, text)
+				}
+			}
+		}))
 	}
 }
 
-// steadyWorkloads lets a Deployment be scaled or rolled, but not both, and gives no
-// workload a namesake.
-func steadyWorkloads() func(spec.Step) bool {
-	var scaled, rolled bool
-	return func(step spec.Step) bool {
-		if create, ok := step.Action.(spec.Create); ok {
-			kind := create.Object.Ref().Kind
-			return kind == spec.KindPod || kind == spec.KindService
+func TestEachFlawExplainsItsScenario(t *testing.T) {
+	for _, flaw := range flaws {
+		text, _ := scenarios.Read(flaw.scenario)
+		if text == nil {
+			text, _ = os.ReadFile("testdata/flaws/" + flaw.scenario + ".yaml")
 		}
-		set, ok := step.Action.(spec.Set)
-		if !ok || set.Target.Ref.Kind != spec.KindDeployment {
-			return true
+		v := run(t, parse(t, string(text)), model.Options{}).Variants[0]
+		if len(v.Findings) == 0 {
+			t.Errorf("%s breaks nothing", flaw.scenario)
 		}
-		if _, scales := set.Changes[0].(spec.SetReplicas); scales {
-			scaled = !rolled
-			return scaled
+		for _, f := range v.Findings {
+			if behind := flawsBehind(v, f); !slices.Equal(behind, []string{flaw.scenario}) {
+				t.Errorf("in %s, %q is put down to %v", flaw.scenario, f.Message, behind)
+			}
 		}
-		rolled = !scaled
-		return rolled
 	}
 }
 
-func modern(faults []string, checks ...spec.Invariant) *rapid.Generator[*spec.Scenario] {
-	return simtest.Scenarios(simtest.Config{Faults: faults, Checks: checks})
-}
-
-func TestModernKillsNothingAndLosesNothing(t *testing.T) {
-	simtest.Check(t, modern([]string{"default"}, spec.NoPrematureKill, spec.CachesConverge, spec.NoLeak))
-}
-
-func TestModernKeepsCount(t *testing.T) {
-	faults := []string{"restart", "delay", "disconnect", "pause", "outage", "refuse", "crash"}
-	simtest.Check(t, within(modern(faults, spec.NoExcessDelete, spec.NoSurplusPods), briefFaults))
-}
-
-func TestModernMakesProgress(t *testing.T) {
-	faults := []string{"restart", "delay", "pause", "outage", "fail", "crash"}
-	simtest.Check(t, within(modern(faults, spec.Converges, spec.NoStall), steadyWorkloads))
-}
-
-func TestModernKeepsOneRolloutInBounds(t *testing.T) {
-	simtest.Check(t, within(modern([]string{"default"}, spec.RolloutBounds), oneChange))
+// The same faults, with the same invariants broken, are not allowed if the cause is another.
+func TestNoFlawExplainsAnotherBug(t *testing.T) {
+	for _, text := range []string{
+		`settings: {cacheSync: skip}
+replicaSets: [{name: web, replicas: 2}]
+steps:
+  - {at: 10s, fail: replicaset-controller, verb: create, applied: true}
+  - {at: 10s, set: rs/web, replicas: 3}
+  - {at: 1m, restart: replicaset-controller}
+  - {at: 1m, delay: replicaset-controller/pods, for: 6m}`,
+		`replicaSets: [{name: web, replicas: 2}]
+steps:
+  - {at: 5s, disconnect: replicaset-controller/pods, for: 5s}
+  - {at: 1m, drop: replicaset-controller/replicasets, event: updated}
+  - {at: 1m, set: rs/web, replicas: 3}`,
+		`deployments: [{name: web, replicas: 4}]
+steps:
+  - {at: 10s, set: deployment/web, replicas: 3}
+  - {at: 1m, drop: deployment-controller/deployments, event: updated}
+  - {at: 1m, set: deployment/web, image: v2}`,
+	} {
+		v := run(t, parse(t, header+text), model.Options{}).Variants[0]
+		if len(v.Findings) == 0 {
+			t.Errorf("nothing breaks in\n%s", text)
+		}
+		for _, f := range v.Findings {
+			if behind := flawsBehind(v, f); len(behind) > 0 {
+				t.Errorf("%q is put down to %v in\n%s", f.Message, behind, text)
+			}
+		}
+	}
 }
