@@ -39,5 +39,5 @@ steps:
 	// Output:
 	// ok  scale-up
 	//
-	//   ok  default (modern): no violation in 5 runs
+	//   ok  default (modern): no violation in 5 runs (Kubernetes 1.34)
 }
