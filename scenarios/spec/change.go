@@ -19,7 +19,7 @@ type SetCPU = spec.SetCPU
 // Its underlying type is int64.
 type SetMemory = spec.SetMemory
 
-// SetHostPorts replaces a template's host ports.
+// SetHostPorts replaces a template's host ports with TCP ones on every address.
 // Its underlying type is []int32.
 type SetHostPorts = spec.SetHostPorts
 

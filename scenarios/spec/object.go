@@ -81,17 +81,40 @@ type Node = spec.Node
 
 // Template is what the models know of a pod's definition.
 //
-// Its fields:
+// Its fields and methods:
 //
 //	Labels       labels.Set
 //	Image        string
 //	Requests     Resources
 //	HostPorts    []int32
+//	HostBindings []HostBinding
 //	NodeSelector labels.Set
 //	Grace        time.Duration
 //	ReadyDelay   time.Duration
 //	Config       string
+//	Bindings() []HostBinding
 type Template = spec.Template
+
+// HostBinding is a host port with its protocol and address, which is empty for every address.
+// A port of a [Template] that has none is TCP on every address.
+//
+// Its fields:
+//
+//	Address  string
+//	Port     int32
+//	Protocol Protocol
+type HostBinding = spec.HostBinding
+
+// Protocol is that of a port.
+// Its underlying type is string.
+type Protocol = spec.Protocol
+
+// The protocols.
+const (
+	TCP  Protocol = spec.TCP
+	UDP  Protocol = spec.UDP
+	SCTP Protocol = spec.SCTP
+)
 
 // Manifest is an object's JSON as its author wrote it. It is kept only for a
 // reader that asks, since it may hold secrets.

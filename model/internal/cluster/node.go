@@ -65,7 +65,11 @@ func (c *cluster) installKubelet(n *node) {
 // buildNode keeps the scheduler off a node that would never hear of its pods.
 func (c *cluster) buildNode(declared spec.Node) *api.Node {
 	declared.Unschedulable = declared.Unschedulable || !slices.Contains(declared.Sources, spec.SourceAPI)
-	return api.As[*api.Node](c.store.Build(declared))
+	object := api.As[*api.Node](c.store.Build(declared))
+	if c.front != nil && c.kubernetes == nil { // an operator may read them, and a real kubelet sets its own
+		object.StoreKubeletLabels()
+	}
+	return object
 }
 
 // nodesNamedBy lists the nodes whose kubelets a pattern might be about.

@@ -1,8 +1,6 @@
 package truth
 
 import (
-	"slices"
-
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/scenarios/spec"
 )
@@ -15,7 +13,7 @@ func (s *State) fitsSomewhere(pod *api.Pod) bool {
 		if n == nil || (s.Bars != nil && s.Bars(pod, n)) {
 			continue
 		}
-		if !n.Unschedulable && t.NodeSelector.AsSelectorPreValidated().Matches(n.Labels) && s.hasRoom(n, t) {
+		if !n.Unschedulable && n.Matches(t) && s.hasRoom(n, t) {
 			return true
 		}
 	}
@@ -24,12 +22,14 @@ func (s *State) fitsSomewhere(pod *api.Pod) bool {
 
 func (s *State) hasRoom(n *api.Node, t *api.Template) bool {
 	pods, need := 1, t.Requests
+	var ports api.Load
+	ports.Add(t)
 	for _, o := range s.Store.PodsOn(n.Key.Name).List().Items {
 		other := api.As[*api.Pod](o)
 		if other.Status.Phase.Terminal() {
 			continue
 		}
-		if slices.ContainsFunc(other.Template.HostPorts, func(p int32) bool { return slices.Contains(t.HostPorts, p) }) {
+		if ports.Clashes(other.Template) {
 			return false
 		}
 		pods++

@@ -81,6 +81,8 @@ var templateFields = objectTable{
 	cpuField, memoryField,
 	settable[spec.SetHostPorts]("hostPort", "Ports that the pod takes on its node", codec.SetOf(codec.Port),
 		func(f *objectForm) *[]int32 { return &f.template.HostPorts }),
+	fixed("hostBinding", "Host ports with a protocol or an address, as [ADDRESS:]PORT[/PROTOCOL]", codec.SetOf(bindingValue),
+		func(f *objectForm) *[]spec.HostBinding { return &f.template.HostBindings }),
 	settable[spec.SetNodeSelector]("nodeSelector", "Labels that the pod's node must have", codec.Labels,
 		func(f *objectForm) *labels.Set { return &f.template.NodeSelector }),
 	settable[spec.SetGrace]("grace", "The grace period of a deletion", codec.Duration,

@@ -118,6 +118,7 @@ func (r *reader) declare(form objectForm, m codec.Record) []declared {
 // podTemplate is the template, with these labels if none were given.
 func (f objectForm) podTemplate(implied labels.Set) spec.Template {
 	t := f.template
+	spec.TidyBindings(&t)
 	if t.Labels == nil {
 		t.Labels = implied
 	}

@@ -139,7 +139,7 @@ func (f folding) deployment(d spec.Deployment, owned []*manifestRecord) spec.Dep
 		if rs.Replicas > 0 {
 			f.tally.Assume(assumedSettled)
 		}
-		if maps.Equal(t.NodeSelector, d.Template.NodeSelector) && t.Requests == d.Template.Requests && slices.Equal(t.HostPorts, d.Template.HostPorts) {
+		if maps.Equal(t.NodeSelector, d.Template.NodeSelector) && t.Requests == d.Template.Requests && slices.Equal(t.Bindings(), d.Template.Bindings()) {
 			outgoing = append(outgoing, f.owned[r]...) // a new pod fits where an old one does
 		}
 	}

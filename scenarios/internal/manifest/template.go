@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -36,8 +35,7 @@ func (c *conversion) template(prefix string, meta *metav1.ObjectMeta, pod *corev
 	for i := range pod.Containers {
 		c.addContainer(&t, fmt.Sprint(path, "containers.", i), &pod.Containers[i], pod.HostNetwork)
 	}
-	slices.Sort(t.HostPorts)
-	t.HostPorts = slices.Compact(t.HostPorts)
+	spec.TidyBindings(&t)
 	c.skipPodFields(pod)
 	t.Config = kubeyaml.ConfigHash(meta.Annotations, pod)
 	return t
@@ -60,8 +58,8 @@ func (c *conversion) addContainer(t *spec.Template, path string, container *core
 		}
 		if port.HostPort != 0 {
 			c.CheckPort(fmt.Sprint(path, ".ports.", i, ".hostPort"), port.HostPort)
-			c.Skip("a host port's protocol and address", port.HostIP != "" || port.Protocol != "" && port.Protocol != corev1.ProtocolTCP)
-			t.HostPorts = append(t.HostPorts, port.HostPort)
+			protocol := c.Keyword(fmt.Sprint(path, ".ports.", i, ".protocol"), string(port.Protocol), string(spec.TCP), string(spec.UDP), string(spec.SCTP))
+			t.HostBindings = append(t.HostBindings, spec.NewHostBinding(port.HostIP, port.HostPort, spec.Protocol(protocol)))
 		}
 	}
 	wait := func(field string, probe *corev1.Probe) {

@@ -17,7 +17,7 @@ type (
 	SetCPU int64
 	// SetMemory changes a template's request or a node's capacity, in bytes.
 	SetMemory int64
-	// SetHostPorts replaces a template's host ports.
+	// SetHostPorts replaces a template's host ports with TCP ones on every address.
 	SetHostPorts []int32
 	// SetNodeSelector replaces a template's node selector.
 	SetNodeSelector labels.Set

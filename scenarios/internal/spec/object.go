@@ -62,10 +62,12 @@ const (
 
 // Template is what the models know of a pod's definition.
 type Template struct {
-	Labels       labels.Set
-	Image        string
-	Requests     Resources
-	HostPorts    []int32
+	Labels    labels.Set
+	Image     string
+	Requests  Resources
+	HostPorts []int32
+	// HostBindings narrows those of HostPorts that are not simply TCP on every address.
+	HostBindings []HostBinding
 	NodeSelector labels.Set
 	Grace        time.Duration
 	// ReadyDelay is the least time from starting to being ready.

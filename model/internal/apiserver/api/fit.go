@@ -13,7 +13,7 @@ import (
 type Load struct {
 	Requests spec.Resources
 	Pods     int
-	ports    []int32
+	ports    []spec.HostBinding
 }
 
 // Add counts a pod in.
@@ -21,7 +21,9 @@ func (l *Load) Add(t *Template) {
 	l.Requests.MilliCPU += t.Requests.MilliCPU
 	l.Requests.Memory += t.Requests.Memory
 	l.Pods++
-	l.ports = append(l.ports, t.HostPorts...)
+	if len(t.HostPorts) > 0 {
+		l.ports = append(l.ports, t.Bindings()...)
+	}
 }
 
 // Remove counts a pod out.
@@ -29,26 +31,39 @@ func (l *Load) Remove(t *Template) {
 	l.Requests.MilliCPU -= t.Requests.MilliCPU
 	l.Requests.Memory -= t.Requests.Memory
 	l.Pods--
-	for _, port := range t.HostPorts {
+	if len(t.HostPorts) == 0 {
+		return
+	}
+	for _, port := range t.Bindings() {
 		i := slices.Index(l.ports, port)
 		l.ports = slices.Delete(l.ports, i, i+1)
 	}
 }
 
-// Clashes reports whether one of a pod's host ports is taken.
+// Clashes reports whether one of a pod's host ports is taken. It stands for
+// HostPortInfo.CheckConflict.
 func (l *Load) Clashes(t *Template) bool {
-	return slices.ContainsFunc(t.HostPorts, func(port int32) bool { return slices.Contains(l.ports, port) })
+	return len(t.HostPorts) > 0 && slices.ContainsFunc(t.Bindings(), func(want spec.HostBinding) bool {
+		return slices.ContainsFunc(l.ports, func(taken spec.HostBinding) bool {
+			return want.Port == taken.Port && want.Protocol == taken.Protocol &&
+				(want.Address == taken.Address || want.Address == "" || taken.Address == "")
+		})
+	})
 }
 
 // Room is all of a Node that decides whether a pod fits it.
 type Room struct {
+	// Name gives the labels that a kubelet sets, where Labels lacks them.
+	Name     string
 	Capacity spec.Resources
 	MaxPods  int
 	Labels   labels.Set
 }
 
 // Room is what the node offers.
-func (n *Node) Room() Room { return Room{Capacity: n.Capacity, MaxPods: n.MaxPods, Labels: n.Labels} }
+func (n *Node) Room() Room {
+	return Room{Name: n.Key.Name, Capacity: n.Capacity, MaxPods: n.MaxPods, Labels: n.Labels}
+}
 
 // Misfit is why a pod does not fit a node.
 type Misfit uint8
@@ -88,7 +103,11 @@ func selects(t *Template, node *Room) bool {
 		return true
 	}
 	for key, want := range t.NodeSelector { //maporder:ok every key must match
-		if have, ok := node.Labels[key]; !ok || have != want {
+		have, ok := node.Labels[key]
+		if !ok {
+			have, ok = kubeletLabel(node.Name, key)
+		}
+		if !ok || have != want {
 			return false
 		}
 	}

@@ -48,7 +48,11 @@ func (s *Store) Build(declared spec.Object) Object {
 
 // Overwrite gives a clone of a stored object the labels and the spec of a built one.
 func Overwrite(stored, built Object) {
-	stored.Metadata().Labels = built.Metadata().Labels
+	if node, ok := stored.(*Node); ok {
+		node.relabel(built.Metadata().Labels)
+	} else {
+		stored.Metadata().Labels = built.Metadata().Labels
+	}
 	stored.takeSpec(built)
 }
 

@@ -91,7 +91,8 @@ func TestEveryKindIsDescribed(t *testing.T) {
 func TestHashCoversTheTemplate(t *testing.T) {
 	differing := []spec.Template{
 		{Labels: map[string]string{"a": "b"}}, {Image: "v2"}, {Requests: spec.Resources{MilliCPU: 1}}, {Requests: spec.Resources{Memory: 1}},
-		{HostPorts: []int32{80}}, {NodeSelector: map[string]string{"a": "b"}}, {Grace: 1}, {ReadyDelay: 1}, {Config: "c"},
+		{HostPorts: []int32{80}}, {HostBindings: []spec.HostBinding{{Port: 80, Protocol: spec.UDP}}},
+		{NodeSelector: map[string]string{"a": "b"}}, {Grace: 1}, {ReadyDelay: 1}, {Config: "c"},
 	}
 	for field := range reflect.TypeFor[spec.Template]().Fields() {
 		if !slices.ContainsFunc(differing, func(d spec.Template) bool { return !reflect.ValueOf(d).FieldByName(field.Name).IsZero() }) {

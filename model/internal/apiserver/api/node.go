@@ -35,7 +35,7 @@ func (n *Node) takeSpec(built Object) {
 func (n *Node) set(change spec.Change) {
 	switch c := change.(type) {
 	case spec.SetLabels:
-		n.Labels = labels.Set(c)
+		n.relabel(labels.Set(c))
 	case spec.SetCPU:
 		n.Capacity.MilliCPU = int64(c)
 	case spec.SetMemory:

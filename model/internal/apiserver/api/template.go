@@ -69,6 +69,9 @@ func NewTemplate(t spec.Template, original Opaque) *Template {
 	for _, port := range t.HostPorts {
 		h = hashNumber(h, uint64(port))
 	}
+	for _, b := range t.HostBindings {
+		h = hashText(hashText(hashNumber(h, uint64(b.Port)), string(b.Protocol)), b.Address)
+	}
 	return &Template{
 		Template: t, Containers: []Container{{Name: mainContainer, Image: t.Image}},
 		Hash: hashNumber(h, hashLabels(t.NodeSelector)), labelHash: hashLabels(t.Labels), Original: original,
@@ -150,7 +153,7 @@ func (t *Template) with(change spec.Change) *Template {
 	case spec.SetMemory:
 		changed.Requests.Memory = int64(c)
 	case spec.SetHostPorts:
-		changed.HostPorts = c
+		changed.HostPorts, changed.HostBindings = c, nil
 	case spec.SetNodeSelector:
 		changed.NodeSelector = labels.Set(c)
 	case spec.SetGrace:

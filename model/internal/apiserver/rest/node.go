@@ -21,9 +21,6 @@ var nodeKind = traits{
 	},
 }
 
-// kubeletLabels are those that a kubelet gives its Node.
-var kubeletLabels = []string{corev1.LabelHostname, corev1.LabelOSStable, corev1.LabelArchStable, "beta.kubernetes.io/os", "beta.kubernetes.io/arch"}
-
 // unlimited is the capacity of a node that has no limit, since real components take zero to mean none.
 var unlimited = spec.Resources{MilliCPU: 1_000_000_000, Memory: 1 << 50}
 
@@ -70,7 +67,7 @@ func (s *Server) absorbNode(node *api.Node, in *corev1.Node, _ *api.Node) {
 }
 
 func keepKubeletLabels(out, old *corev1.Node) {
-	for _, name := range kubeletLabels {
+	for _, name := range api.KubeletLabels {
 		if value, had := old.Labels[name]; had && !metav1.HasLabel(out.ObjectMeta, name) {
 			out.Labels = labels.Merge(out.Labels, labels.Set{name: value})
 		}

@@ -64,10 +64,10 @@ func (s *Server) overlayTemplate(out *corev1.PodTemplateSpec, was, now spec.Temp
 	if now.Requests != was.Requests {
 		first.Resources.Requests = setResources(first.Resources.Requests, now.Requests)
 	}
-	if !slices.Equal(now.HostPorts, was.HostPorts) {
+	if !slices.Equal(now.Bindings(), was.Bindings()) {
 		first.Ports = slices.DeleteFunc(first.Ports, func(p corev1.ContainerPort) bool { return p.HostPort != 0 })
-		for _, port := range now.HostPorts {
-			first.Ports = append(first.Ports, corev1.ContainerPort{HostPort: port, ContainerPort: port})
+		for _, b := range now.Bindings() {
+			first.Ports = append(first.Ports, corev1.ContainerPort{HostIP: b.Address, HostPort: b.Port, ContainerPort: b.Port, Protocol: corev1.Protocol(b.Protocol)})
 		}
 	}
 	if now.Grace != was.Grace {
