@@ -123,8 +123,23 @@ type Rollback = spec.Rollback
 //
 //	Path    string
 //	Objects []Object
+//	Keeps   []Kept
 //	Verb() Verb
 type Apply = spec.Apply
+
+// Kept is a field that an [Apply] leaves alone. Key is one entry of labels or of
+// nodeSelector, and empty for any other field.
+//
+// Its fields:
+//
+//	Object Ref
+//	Field  KeptField
+//	Key    string
+type Kept = spec.Kept
+
+// KeptField names a field as a set step does.
+// Its underlying type is string.
+type KeptField = spec.KeptField
 
 // Expect breaks the invariant "expect" unless every Want holds now.
 //

@@ -77,7 +77,7 @@ func (a applyAction) do(c *cluster, s *step) error {
 	var errs []error
 	for _, object := range a.Objects {
 		c.kernel.Because(s.event)
-		errs = append(errs, c.apply(object))
+		errs = append(errs, c.apply(object, a.Keeps...))
 	}
 	return errors.Join(errs...)
 }

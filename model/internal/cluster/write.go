@@ -9,8 +9,8 @@ import (
 
 // This file has the user's writes: to the store, or to a static pod's manifest.
 
-// apply creates an object, or replaces the spec of the one that is there.
-func (c *cluster) apply(declared spec.Object) error {
+// apply creates an object, or replaces the spec of the one that is there but for keeps.
+func (c *cluster) apply(declared spec.Object, keeps ...spec.Kept) error {
 	if c.throughFront(declared) {
 		return c.front.Apply(user, declared)
 	}
@@ -29,6 +29,11 @@ func (c *cluster) apply(declared spec.Object) error {
 	if c.store.Get(key) == nil {
 		_, err := c.store.Create(user, object)
 		return err
+	}
+	for _, k := range keeps {
+		if k.Object == declared.Ref() {
+			api.Keep(object, c.store.Get(key), k)
+		}
 	}
 	return c.edit(key, func(o api.Object) { api.Overwrite(o, object) })
 }

@@ -13,6 +13,7 @@ import (
 
 // changeForm is how one type of [Change] is read and written.
 type changeForm struct {
+	key  string
 	typ  reflect.Type
 	read func(*codec.Reader, *yaml.Node) spec.Change
 	// write gives "key: value".
@@ -21,6 +22,7 @@ type changeForm struct {
 
 func changeBy[C spec.Change, V any](key string, c codec.Codec[V]) *changeForm {
 	return &changeForm{
+		key:   key,
 		typ:   reflect.TypeFor[C](),
 		read:  func(r *codec.Reader, n *yaml.Node) spec.Change { return convert[C](c.Read(r, n)) },
 		write: func(change spec.Change) string { return key + ": " + c.Write(convert[V](change)) },

@@ -117,7 +117,7 @@ func (r *reader) imported(set manifest.Set, found yamlfile.Problems, n *yaml.Nod
 			d.MaxSurge, d.MaxUnavailable = quarter, quarter
 			o = d
 		}
-		return declared{object: o, at: codec.Record{Node: n}, imported: true, place: set.Places[o.Ref()]}
+		return declared{object: o, at: codec.Record{Node: n}, imported: true, place: set.Places[o.Ref()], given: set.Given[o.Ref()]}
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"example.com/simrun/scenarios/internal/codec"
 	"example.com/simrun/scenarios/internal/kubeyaml"
 	"example.com/simrun/scenarios/internal/lists"
+	"example.com/simrun/scenarios/internal/manifest"
 	"example.com/simrun/scenarios/internal/phrase"
 	"example.com/simrun/scenarios/internal/spec"
 	"example.com/simrun/scenarios/internal/yamlfile"
@@ -61,6 +62,7 @@ type declared struct {
 	// imported objects come from manifests, and get the nodes that they need.
 	imported bool
 	place    kubeyaml.Place
+	given    manifest.Given
 }
 
 // failWith notes a problem with a field of an object, wherever that is defined.

@@ -53,6 +53,7 @@ func (r *reader) resolve(form scenarioForm) (*spec.Scenario, error) {
 	if err := r.Found.Err(); err != nil {
 		return nil, err
 	}
+	x.mergeApplies()
 	for _, d := range form.objects {
 		if d.object.Ref().Kind != spec.KindNode {
 			s.Objects = append(s.Objects, d.object)

@@ -40,6 +40,7 @@ type stepForm struct {
 	event           spec.WatchEvent
 	changes         []spec.Change
 	wants           []spec.Want
+	keeps           []keptForm
 }
 
 // triggerForm is a trigger, and where it stands.

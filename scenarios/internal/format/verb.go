@@ -105,12 +105,14 @@ var actionForms = []verbForm{
 	},
 	{
 		verb: spec.VerbApply, help: "Creates or updates objects", read: readApplied,
+		parameters: codec.Table[stepForm]{keepField}, check: (*resolver).checkKeeps,
 		meaning: means(
 			func(s *stepForm) spec.Apply {
-				return spec.Apply{Path: s.path, Objects: lists.Map(s.objects, func(d declared) spec.Object { return d.object })}
+				return spec.Apply{Path: s.path, Objects: lists.Map(s.objects, func(d declared) spec.Object { return d.object }), Keeps: s.kept()}
 			},
 			func(a spec.Apply, s *stepForm) {
 				s.objects = lists.Map(a.Objects, func(o spec.Object) declared { return declared{object: o} })
+				s.setKept(a.Keeps)
 			}),
 	},
 	{

@@ -64,6 +64,18 @@ func (c *Object) Sound() bool { return len(c.flaws) == 0 && len(c.file.found) ==
 // JSON is the whole object as its author wrote it, so it may hold secrets.
 func (c *Object) JSON() []byte { return c.file.toJSON(c.node, c.Type) }
 
+// Gives reports whether the object's author wrote a field, at a path such as "spec.replicas".
+func (c *Object) Gives(path string) bool {
+	n := c.node
+	for name := range strings.SplitSeq(path, ".") {
+		n = manifestField(n, name)
+		if n == nil {
+			return false
+		}
+	}
+	return true
+}
+
 // WrittenName is the object's namespace and name, unchecked.
 func (c *Object) WrittenName() (namespace, name string) {
 	metadata := manifestField(c.node, "metadata")

@@ -33,6 +33,8 @@ type Set struct {
 	Objects []spec.Object
 	// Places says where each node and object was defined.
 	Places map[spec.Ref]kubeyaml.Place
+	// Given says what the manifest of each gives. It lacks those that give none of that.
+	Given map[spec.Ref]Given
 }
 
 // ReadPaths reads files, and folders recursively, as one set. Paths are used as
@@ -55,9 +57,12 @@ func (m *Reader) ReadNode(file *yamlfile.File, n *yaml.Node) (Set, yamlfile.Prob
 func (m *Reader) read(from func(*kubeyaml.Reader) yamlfile.Problems) (Set, yamlfile.Problems) {
 	b := manifestBatch{reader: m, byRef: map[spec.Ref]*manifestRecord{}}
 	found := from(&kubeyaml.Reader{Kinds: versionsByName, Notes: &m.tally, Visit: b.add})
-	set := Set{Places: map[spec.Ref]kubeyaml.Place{}}
+	set := Set{Places: map[spec.Ref]kubeyaml.Place{}, Given: map[spec.Ref]Given{}}
 	for _, r := range b.fold() {
 		set.Places[r.object.Ref()] = r.place
+		if r.given != 0 {
+			set.Given[r.object.Ref()] = r.given
+		}
 		node, isNode := r.object.(spec.Node)
 		if m.Real && !isNode {
 			r.object, r.skipped = standalone(r.object), nil

@@ -21,6 +21,7 @@ type manifestRecord struct {
 	place  kubeyaml.Place
 	// skipped names the fields that would matter on a cluster but have no model.
 	skipped []string
+	given   Given
 
 	uid types.UID
 	// owner is its controller, if it names one.
@@ -46,7 +47,7 @@ func recordOf(o *kubeyaml.Object, kept spec.Manifest) *manifestRecord {
 	r := &manifestRecord{label: o.Kind, place: o.Place}
 	if o.Modelled {
 		r.object = kindNamed(o.Kind).convert(&conversion{o, r, kept})
-		r.skipped = o.Skipped
+		r.skipped, r.given = o.Skipped, givenBy(o)
 	} else {
 		namespace, name := o.WrittenName()
 		r.object = spec.Other{Kind: spec.Kind(o.GroupKind()), Namespace: namespace, Name: name, Manifest: kept}

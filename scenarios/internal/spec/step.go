@@ -90,7 +90,20 @@ type Apply struct {
 	// for objects given in place.
 	Path    string
 	Objects []Object
+	// Keeps is the fields that stay as they are in those of Objects that exist.
+	Keeps []Kept
 }
+
+// Kept is a field that an [Apply] leaves alone.
+type Kept struct {
+	Object Ref
+	Field  KeptField
+	// Key is one entry of labels or of nodeSelector, and empty for any other field.
+	Key string
+}
+
+// KeptField names a field as a set step does.
+type KeptField string
 
 // Expect breaks the invariant "expect" unless every Want holds now.
 type Expect struct {
