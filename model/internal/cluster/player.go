@@ -135,7 +135,8 @@ func (c *cluster) fire(s *step) {
 	switch what := told.(type) {
 	case fault.Fault:
 		s.injection = c.faults.Inject(verb, what, s.event)
-		s.cut = fault.Span(s.Action) > c.scenario.Duration-c.kernel.Elapsed()
+		lasting, ok := what.(fault.Lasting)
+		s.cut = ok && lasting.Span() > c.scenario.Duration-c.kernel.Elapsed()
 	case action:
 		s.trouble = what.do(c, s)
 	}
