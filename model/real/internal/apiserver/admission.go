@@ -66,7 +66,7 @@ func nameAccount(pod *core.Pod) {
 		return v.Projected != nil && slices.ContainsFunc(v.Projected.Sources, isToken)
 	}
 	if pod.Spec.ServiceAccountName == "" && slices.ContainsFunc(pod.Spec.Volumes, hasToken) {
-		pod.Spec.ServiceAccountName, pod.Spec.DeprecatedServiceAccount = "default", "default"
+		pod.Spec.ServiceAccountName, pod.Spec.DeprecatedServiceAccount = "default", "default" //nolint:staticcheck // Defaulting keeps the two equal.
 	}
 }
 
