@@ -17,7 +17,8 @@ func TestChooseSpreadsPods(t *testing.T) {
 	for _, nodes := range []int{replicas, feasibleSample, feasibleSample + 1, 5 * feasibleSample / 2} {
 		var placer Placer
 		for i := range nodes {
-			placer.SetNode(strconv.Itoa(i), &api.Node{MaxPods: podsPerNode})
+			name := strconv.Itoa(i)
+			placer.SetNode(name, &api.Node{Meta: api.Meta{Key: &api.Key{Ref: spec.Ref{Name: name}}}, MaxPods: podsPerNode})
 		}
 		template, loads, owned := api.NewTemplate(spec.Template{}, nil), map[string]int{}, map[string]api.UID{}
 		for i := range nodes * podsPerNode {
