@@ -167,10 +167,6 @@ func (s *survey) involves(c *component) bool {
 	return s.has(c.keeps) || s.names(c.process) || (c.involved != nil && c.involved(s))
 }
 
-func (s *survey) runs(process string) bool {
-	return slices.ContainsFunc(s.involved, func(c *component) bool { return c.process == process })
-}
-
 // nodesMayAil reports whether a node may be tainted, or be thought lost.
 func (s *survey) nodesMayAil() bool {
 	misled := slices.ContainsFunc(s.named, func(target spec.Pattern) bool {
