@@ -128,6 +128,9 @@ func (e *excuses) kubeletStarted(n *truth.Node) {
 // oweIfWithdrawn allows for a version that a kubelet has, whose withdrawal may be older
 // than that kubelet.
 func (e *excuses) oweIfWithdrawn(pod source.Pod) {
+	if pod.Source == spec.SourceAPI && e.Store.Get(pod.Key) == pod.Pod {
+		return
+	}
 	now := e.assignedAs(pod)
 	if sameVersion(now, pod.Pod) || (now == nil && pod.Source == spec.SourceAPI) {
 		return

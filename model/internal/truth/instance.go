@@ -36,6 +36,7 @@ type Instance struct {
 	Node *Node
 
 	counted  int  // among its pod's starts
+	known    bool // listeners have been told of it before
 	doomed   bool // a kubelet has stopped or rejected it, and not started it since
 	stopping bool // as of the last change
 }
@@ -81,6 +82,7 @@ func (s *State) Changed(node string, c *cri.Container) {
 		pod.Instances, i.Node.Instances = slices.DeleteFunc(pod.Instances, gone), slices.DeleteFunc(i.Node.Instances, gone)
 	}
 	s.onInstance.tell(i)
+	i.known = true
 }
 
 // Kill is a kubelet's first decision to be rid of an instance.

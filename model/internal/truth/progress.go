@@ -22,7 +22,8 @@ const (
 	unavailable
 	// superfluous counts the active pods that a workload does not want.
 	superfluous
-	// inherited counts the objects that were there when the watch began, and lingering their instances.
+	// inherited is the change in the count of objects that were there when the watch began,
+	// and lingering in that of their instances.
 	inherited
 	lingering
 	// owing counts the objects, pods and workloads apart, on which work is due.
@@ -46,6 +47,11 @@ type Progress struct {
 	workloads []watched
 	// rest has the lows of everything else.
 	rest distance
+	// tally has the measures that are kept up as things change: inherited and lingering.
+	tally distance
+	// loose has the names of the pods that no workload counts, or once did not.
+	loose   []*api.Key
+	isLoose api.Table[bool]
 	// instances are those that there were at the last advance.
 	instances []sighting
 }
@@ -75,6 +81,12 @@ type sighting struct {
 // Progress starts a watch.
 func (s *State) Progress() *Progress {
 	p := &Progress{state: s, began: s.Kernel.Elapsed()}
+	for _, key := range s.Store.Topic(spec.KindPod).Keys() {
+		p.notePod(key)
+	}
+	s.OnWrite(p.written)
+	s.OnManifest(func(w ManifestWrite) { p.notePod(cmp.Or(w.New, w.Old).Key) })
+	s.OnInstance(p.instanceChanged)
 	p.rest = p.distanceOfRest()
 	for _, topic := range s.Store.Topics() {
 		for _, key := range topic.Keys() {
@@ -91,7 +103,8 @@ func (s *State) Progress() *Progress {
 func (p *Progress) Advanced() (advanced bool) {
 	advanced = p.rest.lower(p.distanceOfRest())
 	for i := range p.workloads {
-		if w := &p.workloads[i]; w.Object != nil && w.created <= w.allowance {
+		// One that has been at its goal can get no nearer.
+		if w := &p.workloads[i]; w.least != (distance{}) && w.Object != nil && w.created <= w.allowance {
 			lowered := w.least.lower(p.state.distanceOf(w.Workload))
 			advanced = advanced || lowered
 		}
@@ -143,34 +156,60 @@ func (s *State) waitOf(i *Instance) string {
 	return ""
 }
 
-func (p *Progress) distanceOfRest() (d distance) {
-	s := p.state
+func (p *Progress) written(w *Write) {
+	p.tally[inherited] += number(p.inherits(w.New)) - number(p.inherits(w.Old))
+	if w.Key.Kind == spec.KindPod {
+		p.notePod(w.Key)
+	}
+}
+
+func (p *Progress) instanceChanged(i *Instance) {
+	if p.inherits(i.Pod) {
+		p.tally[lingering] += number(!i.known) - number(i.Gone)
+	}
+}
+
+func (p *Progress) inherits(object api.Object) bool {
+	return object != nil && object.Metadata().Created <= p.began
+}
+
+func (p *Progress) notePod(key *api.Key) {
+	if p.state.loosePod(key) != nil && !p.isLoose.Get(key) {
+		p.loose, *p.isLoose.At(key) = append(p.loose, key), true
+	}
+}
+
+// loosePod is the pod of that name, or nil if it is a mirror or its workload counts it.
+func (s *State) loosePod(key *api.Key) *api.Pod {
+	pod := cmp.Or(s.Static(key), api.As[*api.Pod](s.Store.Get(key)))
+	if pod == nil || pod.Mirrors != 0 || s.Owner(pod) != nil {
+		return nil
+	}
+	return pod
+}
+
+func (p *Progress) distanceOfRest() distance {
+	s, d := p.state, p.tally
 	for _, topic := range s.Store.Topics() {
+		if topic.Kind == spec.KindPod {
+			continue
+		}
 		for _, key := range topic.Keys() {
-			object := s.Store.Get(key)
-			if object != nil && object.Metadata().Created <= p.began {
-				d[inherited]++
-			}
-			if topic.Kind == spec.KindPod {
-				p.addPod(&d, key)
-			} else if object != nil && s.Workload(key) == nil {
+			if object := s.Store.Get(key); object != nil && s.Workload(key) == nil {
 				d[owing] += number(s.Due(object) != "")
 			}
+		}
+	}
+	for _, key := range p.loose {
+		if pod := s.loosePod(key); pod != nil {
+			p.addPod(&d, pod)
 		}
 	}
 	return d
 }
 
-// addPod counts what goes by one name, unless its workload does.
-func (p *Progress) addPod(d *distance, key *api.Key) {
+func (p *Progress) addPod(d *distance, pod *api.Pod) {
 	s := p.state
-	for _, i := range s.Pod(key).Instances {
-		d[lingering] += number(i.Pod.Created <= p.began)
-	}
-	pod := cmp.Or(s.Static(key), api.As[*api.Pod](s.Store.Get(key)))
-	if pod == nil || pod.Mirrors != 0 || s.Owner(pod) != nil {
-		return
-	}
 	if owner := pod.Controller(); owner.Key != nil && slices.Contains(foreign, owner.Key.Kind) {
 		if w := s.Store.Owner(owner); w != nil && w.Metadata().Created <= p.began {
 			d[unserved] -= number(pod.Status.Ready() || pod.Status.Phase == api.Succeeded)
