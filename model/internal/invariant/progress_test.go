@@ -33,3 +33,30 @@ func TestChurnIsNoProgress(t *testing.T) {
 		}
 	}
 }
+
+// Each of these is the only thing that changes between two measurements.
+func TestOnlyTheGoingOfWhatWasThereIsProgress(t *testing.T) {
+	w := newWorld(t)
+	old := w.running(nil)
+	w.remove(user, old)
+	w.wait(time.Second)
+	progress := w.Progress()
+	w.wait(time.Second)
+	want := func(what string, advanced bool) {
+		t.Helper()
+		if progress.Advanced() != advanced {
+			t.Errorf("%s: want advanced to be %t", what, advanced)
+		}
+	}
+	want("nothing", false)
+	w.kill(old)
+	w.wait(time.Minute)
+	want("an old container ends", true)
+	w.must(w.Store.Delete(user, old.Key, api.Force(0)))
+	want("an old pod goes", true)
+	late := w.pod("n", nil)
+	w.create(user, late)
+	want("a pod comes", false)
+	w.must(w.Store.Delete(user, late.Key, api.Force(0)))
+	want("that pod goes", false)
+}
