@@ -59,6 +59,26 @@ const (
 
 	OperatorRead      Event = spec.OperatorRead
 	OperatorReconcile Event = spec.OperatorReconcile
+
+	PodUnready   Event = spec.PodUnready   // a running pod stopped being ready
+	PodFinished  Event = spec.PodFinished  // its kubelet gave it a terminal phase
+	PodPreempted Event = spec.PodPreempted // its kubelet made room for a critical pod
+	PodResized   Event = spec.PodResized   // its kubelet granted new requests
+	ProbeFailed  Event = spec.ProbeFailed  // a probe reached its failure threshold
+
+	PodUnschedulable Event = spec.PodUnschedulable // the scheduler found no node for it
+	PodEvicted       Event = spec.PodEvicted       // through the Eviction API, or for a taint
+	EvictionRefused  Event = spec.EvictionRefused
+	DrainFinished    Event = spec.DrainFinished
+
+	NodeUnready   Event = spec.NodeUnready // its Ready condition ceased to be True
+	NodeReady     Event = spec.NodeReady   // it became True
+	NodeTainted   Event = spec.NodeTainted
+	NodeUntainted Event = spec.NodeUntainted
+
+	EndpointsChanged   Event = spec.EndpointsChanged   // a Service's ready endpoints did
+	JobFinished        Event = spec.JobFinished        // it became complete or failed
+	ControllerDeferred Event = spec.ControllerDeferred // a sync waited for its cache to show its own writes
 )
 
 // Events lists every kind of event.

@@ -89,6 +89,26 @@ type Stale = spec.Stale
 //	Verb() Verb
 type Corrupt = spec.Corrupt
 
+// ProbeKind names one of a container's three probes.
+type ProbeKind = spec.ProbeKind
+
+// The kinds of probe.
+const (
+	ReadinessProbe ProbeKind = spec.ReadinessProbe
+	LivenessProbe  ProbeKind = spec.LivenessProbe
+	StartupProbe   ProbeKind = spec.StartupProbe
+)
+
+// Unhealthy makes one probe of pods fail for a time.
+//
+// Its fields and methods:
+//
+//	Pods  Selection
+//	Probe ProbeKind
+//	For   time.Duration
+//	Verb() Verb
+type Unhealthy = spec.Unhealthy
+
 // Faults lists the verbs of faults.
 func Faults() []Verb { return format.Faults() }
 

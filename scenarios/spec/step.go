@@ -26,7 +26,7 @@ type Step = spec.Step
 type Trigger = spec.Trigger
 
 // Action is what a step does: a [Create], [Set], [Delete], [Rollback], [Apply],
-// [Expect], or a fault.
+// [Evict], [Drain], [Expect], [Always], or a fault.
 //
 // Its methods:
 //
@@ -48,6 +48,9 @@ const (
 	VerbRollback Verb = spec.VerbRollback
 	VerbApply    Verb = spec.VerbApply
 	VerbExpect   Verb = spec.VerbExpect
+	VerbAlways   Verb = spec.VerbAlways
+	VerbEvict    Verb = spec.VerbEvict
+	VerbDrain    Verb = spec.VerbDrain
 
 	VerbRestart    Verb = spec.VerbRestart
 	VerbDelay      Verb = spec.VerbDelay
@@ -59,16 +62,20 @@ const (
 	VerbDrop       Verb = spec.VerbDrop
 	VerbStale      Verb = spec.VerbStale
 	VerbCorrupt    Verb = spec.VerbCorrupt
+	VerbUnhealthy  Verb = spec.VerbUnhealthy
+	VerbPartition  Verb = spec.VerbPartition
+	VerbReboot     Verb = spec.VerbReboot
 )
 
 // Selection is one named object or, if Count is above zero, that many active
-// pods of the workload that Ref names.
+// pods of the workload or the node that Ref names.
 //
 // Its fields:
 //
 //	Ref    Ref
 //	Count  int
 //	Newest bool
+//	Node   string
 type Selection = spec.Selection
 
 // Create creates an object; for a static pod, it writes the manifest.
@@ -150,52 +157,31 @@ type KeptField = spec.KeptField
 //	Verb() Verb
 type Expect = spec.Expect
 
-// Field is a field of an object's summary.
-type Field = spec.Field
-
-// The fields of summaries.
-const (
-	FieldReplicas    Field = spec.FieldReplicas
-	FieldRunning     Field = spec.FieldRunning
-	FieldReady       Field = spec.FieldReady
-	FieldStarts      Field = spec.FieldStarts
-	FieldImages      Field = spec.FieldImages
-	FieldMinReady    Field = spec.FieldMinReady
-	FieldPeakPods    Field = spec.FieldPeakPods
-	FieldCreated     Field = spec.FieldCreated
-	FieldDeleted     Field = spec.FieldDeleted
-	FieldRevisions   Field = spec.FieldRevisions
-	FieldScaleWrites Field = spec.FieldScaleWrites
-	FieldBalancers   Field = spec.FieldBalancers
-)
-
-// Want is a [WantCount], [WantImage], [WantRevision] or [WantScaleWrites].
-type Want = spec.Want
-
-// WantCount expects a value of a field that is a single number.
+// Always breaks the invariant "expect" at the first moment at which a Want does not hold.
+// A For of zero is to the end of the run.
 //
-// Its fields:
+// Its fields and methods:
 //
-//	Field Field
-//	Count int
-type WantCount = spec.WantCount
+//	Object Ref
+//	Wants  []Want
+//	For    time.Duration
+//	Verb() Verb
+type Always = spec.Always
 
-// WantImage expects so many running instances of an image.
+// Evict makes one request to the Eviction API for each pod, which a budget may refuse.
 //
-// Its fields:
+// Its fields and methods:
 //
-//	Image string
-//	Count int
-type WantImage = spec.WantImage
+//	Pods Selection
+//	Verb() Verb
+type Evict = spec.Evict
 
-// WantRevision expects the spec replicas of one revision's ReplicaSet.
+// Drain does what kubectl drain --ignore-daemonsets --force does. Nodes is node/NAME, or has
+// a "*" to take several in turn. A Timeout of zero is none.
 //
-// Its fields:
+// Its fields and methods:
 //
-//	Revision int
-//	Replicas int
-type WantRevision = spec.WantRevision
-
-// WantScaleWrites expects the whole list of [revision, replicas] writes.
-// Its underlying type is [][2]int.
-type WantScaleWrites = spec.WantScaleWrites
+//	Nodes   Pattern
+//	Timeout time.Duration
+//	Verb() Verb
+type Drain = spec.Drain

@@ -13,7 +13,8 @@ import (
 type Pattern = spec.Pattern
 
 // Names of processes. A kubelet is "kubelet/NODE", with the worker
-// "kubelet/NODE/loop" and a feed "kubelet/NODE/SOURCE" for each source. The others
+// "kubelet/NODE/loop", a feed "kubelet/NODE/SOURCE" for each source, and the feed
+// "kubelet/NODE/nodes" if the API server is among those. The others
 // have the worker "PROCESS/workers" and a feed "PROCESS/RESOURCE" for each of
 // their [Feeds]. ControllerManager stands for every controller but the scheduler.
 const (
@@ -24,6 +25,15 @@ const (
 	ServiceController    = spec.ServiceController
 	GarbageCollector     = spec.GarbageCollector
 	ControllerManager    = spec.ControllerManager
+
+	StatefulSetController   = spec.StatefulSetController
+	DaemonSetController     = spec.DaemonSetController
+	JobController           = spec.JobController
+	DisruptionController    = spec.DisruptionController
+	EndpointSliceController = spec.EndpointSliceController
+	NodeLifecycleController = spec.NodeLifecycleController
+	TaintEvictionController = spec.TaintEvictionController
+	PodGarbageCollector     = spec.PodGarbageCollector
 )
 
 // Resource is the plural name under which a kind is served.

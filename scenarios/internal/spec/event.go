@@ -56,6 +56,26 @@ const (
 
 	OperatorRead      Event = "operator.read"
 	OperatorReconcile Event = "operator.reconcile"
+
+	PodUnready   Event = "pod.unready"   // a running pod stopped being ready
+	PodFinished  Event = "pod.finished"  // its kubelet gave it a terminal phase
+	PodPreempted Event = "pod.preempted" // its kubelet made room for a critical pod
+	PodResized   Event = "pod.resized"   // its kubelet granted new requests
+	ProbeFailed  Event = "probe.failed"  // a probe reached its failure threshold
+
+	PodUnschedulable Event = "pod.unschedulable" // the scheduler found no node for it
+	PodEvicted       Event = "pod.evicted"       // through the Eviction API, or for a taint
+	EvictionRefused  Event = "eviction.refused"
+	DrainFinished    Event = "drain.finished"
+
+	NodeUnready   Event = "node.unready" // its Ready condition ceased to be True
+	NodeReady     Event = "node.ready"   // it became True
+	NodeTainted   Event = "node.tainted"
+	NodeUntainted Event = "node.untainted"
+
+	EndpointsChanged   Event = "endpoints.changed"   // a Service's ready endpoints did
+	JobFinished        Event = "job.finished"        // it became complete or failed
+	ControllerDeferred Event = "controller.deferred" // a sync waited for its cache to show its own writes
 )
 
 // Event is the kind of event that a step with this verb emits.
@@ -75,5 +95,9 @@ func ComponentEvents() []Event {
 		WatchDropped, InformerListed, InformerRelisted, InformerTombstone, ExpectationsSet,
 		ExpectationsExpired, ExpectationsAbandoned, ExpectationsErased, ExpectationsPending, ControllerDecided, ControllerIgnored,
 		BalancerCreated, BalancerDeleted, OperatorRead, OperatorReconcile,
+		PodUnready, PodFinished, PodPreempted, PodResized, ProbeFailed,
+		PodUnschedulable, PodEvicted, EvictionRefused, DrainFinished,
+		NodeUnready, NodeReady, NodeTainted, NodeUntainted,
+		EndpointsChanged, JobFinished, ControllerDeferred,
 	}
 }

@@ -16,11 +16,15 @@ const (
 	VerbDrop       Verb = "drop"
 	VerbStale      Verb = "stale"
 	VerbCorrupt    Verb = "corrupt"
+	VerbUnhealthy  Verb = "unhealthy"
+	VerbPartition  Verb = "partition"
+	VerbReboot     Verb = "reboot"
 )
 
 // Disruption is a fault that holds on its targets for a time.
 type Disruption struct {
-	// Kind is VerbRestart, VerbDelay, VerbDisconnect, VerbPause or VerbOutage.
+	// Kind is VerbRestart, VerbDelay, VerbDisconnect, VerbPause or VerbOutage; or, with a
+	// Target such as node/NAME, VerbPartition or VerbReboot.
 	Kind   Verb
 	Target Pattern
 	For    time.Duration
@@ -84,6 +88,23 @@ type Corrupt struct {
 	For time.Duration
 }
 
+// ProbeKind names one of a container's three probes.
+type ProbeKind string
+
+// The kinds of probe.
+const (
+	ReadinessProbe ProbeKind = "readiness"
+	LivenessProbe  ProbeKind = "liveness"
+	StartupProbe   ProbeKind = "startup"
+)
+
+// Unhealthy makes one probe of pods fail for a time.
+type Unhealthy struct {
+	Pods  Selection
+	Probe ProbeKind
+	For   time.Duration
+}
+
 // Verb implements [Action].
 func (d Disruption) Verb() Verb { return d.Kind }
 
@@ -101,3 +122,6 @@ func (Stale) Verb() Verb { return VerbStale }
 
 // Verb implements [Action].
 func (Corrupt) Verb() Verb { return VerbCorrupt }
+
+// Verb implements [Action].
+func (Unhealthy) Verb() Verb { return VerbUnhealthy }

@@ -23,6 +23,16 @@ const (
 	Converges       Invariant = "converges"
 	Expectation     Invariant = "expect"
 	NoCrash         Invariant = "no-crash"
+
+	NoWrongRejection   Invariant = "no-wrong-rejection"
+	NoWrongCollection  Invariant = "no-wrong-collection"
+	AtMostOne          Invariant = "at-most-one"
+	NoChurn            Invariant = "no-churn"
+	NoNeedlessEviction Invariant = "no-needless-eviction"
+	StatusConverges    Invariant = "status-converges"
+	BudgetHolds        Invariant = "budget-holds"
+	JobRunsOnce        Invariant = "job-runs-once"
+	NoLostTraffic      Invariant = "no-lost-traffic"
 )
 
 type invariantRow struct {
@@ -43,6 +53,15 @@ var invariantTable = []invariantRow{
 	{name: Converges, byDefault: true},
 	{name: Expectation, byDefault: true},
 	{name: NoCrash},
+	{name: NoWrongRejection},
+	{name: NoWrongCollection},
+	{name: AtMostOne},
+	{name: NoChurn},
+	{name: NoNeedlessEviction},
+	{name: StatusConverges},
+	{name: BudgetHolds},
+	{name: JobRunsOnce},
+	{name: NoLostTraffic},
 }
 
 // Invariants lists the checks that a scenario gets by default.

@@ -5,7 +5,8 @@ import (
 )
 
 // Names of processes. A kubelet is "kubelet/NODE", with the worker
-// "kubelet/NODE/loop" and a feed "kubelet/NODE/SOURCE" for each source. The others
+// "kubelet/NODE/loop", a feed "kubelet/NODE/SOURCE" for each source, and the feed
+// "kubelet/NODE/nodes" if the API server is among those. The others
 // have the worker "PROCESS/workers" and a feed "PROCESS/RESOURCE" for each of
 // their [Feeds]. ControllerManager stands for every controller but the scheduler.
 const (
@@ -16,6 +17,15 @@ const (
 	ServiceController    = "service-controller"
 	GarbageCollector     = "garbage-collector"
 	ControllerManager    = "controller-manager"
+
+	StatefulSetController   = "statefulset-controller"
+	DaemonSetController     = "daemonset-controller"
+	JobController           = "job-controller"
+	DisruptionController    = "disruption-controller"
+	EndpointSliceController = "endpointslice-controller"
+	NodeLifecycleController = "node-lifecycle-controller"
+	TaintEvictionController = "taint-eviction-controller"
+	PodGarbageCollector     = "pod-garbage-collector"
 )
 
 // Process is a control-plane process that a fault can name.
@@ -33,17 +43,17 @@ var Processes = []Process{
 	{DeploymentController, ControllerManager, []Resource{Pods, ReplicaSets, Deployments}},
 	{ServiceController, ControllerManager, []Resource{Services}},
 	{GarbageCollector, ControllerManager, []Resource{Pods, ReplicaSets, ReplicationControllers, Deployments, Services}},
+	{StatefulSetController, ControllerManager, []Resource{Pods, StatefulSets, PersistentVolumeClaims, ControllerRevisions}},
+	{DaemonSetController, ControllerManager, []Resource{Pods, DaemonSets, ControllerRevisions, Nodes}},
+	{JobController, ControllerManager, []Resource{Pods, Jobs}},
+	{DisruptionController, ControllerManager, []Resource{Pods, PodDisruptionBudgets, ReplicationControllers, ReplicaSets, Deployments, StatefulSets}},
+	{EndpointSliceController, ControllerManager, []Resource{Pods, Services, Nodes, EndpointSlices}},
+	{NodeLifecycleController, ControllerManager, []Resource{Nodes, Leases, Pods, DaemonSets}},
+	{TaintEvictionController, ControllerManager, []Resource{Pods, Nodes}},
+	{PodGarbageCollector, ControllerManager, []Resource{Pods, Nodes}},
 
-	// These have no model: only the real engine runs them.
-	{"statefulset-controller", ControllerManager, []Resource{Pods, StatefulSets, PersistentVolumeClaims, ControllerRevisions}},
-	{"daemonset-controller", ControllerManager, []Resource{Pods, DaemonSets, ControllerRevisions, Nodes}},
-	{"job-controller", ControllerManager, []Resource{Pods, Jobs}},
+	// This has no model: only the real engine runs it.
 	{"cronjob-controller", ControllerManager, []Resource{Jobs, CronJobs}},
-	{"disruption-controller", ControllerManager, []Resource{Pods, PodDisruptionBudgets, ReplicationControllers, ReplicaSets, Deployments, StatefulSets}},
-	{"endpointslice-controller", ControllerManager, []Resource{Pods, Services, Nodes, EndpointSlices}},
-	{"node-lifecycle-controller", ControllerManager, []Resource{Nodes, Leases, Pods, DaemonSets}},
-	{"taint-eviction-controller", ControllerManager, []Resource{Pods, Nodes}},
-	{"pod-garbage-collector", ControllerManager, []Resource{Pods, Nodes}},
 }
 
 // Feeds lists the resources that a control-plane process watches.

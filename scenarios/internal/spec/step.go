@@ -23,7 +23,7 @@ type Trigger struct {
 }
 
 // Action is what a step does: a [Create], [Set], [Delete], [Rollback], [Apply],
-// [Expect], or a fault.
+// [Evict], [Drain], [Expect], [Always], or a fault.
 type Action interface {
 	// Verb is the step's key in a file, such as "restart".
 	Verb() Verb
@@ -40,16 +40,21 @@ const (
 	VerbRollback Verb = "rollback"
 	VerbApply    Verb = "apply"
 	VerbExpect   Verb = "expect"
+	VerbAlways   Verb = "always"
+	VerbEvict    Verb = "evict"
+	VerbDrain    Verb = "drain"
 )
 
-var actionVerbs = []Verb{VerbCreate, VerbSet, VerbDelete, VerbRollback, VerbApply, VerbExpect}
+var actionVerbs = []Verb{VerbCreate, VerbSet, VerbDelete, VerbRollback, VerbApply, VerbExpect, VerbAlways, VerbEvict, VerbDrain}
 
 // Selection is one named object or, if Count is above zero, that many active
-// pods of the workload that Ref names.
+// pods of the workload or the node that Ref names.
 type Selection struct {
 	Ref    Ref
 	Count  int
 	Newest bool // pick the newest pods rather than the oldest
+	// Node, unless empty, leaves out the pods of a workload that are elsewhere.
+	Node string
 }
 
 // Create creates an object; for a static pod, it writes the manifest.
@@ -111,6 +116,26 @@ type Expect struct {
 	Wants  []Want
 }
 
+// Always breaks the invariant "expect" at the first moment at which a Want does not hold.
+type Always struct {
+	Object Ref
+	Wants  []Want
+	// For is how long it watches. Zero is to the end of the run.
+	For time.Duration
+}
+
+// Evict makes one request to the Eviction API for each pod, which a budget may refuse.
+type Evict struct{ Pods Selection }
+
+// Drain does what kubectl drain --ignore-daemonsets --force does.
+type Drain struct {
+	// Nodes is node/NAME. With a "*", the nodes are drained one after another, and each
+	// is uncordoned when it is empty.
+	Nodes Pattern
+	// Timeout is how long one node may take. Zero is for ever.
+	Timeout time.Duration
+}
+
 // Verb implements [Action].
 func (Create) Verb() Verb { return VerbCreate }
 
@@ -128,3 +153,12 @@ func (Apply) Verb() Verb { return VerbApply }
 
 // Verb implements [Action].
 func (Expect) Verb() Verb { return VerbExpect }
+
+// Verb implements [Action].
+func (Always) Verb() Verb { return VerbAlways }
+
+// Verb implements [Action].
+func (Evict) Verb() Verb { return VerbEvict }
+
+// Verb implements [Action].
+func (Drain) Verb() Verb { return VerbDrain }
