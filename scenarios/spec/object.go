@@ -8,6 +8,10 @@ import (
 
 // Kind is a kind of object, as a reference spells it. A kind with no model is
 // its lower-case name, followed by ".GROUP" unless it is in the core group.
+//
+// Its method gives the constant for a modelled kind that is spelled that way, such as "job.batch":
+//
+//	Canonical() Kind
 type Kind = spec.Kind
 
 // The modelled kinds.
@@ -18,6 +22,10 @@ const (
 	KindDeployment            Kind = spec.KindDeployment
 	KindService               Kind = spec.KindService
 	KindNode                  Kind = spec.KindNode
+	KindStatefulSet           Kind = spec.KindStatefulSet
+	KindDaemonSet             Kind = spec.KindDaemonSet
+	KindJob                   Kind = spec.KindJob
+	KindPodDisruptionBudget   Kind = spec.KindPodDisruptionBudget
 )
 
 // DefaultNamespace is the namespace of a namespaced object that names none.
@@ -33,7 +41,8 @@ const DefaultNamespace = spec.DefaultNamespace
 //	String() string
 type Ref = spec.Ref
 
-// Object is a [Node], [Pod], [ReplicaSet], [Deployment], [Service] or [Other].
+// Object is a [Node], [Pod], [ReplicaSet], [Deployment], [StatefulSet], [DaemonSet], [Job],
+// [Service], [PodDisruptionBudget] or [Other].
 //
 // Its methods:
 //
@@ -76,45 +85,9 @@ const (
 //	MaxPods       int
 //	Labels        labels.Set
 //	Unschedulable bool
+//	Taints        []corev1.Taint
 //	Ref() Ref
 type Node = spec.Node
-
-// Template is what the models know of a pod's definition.
-//
-// Its fields and methods:
-//
-//	Labels       labels.Set
-//	Image        string
-//	Requests     Resources
-//	HostPorts    []int32
-//	HostBindings []HostBinding
-//	NodeSelector labels.Set
-//	Grace        time.Duration
-//	ReadyDelay   time.Duration
-//	Config       string
-//	Bindings() []HostBinding
-type Template = spec.Template
-
-// HostBinding is a host port with its protocol and address, which is empty for every address.
-// A port of a [Template] that has none is TCP on every address.
-//
-// Its fields:
-//
-//	Address  string
-//	Port     int32
-//	Protocol Protocol
-type HostBinding = spec.HostBinding
-
-// Protocol is that of a port.
-// Its underlying type is string.
-type Protocol = spec.Protocol
-
-// The protocols.
-const (
-	TCP  Protocol = spec.TCP
-	UDP  Protocol = spec.UDP
-	SCTP Protocol = spec.SCTP
-)
 
 // Manifest is an object's JSON as its author wrote it. It is kept only for a
 // reader that asks, since it may hold secrets.
@@ -134,52 +107,6 @@ type Manifest = spec.Manifest
 //	Ref() Ref
 type Pod = spec.Pod
 
-// Workload is what ReplicaSets and Deployments have in common.
-//
-// Its fields:
-//
-//	Namespace       string
-//	Name            string
-//	Replicas        int
-//	Selector        labels.Selector
-//	Template        Template
-//	MinReadySeconds int
-//	Placement       []string
-//	Manifest        Manifest
-type Workload = spec.Workload
-
-// ReplicaSet is a ReplicaSet or a ReplicationController.
-//
-// Its fields and methods:
-//
-//	Workload
-//	Kind Kind
-//	Ref() Ref
-type ReplicaSet = spec.ReplicaSet
-
-// Strategy is how a Deployment replaces its pods.
-type Strategy = spec.Strategy
-
-// The strategies.
-const (
-	RollingUpdate Strategy = spec.RollingUpdate
-	Recreate      Strategy = spec.Recreate
-)
-
-// Deployment rolls its pods from one template to the next.
-//
-// Its fields and methods:
-//
-//	Workload
-//	Strategy             Strategy
-//	MaxSurge             intstr.IntOrString
-//	MaxUnavailable       intstr.IntOrString
-//	Paused               bool
-//	RevisionHistoryLimit int
-//	History              []Template
-//	Ref() Ref
-type Deployment = spec.Deployment
-
 // ServiceType says whether a Service needs a load balancer.
 type ServiceType = spec.ServiceType
 
@@ -190,7 +117,8 @@ const (
 	NodePort     ServiceType = spec.NodePort
 )
 
-// Service is a Service, of which only the load balancer is modelled.
+// Service is a Service, of which the load balancer and the endpoints are modelled. One with no
+// Selector has no endpoints.
 //
 // Its fields and methods:
 //
@@ -199,6 +127,8 @@ const (
 //	Port      int32
 //	Type      ServiceType
 //	Manifest  Manifest
+//	Selector  labels.Set
+//	PublishNotReadyAddresses bool
 //	Ref() Ref
 type Service = spec.Service
 

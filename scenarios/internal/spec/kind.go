@@ -26,6 +26,22 @@ const (
 // RealKinds lists those.
 var RealKinds = []Kind{KindStatefulSet, KindDaemonSet, KindJob, KindCronJob, KindPodDisruptionBudget}
 
+// Canonical is the constant for a kind that has a model but is spelled as if it had none,
+// such as "statefulset.apps". Any other kind is its own.
+func (k Kind) Canonical() Kind {
+	switch k {
+	case "statefulset.apps":
+		return KindStatefulSet
+	case "daemonset.apps":
+		return KindDaemonSet
+	case "job.batch":
+		return KindJob
+	case "poddisruptionbudget.policy":
+		return KindPodDisruptionBudget
+	}
+	return k
+}
+
 // Resource is the plural name under which a kind is served.
 type Resource string
 

@@ -3,6 +3,7 @@ package spec
 import (
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 )
 
@@ -23,7 +24,8 @@ func (r Ref) String() string {
 	return string(r.Kind) + "/" + r.Namespace + "/" + r.Name
 }
 
-// Object is a [Node], [Pod], [ReplicaSet], [Deployment], [Service] or [Other].
+// Object is a [Node], [Pod], [ReplicaSet], [Deployment], [StatefulSet], [DaemonSet], [Job],
+// [Service], [PodDisruptionBudget] or [Other].
 type Object interface {
 	Ref() Ref
 	// kept is the object's Manifest, and keeping the object with another.
@@ -60,23 +62,6 @@ const (
 	DefaultGrace   = 30 * time.Second
 )
 
-// Template is what the models know of a pod's definition.
-type Template struct {
-	Labels    labels.Set
-	Image     string
-	Requests  Resources
-	HostPorts []int32
-	// HostBindings narrows those of HostPorts that are not simply TCP on every address.
-	HostBindings []HostBinding
-	NodeSelector labels.Set
-	Grace        time.Duration
-	// ReadyDelay is the least time from starting to being ready.
-	ReadyDelay time.Duration
-	// Config stands for the rest of the definition: equal templates have equal
-	// values. For a manifest it is a hash.
-	Config string
-}
-
 // Manifest is an object's JSON as its author wrote it. It is kept only for a
 // reader that asks, since it may hold secrets.
 type Manifest []byte
@@ -90,6 +75,8 @@ type Node struct {
 	Labels   labels.Set
 	// Unschedulable keeps the scheduler from placing pods here.
 	Unschedulable bool
+	// Taints are the user's own, without those that Kubernetes puts there. None has a TimeAdded.
+	Taints []corev1.Taint
 }
 
 // Ref implements [Object].
@@ -128,12 +115,16 @@ const (
 	NodePort     ServiceType = "NodePort"
 )
 
-// Service is a Service, of which only the load balancer is modelled.
+// Service is a Service, of which the load balancer and the endpoints are modelled.
 type Service struct {
 	Namespace, Name string
 	Port            int32
 	Type            ServiceType
 	Manifest        Manifest
+	// Selector is nil for a Service that has no endpoints.
+	Selector labels.Set
+	// PublishNotReadyAddresses makes every endpoint count as ready.
+	PublishNotReadyAddresses bool
 }
 
 // Ref implements [Object].
