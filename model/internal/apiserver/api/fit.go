@@ -3,6 +3,7 @@ package api
 import (
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"example.com/simrun/scenarios/spec"
@@ -58,11 +59,12 @@ type Room struct {
 	Capacity spec.Resources
 	MaxPods  int
 	Labels   labels.Set
+	Taints   []corev1.Taint
 }
 
 // Room is what the node offers.
 func (n *Node) Room() Room {
-	return Room{Name: n.Key.Name, Capacity: n.Capacity, MaxPods: n.MaxPods, Labels: n.Labels}
+	return Room{Name: n.Key.Name, Capacity: n.Capacity, MaxPods: n.MaxPods, Labels: n.Labels, Taints: n.Taints}
 }
 
 // Misfit is why a pod does not fit a node.
@@ -90,7 +92,7 @@ func (l *Load) Fit(t *Template, node *Room) Misfit {
 		return NoCPULeft
 	case exceeds(t.Requests.Memory, l.Requests.Memory, node.Capacity.Memory):
 		return NoMemoryLeft
-	case !selects(t, node):
+	case !node.Selects(t):
 		return LabelsDiffer
 	case l.Clashes(t):
 		return PortClashes
@@ -98,15 +100,13 @@ func (l *Load) Fit(t *Template, node *Room) Misfit {
 	return Fits
 }
 
-func selects(t *Template, node *Room) bool {
+// Selects reports whether the node has the labels that a pod asks for.
+func (r *Room) Selects(t *Template) bool {
 	if len(t.NodeSelector) == 0 {
 		return true
 	}
 	for key, want := range t.NodeSelector { //maporder:ok every key must match
-		have, ok := node.Labels[key]
-		if !ok {
-			have, ok = kubeletLabel(node.Name, key)
-		}
+		have, ok := r.Label(key)
 		if !ok || have != want {
 			return false
 		}

@@ -1,6 +1,9 @@
 package api
 
 import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"example.com/simrun/scenarios/spec"
@@ -12,7 +15,34 @@ type Node struct {
 	Capacity      spec.Resources
 	MaxPods       int
 	Unschedulable bool
+	// Taints is shared between versions, so it is replaced and never changed.
+	Taints []corev1.Taint
+	Status NodeStatus
 }
+
+// NodeStatus is a Node's Ready condition. The zero value is that of a healthy node.
+type NodeStatus struct {
+	Ready Readiness
+	// Heartbeat is lastHeartbeatTime. Only the kubelet moves it.
+	Heartbeat time.Duration
+}
+
+// Readiness is the status of a Node's Ready condition.
+type Readiness uint8
+
+// The statuses: True, False and Unknown.
+const (
+	NodeReady Readiness = iota
+	NodeNotReady
+	NodeUnknown
+)
+
+func (r Readiness) String() string {
+	return [...]string{NodeReady: "ready", NodeNotReady: "not ready", NodeUnknown: "unreachable"}[r]
+}
+
+// Ready reports whether the Ready condition is true.
+func (n *Node) Ready() bool { return n.Status.Ready == NodeReady }
 
 func buildNode(m Meta, declared spec.Object) Object {
 	n := declared.(spec.Node)
@@ -49,4 +79,16 @@ func (n *Node) set(change spec.Change) {
 
 func (n *Node) describe() string { return "" }
 
-func (n *Node) describeUpdate(Object) string { return "" }
+func (n *Node) describeUpdate(old Object) string {
+	was := As[*Node](old)
+	if was.Status.Ready != n.Status.Ready {
+		return "reports " + n.Key.Path + " as " + n.Status.Ready.String()
+	}
+	if added := taintsNotIn(was.Taints, n.Taints); len(added) > 0 {
+		return "taints " + n.Key.Path + " with " + DescribeTaints(added)
+	}
+	if removed := taintsNotIn(n.Taints, was.Taints); len(removed) > 0 {
+		return "takes " + DescribeTaints(removed) + " off " + n.Key.Path
+	}
+	return ""
+}

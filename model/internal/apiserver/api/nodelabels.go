@@ -27,6 +27,15 @@ func kubeletLabel(node, key string) (value string, ok bool) {
 	return "", false
 }
 
+// Label is the value of one of the node's labels, the kubelet's included.
+func (r *Room) Label(key string) (value string, ok bool) {
+	value, ok = r.Labels[key]
+	if ok {
+		return value, true
+	}
+	return kubeletLabel(r.Name, key)
+}
+
 // StoreKubeletLabels spells out the kubelet's labels, on a Node that is yet to be stored.
 func (n *Node) StoreKubeletLabels() {
 	set := labels.Set{}
@@ -49,5 +58,5 @@ func (n *Node) relabel(own labels.Set) {
 // Matches reports whether the node has the labels that a pod's selector asks for.
 func (n *Node) Matches(t *Template) bool {
 	room := n.Room()
-	return selects(t, &room)
+	return room.Selects(t)
 }
