@@ -106,6 +106,7 @@ type DaemonSet = spec.DaemonSet
 //	// PodReplacementPolicy is TerminatingOrFailed or Failed.
 //	PodReplacementPolicy  batchv1.PodReplacementPolicy
 //	Suspend               bool
+//	PodFailurePolicy      *batchv1.PodFailurePolicy
 //	Ref() Ref
 type Job = spec.Job
 
@@ -125,3 +126,6 @@ type Job = spec.Job
 //	Manifest                   Manifest
 //	Ref() Ref
 type PodDisruptionBudget = spec.PodDisruptionBudget
+
+// KindControllerRevision is that of the revisions that StatefulSets and DaemonSets keep. Only controllers make them.
+const KindControllerRevision = spec.KindControllerRevision

@@ -42,6 +42,9 @@ func (k Kind) Canonical() Kind {
 	return k
 }
 
+// KindControllerRevision is that of the revisions that StatefulSets and DaemonSets keep. Only controllers make them.
+const KindControllerRevision = Kind("controllerrevision.apps")
+
 // Resource is the plural name under which a kind is served.
 type Resource string
 

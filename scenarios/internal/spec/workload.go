@@ -140,6 +140,8 @@ type Job struct {
 	// PodReplacementPolicy is TerminatingOrFailed or Failed.
 	PodReplacementPolicy batchv1.PodReplacementPolicy
 	Suspend              bool
+	// PodFailurePolicy may be nil. It needs the restart policy Never and the replacement policy Failed.
+	PodFailurePolicy *batchv1.PodFailurePolicy
 }
 
 // Ref implements [Object].
