@@ -60,6 +60,9 @@ type Room struct {
 	MaxPods  int
 	Labels   labels.Set
 	Taints   []corev1.Taint
+
+	// subject is the name and labels as node affinity reads them, or nil until it has.
+	subject *corev1.Node
 }
 
 // Room is what the node offers.
@@ -80,7 +83,7 @@ const (
 	PortClashes
 )
 
-// Fit stands for the scheduler's AdmissionCheck: resources, selector and ports.
+// Fit stands for the scheduler's AdmissionCheck: resources, selector, node affinity and ports.
 func (l *Load) Fit(t *Template, node *Room) Misfit {
 	exceeds := func(request, used, capacity int64) bool {
 		return request > 0 && capacity > 0 && request > capacity-used
@@ -100,8 +103,11 @@ func (l *Load) Fit(t *Template, node *Room) Misfit {
 	return Fits
 }
 
-// Selects reports whether the node has the labels that a pod asks for.
+// Selects reports whether the node satisfies a pod's selector and required node affinity.
 func (r *Room) Selects(t *Template) bool {
+	if t.Details != nil && !r.hasAffinity(t) {
+		return false
+	}
 	if len(t.NodeSelector) == 0 {
 		return true
 	}

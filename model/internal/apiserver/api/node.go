@@ -23,6 +23,8 @@ type Node struct {
 // NodeStatus is a Node's Ready condition. The zero value is that of a healthy node.
 type NodeStatus struct {
 	Ready Readiness
+	// Since is lastTransitionTime.
+	Since time.Duration
 	// Heartbeat is lastHeartbeatTime. Only the kubelet moves it.
 	Heartbeat time.Duration
 }
@@ -47,7 +49,7 @@ func (n *Node) Ready() bool { return n.Status.Ready == NodeReady }
 func buildNode(m Meta, declared spec.Object) Object {
 	n := declared.(spec.Node)
 	m.Labels = n.Labels
-	return &Node{Meta: m, Capacity: n.Capacity, MaxPods: n.MaxPods, Unschedulable: n.Unschedulable}
+	return &Node{Meta: m, Capacity: n.Capacity, MaxPods: n.MaxPods, Unschedulable: n.Unschedulable, Taints: n.Taints}
 }
 
 // Clone implements [Object].
@@ -60,6 +62,7 @@ func (n *Node) sameSpec(Object) bool { return true }
 func (n *Node) takeSpec(built Object) {
 	from := As[*Node](built)
 	n.Capacity, n.MaxPods, n.Unschedulable = from.Capacity, from.MaxPods, from.Unschedulable
+	n.retaint(from.Taints)
 }
 
 func (n *Node) set(change spec.Change) {
@@ -74,6 +77,8 @@ func (n *Node) set(change spec.Change) {
 		n.MaxPods = int(c)
 	case spec.SetUnschedulable:
 		n.Unschedulable = bool(c)
+	case spec.SetTaints:
+		n.retaint(c)
 	}
 }
 

@@ -37,12 +37,14 @@ func (r *Room) Label(key string) (value string, ok bool) {
 }
 
 // StoreKubeletLabels spells out the kubelet's labels, on a Node that is yet to be stored.
-func (n *Node) StoreKubeletLabels() {
+func (n *Node) StoreKubeletLabels() { n.Labels = withKubeletLabels(n.Key.Name, n.Labels) }
+
+func withKubeletLabels(node string, own labels.Set) labels.Set {
 	set := labels.Set{}
 	for _, key := range KubeletLabels {
-		set[key], _ = kubeletLabel(n.Key.Name, key)
+		set[key], _ = kubeletLabel(node, key)
 	}
-	n.Labels = labels.Merge(set, n.Labels)
+	return labels.Merge(set, own)
 }
 
 // relabel replaces the user's own labels.
@@ -55,7 +57,7 @@ func (n *Node) relabel(own labels.Set) {
 	n.Labels = own
 }
 
-// Matches reports whether the node has the labels that a pod's selector asks for.
+// Matches reports whether the node satisfies a pod's selector and required node affinity.
 func (n *Node) Matches(t *Template) bool {
 	room := n.Room()
 	return room.Selects(t)

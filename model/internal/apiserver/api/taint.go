@@ -19,6 +19,12 @@ func (n *Node) OwnTaints() []corev1.Taint {
 	return slices.DeleteFunc(slices.Clone(n.Taints), func(t corev1.Taint) bool { return SystemTaint(t.Key) })
 }
 
+// retaint replaces the user's own taints.
+func (n *Node) retaint(own []corev1.Taint) {
+	system := slices.DeleteFunc(slices.Clone(n.Taints), func(t corev1.Taint) bool { return !SystemTaint(t.Key) })
+	n.Taints = slices.Concat(taintsNotIn(own, system), own)
+}
+
 // HasTaint reports whether the node has a taint with the key and effect of t.
 func (n *Node) HasTaint(t corev1.Taint) bool { return hasTaint(n.Taints, t) }
 
@@ -52,4 +58,47 @@ func Untolerated(taints []corev1.Taint, tolerations []corev1.Toleration, effects
 // Tolerates reports whether a toleration matches a taint.
 func Tolerates(toleration *corev1.Toleration, taint *corev1.Taint) bool {
 	return toleration.ToleratesTaint(logr.Discard(), taint, false)
+}
+
+// DefaultTolerations are those of the admission plugin DefaultTolerationSeconds.
+var DefaultTolerations = []corev1.Toleration{
+	{Key: corev1.TaintNodeNotReady, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute, TolerationSeconds: new(int64(300))},
+	{Key: corev1.TaintNodeUnreachable, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute, TolerationSeconds: new(int64(300))},
+}
+
+// Tolerations lists the template's, and those that admission adds where they leave a lost
+// node unmentioned. The list is shared.
+func (p *Pod) Tolerations() []corev1.Toleration {
+	var own []corev1.Toleration
+	if p.Template.Details != nil {
+		own = p.Template.Details.Tolerations
+	}
+	if len(own) == 0 {
+		return DefaultTolerations
+	}
+	all := slices.Clip(own)
+	for _, added := range DefaultTolerations {
+		covers := func(t corev1.Toleration) bool {
+			return (t.Key == "" || t.Key == added.Key) && (t.Effect == "" || t.Effect == added.Effect)
+		}
+		if !slices.ContainsFunc(own, covers) {
+			all = append(all, added)
+		}
+	}
+	return all
+}
+
+// Repels reports whether a taint keeps the scheduler from placing a pod with these tolerations.
+func Repels(taints []corev1.Taint, tolerations []corev1.Toleration) bool {
+	_, found := Untolerated(taints, tolerations, corev1.TaintEffectNoSchedule, corev1.TaintEffectNoExecute)
+	return found
+}
+
+// Cordon is the taint that a pod must tolerate to be placed on an unschedulable node.
+var Cordon = corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}
+
+// Welcomes reports whether neither a cordon nor a taint keeps the scheduler from placing
+// a pod with these tolerations here.
+func (n *Node) Welcomes(tolerations []corev1.Toleration) bool {
+	return !Repels(n.Taints, tolerations) && (!n.Unschedulable || !Repels([]corev1.Taint{Cordon}, tolerations))
 }
