@@ -62,11 +62,20 @@ func Selection(s spec.Selection) string {
 	if s.Newest {
 		which = "newest"
 	}
-	switch s.Count {
-	case 0:
-		return s.Ref.String()
-	case 1:
-		return fmt.Sprintf("the %s pod of %s", which, s.Ref)
+	among := "of " + s.Ref.String()
+	if s.Ref.Kind == spec.KindNode {
+		among = "on " + s.Ref.String()
 	}
-	return fmt.Sprintf("the %d %s pods of %s", s.Count, which, s.Ref)
+	if s.Node != "" {
+		among += " on node/" + s.Node
+	}
+	switch {
+	case s.Count == 0 && s.Node == "":
+		return s.Ref.String()
+	case s.Count == 0:
+		return "the pods " + among
+	case s.Count == 1:
+		return fmt.Sprintf("the %s pod %s", which, among)
+	}
+	return fmt.Sprintf("the %d %s pods %s", s.Count, which, among)
 }

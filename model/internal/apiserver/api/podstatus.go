@@ -3,6 +3,10 @@ package api
 import (
 	"slices"
 	"time"
+
+	"k8s.io/utils/ptr"
+
+	"example.com/simrun/scenarios/spec"
 )
 
 // Phase is a pod's phase. A scale-down prefers victims in this order.
@@ -27,6 +31,11 @@ const (
 	Initialized Conditions = 1 << iota
 	ContainersReady
 	Ready
+	// DisruptionTarget is set by whoever evicts or preempts the pod.
+	DisruptionTarget
+	// ResizeDeferred and ResizeInfeasible are PodResizePending, by its reason.
+	ResizeDeferred
+	ResizeInfeasible
 )
 
 // With is c with some conditions made true or false.
@@ -37,28 +46,93 @@ func (c Conditions) With(some Conditions, value bool) Conditions {
 	return c &^ some
 }
 
+// PodReason is status.reason, in upstream's words.
+type PodReason string
+
+// The reasons that a kubelet gives for a pod that has failed.
+const (
+	ReasonOutOfCPU         PodReason = "OutOfcpu"
+	ReasonOutOfMemory      PodReason = "OutOfmemory"
+	ReasonOutOfPods        PodReason = "OutOfpods"
+	ReasonNodeAffinity     PodReason = "NodeAffinity"
+	ReasonNodePorts        PodReason = "NodePorts"
+	ReasonTaintToleration  PodReason = "TaintToleration"
+	ReasonAdmissionError   PodReason = "UnexpectedAdmissionError"
+	ReasonPreempting       PodReason = "Preempting"
+	ReasonDeadlineExceeded PodReason = "DeadlineExceeded"
+)
+
 // PodStatus is what a kubelet reports.
 type PodStatus struct {
 	Phase      Phase
 	Conditions Conditions
-	// ReadySince is zero unless the pod is Ready.
-	ReadySince time.Duration
+	// Acknowledged is set once a kubelet has given the pod a StartTime, which is zero until then.
+	Acknowledged bool
+	StartTime    time.Duration
+	// ReadySince is zero unless the pod is Ready, and UnreadySince is zero if it is. The
+	// other is the Ready condition's lastTransitionTime.
+	ReadySince, UnreadySince time.Duration
+	Reason                   PodReason
+	// Allocated is what the kubelet has set aside for the pod. It is nil unless that differs
+	// from the requests of the version that the kubelet knew.
+	Allocated *spec.Resources
 	// Containers follows the template's, and may stop short of those that have
 	// nothing to report. It is shared between versions, so it is never changed.
 	Containers []ContainerStatus
 }
 
+// ContainerState is which of a status's three states is set.
+type ContainerState uint8
+
+// The states.
+const (
+	ContainerWaiting ContainerState = iota
+	ContainerRunning
+	ContainerTerminated
+)
+
 // ContainerStatus is what a kubelet reports of one container.
 type ContainerStatus struct {
-	Ready    bool
-	Restarts int32
+	State ContainerState
+	// Started says that it runs, and has passed any startup probe.
+	Ready, Started bool
+	// Exited says that this run or, if it is not Terminated, the one before has ended.
+	// ExitCode and FinishedAt are that run's, and zero if there is none.
+	Exited     bool
+	Restarts   int32
+	ExitCode   int32
+	FinishedAt time.Duration
 }
 
-// ReadyStatus is the status of a pod whose containers all became ready at one time.
+// oneReady is the Containers of every plain pod that is up.
+var oneReady = []ContainerStatus{{State: ContainerRunning, Ready: true, Started: true}}
+
+// ReadyStatus is the status of a pod that started, and whose containers all became ready, at one time.
 func ReadyStatus(t *Template, since time.Duration) PodStatus {
-	return PodStatus{
-		Phase: Running, Conditions: Initialized | ContainersReady | Ready, ReadySince: since,
-		Containers: slices.Repeat([]ContainerStatus{{Ready: true}}, len(t.Containers)),
+	status := PodStatus{
+		Phase: Running, Conditions: Initialized | ContainersReady | Ready, Acknowledged: true, StartTime: since, ReadySince: since,
+		Containers: oneReady,
+	}
+	if len(t.Containers) == 1 {
+		return status
+	}
+	status.Containers = slices.Repeat(oneReady, len(t.Containers))
+	for i := range t.Containers {
+		if t.Containers[i].Role == Init {
+			status.Containers[i] = ContainerStatus{State: ContainerTerminated, Ready: true, Exited: true, FinishedAt: since}
+		}
+	}
+	return status
+}
+
+// SetReady changes the Ready condition, and dates the change if it is one.
+func (s *PodStatus) SetReady(ready bool, now time.Duration) {
+	switch {
+	case ready == s.Ready():
+	case ready:
+		s.Conditions, s.ReadySince, s.UnreadySince = s.Conditions|Ready, now, 0
+	default:
+		s.Conditions, s.ReadySince, s.UnreadySince = s.Conditions&^Ready, 0, now
 	}
 }
 
@@ -93,7 +167,9 @@ func (s *PodStatus) Restarts() (most int32) {
 
 // Equal reports whether two statuses say the same.
 func (s *PodStatus) Equal(other *PodStatus) bool {
-	if s.Phase != other.Phase || s.Conditions != other.Conditions || s.ReadySince != other.ReadySince {
+	if s.Phase != other.Phase || s.Conditions != other.Conditions || s.Reason != other.Reason ||
+		s.ReadySince != other.ReadySince || s.UnreadySince != other.UnreadySince ||
+		s.Acknowledged != other.Acknowledged || s.StartTime != other.StartTime || !ptr.Equal(s.Allocated, other.Allocated) {
 		return false
 	}
 	for i := range max(len(s.Containers), len(other.Containers)) {

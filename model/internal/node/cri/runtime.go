@@ -21,6 +21,10 @@ type Container struct {
 
 	Started, Ready, Stopping, Gone bool
 	ReadySince                     time.Duration
+	// ProbeFailed is set from a failed liveness or startup probe of a member until that member is replaced.
+	ProbeFailed bool
+	// Grace is the timeout of the first stop call of the present stop. It is zero for a plain kill.
+	Grace time.Duration
 	// Restarts counts the times that its pod has started again while a part of it ran on.
 	Restarts int
 	// Finished is set once its pod has ended by itself, and is not to run again.
@@ -60,10 +64,14 @@ type Runtime struct {
 	observer Observer
 	// Listener, unless nil, is the kubelet's ear for changes.
 	Listener func(*Container)
+	// HealthChanged, unless nil, hears that a fault in one of a pod's probes has begun or ended.
+	HealthChanged func(api.UID)
 
 	containers []*Container
 	uids       []api.UID // of the containers' pods, side by side so that a search stays in the cache
 	exits      map[api.UID]Exits
+	// failing has the probes that a fault makes fail, once for each such fault.
+	failing []failingProbe
 }
 
 // New returns an empty runtime, whose events carry the name of the node's kubelet.
@@ -146,6 +154,7 @@ func (r *Runtime) Stop(c *Container, grace time.Duration, why Why) {
 		return
 	}
 	c.next.Stop()
+	c.Grace = grace
 	r.killed(c, why)
 	stop := r.images(c.Spec.Image).Stop
 	stop.Min, stop.Max = min(stop.Min, grace), min(stop.Max, grace)
@@ -179,6 +188,17 @@ func (r *Runtime) Crash(c *Container) {
 	c.next.Stop()
 	r.exits[c.Pod.UID] = Exits{Count: r.exits[c.Pod.UID].Count + 1, Last: r.thread.Kernel().Now()}
 	r.remove(c, spec.PodExited, exitedPhrase)
+}
+
+// PowerOff ends every container at once, as a loss of power does. No kubelet has killed them.
+func (r *Runtime) PowerOff() {
+	for _, c := range slices.Clone(r.containers) {
+		if c.sandbox != nil {
+			c.sandbox.powerOff()
+		} else {
+			r.Crash(c)
+		}
+	}
 }
 
 func (r *Runtime) remove(c *Container, kind spec.Event, phrase string) {

@@ -13,6 +13,8 @@ import (
 const (
 	ExitCrashed int32 = 1
 	ExitKilled  int32 = 137
+	// ExitUnknown is what containerd reports of a container that a reboot ended.
+	ExitUnknown int32 = 255
 )
 
 // Sandbox runs the containers of one pod, its members. The runtime lists them as one
@@ -37,9 +39,11 @@ type Member struct {
 	// Pod is the latest version of its pod that has such a container.
 	Pod  *api.Pod
 	Spec api.Container
-	// Lifetime is how long it runs before it exits by itself: sim.Never for a server. An
-	// init container runs for as long as its image takes to become ready instead.
+	// Lifetime is how long it runs before it exits by itself: sim.Never for a server. An init
+	// container with no end of its own runs for as long as its image takes to become ready.
 	Lifetime time.Duration
+	// Outcome is the code with which it exits by itself.
+	Outcome int32
 	// ReadyDelay is the least time from its start to its readiness.
 	ReadyDelay time.Duration
 	// Changed follows its start, its readiness and its exit.
@@ -49,8 +53,9 @@ type Member struct {
 	Started, Ready, Stopping, Gone bool
 	ExitCode                       int32
 
-	sandbox   *Sandbox // nil until it is started
-	next, end sim.Timer
+	sandbox     *Sandbox // nil until it is started
+	next, end   sim.Timer
+	probeFailed bool
 }
 
 // NewSandbox returns an empty sandbox for a pod that has these containers.
@@ -88,24 +93,31 @@ func (m *Member) started() {
 	}
 	m.next = r.thread.After(r.readiness(m.Spec.Image, m.ReadyDelay), m.ready)
 	if m.Lifetime != sim.Never {
-		m.end = r.thread.At(r.thread.Kernel().Elapsed()+m.Lifetime, func() { m.exit(0) })
+		m.end = r.thread.At(r.thread.Kernel().Elapsed()+m.Lifetime, func() { m.exit(m.Outcome) })
 	}
 	m.Changed()
 }
 
 func (m *Member) ready() {
+	if m.Spec.Role == api.Init && m.Lifetime != sim.Never {
+		return
+	}
 	if m.Spec.Role == api.Init {
-		m.exit(0)
+		m.exit(m.Outcome)
 		return
 	}
 	s := m.sandbox
 	m.Ready = true
 	s.sumUp()
 	if s.whole.Ready {
-		s.whole.ReadySince = s.runtime.thread.Kernel().Elapsed()
-		s.emit(m, spec.PodReady, readyPhrase)
+		s.becameReady(m)
 	}
 	m.Changed()
+}
+
+func (s *Sandbox) becameReady(last *Member) {
+	s.whole.ReadySince = s.runtime.thread.Kernel().Elapsed()
+	s.emit(last, spec.PodReady, readyPhrase)
 }
 
 // Relabel says that a member is as much a container of a later version of its pod.
@@ -117,14 +129,17 @@ func (m *Member) Relabel(pod *api.Pod) {
 }
 
 // Stop is SIGTERM, after which the member exits with 0 in its image's own time.
-func (m *Member) Stop(why Why) {
+func (m *Member) Stop(why Why) { m.StopWithin(0, why) }
+
+// StopWithin is Stop for a call that has a timeout. The kill at its end is the caller's to make.
+func (m *Member) StopWithin(grace time.Duration, why Why) {
 	if m.Stopping || m.Gone {
 		return
 	}
 	r := m.sandbox.runtime
 	m.Stopping = true
 	m.next.Stop()
-	m.sandbox.doom(why)
+	m.sandbox.doom(grace, why)
 	m.next = r.thread.After(r.images(m.Spec.Image).Stop, func() { m.exit(0) })
 }
 
@@ -140,7 +155,7 @@ func (s *Sandbox) Stop(why Why) {
 		s.members[0].Kill(why)
 	}
 	if s.whole != nil {
-		s.doom(why)
+		s.doom(0, why)
 		s.unlist(spec.PodStopped, stoppedPhrase)
 	}
 }
@@ -149,8 +164,9 @@ func (s *Sandbox) Stop(why Why) {
 func (s *Sandbox) Listed() bool { return s.whole != nil }
 
 // doom reports the first kill since the sandbox last started a member.
-func (s *Sandbox) doom(why Why) {
+func (s *Sandbox) doom(grace time.Duration, why Why) {
 	if !s.whole.Stopping {
+		s.whole.Grace = grace
 		s.runtime.killed(s.whole, why)
 	}
 }
@@ -158,6 +174,15 @@ func (s *Sandbox) doom(why Why) {
 func (s *Sandbox) crash() {
 	for len(s.members) > 0 {
 		s.members[0].exit(ExitCrashed)
+	}
+}
+
+func (s *Sandbox) powerOff() {
+	for len(s.members) > 0 {
+		s.members[0].exit(ExitUnknown)
+	}
+	if s.whole != nil {
+		s.unlist(spec.PodExited, exitedPhrase)
 	}
 }
 
@@ -180,7 +205,7 @@ func (m *Member) exit(code int32) {
 	switch {
 	case len(s.members) > 0 || initialized:
 		s.runtime.notify(s.whole)
-	case code != ExitCrashed && s.whole.Stopping:
+	case (code == 0 || code == ExitKilled) && s.whole.Stopping:
 		s.unlist(spec.PodStopped, stoppedPhrase)
 	case code == 0:
 		s.unlist(spec.PodExited, finishedPhrase)
@@ -202,7 +227,9 @@ func (s *Sandbox) sumUp() {
 			s.whole.Pod, s.whole.Spec = m.Pod, &m.Spec
 		}
 	}
-	s.whole.Ready = !s.whole.Stopping && !slices.ContainsFunc(s.specs, func(c api.Container) bool {
+	s.whole.ProbeFailed = slices.ContainsFunc(s.members, func(m *Member) bool { return m.probeFailed })
+	sick := s.runtime.Unhealthy(s.whole.Pod.UID, spec.ReadinessProbe)
+	s.whole.Ready = !s.whole.Stopping && !sick && !slices.ContainsFunc(s.specs, func(c api.Container) bool {
 		return c.Role != api.Init && !slices.ContainsFunc(s.members, func(m *Member) bool { return m.Ready && m.Spec.Name == c.Name })
 	})
 }

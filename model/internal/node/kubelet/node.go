@@ -17,6 +17,8 @@ type nodeCache struct {
 	// room is that of the last Node heard of or, before that, the one the kubelet builds.
 	room   api.Room
 	synced bool
+	// cached is nil while the informer has no Node.
+	cached *api.Node
 }
 
 // watchNode starts the node informer. The API source waits for it, so that pods
@@ -45,11 +47,17 @@ func (k *Kubelet) awaitNode() {
 
 // Replace implements [clientgo.Sink].
 func (c *nodeCache) Replace(items []api.Object) {
-	c.synced = true
+	c.synced, c.cached = true, nil
 	for _, o := range items {
-		c.room = api.As[*api.Node](o).Room()
+		c.cached = api.As[*api.Node](o)
+		c.room = c.cached.Room()
 	}
 }
 
 // Apply implements [clientgo.Sink].
-func (c *nodeCache) Apply(change *api.Change) { c.room = api.As[*api.Node](change.Object()).Room() }
+func (c *nodeCache) Apply(change *api.Change) {
+	c.cached, c.room = api.As[*api.Node](change.New), api.As[*api.Node](change.Object()).Room()
+}
+
+// CachedNode is the informer's copy of the Node, or nil if it has none.
+func (k *Kubelet) CachedNode() *api.Node { return k.node.cached }
