@@ -1,0 +1,91 @@
+package api
+
+import (
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"example.com/simrun/scenarios/spec"
+)
+
+// DaemonSet is a DaemonSet.
+type DaemonSet struct {
+	Meta
+	// Spec is replaced whenever it changes, which raises the generation.
+	Spec   *DaemonSetSpec
+	Status DaemonSetStatus
+}
+
+// DaemonSetSpec is what a DaemonSet asks for.
+type DaemonSetSpec struct {
+	Selector                 labels.Selector
+	Template                 *Template
+	MinReady                 time.Duration
+	Strategy                 spec.Strategy
+	MaxSurge, MaxUnavailable intstr.IntOrString
+	HistoryLimit             int
+}
+
+// DaemonSetStatus counts nodes.
+type DaemonSetStatus struct {
+	// Desired counts those that should run the pod, and Misscheduled the others that have one.
+	Desired, Misscheduled int
+	// Current counts the desired ones that have a pod. The rest go by the oldest pod on each.
+	Current, Ready, Available, Updated int
+	ObservedGeneration                 int64
+}
+
+func buildDaemonSet(m Meta, declared spec.Object) Object {
+	d := declared.(spec.DaemonSet)
+	m.Labels, m.Original = d.Template.Labels, d.Manifest
+	r := replicated(d.Workload)
+	return &DaemonSet{Meta: m, Spec: &DaemonSetSpec{
+		Selector: r.Selector, Template: r.Template, MinReady: r.MinReady, Strategy: d.Strategy,
+		MaxSurge: d.MaxSurge, MaxUnavailable: d.MaxUnavailable, HistoryLimit: d.RevisionHistoryLimit,
+	}}
+}
+
+// Clone implements [Object].
+func (d *DaemonSet) Clone() Object { return Copy(d) }
+
+// Selects implements [Claimant].
+func (d *DaemonSet) Selects(set labels.Set) bool { return d.Spec.Selector.Matches(set) }
+
+func (d *DaemonSet) replicas() int { return 0 }
+
+func (d *DaemonSet) sameSpec(old Object) bool { return d.Spec == As[*DaemonSet](old).Spec }
+
+func (d *DaemonSet) takeSpec(built Object) {
+	was := d.Spec
+	d.Spec = Copy(As[*DaemonSet](built).Spec)
+	d.Spec.Selector = was.Selector
+}
+
+func (d *DaemonSet) set(change spec.Change) {
+	d.Spec = Copy(d.Spec)
+	switch c := change.(type) {
+	case spec.SetMinReadySeconds:
+		d.Spec.MinReady = time.Duration(c) * time.Second
+	case spec.SetStrategy:
+		d.Spec.Strategy = spec.Strategy(c)
+	case spec.SetMaxSurge:
+		d.Spec.MaxSurge = intstr.IntOrString(c)
+	case spec.SetMaxUnavailable:
+		d.Spec.MaxUnavailable = intstr.IntOrString(c)
+	case spec.SetRevisionHistoryLimit:
+		d.Spec.HistoryLimit = int(c)
+	default:
+		d.Spec.Template = d.Spec.Template.with(change)
+	}
+}
+
+func (d *DaemonSet) describe() string { return "image " + d.Spec.Template.Image }
+
+func (d *DaemonSet) describeUpdate(old Object) string {
+	if As[*DaemonSet](old).Status == d.Status {
+		return ""
+	}
+	return fmt.Sprintf("reports %s available on %d of %d nodes", d.Key.Path, d.Status.Available, d.Status.Desired)
+}
