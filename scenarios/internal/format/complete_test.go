@@ -76,7 +76,7 @@ func TestEveryNameHasItsRow(t *testing.T) {
 		return !slices.ContainsFunc(spec.Processes, func(p spec.Process) bool { return slices.Contains(p.Feeds, k.resource) })
 	})
 	wantEveryConstant(t, append(Kinds(), spec.RealKinds...))
-	wantEveryConstant(t, verbsOf(verbForms))
+	wantEveryConstant(t, verbsOf(slices.Concat(actionForms, faultForms)))
 	wantEveryConstant(t, spec.KnownInvariants())
 	wantEveryConstant(t, spec.ComponentEvents())
 	wantEveryConstant(t, slices.Concat(lists.Map(kindForms, func(k *kindForm) spec.Resource { return k.resource }),
@@ -90,9 +90,12 @@ func TestEveryChangeAndWantCanBeWritten(t *testing.T) {
 	}
 	wantEveryType(t, "isChange", changes)
 	wantEveryType(t, "isWant", lists.Map(
-		[]spec.Want{spec.WantCount{}, spec.WantImage{}, spec.WantRevision{}, spec.WantScaleWrites{}},
+		[]spec.Want{
+			spec.WantCount{}, spec.WantImage{}, spec.WantRevision{}, spec.WantScaleWrites{}, spec.WantCountRange{},
+			spec.WantImageRange{}, spec.WantRevisionRange{}, spec.WantFlag{}, spec.WantText{}, spec.WantFields("{}"),
+		},
 		func(want spec.Want) string {
-			writeWant(want) // it panics for a type that it lacks
+			writeWants([]spec.Want{want}) // it panics for a type that it lacks
 			return reflect.TypeOf(want).Name()
 		}))
 }
@@ -132,7 +135,7 @@ func TestEveryKindIsWhole(t *testing.T) {
 }
 
 func TestEveryVerbIsWhole(t *testing.T) {
-	for _, v := range verbForms {
+	for _, v := range slices.Concat(actionForms, faultForms) {
 		if v.help == "" || v.read == nil || v.action == nil || v.flatten == nil {
 			t.Fatalf("%s lacks a part", v.verb)
 		}

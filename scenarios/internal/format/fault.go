@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -17,7 +18,7 @@ func ParseFault(text string) (spec.Verb, error) { return phrase.ParseKeyword("fa
 
 // faultForms has one row for each fault.
 var faultForms = []verbForm{
-	disruption(spec.VerbRestart, "Stops a process, which loses its memory", processTarget, forField),
+	disruption(spec.VerbRestart, "Stops a process, which loses its memory", processTarget|serverTarget, forField),
 	disruption(spec.VerbDelay, "Holds back all that a feed brings", feedTarget, forField.Needed()),
 	disruption(spec.VerbDisconnect, "Breaks a feed, which must then list again", feedTarget, forField.Needed()),
 	disruption(spec.VerbPause, "Keeps a process, worker or feed from taking a step", processTarget|workerTarget|feedTarget, forField.Needed()),
@@ -75,6 +76,30 @@ var faultForms = []verbForm{
 			func(s *stepForm) spec.Corrupt { return spec.Corrupt{Pod: s.ref, For: s.lasts} },
 			func(a spec.Corrupt, s *stepForm) { s.ref, s.lasts = a.Pod, a.For }),
 	},
+	{
+		verb: spec.VerbUnhealthy, help: "Makes one probe of a pod fail", read: refTo(spec.KindPod), mayBeField: true,
+		parameters: slices.Concat(picking, codec.Table[stepForm]{
+			codec.Bind("probe", "The probe that fails", codec.Keyword("probe", spec.ReadinessProbe, spec.LivenessProbe, spec.StartupProbe),
+				func(s *stepForm) *spec.ProbeKind { return &s.probe }),
+			forField.Needed(),
+		}),
+		meaning: means(
+			func(s *stepForm) spec.Unhealthy {
+				return spec.Unhealthy{Pods: s.selection(), Probe: s.probe, For: s.lasts}
+			},
+			func(a spec.Unhealthy, s *stepForm) {
+				s.selects(a.Pods)
+				s.probe, s.lasts = cmp.Or(a.Probe, spec.ReadinessProbe), a.For
+			}),
+	},
+	nodeFault(spec.VerbPartition, "Lets nothing pass between a node and the API server"),
+	nodeFault(spec.VerbReboot, "Cuts a node's power, and boots it at the end"),
+}
+
+func nodeFault(verb spec.Verb, help string) verbForm {
+	form := disruption(verb, help, nodeTarget, forField.Needed())
+	form.mayBeField = true
+	return form
 }
 
 // disruption is the row of a fault whose action is a [Disruption].

@@ -141,7 +141,8 @@ func drawSet(t *rapid.T, pods spec.Selection) spec.Set {
 
 func drawAction(t *rapid.T) spec.Action {
 	pod, deployment, lasts, count := refTo("pod", "P"), refTo("deployment", "D"), someDuration.Draw(t, "for"), someCount.Draw(t, "count")
-	pods := pickOne(t, spec.Selection{Ref: pod}, spec.Selection{Ref: deployment, Count: count + 1, Newest: rapid.Bool().Draw(t, "newest")})
+	pods := pickOne(t, spec.Selection{Ref: pod}, spec.Selection{Ref: spec.Ref{Kind: spec.KindNode, Name: "n-1"}, Count: count + 1},
+		spec.Selection{Ref: deployment, Count: 1, Node: "n-1"}, spec.Selection{Ref: deployment, Count: count + 1, Newest: rapid.Bool().Draw(t, "newest")})
 	feed := pickOne[spec.Pattern](t, "kubelet/*/api", "*/pods", "kubelet/n-1/file")
 	switch pickOne(t, "set", "create", "apply", "other") {
 	case "set":
@@ -163,6 +164,13 @@ func drawAction(t *rapid.T) spec.Action {
 		spec.Disruption{Kind: spec.VerbOutage, Target: spec.APIServer, For: lasts},
 		spec.Fail{Process: spec.Scheduler, Request: pickOne(t, "", spec.RequestPatch), Resource: pickOne(t, "", spec.LoadBalancers), Count: count + 1, Applied: count > 4},
 		spec.Crash{Pods: pods},
+		spec.Evict{Pods: pods},
+		spec.Unhealthy{Pods: pods, Probe: pickOne(t, spec.ReadinessProbe, spec.StartupProbe), For: lasts},
+		spec.Drain{Nodes: pickOne[spec.Pattern](t, "node/*", "node/n-1"), Timeout: lasts},
+		spec.Disruption{Kind: pickOne(t, spec.VerbPartition, spec.VerbReboot), Target: "node/n-*", For: lasts},
+		spec.Always{Object: deployment, For: lasts, Wants: []spec.Want{
+			spec.WantCountRange{Field: spec.FieldReady, Range: spec.Range{Min: count, Max: pickOne(t, count+1, spec.Unbounded)}},
+			spec.WantImageRange{Image: someImage.Draw(t, "image"), Range: spec.Range{Max: 2}}}},
 		spec.Drop{Feed: feed, Event: pickOne(t, spec.Added, spec.Deleted), Count: count + 1},
 		spec.Stale{Feed: feed, By: someDuration.Draw(t, "by"), For: lasts},
 		spec.Corrupt{Pod: pod, For: lasts})

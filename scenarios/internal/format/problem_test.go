@@ -96,7 +96,7 @@ func TestMistakes(t *testing.T) {
 		step("set: rs/r, paused: true"):                                       `unknown field "paused" in set of an rs`,
 		step("set: rs/r"):                                                     "needs a field to change",
 		step("expect: service/s, running: 1"):                                 "expected balancers",
-		step("expect: node/n1, running: 1"):                                   "not a node",
+		step("expect: node/n1, running: 1"):                                   "in expect of a node",
 		step("expect: deploy/d, scaleWrites: [[1, 2, 3]]"):                    "is a pair",
 		step("when: pod.kiled, fail: scheduler"):                              `did you mean "pod.killed"?`,
 		step("when: {event: pod.ready, actor: shceduler}, fail: scheduler"):   `did you mean "scheduler"?`,

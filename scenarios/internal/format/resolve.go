@@ -117,6 +117,9 @@ func (x *resolver) duration() time.Duration {
 
 // span is how long a step lasts once it fires.
 func (s *stepForm) span() time.Duration {
+	if s.verb == spec.VerbAlways {
+		return s.limit
+	}
 	if v := findVerb(s.verb); v != nil && v.parameters.Find("for") != nil {
 		return s.lasts
 	}
@@ -215,7 +218,7 @@ func (x *resolver) checkSteps() {
 		case form.targets != 0:
 			s.pattern = x.resolveTarget(s.at.At(string(s.verb)), s.pattern, form.targets)
 		case s.of.Kind != "":
-			x.resolveRef(s.at.At("of"), &s.of)
+			x.resolvePicking(s)
 		case s.ref.Name != "":
 			x.resolveRef(s.at.At(string(s.verb)), &s.ref)
 		}

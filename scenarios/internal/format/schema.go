@@ -1,7 +1,9 @@
 package format
 
 import (
+	"cmp"
 	"encoding/json"
+	"reflect"
 	"slices"
 
 	"example.com/simrun/scenarios/internal/codec"
@@ -58,8 +60,8 @@ func stepSchema() *codec.Schema {
 				k.changes.AddTo(step)
 				// The fields of a kind with no model are not known, but these two are usual.
 				step.Properties["spec"], step.Properties["metadata"] = codec.Typed("object"), codec.Typed("object")
-			case spec.VerbExpect:
-				k.wants.AddTo(step)
+			case spec.VerbExpect, spec.VerbAlways:
+				addWants(step, k.wants)
 			}
 		}
 		if v.verb == spec.VerbApply {
@@ -71,6 +73,21 @@ func stepSchema() *codec.Schema {
 		choices.AnyOf = append(choices.AnyOf, step)
 	}
 	return choices
+}
+
+// addWants allows a kind's wants beside those of other kinds, which may give a field
+// another type, and the usual parts of an object with no model.
+func addWants(step *codec.Schema, wants codec.Table[[]spec.Want]) {
+	for _, part := range []string{"metadata", "spec", "status", "data"} {
+		step.Properties[part] = codec.Typed("object")
+	}
+	for _, f := range wants {
+		schema, other := f.Schema.Described(f.Help), step.Properties[f.Name]
+		if other != nil && !reflect.DeepEqual(other, schema) && !slices.ContainsFunc(other.AnyOf, func(s *codec.Schema) bool { return reflect.DeepEqual(s, schema) }) {
+			other = codec.AnyOf(other, schema)
+		}
+		step.Properties[f.Name] = cmp.Or(other, schema)
+	}
 }
 
 var (

@@ -29,18 +29,22 @@ type stepForm struct {
 	objects []declared
 	path    string
 
+	// of is the workload among whose pods the step picks or, if it gives none, the node.
 	of              spec.Ref
-	pick            string
+	node, pick      string
 	count, revision int
 	lasts, by       time.Duration
-	force, applied  bool
-	cascade         spec.Cascade
-	request         spec.RequestVerb
-	resource        spec.Resource
-	event           spec.WatchEvent
-	changes         []spec.Change
-	wants           []spec.Want
-	keeps           []keptForm
+	// limit is zero for an always or a drain that has none.
+	limit          time.Duration
+	probe          spec.ProbeKind
+	force, applied bool
+	cascade        spec.Cascade
+	request        spec.RequestVerb
+	resource       spec.Resource
+	event          spec.WatchEvent
+	changes        []spec.Change
+	wants          []spec.Want
+	keeps          []keptForm
 }
 
 // triggerForm is a trigger, and where it stands.
@@ -49,10 +53,8 @@ type triggerForm struct {
 	at codec.Record
 }
 
-const pickOldest, pickNewest = "oldest", "newest"
-
 // blankStep holds the defaults. Only a restart may leave out how long it lasts.
-var blankStep = stepForm{count: 1, pick: pickOldest, lasts: time.Second, cascade: spec.Background, event: spec.Deleted}
+var blankStep = stepForm{count: 1, pick: pickOldest, lasts: time.Second, cascade: spec.Background, event: spec.Deleted, probe: spec.ReadinessProbe}
 
 var (
 	blankTrigger = spec.Trigger{Nth: 1}
@@ -104,11 +106,12 @@ func (r *reader) readStep(n *yaml.Node) stepForm {
 	}
 	timing, rest := codec.Record{Node: n}, codec.Record{Node: n}
 	var verbs []codec.Entry
+	givesFields := at.Get(string(spec.VerbSet)) != nil || at.Get(string(spec.VerbCreate)) != nil
 	for _, e := range s.at.Entries {
-		switch {
+		switch form := findVerb(spec.Verb(e.Name)); {
 		case timingFields.Find(e.Name) != nil:
 			timing.Entries = append(timing.Entries, e)
-		case findVerb(spec.Verb(e.Name)) != nil:
+		case form != nil && (!form.mayBeField || !givesFields):
 			verbs = append(verbs, e)
 		default:
 			rest.Entries = append(rest.Entries, e)
@@ -180,23 +183,4 @@ func stepFormOf(action spec.Action) stepForm {
 	s.verb = action.Verb()
 	findVerb(s.verb).flatten(action, &s)
 	return s
-}
-
-func (s *stepForm) selection() spec.Selection {
-	if s.of == (spec.Ref{}) {
-		return spec.Selection{Ref: s.ref}
-	}
-	return spec.Selection{Ref: s.of, Count: s.count, Newest: s.pick == pickNewest}
-}
-
-// selects is the inverse of selection.
-func (s *stepForm) selects(selection spec.Selection) {
-	if selection.Count == 0 {
-		s.ref = selection.Ref
-		return
-	}
-	s.ref, s.of, s.count = spec.Ref{Kind: spec.KindPod}, selection.Ref, selection.Count
-	if selection.Newest {
-		s.pick = pickNewest
-	}
 }

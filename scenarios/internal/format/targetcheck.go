@@ -25,6 +25,7 @@ const (
 	feedTarget
 	serverTarget
 	eventTarget // named only by events: the scenario, and a kubelet's gate
+	nodeTarget
 
 	anyTarget = processTarget | workerTarget | feedTarget | serverTarget | eventTarget
 )
@@ -82,6 +83,9 @@ func (x *resolver) targets(p spec.Pattern) iter.Seq2[string, targetClass] {
 			if !yield(kubelet, processTarget) || !yield(kubelet+"/"+loopPart, workerTarget) || !yield(kubelet+"/gate", eventTarget) {
 				return
 			}
+			if slices.Contains(sources, spec.SourceAPI) && !yield(kubelet+"/"+string(spec.Nodes), feedTarget) {
+				return
+			}
 			for _, source := range sources {
 				if !yield(kubelet+"/"+string(source), feedTarget) {
 					return
@@ -126,6 +130,9 @@ func lowerKeywords(p spec.Pattern) spec.Pattern {
 
 // resolveTarget makes sure that a pattern matches something of the class.
 func (x *resolver) resolveTarget(n *yaml.Node, p spec.Pattern, class targetClass) spec.Pattern {
+	if class == nodeTarget {
+		return x.resolveNodePattern(n, p)
+	}
 	query := targetQuery{lowerKeywords(p), class}
 	err, asked := x.matched[query]
 	if !asked {
@@ -136,7 +143,42 @@ func (x *resolver) resolveTarget(n *yaml.Node, p spec.Pattern, class targetClass
 	return query.pattern
 }
 
+// resolveNodePattern makes sure that a pattern is node/NAME, and matches a node.
+func (x *resolver) resolveNodePattern(n *yaml.Node, p spec.Pattern) spec.Pattern {
+	kind, name, _ := strings.Cut(string(p), "/")
+	ref := nodeRef(strings.TrimSpace(name))
+	switch {
+	case spelledKind(kind) != nodeKind || ref.Name == "":
+		x.Fail(n, "%s is not a node: write node/NAME, in which * matches any text", phrase.Quote(string(p)))
+	case !strings.Contains(name, "*"):
+		x.resolveRef(n, &ref)
+	case !x.partial:
+		x.resolveNodeGlob(n, spec.Pattern(ref.Name))
+	}
+	return spec.Pattern(ref.String())
+}
+
+func (x *resolver) resolveNodeGlob(n *yaml.Node, name spec.Pattern) {
+	query := targetQuery{name, nodeTarget}
+	err, asked := x.matched[query]
+	if !asked {
+		err = fmt.Errorf("no node matches %s", phrase.Quote(string(name)))
+		for node := range x.nodes { //maporder:ok any one will do
+			if name.Match(node) {
+				err = nil
+				break
+			}
+		}
+		x.matched[query] = err
+	}
+	x.Check(n, err)
+}
+
 func (x *resolver) matchTarget(q targetQuery) error {
+	// A glob restarts processes, and leaves the API server alone.
+	if q.class == processTarget|serverTarget && q.pattern != spec.APIServer {
+		q.class = processTarget
+	}
 	var others targetClass
 	for name, class := range x.targets(q.pattern) {
 		if q.pattern.Match(name) {

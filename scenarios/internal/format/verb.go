@@ -2,6 +2,7 @@ package format
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -24,6 +25,10 @@ type verbForm struct {
 	// targets is what a fault's pattern may name; it is zero if the verb takes objects.
 	targets    targetClass
 	parameters codec.Table[stepForm]
+	// mayBeField says that beside set or create the word is a field's name, as a StatefulSet's
+	// partition is. It holds for every verb since the first release, in whose files any of
+	// them could be a field of a custom resource.
+	mayBeField bool
 	// check, if not nil, judges a step against the whole file, once its names are resolved.
 	check func(*resolver, *stepForm)
 	meaning
@@ -55,11 +60,6 @@ func nameOf[V any](key, help string, read func(*reader, *yaml.Node) V, write fun
 var (
 	forField   = codec.Bind("for", "How long it lasts", codec.Duration, func(s *stepForm) *time.Duration { return &s.lasts })
 	countField = codec.Bind("count", "How many", codec.Ordinal, func(s *stepForm) *int { return &s.count })
-	picking    = codec.Table[stepForm]{
-		nameOf("of", "The workload whose pods are picked", (*reader).readRef, writeRef, func(s *stepForm) *spec.Ref { return &s.of }),
-		countField,
-		codec.Bind("pick", "Which of its pods", codec.Keyword("pick", pickOldest, pickNewest), func(s *stepForm) *string { return &s.pick }),
-	}
 )
 
 var actionForms = []verbForm{
@@ -117,14 +117,54 @@ var actionForms = []verbForm{
 	},
 	{
 		verb: spec.VerbExpect, help: "Checks fields of an object's summary",
-		read: refTo(kindsWhere(func(k *kindForm) bool { return len(k.wants) > 0 })...),
+		read: readObjectRef,
 		meaning: means(
 			func(s *stepForm) spec.Expect { return spec.Expect{Object: s.ref, Wants: s.wants} },
 			func(a spec.Expect, s *stepForm) { s.ref, s.wants = a.Object, a.Wants }),
 	},
+	{
+		verb: spec.VerbAlways, help: "Checks fields of an object's summary at every moment from now on", read: readObjectRef, mayBeField: true,
+		parameters: codec.Table[stepForm]{limitField("for", "How long it checks; by default, to the end")},
+		meaning: means(
+			func(s *stepForm) spec.Always { return spec.Always{Object: s.ref, Wants: s.wants, For: s.limit} },
+			func(a spec.Always, s *stepForm) { s.ref, s.wants, s.limit = a.Object, a.Wants, a.For }),
+	},
+	{
+		verb: spec.VerbEvict, help: "Asks the Eviction API once to remove a pod", read: refTo(spec.KindPod), parameters: picking, mayBeField: true,
+		meaning: means(
+			func(s *stepForm) spec.Evict { return spec.Evict{Pods: s.selection()} },
+			func(a spec.Evict, s *stepForm) { s.selects(a.Pods) }),
+	},
+	{
+		verb: spec.VerbDrain, help: "Cordons nodes and evicts their pods, as kubectl does", read: readPattern, targets: nodeTarget, mayBeField: true,
+		parameters: codec.Table[stepForm]{limitField("timeout", "How long one node may take; by default, for ever")},
+		meaning: means(
+			func(s *stepForm) spec.Drain { return spec.Drain{Nodes: s.pattern, Timeout: s.limit} },
+			func(a spec.Drain, s *stepForm) { s.pattern, s.limit = a.Nodes, a.Timeout }),
+	},
 }
 
-var verbForms = slices.Concat(actionForms, faultForms)
+// scaleForm is short for a set of replicas, and has no action or event of its own.
+var scaleForm = verbForm{
+	verb: "scale", help: "Sets a workload's replicas", mayBeField: true,
+	read:       refTo(kindsWhere(func(k *kindForm) bool { return k.changes.Find("replicas") != nil })...),
+	parameters: codec.Table[stepForm]{deploymentKind.changes.Find("replicas").Needed()},
+	meaning:    meaning{action: func(s *stepForm) spec.Action { return spec.Set{Target: s.selection(), Changes: s.changes} }},
+}
+
+var verbForms = slices.Concat(actionForms, faultForms, []verbForm{scaleForm})
+
+// limitField is a length of time that is unlimited when it is left out, and so cannot be zero.
+func limitField(name, help string) codec.Field[stepForm] {
+	value := codec.Scalar("a duration", codec.Duration.Schema, func(text string) (time.Duration, error) {
+		limit, err := codec.ParseDuration(text)
+		if err == nil && limit == 0 {
+			err = fmt.Errorf("%q must be above zero; leave it out for no limit", name)
+		}
+		return limit, err
+	}, codec.WriteDuration)
+	return codec.Bind(name, help, value, func(s *stepForm) *time.Duration { return &s.limit })
+}
 
 func verbsOf(forms []verbForm) []spec.Verb {
 	return lists.Map(forms, func(v verbForm) spec.Verb { return v.verb })
@@ -150,9 +190,9 @@ func readPattern(r *reader, n *yaml.Node, s *stepForm) bool {
 	return ok
 }
 
-// readObjectRef reads a reference, or the bare word "pod" that goes with "of".
+// readObjectRef reads a reference, or the bare word "pod" that goes with "of" or "node".
 func readObjectRef(r *reader, n *yaml.Node, s *stepForm) bool {
-	if spelledKind(yamlfile.Unalias(n).Value) == podKind && s.at.Get("of") != nil {
+	if spelledKind(yamlfile.Unalias(n).Value) == podKind && (s.at.Get("of") != nil || s.at.Get("node") != nil) && !s.checks() {
 		s.ref = spec.Ref{Kind: spec.KindPod}
 		return true
 	}
@@ -222,7 +262,7 @@ func (r *reader) readResource(n *yaml.Node) spec.Resource {
 // readParameters reads what a step holds besides its timing and its verb.
 func (v *verbForm) readParameters(r *reader, m codec.Record, s *stepForm) {
 	what := string(v.verb)
-	if v.verb == spec.VerbCreate || v.verb == spec.VerbSet || v.verb == spec.VerbExpect {
+	if v.verb == spec.VerbCreate || v.verb == spec.VerbSet || s.checks() {
 		what += " of " + kindPhrase(s.ref.Kind)
 	}
 	switch {
@@ -236,31 +276,12 @@ func (v *verbForm) readParameters(r *reader, m codec.Record, s *stepForm) {
 		s.objects = r.declare(form, m)
 	case v.verb == spec.VerbSet:
 		r.readChanges(m, what, s)
-	case v.verb == spec.VerbExpect:
-		before, wants := len(r.Found), kindFormOf(s.ref.Kind).wants
-		wants.Read(r.Reader, m, what, &s.wants)
-		if len(s.wants) == 0 && len(r.Found) == before {
-			r.Fail(m.Node, "%s needs a field to check: %s", what, phrase.Either(wants.Names()))
-		}
+	case s.checks():
+		r.readWants(m, what, v.parameters, s)
 	default:
 		v.parameters.Read(r.Reader, m, what, s)
 	}
 	if v.parameters.Find("of") != nil && isModelled(s.ref.Kind) {
 		r.checkPicking(m, s)
-	}
-}
-
-func (r *reader) checkPicking(m codec.Record, s *stepForm) {
-	switch {
-	case m.Get("of") == nil:
-		for _, name := range []string{"count", "pick"} {
-			if n := m.Get(name); n != nil {
-				r.Fail(n, "%q goes with \"of\", as in {%s: pod, of: rs/web}", name, s.verb)
-			}
-		}
-	case s.ref.Name != "":
-		r.Fail(m.At("of"), "\"of\" goes with the bare word pod, as in {%s: pod, of: rs/web}", s.verb)
-	case s.of.Kind != "" && !isWorkload(s.of.Kind):
-		r.Fail(m.At("of"), `"of" takes %s, not %s`, phrase.Either(lists.Map(workloadKinds, kindPhrase)), kindPhrase(s.of.Kind))
 	}
 }
