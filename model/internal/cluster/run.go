@@ -9,7 +9,10 @@ import (
 	"slices"
 	"time"
 
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/invariant"
+	"example.com/simrun/model/internal/podhistory"
+	"example.com/simrun/model/internal/truth"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -38,6 +41,11 @@ type Options struct {
 	Budget int64
 	// Extension, unless nil, adds processes and kinds from outside the model.
 	Extension Extension
+	// Pods, unless nil, receives the history of the pods.
+	Pods *podhistory.History
+	// Score, unless nil, takes the place of the modelled scheduler's scoring: it returns a
+	// node that fits, or "" to leave the choice to the model.
+	Score func(t *truth.State, pod *api.Pod, fits func(node string) bool) string
 }
 
 // Play runs a scenario once.
@@ -45,6 +53,9 @@ func Play(ctx context.Context, s *spec.Scenario, o Options) *Outcome {
 	c := newCluster(s, o)
 	defer c.kernel.Close()
 	err := c.start(ctx)
+	if err == nil && o.Pods != nil {
+		o.Pods.Follow(c.truth)
+	}
 	if err == nil {
 		c.armSteps()
 		err = c.runUntil(ctx, s.Duration)
