@@ -1,6 +1,7 @@
 package spec_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,13 +28,15 @@ func TestReleasesAsEras(t *testing.T) {
 	if eras := spec.Eras(); eras[len(eras)-1] != spec.Modern {
 		t.Errorf("the eras end with %s", eras[len(eras)-1])
 	}
-	for _, release := range spec.Releases() {
-		want := spec.Modern.Settings()
-		if release < "1.33" {
-			want.Queue = spec.QueueDeltaFIFO
-		}
-		if diff := cmp.Diff(want, release.Settings()); diff != "" {
-			t.Errorf("%s (-want +got):\n%s", release, diff)
+	if diff := cmp.Diff(spec.Modern.Settings(), spec.Modern.Release().Settings()); diff != "" {
+		t.Errorf("modern and its release differ (-modern +release):\n%s", diff)
+	}
+	for _, change := range spec.ReleaseHistory() {
+		i := slices.Index(spec.Releases(), spec.Era(change.Date))
+		before := spec.Variant{Era: spec.Releases()[i-1], Overrides: change.Sets}
+		after := spec.Variant{Era: spec.Releases()[i], Overrides: change.Sets}
+		if before.Settings() == before.Era.Settings() || after.Settings() != after.Era.Settings() {
+			t.Errorf("%s is not new in %s", change.ID, change.Date)
 		}
 	}
 }

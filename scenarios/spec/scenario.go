@@ -37,12 +37,14 @@ type Scenario = spec.Scenario
 //	Settings() Settings
 type Variant = spec.Variant
 
-// Image overrides the podStart, podReady and podStop settings for one image.
+// Image says how the containers of one image behave.
 //
 // Its fields and methods:
 //
 //	Name      string
 //	Overrides []Override
+//	Exits     *Timing
+//	ExitCode  int
 //	Settings(base Settings) Settings
 type Image = spec.Image
 

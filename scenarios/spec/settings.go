@@ -78,6 +78,30 @@ type Timing = spec.Timing
 //	VictimOrder            VictimOrder
 //	DeploymentExpectations DeploymentExpectations
 //	BalancerCleanup        BalancerCleanup
+//	PodLifecycle           PodLifecycle
+//	RefuseStaticReferences bool
+//	AdmitFinishedOnce      bool
+//	InPlaceResize          bool
+//	BackOffRequeue         bool
+//	KeepStatusOnRestart    bool
+//	RefetchNode            bool
+//	ExecProbesStop         bool
+//	OnDemandRelist         bool
+//	SharedInformers        bool
+//	RelistOnError          bool
+//	WatchList              WatchList
+//	DeadlineFloor          bool
+//	AwaitOwnWrites         bool
+//	RecreateWakeup         RecreateWakeup
+//	TerminatingReplicas    bool
+//	ProgressDeadline       bool
+//	LateAvailability       LateAvailability
+//	CollectorTimeout       bool
+//	CollectByVersion       bool
+//	StatefulMaxUnavailable bool
+//	RememberFinishedJobs   bool
+//	NodeLifecycle          bool
+//	LiveLeaseCheck         bool
 //	Handoff                Timing
 //	Network                Timing
 //	FileRead               Timing
@@ -92,6 +116,10 @@ type Timing = spec.Timing
 //	ControllerResync       Timing
 //	PodResync              Timing
 //	ExpectationsTimeout    Timing
+//	CrashBackOff           Timing
+//	CrashBackOffMax        Timing
+//	NodeMonitorGrace       Timing
+//	ProxyLag               Timing
 //	StallLimit             Timing
 //	Settle                 Timing
 type Settings = spec.Settings
@@ -135,6 +163,18 @@ type DeploymentExpectations = spec.DeploymentExpectations
 // BalancerCleanup says what makes sure that a load balancer is deleted.
 type BalancerCleanup = spec.BalancerCleanup
 
+// PodLifecycle says how much of a pod's life a kubelet manages and reports.
+type PodLifecycle = spec.PodLifecycle
+
+// WatchList says whose first list is a stream from a consistent point.
+type WatchList = spec.WatchList
+
+// RecreateWakeup says which deletion of a pod wakes a Recreate Deployment.
+type RecreateWakeup = spec.RecreateWakeup
+
+// LateAvailability says which workloads can be late to count a pod as available.
+type LateAvailability = spec.LateAvailability
+
 // The values of the behaviour settings, oldest first. docs/settings.md explains
 // each.
 const (
@@ -158,6 +198,7 @@ const (
 	QueueDeltaFIFO2015 Queue = spec.QueueDeltaFIFO2015
 	QueueDeltaFIFO     Queue = spec.QueueDeltaFIFO
 	QueueRealFIFO      Queue = spec.QueueRealFIFO
+	QueueAtomicFIFO    Queue = spec.QueueAtomicFIFO
 
 	TombstoneKeyOnly   Tombstone = spec.TombstoneKeyOnly
 	TombstoneLastKnown Tombstone = spec.TombstoneLastKnown
@@ -183,10 +224,29 @@ const (
 
 	CleanupOnEvent   BalancerCleanup = spec.CleanupOnEvent
 	CleanupFinalizer BalancerCleanup = spec.CleanupFinalizer
+
+	LifecycleBasic PodLifecycle = spec.LifecycleBasic
+	LifecycleFull  PodLifecycle = spec.LifecycleFull
+
+	WatchListNone    WatchList = spec.WatchListNone
+	WatchListManager WatchList = spec.WatchListManager
+	WatchListAll     WatchList = spec.WatchListAll
+
+	WakeOnAny            RecreateWakeup = spec.WakeOnAny
+	WakeOnLast           RecreateWakeup = spec.WakeOnLast
+	WakeOnLastUnfinished RecreateWakeup = spec.WakeOnLastUnfinished
+
+	LateNone         LateAvailability = spec.LateNone
+	LateAll          LateAvailability = spec.LateAll
+	LateStatefulSets LateAvailability = spec.LateStatefulSets
 )
 
 // History lists the upstream changes, oldest first.
 func History() []UpstreamChange { return spec.History() }
+
+// ReleaseHistory lists the upstream changes between the [Releases], oldest first. Each
+// one's Date is the first release that has it.
+func ReleaseHistory() []UpstreamChange { return spec.ReleaseHistory() }
 
 // Eras lists the eras of [History], oldest first. The last is [Modern].
 func Eras() []Era { return spec.Eras() }

@@ -16,7 +16,7 @@ func Releases() []spec.Era { return []spec.Era{"1.34", "1.35", "1.36", "1.37"} }
 // adjustable is the settings that the real engine obeys: those that simrun's own stand-ins
 // and checkers draw from, and those that are a flag or a field of a component.
 var adjustable = []string{
-	"handoff", "network", "fileRead", "runtimeCall", "podStart", "podReady", "podStop", "stallLimit", "settle",
+	"handoff", "network", "fileRead", "runtimeCall", "podStart", "podReady", "podStop", "stallLimit", "settle", "proxyLag",
 	"fileCheck", "httpCheck", "kubeletResync", "controllerResync", "podResync",
 }
 

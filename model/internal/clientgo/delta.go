@@ -59,7 +59,7 @@ type Queue interface {
 // orders the tombstones that upstream makes by ranging over a map.
 func NewQueue(kind spec.Queue, tombstone spec.Tombstone, known Known, shuffle func([]Delta)) Queue {
 	base := queueBase{known: known, keyOnly: tombstone == spec.TombstoneKeyOnly, shuffle: shuffle}
-	if kind == spec.QueueRealFIFO {
+	if kind == spec.QueueRealFIFO || kind == spec.QueueAtomicFIFO {
 		return &realFIFO{queueBase: base}
 	}
 	return &deltaFIFO{queueBase: base, of2015: kind == spec.QueueDeltaFIFO2015}

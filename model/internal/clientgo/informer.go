@@ -34,6 +34,8 @@ type Informer struct {
 	topic  *api.Topic
 	cache  api.Table[api.Object]
 	handle func(*Notification)
+	// version is that of the newest change to have reached the cache.
+	version api.Version
 	// OnSynced, unless nil, is called once the first list has been handled.
 	OnSynced func()
 
@@ -96,6 +98,9 @@ func (inf *Informer) Get(key *api.Key) api.Object { return inf.cache.Get(key) }
 // Values lists the cached objects, with nils between.
 func (inf *Informer) Values() []api.Object { return inf.cache.Values() }
 
+// Version stands for LastStoreSyncResourceVersion.
+func (inf *Informer) Version() api.Version { return inf.version }
+
 // Topic is what the cache should equal.
 func (inf *Informer) Topic() *api.Topic { return inf.topic }
 
@@ -142,6 +147,9 @@ func (inf *Informer) process() {
 			inf.apply(&deltas[i])
 		}
 	}
+	if len(inf.popped) == 0 && inf.stream.Queue.Len() == 0 {
+		inf.version = inf.stream.version
+	}
 	inf.busy = false
 	if inf.OnSynced != nil {
 		inf.announceSynced()
@@ -157,6 +165,9 @@ func (inf *Informer) apply(d *Delta) {
 		n.Old, n.New = d.Object, nil
 	}
 	*slot = n.New
+	if d.Type == Added || d.Type == Updated {
+		inf.version = max(inf.version, d.Object.Metadata().Version)
+	}
 	inf.notify()
 }
 

@@ -22,6 +22,8 @@ type rateLimiter struct {
 	clock    sim.Clock
 	failures map[*api.Key]int
 	bucket   *rate.Limiter
+	// first and limit, unless zero, bound a delay that replaces the default, bucket and all.
+	first, limit time.Duration
 }
 
 func (l *rateLimiter) when(key *api.Key) time.Duration {
@@ -29,8 +31,12 @@ func (l *rateLimiter) when(key *api.Key) time.Duration {
 		l.failures, l.bucket = map[*api.Key]int{}, rate.NewLimiter(bucketRate, bucketBurst)
 	}
 	const maxDoublings = 20 // past retryLimit, short of overflow
-	own := min(retryFirst<<min(l.failures[key], maxDoublings), retryLimit)
+	doublings := min(l.failures[key], maxDoublings)
 	l.failures[key]++
+	if l.first > 0 {
+		return min(l.first<<doublings, l.limit)
+	}
+	own := min(retryFirst<<doublings, retryLimit)
 	now := l.clock.Now()
 	return max(own, l.bucket.ReserveN(now, 1).DelayFrom(now))
 }

@@ -21,13 +21,14 @@ type Sink interface {
 // Reflector stands for Reflector.ListAndWatch. It leaves out bookmarks, paging
 // and the watch timeout, none of which changes what the sink is told.
 type Reflector struct {
-	feed    *api.Feed
-	topic   *api.Topic
-	wire    sim.Thread
-	sink    Sink
-	backoff backoff
-	watch   *api.Watch // nil while listing or backing off
-	listed  bool
+	feed     *api.Feed
+	topic    *api.Topic
+	wire     sim.Thread
+	sink     Sink
+	backoff  backoff
+	watch    *api.Watch // nil while listing or backing off
+	listed   bool
+	listedAt api.Version
 }
 
 // Init prepares r to feed sink. Follow it with Start or Settle.
@@ -76,7 +77,7 @@ func (r *Reflector) received(list api.List, err error) {
 	if !r.feed.Hidden {
 		sim.Emit(r.wire, sim.Kind(kind), r.feed.Name, listNote{r.topic.Kind, len(list.Items), r.listed, list.Stale})
 	}
-	r.listed = true
+	r.listed, r.listedAt = true, list.Version
 	r.show("watching", sim.Healthy)
 	r.sink.Replace(list.Items)
 	r.watch = r.feed.Watch(r.topic, list.Version, r)

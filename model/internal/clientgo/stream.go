@@ -15,6 +15,8 @@ type Stream struct {
 	consumer sim.Thread
 	filled   func()
 	settled  bool
+	// version is that of the latest list or change to have been queued.
+	version api.Version
 }
 
 // Init prepares a stream. filled is called whenever the queue may have grown.
@@ -42,6 +44,7 @@ func (s *Stream) Current() bool { return s.Queue.Len() == 0 && s.reflector.Curre
 
 // Replace implements [Sink].
 func (s *Stream) Replace(items []api.Object) {
+	s.version = s.reflector.listedAt
 	s.Queue.Replace(items, s.consumer.Kernel().Cause())
 	s.filled()
 }
@@ -54,6 +57,7 @@ func (s *Stream) Apply(change *api.Change) {
 	} else if change.New == nil {
 		kind, object = Deleted, change.Old
 	}
+	s.version = change.Version
 	s.Queue.Push(Delta{Type: kind, Key: change.Key, Object: object, Cause: change.Cause})
 	s.filled()
 }

@@ -88,6 +88,11 @@ func (q *WorkQueue) Retry(key *api.Key, delay time.Duration) {
 	q.AddAfter(key, delay)
 }
 
+// SetBackoff replaces the default retry delays with one that doubles from first up to limit.
+func (q *WorkQueue) SetBackoff(first, limit time.Duration) {
+	q.limiter.first, q.limiter.limit = first, limit
+}
+
 // Forget resets a key's retry delay.
 func (q *WorkQueue) Forget(key *api.Key) { q.limiter.forget(key) }
 

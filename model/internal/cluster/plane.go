@@ -23,10 +23,7 @@ type planeProcess struct {
 
 // neededModels lists the controllers to which the scenario gives anything to do.
 func (c *cluster) neededModels() []*controller.Definition {
-	if c.Extension != nil {
-		return registry.All
-	}
-	return registry.Needed(kindsToKeep(c.scenario))
+	return registry.Needed(controller.Survey{Scenario: c.scenario, Settings: c.Settings, Kinds: kindsToKeep(c.scenario), Guests: c.Extension != nil})
 }
 
 func (c *cluster) addControllers(definitions []*controller.Definition) {

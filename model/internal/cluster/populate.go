@@ -6,6 +6,7 @@ import (
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/controller"
+	"example.com/simrun/model/internal/controller/registry"
 	"example.com/simrun/model/internal/controller/scheduler"
 	"example.com/simrun/model/internal/node/kubelet"
 	"example.com/simrun/model/internal/node/source"
@@ -18,7 +19,8 @@ type settler struct {
 	*cluster
 	placer scheduler.Placer
 	// running has, by node, the pods whose containers are yet to be made.
-	running map[*node][]source.Pod
+	running  map[*node][]source.Pod
+	declared []*api.Node
 	// keeper is the controller that is settling an object.
 	keeper *planeProcess
 }
@@ -28,14 +30,20 @@ func (c *cluster) populate() {
 	for _, declared := range c.scenario.Nodes {
 		_, object := c.addNode(declared)
 		s.Seed(object)
+		s.declared = append(s.declared, object)
 		s.placer.SetNode(declared.Name, object)
 	}
-	// Pods with a node of their own go first, so that the rest fit around them.
-	for _, bound := range [...]bool{true, false} {
+	for _, stage := range [...]stage{boundPods, firstWorkloads, otherObjects} {
 		for _, declared := range c.scenario.Objects {
-			if isBoundPod(declared) == bound {
+			if stageOf(declared) == stage {
 				s.add(declared)
 			}
+		}
+	}
+	for _, p := range c.plane {
+		if p.definition.Finish != nil {
+			s.keeper = p
+			p.definition.Finish(s)
 		}
 	}
 	// Node by node, which is the order of their lanes in a timeline.
@@ -44,6 +52,26 @@ func (c *cluster) populate() {
 			n.Runtime.Seed(pod.Pod, pod.Source)
 		}
 	}
+}
+
+// stage is when an object is settled. What has no choice of node goes first, so that
+// the rest fits around it.
+type stage uint8
+
+const (
+	boundPods stage = iota
+	firstWorkloads
+	otherObjects
+)
+
+func stageOf(declared spec.Object) stage {
+	if isBoundPod(declared) {
+		return boundPods
+	}
+	if keeper := registry.Keeper(declared.Ref().Kind); keeper != nil && keeper.SettlesFirst {
+		return firstWorkloads
+	}
+	return otherObjects
 }
 
 func (s *settler) add(declared spec.Object) {
@@ -87,6 +115,12 @@ func (s *settler) Settle(object api.Object, declared spec.Object) {
 
 // Host implements [controller.Settler].
 func (s *settler) Host() *controller.Host { return &s.keeper.host }
+
+// Nodes implements [controller.Settler].
+func (s *settler) Nodes() []*api.Node { return s.declared }
+
+// Fits implements [controller.Settler].
+func (s *settler) Fits(pod *api.Pod, node string) bool { return s.placer.Fits(pod, node) }
 
 // Seed implements [controller.Settler].
 func (s *settler) Seed(object api.Object) {

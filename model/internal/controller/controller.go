@@ -4,6 +4,8 @@
 package controller
 
 import (
+	"slices"
+
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/cloud"
 	"example.com/simrun/model/internal/process"
@@ -19,12 +21,32 @@ type Definition struct {
 	// Keeps is the kinds that it answers for, and Makes those that it creates. It runs
 	// if a scenario has a kind that it keeps, or another controller makes one.
 	Keeps, Makes []spec.Kind
+	// Involved, unless nil, reports whether something else in a run gives it work.
+	Involved func(Survey) bool
 	// Settle stores an object of a kind that it keeps, with all that it would long
 	// since have made of it.
 	Settle func(s Settler, object api.Object, declared spec.Object)
+	// SettlesFirst has its objects settled before those of other controllers.
+	SettlesFirst bool
+	// Finish, unless nil, completes the state at 0s once every declared object is settled.
+	Finish func(Settler)
 	// Install prepares it for one run.
 	Install func(*Host) Starter
 }
+
+// Survey is what is known of a run before it starts.
+type Survey struct {
+	Scenario *spec.Scenario
+	Settings spec.Settings
+	// Kinds is those that the scenario declares, but for pods that have their node,
+	// and those that their keepers make.
+	Kinds []spec.Kind
+	// Guests is set if code from outside the models writes to the store too.
+	Guests bool
+}
+
+// Has reports whether a kind is among the survey's.
+func (s Survey) Has(kind spec.Kind) bool { return slices.Contains(s.Kinds, kind) }
 
 // Starter runs a new life of a controller. A settled one has been running since
 // before the start. The result is nil for one that lies dormant.
@@ -42,6 +64,10 @@ type Settler interface {
 	// Run stores a pod, on a node of the scheduler's choice if it names none, and
 	// reports whether it runs there.
 	Run(*api.Pod) bool
+	// Nodes lists the nodes, in the order of their declaration.
+	Nodes() []*api.Node
+	// Fits reports whether the scheduler would put a pod on a node, beside those that run there.
+	Fits(pod *api.Pod, node string) bool
 	// Amended says that a seeded object has been filled in.
 	Amended(api.Object)
 }
@@ -62,6 +88,9 @@ type Host struct {
 	Adopt func(process.Life)
 	// Guests is set if code from outside the models writes to the store too.
 	Guests bool
+	// Score, unless nil, picks a pod's node among those that fit, or leaves that to the
+	// scheduler by returning "".
+	Score func(pod *api.Pod, fits func(node string) bool) string
 }
 
 // Store is for interning keys and naming topics. Reads and writes go through Client.

@@ -19,8 +19,13 @@ type Loop struct {
 	*Host
 	Thread sim.Thread
 	Queue  *clientgo.WorkQueue
+	// Busy, unless nil, reports whether work outside the queue should keep a run going.
+	Busy func() bool
+	// Started, unless nil, is called when the workers start.
+	Started func()
 
 	informers []*clientgo.Informer
+	writes    ownWrites
 	pool      Pool
 	retries   int
 	unsynced  int // informers whose first list the workers are waiting for
@@ -39,7 +44,11 @@ type Syncer interface {
 func (l *Loop) Init(host *Host, workers, retries int, newSyncer func(*Worker) Syncer) {
 	l.Host, l.Thread, l.retries = host, host.Process.Thread(), retries
 	l.Queue = clientgo.NewWorkQueue(l.Thread, l.pool.Wake)
-	l.pool.Init(host, workers, l.Queue.Len, func(w *Worker) Task { return &queueTask{loop: l, syncer: newSyncer(w)} })
+	l.pool.Init(host, workers, l.Queue.Len, func(w *Worker) Task {
+		t := &queueTask{loop: l, syncer: newSyncer(w)}
+		w.wrote = func(written api.Object) { l.writes.record(t.key, written) }
+		return t
+	})
 }
 
 // queueTask stands for processNextWorkItem.
@@ -51,6 +60,10 @@ type queueTask struct {
 
 func (t *queueTask) Begin() Next {
 	t.key = t.loop.Queue.Get()
+	if t.loop.putOff(t.key) {
+		t.loop.done(t.key, errStaleCache)
+		return Done
+	}
 	next := t.syncer.Read(t.key)
 	if next == Done {
 		t.loop.done(t.key, nil)
@@ -88,14 +101,21 @@ func (l *Loop) Run(settled bool, cacheSync spec.CacheSync) {
 		inf.Start(settled)
 	}
 	if !wait {
-		l.pool.Start()
+		l.startWorkers()
+	}
+}
+
+func (l *Loop) startWorkers() {
+	l.pool.Start()
+	if l.Started != nil {
+		l.Started()
 	}
 }
 
 func (l *Loop) synced() {
 	l.unsynced--
 	if l.unsynced == 0 {
-		l.Thread.After(timing.Phase(timing.Fixed(cacheSyncPoll)), l.pool.Start)
+		l.Thread.After(timing.Phase(timing.Fixed(cacheSyncPoll)), l.startWorkers)
 	}
 }
 
@@ -114,7 +134,9 @@ func (l *Loop) Current() bool {
 }
 
 // Idle implements [Controller].
-func (l *Loop) Idle() bool { return l.Queue.Idle() && l.Client.Idle() && l.Current() }
+func (l *Loop) Idle() bool {
+	return l.Queue.Idle() && l.Client.Idle() && l.Current() && (l.Busy == nil || !l.Busy())
+}
 
 // Retrying implements [Controller].
 func (l *Loop) Retrying(key *api.Key) bool { return l.Queue.Retrying(key) }

@@ -1,9 +1,8 @@
 package controller
 
 import (
-	"iter"
-
 	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
 
@@ -96,9 +95,13 @@ type Worker struct {
 	err     error
 	replied func(api.Object, error)
 
-	// For CallAll.
-	replies         []func(api.Object, error)
-	awaited, failed int
+	// wrote, unless nil, hears what each create, update and patch has stored.
+	wrote func(api.Object)
+
+	// For CallEach.
+	replies  []func(api.Object, error)
+	verbs    []spec.RequestVerb
+	answered int
 }
 
 func (w *Worker) begin() {
@@ -133,40 +136,3 @@ func (w *Worker) Block() { w.co.Wait() }
 
 // Unblock has the worker go on, once other actors have had a turn.
 func (w *Worker) Unblock() { w.Thread.After(w.pool.host.Config.Step, w.co.Resume) }
-
-// Call makes a request and waits for the reply.
-func (w *Worker) Call(r api.Request) (api.Object, error) {
-	w.pool.host.Client.Call(w.Thread, r, w.replied)
-	w.co.Wait()
-	return w.result, w.err
-}
-
-// CallAll makes n requests at once. It yields each failure as it arrives, with
-// the number of its request, and ends after the last reply. Do not break out of it.
-func (w *Worker) CallAll(n int, request func(int) api.Request) iter.Seq2[int, error] {
-	return func(yield func(int, error) bool) {
-		for i := range n {
-			w.pool.host.Client.Call(w.Thread, request(i), w.replyTo(i))
-		}
-		for w.awaited = n; w.awaited > 0; {
-			w.co.Wait()
-			if w.err != nil {
-				yield(w.failed, w.err)
-			}
-		}
-	}
-}
-
-// replyTo is the handler of the reply to one request of a CallAll.
-func (w *Worker) replyTo(i int) func(api.Object, error) {
-	if i == len(w.replies) {
-		w.replies = append(w.replies, func(_ api.Object, err error) {
-			w.awaited--
-			if err != nil || w.awaited == 0 {
-				w.failed, w.err = i, err
-				w.co.Resume()
-			}
-		})
-	}
-	return w.replies[i]
-}

@@ -26,6 +26,7 @@ const (
 	Jitter
 	// MapOrder is for what Go's map iteration or an unstable sort would decide.
 	MapOrder
+	siteProxy
 )
 
 // Config is the settings of a run, with their timings ready to draw from.
@@ -41,7 +42,7 @@ type Latencies struct {
 	Step, Message, Disk, Runtime           sim.Latency
 	FilePoll, HTTPPoll, HousekeepingPeriod sim.Latency
 	KubeletPeriod, ObjectPeriod, PodPeriod sim.Latency
-	Expiry                                 sim.Latency
+	Expiry, NodeGrace, Proxy               sim.Latency
 }
 
 // New prepares s for the models.
@@ -52,17 +53,37 @@ func New(s spec.Settings) *Config {
 		FilePoll: latency(sitePoll, s.FileCheck), HTTPPoll: latency(sitePoll, s.HTTPCheck),
 		HousekeepingPeriod: latency(siteTick, s.Housekeeping), KubeletPeriod: latency(siteResync, s.KubeletResync),
 		ObjectPeriod: latency(siteResync, s.ControllerResync), PodPeriod: latency(siteResync, s.PodResync),
-		Expiry: latency(siteExpiry, s.ExpectationsTimeout),
+		Expiry: latency(siteExpiry, s.ExpectationsTimeout), NodeGrace: latency(siteExpiry, s.NodeMonitorGrace),
+		Proxy: latency(siteProxy, s.ProxyLag),
 	}}
 }
 
-// Container is how long the containers of one image take.
-type Container struct{ Start, Ready, Stop sim.Latency }
+// Container is how the containers of one image behave.
+type Container struct {
+	Start, Ready, Stop sim.Latency
+	// Exits is how long one runs before it exits by itself, with ExitCode. It is nil if
+	// the scenario does not say.
+	Exits    *sim.Latency
+	ExitCode int
+}
 
 // ContainerOf reads the container timings of s.
 func ContainerOf(s spec.Settings) Container {
-	return Container{latency(siteStart, s.PodStart), latency(siteReady, s.PodReady), latency(siteStop, s.PodStop)}
+	return Container{Start: latency(siteStart, s.PodStart), Ready: latency(siteReady, s.PodReady), Stop: latency(siteStop, s.PodStop)}
 }
+
+// ImageOf is ContainerOf for an image that a scenario describes.
+func ImageOf(image spec.Image, base spec.Settings) Container {
+	c := ContainerOf(image.Settings(base))
+	c.ExitCode = image.ExitCode
+	if image.Exits != nil {
+		c.Exits = new(latency(siteStop, *image.Exits))
+	}
+	return c
+}
+
+// JobRun is how long a Job's container runs, unless its image says otherwise.
+const JobRun = 10 * time.Second
 
 func latency(site sim.Site, t spec.Timing) sim.Latency {
 	return sim.Latency{Site: site, Min: t.Min, Max: t.Max}

@@ -29,7 +29,13 @@ type UpstreamChange struct {
 // first value.
 const oldest = "handoff=0s..1ms network=1ms..20ms fileRead=0s..5ms runtimeCall=5ms..50ms " +
 	"podStart=500ms..2s podReady=500ms..2s podStop=200ms..1s fileCheck=20s httpCheck=20s housekeeping=2s " +
-	"kubeletResync=10s controllerResync=30s podResync=5m expectationsTimeout=3m stallLimit=10s settle=10m"
+	"kubeletResync=10s controllerResync=30s podResync=5m expectationsTimeout=3m stallLimit=10s settle=10m " +
+	"crashBackOff=10s crashBackOffMax=5m nodeMonitorGrace=40s proxyLag=100ms..1s"
+
+// undated is what came between 2016 and the first of the [Releases], at no one change.
+const undated = "victimOrder=full balancerCleanup=finalizer kubeletResync=1m controllerResync=never podResync=never " +
+	"podLifecycle=full sharedInformers=true relistOnError=true " +
+	"recreateWakeup=last progressDeadline=true nodeLifecycle=true"
 
 // History lists the upstream changes, oldest first.
 func History() []UpstreamChange {
@@ -55,8 +61,9 @@ func History() []UpstreamChange {
 		{"24142", "2016, spring", overrides("informerResync=replay")},
 		{"115620", "1.27", overrides("queue=delta-fifo")},
 		{"129568", "1.33", overrides("queue=real-fifo")},
-		{string(Modern), "by 1.34", overrides(
-			"victimOrder=full balancerCleanup=finalizer kubeletResync=1m controllerResync=never podResync=never")},
+		{string(Modern), "by 1.34", overrides(undated +
+			" admitFinishedOnce=true collectorTimeout=true nodeMonitorGrace=50s inPlaceResize=true deadlineFloor=true" +
+			" rememberFinishedJobs=true refuseStaticReferences=true watchList=manager lateAvailability=statefulsets collectByVersion=true")},
 	}
 }
 
@@ -102,12 +109,15 @@ var eras = sync.OnceValue(func() eraTable {
 		}
 		add(after)
 	}
-	for _, r := range releases {
-		then := s
-		for _, o := range overrides(r.differs) {
-			o.apply(&then)
+	s = overridden(table.settings[beforeReleases], overrides(undated+" lateAvailability=all"))
+	changes := ReleaseHistory()
+	for _, release := range releases {
+		for _, change := range changes {
+			if change.Date == string(release) {
+				s = overridden(s, change.Sets)
+			}
 		}
-		table.settings[r.era] = then
+		table.settings[release] = s
 	}
 	return table
 })

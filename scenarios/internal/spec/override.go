@@ -48,6 +48,14 @@ func behaviour[T ~string](key, meaning string, field func(*Settings) *T, values 
 	return s
 }
 
+func toggle(key, meaning string, field func(*Settings) *bool) *Setting {
+	return &Setting{
+		Key: key, Meaning: meaning, Values: []string{"false", "true"},
+		get: func(s *Settings) string { return strconv.FormatBool(*field(s)) },
+		set: func(s *Settings, o Override) { *field(s) = o.value == "true" },
+	}
+}
+
 func timing(key, meaning string, field func(*Settings) *Timing) *Setting {
 	return &Setting{
 		Key: key, Meaning: meaning,
@@ -60,57 +68,6 @@ func period(key, meaning string, field func(*Settings) *Timing) *Setting {
 	s := timing(key, meaning, field)
 	s.periodic = true
 	return s
-}
-
-var settingTable = []*Setting{
-	behaviour("syncLoop", "What wakes the kubelet's sync loop",
-		func(s *Settings) *SyncLoop { return &s.SyncLoop }, LoopConfigTicker, LoopIdleTimer, LoopHousekeeping),
-	behaviour("sourcesReady", "When the kubelet may kill pods that it does not know",
-		func(s *Settings) *SourcesReady { return &s.SourcesReady }, ReadyUnchecked, ReadyConfigSeen, ReadyKubeletSeen, ReadyPerSource),
-	behaviour("emptySource", "How far the news of a source with no pods travels",
-		func(s *Settings) *EmptySource { return &s.EmptySource }, EmptySilent, EmptyMerged, EmptyAnnounced),
-	behaviour("firstBatch", "Whether a source's first pods reach the loop in one message",
-		func(s *Settings) *FirstBatch { return &s.FirstBatch }, BatchSingle, BatchSplitAlways, BatchSplit),
-	{
-		Key: "gracefulDelete", Meaning: "Whether a deleted pod stays in the API until it has stopped", Values: []string{"false", "true"},
-		get: func(s *Settings) string { return strconv.FormatBool(s.GracefulDelete) },
-		set: func(s *Settings, o Override) { s.GracefulDelete = o.value == "true" },
-	},
-	behaviour("queue", "The queue between a reflector and its cache",
-		func(s *Settings) *Queue { return &s.Queue }, QueueDeltaFIFO2015, QueueDeltaFIFO, QueueRealFIFO),
-	behaviour("tombstone", "What a handler learns of a delete that a relist uncovered",
-		func(s *Settings) *Tombstone { return &s.Tombstone }, TombstoneKeyOnly, TombstoneLastKnown),
-	behaviour("informerResync", "Whether a resync lists again or replays the cache",
-		func(s *Settings) *InformerResync { return &s.InformerResync }, ResyncRelist, ResyncReplay),
-	behaviour("cacheSync", "Whether workers wait for their caches to fill",
-		func(s *Settings) *CacheSync { return &s.CacheSync }, CacheSyncSkip, CacheSyncWait),
-	behaviour("expectationsStore", "How an expired expectation is dropped",
-		func(s *Settings) *ExpectationsStore { return &s.ExpectationsStore }, StoreRacyTTL, StoreExplicit),
-	behaviour("deleteTracking", "How expected deletes are ticked off",
-		func(s *Settings) *DeleteTracking { return &s.DeleteTracking }, TrackCount, TrackByName),
-	behaviour("victimOrder", "How pods are ranked for a scale-down",
-		func(s *Settings) *VictimOrder { return &s.VictimOrder }, VictimsCoarse, VictimsFull),
-	behaviour("deploymentExpectations", "When the Deployment controller records what it waits for",
-		func(s *Settings) *DeploymentExpectations { return &s.DeploymentExpectations }, ExpectAfterWrite, ExpectBeforeWrite, ExpectNone),
-	behaviour("balancerCleanup", "What makes sure that a load balancer is deleted",
-		func(s *Settings) *BalancerCleanup { return &s.BalancerCleanup }, CleanupOnEvent, CleanupFinalizer),
-
-	timing("handoff", "One goroutine waking another; one handler or sync step", func(s *Settings) *Timing { return &s.Handoff }),
-	timing("network", "One message, one way", func(s *Settings) *Timing { return &s.Network }),
-	timing("fileRead", "Reading the manifests", func(s *Settings) *Timing { return &s.FileRead }),
-	timing("runtimeCall", "One call to the container runtime", func(s *Settings) *Timing { return &s.RuntimeCall }),
-	timing("podStart", "A container starting", func(s *Settings) *Timing { return &s.PodStart }),
-	timing("podReady", "A started container becoming ready", func(s *Settings) *Timing { return &s.PodReady }),
-	timing("podStop", "A container stopping", func(s *Settings) *Timing { return &s.PodStop }),
-	period("fileCheck", "Period of the manifest directory's scan", func(s *Settings) *Timing { return &s.FileCheck }),
-	period("httpCheck", "Pause between fetches of the manifest URL", func(s *Settings) *Timing { return &s.HTTPCheck }),
-	period("housekeeping", "Period of the kubelet's housekeeping", func(s *Settings) *Timing { return &s.Housekeeping }),
-	period("kubeletResync", "Period of the kubelet's resync", func(s *Settings) *Timing { return &s.KubeletResync }),
-	period("controllerResync", "Resync period of controllers' informers, other than for pods", func(s *Settings) *Timing { return &s.ControllerResync }),
-	period("podResync", "Resync period of controllers' pod informers", func(s *Settings) *Timing { return &s.PodResync }),
-	timing("expectationsTimeout", "Age at which an expectation expires", func(s *Settings) *Timing { return &s.ExpectationsTimeout }),
-	timing("stallLimit", "How long a controller may leave due work undone", func(s *Settings) *Timing { return &s.StallLimit }),
-	timing("settle", "How long a run may go on after its duration with no progress", func(s *Settings) *Timing { return &s.Settle }),
 }
 
 // Override is a valid value for one setting.
@@ -130,6 +87,13 @@ func (o Override) Value() string { return o.value }
 func (o Override) String() string { return o.Key() + "=" + o.value }
 
 func (o Override) apply(s *Settings) { o.setting.set(s, o) }
+
+func overridden(s Settings, list []Override) Settings {
+	for _, o := range list {
+		o.apply(&s)
+	}
+	return s
+}
 
 // ParseOverride reads a value for a setting, in any letter case.
 func ParseOverride(key, value string) (Override, error) {
@@ -158,7 +122,7 @@ func (d *Setting) parse(text string) (Override, error) {
 		value, err := phrase.ParseKeyword(d.Key+" value", text, d.Values)
 		return Override{setting: d, value: value}, err
 	}
-	t, err := parseTiming(text)
+	t, err := ParseTiming(text)
 	if err != nil {
 		return Override{}, fmt.Errorf("%s: %w", d.Key, err)
 	}

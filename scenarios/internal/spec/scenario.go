@@ -48,25 +48,19 @@ type Variant struct {
 }
 
 // Settings is the era's behaviour with the overrides applied.
-func (v Variant) Settings() Settings {
-	s := v.Era.Settings()
-	for _, o := range v.Overrides {
-		o.apply(&s)
-	}
-	return s
-}
+func (v Variant) Settings() Settings { return overridden(v.Era.Settings(), v.Overrides) }
 
-// Image overrides the podStart, podReady and podStop settings for one image.
+// Image says how the containers of one image behave.
 type Image struct {
 	Name string
-	// Overrides are of those three settings only.
+	// Overrides are of the podStart, podReady and podStop settings only.
 	Overrides []Override
+	// Exits is how long a container runs before it exits by itself. If it is nil, that
+	// is left to the container's role: one of a Job runs for 10s.
+	Exits *Timing
+	// ExitCode is that of a container that exits by itself.
+	ExitCode int
 }
 
 // Settings is base as it holds for containers of this image.
-func (i Image) Settings(base Settings) Settings {
-	for _, o := range i.Overrides {
-		o.apply(&base)
-	}
-	return base
-}
+func (i Image) Settings(base Settings) Settings { return overridden(base, i.Overrides) }

@@ -30,10 +30,36 @@ type Settings struct {
 	DeploymentExpectations DeploymentExpectations
 	BalancerCleanup        BalancerCleanup
 
+	PodLifecycle           PodLifecycle
+	RefuseStaticReferences bool
+	AdmitFinishedOnce      bool
+	InPlaceResize          bool
+	BackOffRequeue         bool
+	KeepStatusOnRestart    bool
+	RefetchNode            bool
+	ExecProbesStop         bool
+	OnDemandRelist         bool
+	SharedInformers        bool
+	RelistOnError          bool
+	WatchList              WatchList
+	DeadlineFloor          bool
+	AwaitOwnWrites         bool
+	RecreateWakeup         RecreateWakeup
+	TerminatingReplicas    bool
+	ProgressDeadline       bool
+	LateAvailability       LateAvailability
+	CollectorTimeout       bool
+	CollectByVersion       bool
+	StatefulMaxUnavailable bool
+	RememberFinishedJobs   bool
+	NodeLifecycle          bool
+	LiveLeaseCheck         bool
+
 	Handoff, Network, FileRead, RuntimeCall                         Timing
 	PodStart, PodReady, PodStop                                     Timing
 	FileCheck, HTTPCheck, Housekeeping                              Timing
 	KubeletResync, ControllerResync, PodResync, ExpectationsTimeout Timing
+	CrashBackOff, CrashBackOffMax, NodeMonitorGrace, ProxyLag       Timing
 	StallLimit, Settle                                              Timing
 }
 
@@ -64,6 +90,14 @@ type (
 	DeploymentExpectations string
 	// BalancerCleanup says what makes sure that a load balancer is deleted.
 	BalancerCleanup string
+	// PodLifecycle says how much of a pod's life a kubelet manages and reports.
+	PodLifecycle string
+	// WatchList says whose first list is a stream from a consistent point.
+	WatchList string
+	// RecreateWakeup says which deletion of a pod wakes a Recreate Deployment.
+	RecreateWakeup string
+	// LateAvailability says which workloads can be late to count a pod as available.
+	LateAvailability string
 )
 
 // The values of the behaviour settings, oldest first. docs/settings.md explains
@@ -89,6 +123,7 @@ const (
 	QueueDeltaFIFO2015 Queue = "delta-fifo-2015"
 	QueueDeltaFIFO     Queue = "delta-fifo"
 	QueueRealFIFO      Queue = "real-fifo"
+	QueueAtomicFIFO    Queue = "atomic-fifo"
 
 	TombstoneKeyOnly   Tombstone = "key-only"
 	TombstoneLastKnown Tombstone = "last-known"
@@ -114,4 +149,19 @@ const (
 
 	CleanupOnEvent   BalancerCleanup = "on-event"
 	CleanupFinalizer BalancerCleanup = "finalizer"
+
+	LifecycleBasic PodLifecycle = "basic"
+	LifecycleFull  PodLifecycle = "full"
+
+	WatchListNone    WatchList = "none"
+	WatchListManager WatchList = "manager"
+	WatchListAll     WatchList = "all"
+
+	WakeOnAny            RecreateWakeup = "any"
+	WakeOnLast           RecreateWakeup = "last"
+	WakeOnLastUnfinished RecreateWakeup = "last-unfinished"
+
+	LateNone         LateAvailability = "none"
+	LateAll          LateAvailability = "all"
+	LateStatefulSets LateAvailability = "statefulsets"
 )

@@ -9,7 +9,8 @@ import (
 	"example.com/simrun/scenarios/internal/phrase"
 )
 
-func parseTiming(text string) (Timing, error) {
+// ParseTiming reads a duration, a range such as "1s..2s", or "never".
+func ParseTiming(text string) (Timing, error) {
 	if strings.EqualFold(strings.TrimSpace(text), "never") {
 		return Timing{Never, Never}, nil
 	}

@@ -13,7 +13,14 @@ import (
 const workers = 20
 
 // Definition describes the collector.
-var Definition = &controller.Definition{Name: spec.GarbageCollector, Install: install}
+var Definition = &controller.Definition{Name: spec.GarbageCollector, Involved: ownersAbout, Install: install}
+
+// ownersAbout reports whether a run may have an object with an owner.
+func ownersAbout(s controller.Survey) bool {
+	return s.Guests || slices.ContainsFunc(s.Kinds, func(kind spec.Kind) bool {
+		return kind != spec.KindPod && kind != spec.KindService && kind != spec.KindNode && slices.Contains(spec.Kinds(), kind)
+	})
+}
 
 // collector stands for the garbage collector: a graph of owners built from
 // informers, and workers that check an object and its owners live before acting.

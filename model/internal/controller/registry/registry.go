@@ -33,18 +33,19 @@ func Keeper(kind spec.Kind) *controller.Definition {
 	return nil
 }
 
-// Needed lists the controllers to which objects of these kinds give work. One that
-// keeps no kind tends what others make.
-func Needed(kinds []spec.Kind) (needed []*controller.Definition) {
-	kinds, made := slices.Clip(kinds), false
-	for i := 0; i < len(kinds); i++ {
-		if keeper := Keeper(kinds[i]); keeper != nil && len(keeper.Makes) > 0 {
-			kinds, made = append(kinds, keeper.Makes...), true
+// Needed lists the controllers to which a run gives work. The survey's kinds are those
+// that the scenario declares.
+func Needed(s controller.Survey) (needed []*controller.Definition) {
+	s.Kinds = slices.Clip(s.Kinds)
+	for i := 0; i < len(s.Kinds); i++ {
+		if keeper := Keeper(s.Kinds[i]); keeper != nil {
+			s.Kinds = append(s.Kinds, slices.DeleteFunc(slices.Clone(keeper.Makes), s.Has)...)
 		}
 	}
 	for _, d := range All {
-		keeps := slices.ContainsFunc(d.Keeps, func(kind spec.Kind) bool { return slices.Contains(kinds, kind) })
-		if keeps || (made && len(d.Keeps) == 0) {
+		works := slices.ContainsFunc(d.Keeps, s.Has) || (d.Involved != nil && d.Involved(s))
+		// A guest may create an object of any kind.
+		if works || (s.Guests && len(d.Keeps) > 0) {
 			needed = append(needed, d)
 		}
 	}

@@ -45,7 +45,8 @@ func start(host *controller.Host, settled bool) *replicaSetController {
 		c.setChanged(n)
 	})
 	c.controllers = c.Watch(spec.KindReplicationController, c.setChanged)
-	c.Watch(spec.KindPod, c.podChanged)
+	pods := c.Watch(spec.KindPod, c.podChanged)
+	c.AwaitOwnWrites(pods, c.sets)
 	c.Run(settled, host.Config.CacheSync)
 	return c
 }
@@ -68,6 +69,7 @@ func (c *replicaSetController) ownerOf(pod api.Object) *api.ReplicaSet {
 func (c *replicaSetController) setChanged(n *clientgo.Notification) {
 	if n.New == nil || (n.Old != nil && n.Old.Metadata().UID != n.New.Metadata().UID) {
 		c.expectations.Clear(n.Key)
+		c.ForgetWrites(n.Key)
 	}
 	c.Enqueue(n)
 }

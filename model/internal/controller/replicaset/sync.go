@@ -71,21 +71,12 @@ func basedOn(rs *api.ReplicaSet, r api.Request) api.Request {
 	return r
 }
 
-// createPods stands for slowStartBatch: batches of 1, 2, 4 and so on, stopping
-// after the first with a failure.
-func (c *syncer) createPods(rs *api.ReplicaSet, count int) (err error) {
+func (c *syncer) createPods(rs *api.ReplicaSet, count int) error {
 	c.expectations.Set(rs.Key, count, 0)
-	failures, prototype := 0, newPod(rs)
-	create := func(int) api.Request { return basedOn(rs, api.Generate(spec.Pods, api.Copy(prototype))) }
-	for batch := 1; count > 0 && failures == 0; batch *= 2 {
-		size := min(batch, count)
-		count -= size
-		for _, failure := range c.worker.CallAll(size, create) {
-			failures, err = failures+1, failure
-		}
-	}
-	if failures > 0 {
-		c.expectations.Lower(rs.Key, failures+count, 0)
+	prototype := newPod(rs)
+	missed, err := c.worker.SlowStart(count, func(int) api.Request { return basedOn(rs, api.Generate(spec.Pods, api.Copy(prototype))) })
+	if missed > 0 {
+		c.expectations.Lower(rs.Key, missed, 0)
 	}
 	return err
 }
