@@ -94,7 +94,7 @@ type Timing = spec.Timing
 //	AwaitOwnWrites         bool
 //	RecreateWakeup         RecreateWakeup
 //	TerminatingReplicas    bool
-//	ProgressDeadline       bool
+//	DeploymentConditions   bool
 //	LateAvailability       LateAvailability
 //	CollectorTimeout       bool
 //	CollectByVersion       bool
@@ -232,9 +232,8 @@ const (
 	WatchListManager WatchList = spec.WatchListManager
 	WatchListAll     WatchList = spec.WatchListAll
 
-	WakeOnAny            RecreateWakeup = spec.WakeOnAny
-	WakeOnLast           RecreateWakeup = spec.WakeOnLast
-	WakeOnLastUnfinished RecreateWakeup = spec.WakeOnLastUnfinished
+	WakeOnAny  RecreateWakeup = spec.WakeOnAny
+	WakeOnLast RecreateWakeup = spec.WakeOnLast
 
 	LateNone         LateAvailability = spec.LateNone
 	LateAll          LateAvailability = spec.LateAll

@@ -51,7 +51,7 @@ func ReleaseHistory() []UpstreamChange {
 		{"135462", "1.36", overrides("queue=atomic-fifo")},
 		{"137212", "1.36", overrides("awaitOwnWrites=true")},
 		{"137362", "1.36", overrides("onDemandRelist=true")},
-		{"136639", "1.37", overrides("recreateWakeup=last-unfinished")},
+		{"136639", "1.37", overrides("recreateWakeup=any")},
 		{"138698", "1.37", overrides("liveLeaseCheck=true")},
 		{"139466", "1.37", overrides("statefulMaxUnavailable=true")},
 		{"140882", "1.37", overrides("execProbesStop=false")},

@@ -46,7 +46,7 @@ type Settings struct {
 	AwaitOwnWrites         bool
 	RecreateWakeup         RecreateWakeup
 	TerminatingReplicas    bool
-	ProgressDeadline       bool
+	DeploymentConditions   bool
 	LateAvailability       LateAvailability
 	CollectorTimeout       bool
 	CollectByVersion       bool
@@ -157,9 +157,8 @@ const (
 	WatchListManager WatchList = "manager"
 	WatchListAll     WatchList = "all"
 
-	WakeOnAny            RecreateWakeup = "any"
-	WakeOnLast           RecreateWakeup = "last"
-	WakeOnLastUnfinished RecreateWakeup = "last-unfinished"
+	WakeOnAny  RecreateWakeup = "any"
+	WakeOnLast RecreateWakeup = "last"
 
 	LateNone         LateAvailability = "none"
 	LateAll          LateAvailability = "all"

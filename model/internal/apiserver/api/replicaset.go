@@ -39,6 +39,11 @@ func (r *Replicated) apply(change spec.Change) {
 type ReplicaStatus struct {
 	Replicas, Ready, Available int
 	ObservedGeneration         int64
+	// Terminating counts the pods that are being deleted and have not finished. It stays
+	// zero for a ReplicationController, or unless the setting terminatingReplicas is on.
+	Terminating int
+	// Failing is the ReplicaFailure condition.
+	Failing bool
 }
 
 func (s ReplicaStatus) report(of *Key) string {
