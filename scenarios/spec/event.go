@@ -79,6 +79,15 @@ const (
 	EndpointsChanged   Event = spec.EndpointsChanged   // a Service's ready endpoints did
 	JobFinished        Event = spec.JobFinished        // it became complete or failed
 	ControllerDeferred Event = spec.ControllerDeferred // a sync waited for its cache to show its own writes
+
+	PodOverdue        Event = spec.PodOverdue        // it outran its activeDeadlineSeconds
+	PodPreStop        Event = spec.PodPreStop        // a preStop hook began
+	PodResizeDeferred Event = spec.PodResizeDeferred // a resize did not fit
+	PodCollected      Event = spec.PodCollected      // the pod collector removed it
+	NodeRegistered    Event = spec.NodeRegistered
+	NodeUnreachable   Event = spec.NodeUnreachable // it was marked for its silence
+	ZoneDisrupted     Event = spec.ZoneDisrupted   // a zone changed its rate of eviction
+	NodeDrained       Event = spec.NodeDrained     // a drain emptied it
 )
 
 // Events lists every kind of event.

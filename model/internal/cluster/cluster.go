@@ -65,7 +65,7 @@ func newCluster(s *spec.Scenario, o Options) *cluster {
 		if c.images == nil {
 			c.images = map[string]*timing.Container{}
 		}
-		c.images[image.Name] = new(timing.ContainerOf(image.Settings(o.Settings)))
+		c.images[image.Name] = new(timing.ImageOf(image, o.Settings))
 	}
 	if o.Trace != nil {
 		c.painter = newPainter(c)

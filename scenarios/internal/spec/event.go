@@ -76,6 +76,15 @@ const (
 	EndpointsChanged   Event = "endpoints.changed"   // a Service's ready endpoints did
 	JobFinished        Event = "job.finished"        // it became complete or failed
 	ControllerDeferred Event = "controller.deferred" // a sync waited for its cache to show its own writes
+
+	PodOverdue        Event = "pod.overdue"         // it outran its activeDeadlineSeconds
+	PodPreStop        Event = "pod.prestop"         // a preStop hook began
+	PodResizeDeferred Event = "pod.resize-deferred" // a resize did not fit
+	PodCollected      Event = "pod.collected"       // the pod collector removed it
+	NodeRegistered    Event = "node.registered"
+	NodeUnreachable   Event = "node.unreachable" // it was marked for its silence
+	ZoneDisrupted     Event = "zone.disrupted"   // a zone changed its rate of eviction
+	NodeDrained       Event = "node.drained"     // a drain emptied it
 )
 
 // Event is the kind of event that a step with this verb emits.
@@ -99,5 +108,6 @@ func ComponentEvents() []Event {
 		PodUnschedulable, PodEvicted, EvictionRefused, DrainFinished,
 		NodeUnready, NodeReady, NodeTainted, NodeUntainted,
 		EndpointsChanged, JobFinished, ControllerDeferred,
+		PodOverdue, PodPreStop, PodResizeDeferred, PodCollected, NodeRegistered, NodeUnreachable, ZoneDisrupted, NodeDrained,
 	}
 }
