@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"example.com/simrun/model/internal/truth"
@@ -128,41 +129,30 @@ type Summary struct {
 	Revisions                        map[int]int
 	ScaleWrites                      [][2]int
 	Balancers                        int
+
+	Phase, Reason, Node               string
+	APIReady, Exists                  bool
+	PeakRunning, Terminating, Evicted int
+	Succeeded, Failed                 int
+	Complete                          bool
+	// NodeReady is a Node's field ready.
+	NodeReady               bool
+	Pods                    int
+	Endpoints, MinEndpoints int
+	DisruptionsAllowed      int
 }
 
 // MarshalJSON implements [json.Marshaler].
 func (s Summary) MarshalJSON() ([]byte, error) {
-	var fields struct {
-		Replicas    *int           `json:"replicas,omitzero"`
-		Running     *int           `json:"running,omitzero"`
-		Ready       *int           `json:"ready,omitzero"`
-		Starts      *int           `json:"starts,omitzero"`
-		Images      map[string]int `json:"images,omitzero"`
-		MinReady    *int           `json:"minReady,omitzero"`
-		PeakPods    *int           `json:"peakPods,omitzero"`
-		Created     *int           `json:"created,omitzero"`
-		Deleted     *int           `json:"deleted,omitzero"`
-		Revisions   map[int]int    `json:"revisions,omitzero"`
-		ScaleWrites [][2]int       `json:"scaleWrites,omitzero"`
-		Balancers   *int           `json:"balancers,omitzero"`
-	}
-	f := &fields
-	counts := map[spec.Field]**int{
-		spec.FieldReplicas: &f.Replicas, spec.FieldRunning: &f.Running, spec.FieldReady: &f.Ready, spec.FieldStarts: &f.Starts,
-		spec.FieldMinReady: &f.MinReady, spec.FieldPeakPods: &f.PeakPods, spec.FieldCreated: &f.Created,
-		spec.FieldDeleted: &f.Deleted, spec.FieldBalancers: &f.Balancers,
-	}
+	var fields []string
 	for _, field := range truth.Fields(s.Kind) {
-		switch field {
-		case spec.FieldImages:
-			f.Images = s.Images
-		case spec.FieldRevisions:
-			f.Revisions = s.Revisions
-		case spec.FieldScaleWrites:
-			f.ScaleWrites = append([][2]int{}, s.ScaleWrites...)
-		default:
-			*counts[field] = new((*truth.Summary)(&s).Count(field))
+		value, err := json.Marshal((*truth.Summary)(&s).Value(field))
+		if err != nil {
+			return nil, err
+		}
+		if string(value) != "null" {
+			fields = append(fields, `"`+string(field)+`":`+string(value))
 		}
 	}
-	return json.Marshal(f)
+	return []byte("{" + strings.Join(fields, ",") + "}"), nil
 }

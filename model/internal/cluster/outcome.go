@@ -65,10 +65,16 @@ func (o *Outcome) Summaries() map[string]truth.Summary {
 		return o.Elsewhere.Summaries
 	}
 	c, summaries := o.cluster, map[string]truth.Summary{}
-	for declared := range declarations(c.scenario) {
-		if ref := declared.Ref(); len(truth.Fields(ref.Kind)) > 0 {
+	add := func(ref spec.Ref) {
+		if len(truth.Fields(ref.Kind)) > 0 {
 			summaries[ref.String()] = c.truth.Summary(c.store.Key(ref))
 		}
+	}
+	for _, declared := range c.scenario.Nodes {
+		add(declared.Ref())
+	}
+	for declared := range declarations(c.scenario) {
+		add(declared.Ref())
 	}
 	return summaries
 }

@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -31,9 +30,9 @@ func newPainter(c *cluster) *painter {
 		truths: map[[2]string]string{}, samples: map[*api.Key][3]int{},
 	}
 	c.truth.OnWrite(func(w *truth.Write) { p.written(w.Change) })
-	c.truth.OnManifest(func(w truth.ManifestWrite) { p.assigned(cmp.Or(w.New, w.Old), w.New) })
+	c.truth.OnManifest(func(w truth.ManifestWrite) { p.assigned(w.Pod(), w.New) })
 	c.truth.OnInstance(p.instanceChanged)
-	c.cloud.Changed = p.paintService
+	c.truth.OnBalancer(p.paintService)
 	return p
 }
 

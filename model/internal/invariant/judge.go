@@ -4,9 +4,11 @@ package invariant
 
 import (
 	"iter"
+	"slices"
 	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/model/internal/truth"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -18,22 +20,28 @@ type Checker interface {
 	Attach(*Run)
 }
 
-// builtIn has a checker for each of [spec.KnownInvariants]. All of them judge every
-// run, so that the checks which are asked for change nothing but what is reported.
+// builtIn has a checker for each of [spec.KnownInvariants]. Those of the default ones judge
+// every run, since they bear on how long it lasts. The others are there only if asked for or
+// if the run is observed, so they schedule no step and emit no event.
 var builtIn = []struct {
 	invariant spec.Invariant
 	checker   func() Checker
+	always    bool
 }{
-	{spec.NoPrematureKill, func() Checker { return &prematureKill{} }},
-	{spec.NoExcessDelete, func() Checker { return &excessDelete{} }},
-	{spec.NoSurplusPods, func() Checker { return &surplusPods{} }},
-	{spec.RolloutBounds, func() Checker { return &rolloutBounds{} }},
-	{spec.NoStall, func() Checker { return &stall{} }},
-	{spec.CachesConverge, func() Checker { return cachesConverge{} }},
-	{spec.NoLeak, func() Checker { return leak{} }},
-	{spec.Converges, func() Checker { return converges{} }},
-	{spec.Expectation, func() Checker { return expect{} }},
-	{spec.NoCrash, func() Checker { return crash{} }},
+	{spec.NoPrematureKill, func() Checker { return &prematureKill{} }, true},
+	{spec.NoExcessDelete, func() Checker { return &excessDelete{} }, true},
+	{spec.NoSurplusPods, func() Checker { return &surplusPods{} }, true},
+	{spec.RolloutBounds, func() Checker { return &rolloutBounds{} }, true},
+	{spec.NoStall, func() Checker { return &stall{} }, true},
+	{spec.CachesConverge, func() Checker { return cachesConverge{} }, true},
+	{spec.NoLeak, func() Checker { return leak{} }, true},
+	{spec.Converges, func() Checker { return converges{} }, true},
+	{spec.Expectation, func() Checker { return expect{} }, true},
+	{spec.NoCrash, func() Checker { return crash{} }, true},
+	{spec.NoWrongRejection, func() Checker { return wrongRejection{} }, false},
+	{spec.NoWrongCollection, func() Checker { return &wrongCollection{} }, false},
+	{spec.AtMostOne, func() Checker { return &atMostOne{} }, false},
+	{spec.NoChurn, func() Checker { return &churn{} }, false},
 }
 
 // Finding is one breach of an invariant.
@@ -72,6 +80,12 @@ type Case struct {
 	*truth.State
 	Components
 	StallLimit time.Duration
+	Config     *timing.Config
+	// Document is an object as JSON gives it, or nil if there is none.
+	Document func(*api.Key) map[string]any
+	// Asked has the invariants that decide the verdict. If Observed is set, the rest are judged too.
+	Asked    []spec.Invariant
+	Observed bool
 }
 
 // Judge holds the checkers of one run.
@@ -79,9 +93,10 @@ type Judge struct {
 	subject Case
 	report  func(Finding)
 
-	onRest   []func()
-	onExpect []func(line int, e spec.Expect)
-	endings  []ending
+	onRest    []func()
+	onClosing []func()
+	onExpect  []func(Expectation)
+	endings   []ending
 	// atGoal, unless zero, is the step before which nothing was last found to be awaited.
 	atGoal int64
 }
@@ -97,7 +112,9 @@ type ending struct {
 func NewJudge(subject Case, report func(Finding)) *Judge {
 	j := &Judge{subject: subject, report: report}
 	for _, row := range builtIn {
-		j.Add(row.invariant, row.checker())
+		if row.always || subject.Observed || slices.Contains(subject.Asked, row.invariant) {
+			j.Add(row.invariant, row.checker())
+		}
 	}
 	return j
 }
@@ -115,9 +132,23 @@ func (j *Judge) Rest() {
 }
 
 // Expect judges the expect step on a line of the scenario, which is zero if unknown.
-func (j *Judge) Expect(line int, e spec.Expect) {
+func (j *Judge) Expect(line int, e spec.Expect) { j.expect(Expectation{Expect: e, Line: line}) }
+
+// Always is Expect at every moment from now until a time, which may be sim.Never.
+func (j *Judge) Always(line int, e spec.Expect, until time.Duration) {
+	j.expect(Expectation{Expect: e, Line: line, Always: true, Until: until})
+}
+
+func (j *Judge) expect(e Expectation) {
 	for _, listen := range j.onExpect {
-		listen(line, e)
+		listen(e)
+	}
+}
+
+// Closing says that the scenario's duration is up, and that its faults are about to end.
+func (j *Judge) Closing() {
+	for _, listen := range j.onClosing {
+		listen()
 	}
 }
 
@@ -166,8 +197,11 @@ func (r *Run) Report(f Finding) {
 // OnRest has fn called whenever a step fires while the controllers are idle.
 func (r *Run) OnRest(fn func()) { r.judge.onRest = append(r.judge.onRest, fn) }
 
-// OnExpect has fn told of each expect step.
-func (r *Run) OnExpect(fn func(line int, e spec.Expect)) {
+// OnClosing has fn called at the scenario's duration, while its faults still hold.
+func (r *Run) OnClosing(fn func()) { r.judge.onClosing = append(r.judge.onClosing, fn) }
+
+// OnExpect has fn told of each expect and always step.
+func (r *Run) OnExpect(fn func(Expectation)) {
 	r.judge.onExpect = append(r.judge.onExpect, fn)
 }
 

@@ -67,7 +67,7 @@ func judgeAll(t *testing.T, invariant spec.Invariant, histories []history) {
 func newWorld(t *testing.T) *world {
 	k, timings := sim.New(sim.Seed(1), nil), timing.ContainerOf(spec.Modern.Settings())
 	w := &world{T: t, State: truth.New(k, api.NewStore(k, true), &cloud.Cloud{Kernel: k})}
-	w.judge = NewJudge(Case{State: w.State, Components: w, StallLimit: stallLimit}, func(f Finding) { w.findings = append(w.findings, f) })
+	w.judge = NewJudge(Case{State: w.State, Components: w, StallLimit: stallLimit, Config: timing.New(spec.Modern.Settings()), Asked: spec.KnownInvariants()}, func(f Finding) { w.findings = append(w.findings, f) })
 	w.runtime = cri.New(k, "n", truth.Kubelet("n"), func(string) *timing.Container { return &timings }, w.State)
 	w.AddNode("n", true)
 	w.Seed(w.Store.Build(spec.Node{Name: "n", MaxPods: 110, Capacity: spec.Resources{MilliCPU: 1000}}))

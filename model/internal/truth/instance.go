@@ -14,6 +14,8 @@ type Node struct {
 	HearsAPI bool
 	// Instances are the containers that its runtime lists.
 	Instances []*Instance
+
+	statics []*api.Pod // the manifests that name it
 }
 
 // Kubelet names the node's kubelet.
@@ -35,10 +37,11 @@ type Instance struct {
 	*cri.Container
 	Node *Node
 
-	counted  int  // among its pod's starts
-	known    bool // listeners have been told of it before
-	doomed   bool // a kubelet has stopped or rejected it, and not started it since
-	stopping bool // as of the last change
+	counted  int32 // among its pod's starts
+	running  bool  // it is counted as running
+	known    bool  // listeners have been told of it before
+	doomed   bool  // a kubelet has stopped or rejected it, and not started it since
+	stopping bool  // as of the last change
 }
 
 // Wanted reports whether an instance's source still assigns its UID and spec to
@@ -68,8 +71,14 @@ func (s *State) Changed(node string, c *cri.Container) {
 			pod.Rejected = 0
 		}
 	}
-	starts := number(c.Started) + c.Restarts
+	starts := int32(number(c.Started) + c.Restarts)
 	pod.starts, i.counted = pod.starts+starts-i.counted, starts
+	if running := c.Started && !c.Gone; running != i.running {
+		more := number(running) - number(i.running)
+		i.running, pod.running = running, pod.running+int32(more)
+		pod.peakRunning = max(pod.peakRunning, pod.running)
+		pod.owner.count(tally{running: more}, tally{})
+	}
 	if i.stopping && !c.Stopping {
 		i.doomed = false
 	}
@@ -114,12 +123,28 @@ func (s *State) Killed(_ string, c *cri.Container, why cri.Why) {
 	s.doom(Kill{Instance: s.Pod(c.Pod.Key).instance(c), Why: why})
 }
 
+// Rejection is a kubelet's refusal of a pod of which nothing runs on its node.
+type Rejection struct {
+	Node string
+	Pod  *api.Pod
+	Why  cri.Why
+}
+
+// OnRejection has fn told of the first Rejection of each pod.
+func (s *State) OnRejection(fn func(Rejection)) { s.onRejection = append(s.onRejection, fn) }
+
 // Rejected notes that a kubelet has refused a pod.
 func (s *State) Rejected(node string, pod *api.Pod, why cri.Why) {
+	record := s.Pod(pod.Key)
+	fresh := record.Rejected != pod.UID
 	s.abandon(pod)
-	for _, i := range s.Pod(pod.Key).Instances {
+	for _, i := range record.Instances {
 		if i.Node.Name == node && i.Pod.UID == pod.UID && !i.Stopping {
+			fresh = false
 			s.doom(Kill{Instance: i, Rejected: true, Why: why})
 		}
+	}
+	if fresh {
+		s.onRejection.tell(Rejection{Node: node, Pod: pod, Why: why})
 	}
 }

@@ -25,6 +25,12 @@ type kind struct {
 	standing func(*State, api.Object) string
 	// bounds is the least availability that one may have, and the most pods.
 	bounds func(api.Object) (low, high int)
+	// goal is how many pods a workload wants, where that is not its replicas. current reports
+	// whether one of them is of the template that it should have. left is any other count
+	// whose fall is progress.
+	goal    func(*State, api.Object) int
+	current func(*State, api.Object, *api.Pod) bool
+	left    func(*State, api.Object) int
 
 	// fields is those that its summary has, and summarise fills them in.
 	fields    []spec.Field
@@ -115,6 +121,17 @@ func (s *State) Standing(object api.Object) string {
 		return standing(s, object)
 	}
 	return ""
+}
+
+// Goal is how many pods a workload wants. It is zero for nil.
+func (s *State) Goal(workload api.Object) int {
+	if workload == nil {
+		return 0
+	}
+	if goal := kindOf(workload.Metadata().Key).goal; goal != nil {
+		return goal(s, workload)
+	}
+	return api.Replicas(workload)
 }
 
 // Bounds is the least availability that a workload's controller may leave, and the

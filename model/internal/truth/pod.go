@@ -1,7 +1,10 @@
 package truth
 
 import (
+	"cmp"
 	"slices"
+
+	corev1 "k8s.io/api/core/v1"
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/scenarios/spec"
@@ -19,11 +22,28 @@ var podKind = kind{
 		}
 		return ""
 	},
-	fields: []spec.Field{spec.FieldRunning, spec.FieldReady, spec.FieldStarts, spec.FieldImages},
-	summarise: func(s *State, key *api.Key, sum *Summary) {
-		pod := s.Pod(key)
-		sum.Starts, sum.Ready = pod.starts, sum.addRunning(pod)
+	fields: []spec.Field{
+		spec.FieldRunning, spec.FieldReady, spec.FieldStarts, spec.FieldImages,
+		spec.FieldPhase, spec.FieldReason, spec.FieldNode, spec.FieldAPIReady, spec.FieldExists, spec.FieldPeakRunning,
 	},
+	summarise: summarisePod,
+}
+
+var phaseNames = [...]corev1.PodPhase{
+	api.Pending: corev1.PodPending, api.Running: corev1.PodRunning, api.Succeeded: corev1.PodSucceeded, api.Failed: corev1.PodFailed,
+}
+
+func summarisePod(s *State, key *api.Key, sum *Summary) {
+	record := s.Pod(key)
+	sum.Running, sum.PeakRunning, sum.Starts, sum.Exists = int(record.running), int(record.peakRunning), int(record.starts), s.Exists(key)
+	sum.addImages(record)
+	for _, i := range record.Instances {
+		sum.Ready += number(i.Ready)
+	}
+	if pod := api.As[*api.Pod](s.Store.Get(key)); pod != nil {
+		sum.Phase, sum.Reason = string(phaseNames[pod.Status.Phase]), string(pod.Status.Reason)
+		sum.Node, sum.APIReady = pod.Node, pod.Status.Ready()
+	}
 }
 
 // Pod is everything that has gone by one pod name.
@@ -37,8 +57,11 @@ type Pod struct {
 	// Rejected is the latest UID that a kubelet refused, or saw finish by itself, and has not run since.
 	Rejected api.UID
 
-	starts int
-	place  int // in its controller's pods
+	// owner controls the pod of this name or, if that has been removed, did at the last.
+	owner *Workload
+	place int32 // in its controller's pods
+
+	starts, running, peakRunning int32
 }
 
 // Pod returns the record of a pod name.
@@ -80,11 +103,20 @@ type ManifestWrite struct {
 	Source spec.Source
 }
 
+// Pod is the new version or, for a removal, the last one.
+func (w ManifestWrite) Pod() *api.Pod { return cmp.Or(w.New, w.Old) }
+
 // WriteManifest notes that a static pod's manifest is now pod, or is gone.
 func (s *State) WriteManifest(key *api.Key, source spec.Source, pod *api.Pod) {
 	record := s.Pod(key)
 	write := ManifestWrite{Old: record.Static, New: pod, Source: source}
 	record.Static, record.Source = pod, source
+	if n := s.nodes[write.Pod().Node]; n != nil {
+		n.statics = slices.DeleteFunc(n.statics, func(static *api.Pod) bool { return static == write.Old })
+		if pod != nil {
+			n.statics = append(n.statics, pod)
+		}
+	}
 	s.onManifest.tell(write)
 }
 
@@ -96,25 +128,33 @@ func (s *State) replica(object api.Object) Replica {
 	return Replica{Pod: pod, Owner: s.Owner(pod), Active: pod.Active(), Ready: pod.Active() && pod.Status.Ready()}
 }
 
+func (r *Replica) tally() tally {
+	terminating := r.Pod != nil && r.Pod.Deleting() && !r.Pod.Status.Phase.Terminal()
+	return tally{active: number(r.Active), ready: number(r.Ready), terminating: number(terminating)}
+}
+
 func recordPod(s *State, write *Write) {
 	write.Before, write.After = s.replica(write.Old), s.replica(write.New)
-	was, is := &write.Before, &write.After
+	was, is, record := &write.Before, &write.After, s.Pod(write.Key)
+	if is.Pod != nil {
+		record.join(is.Owner)
+	}
 	if was.Owner != is.Owner {
-		s.movePod(s.Pod(write.Key), was, is)
-		was.Owner.count(-number(was.Active), -number(was.Ready))
-		is.Owner.count(number(is.Active), number(is.Ready))
+		s.movePod(record, was, is)
+		was.Owner.count(tally{}, was.tally())
+		is.Owner.count(is.tally(), tally{})
 	} else if is.Owner != nil {
-		is.Owner.pods[s.Pod(write.Key).place] = is.Pod
-		is.Owner.count(number(is.Active)-number(was.Active), number(is.Ready)-number(was.Ready))
+		is.Owner.pods[record.place] = is.Pod
+		is.Owner.count(is.tally(), was.tally())
 	}
 	if write.Old == nil && write.ByKeeper(is.Owner) {
 		for w := is.Owner; w != nil; w = w.Parent {
 			w.created++
 		}
 	}
-	if write.ByKeeper(was.Owner) && write.BeganDeletion() {
+	if write.BeganDeletion() {
 		for w := was.Owner; w != nil; w = w.Parent {
-			w.deleted++
+			w.deleted, w.evicted = w.deleted+number(write.ByKeeper(was.Owner)), w.evicted+number(write.Evicts())
 		}
 	}
 }
@@ -124,12 +164,26 @@ func (s *State) movePod(record *Pod, was, is *Replica) {
 		last := from.pods[len(from.pods)-1]
 		from.pods[record.place], s.Pod(last.Key).place = last, record.place
 		from.pods = from.pods[:len(from.pods)-1]
-		if is.Pod != nil {
-			from.members = slices.DeleteFunc(from.members, func(p *Pod) bool { return p == record })
-		}
 	}
 	if to := is.Owner; to != nil {
-		record.place, to.pods, to.members = len(to.pods), append(to.pods, is.Pod), append(to.members, record)
+		record.place, to.pods = int32(len(to.pods)), append(to.pods, is.Pod)
+	}
+}
+
+// join has a pod name's instances count for a workload, or for none.
+func (p *Pod) join(owner *Workload) {
+	if p.owner == owner {
+		return
+	}
+	running := tally{running: int(p.running)}
+	if p.owner != nil {
+		p.owner.members = slices.DeleteFunc(p.owner.members, func(member *Pod) bool { return member == p })
+		p.owner.count(tally{}, running)
+	}
+	p.owner = owner
+	if owner != nil {
+		owner.members = append(owner.members, p)
+		owner.count(running, tally{})
 	}
 }
 

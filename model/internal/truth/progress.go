@@ -22,6 +22,8 @@ const (
 	unavailable
 	// superfluous counts the active pods that a workload does not want.
 	superfluous
+	// unfinished is a workload's own count of what else it has to do.
+	unfinished
 	// inherited is the change in the count of objects that were there when the watch began,
 	// and lingering in that of their instances.
 	inherited
@@ -34,7 +36,7 @@ const (
 )
 
 // foreign has the kinds whose goal has no model, but bounds their pods.
-var foreign = []spec.Kind{"statefulset.apps", "daemonset.apps", "job.batch"}
+var foreign = []spec.Kind{spec.KindStatefulSet, spec.KindDaemonSet, spec.KindJob}
 
 type distance [measures]int
 
@@ -85,13 +87,14 @@ func (s *State) Progress() *Progress {
 		p.notePod(key)
 	}
 	s.OnWrite(p.written)
-	s.OnManifest(func(w ManifestWrite) { p.notePod(cmp.Or(w.New, w.Old).Key) })
+	s.OnManifest(func(w ManifestWrite) { p.notePod(w.Pod().Key) })
 	s.OnInstance(p.instanceChanged)
 	p.rest = p.distanceOfRest()
 	for _, topic := range s.Store.Topics() {
 		for _, key := range topic.Keys() {
 			if w := s.Workload(key); w != nil && w.Object != nil && w.Parent == nil {
-				p.workloads = append(p.workloads, watched{w, s.distanceOf(w), w.created + 2*api.Replicas(w.Object)})
+				d := s.distanceOf(w)
+				p.workloads = append(p.workloads, watched{w, d, w.created + 2*(s.Goal(w.Object)+d[unfinished])})
 			}
 		}
 	}
@@ -146,12 +149,15 @@ func (s *State) waitOf(i *Instance) string {
 		return key.Path + " was still on its way to being ready"
 	}
 	pod := s.replica(s.Store.Get(i.Pod.Key))
-	if !pod.Ready || pod.Owner == nil || pod.Owner.Parent == nil || pod.Owner.Parent.Object == nil {
+	if !pod.Ready || pod.Owner == nil {
 		return ""
 	}
-	rs, parent := api.As[*api.ReplicaSet](pod.Owner.Object), pod.Owner.Parent
-	if why := s.Waiting(parent.Object); why != "" && rs != nil && !pod.Pod.Available(rs.MinReady, s.Kernel.Elapsed()) {
-		return parent.Key.Path + " was still " + why
+	top, rs := cmp.Or(pod.Owner.Parent, pod.Owner), api.As[*api.ReplicaSet](pod.Owner.Object)
+	if top.Object == nil || (rs != nil && pod.Pod.Available(rs.MinReady, s.Kernel.Elapsed())) {
+		return ""
+	}
+	if why := s.Waiting(top.Object); why != "" {
+		return top.Key.Path + " was still " + why
 	}
 	return ""
 }
@@ -225,24 +231,31 @@ func (p *Progress) addPod(d *distance, pod *api.Pod) {
 // distanceOf counts the pods of a workload and of its children.
 func (s *State) distanceOf(w *Workload) (d distance) {
 	var reached [unavailable + 1]int
-	count := func(set *Workload, rs *api.ReplicaSet) {
+	count := func(set *Workload, minReady time.Duration) {
 		for _, pod := range set.pods {
-			if pod.Active() {
-				for stage := range s.shortOf(pod, rs.MinReady) {
+			if pod.Active() && (w.kind.current == nil || w.kind.current(s, w.Object, pod)) {
+				for stage := range s.shortOf(pod, minReady) {
 					reached[stage]++
 				}
 			}
 		}
 	}
-	if rs := api.As[*api.ReplicaSet](w.Object); rs != nil {
-		count(w, rs)
-	}
-	for set, rs := range w.ReplicaSets {
-		if deployment := api.As[*api.Deployment](w.Object); deployment != nil && rs.Template.SameRevision(deployment.Spec.Template) {
-			count(set, rs)
+	switch object := w.Object.(type) {
+	case *api.Deployment:
+		for set, rs := range w.ReplicaSets {
+			if rs.Template.SameRevision(object.Spec.Template) {
+				count(set, rs.MinReady)
+			}
 		}
+	case *api.ReplicaSet:
+		count(w, object.MinReady)
+	default:
+		count(w, 0)
 	}
-	goal := api.Replicas(w.Object)
+	if w.kind.left != nil {
+		d[unfinished] = w.kind.left(s, w.Object)
+	}
+	goal := s.Goal(w.Object)
 	for stage, pods := range reached {
 		d[stage] = max(goal-pods, 0)
 	}

@@ -6,6 +6,7 @@ package truth
 import (
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/cloud"
+	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
 
@@ -30,7 +31,9 @@ type State struct {
 	onKill     listeners[Kill]
 	onKubelet  listeners[*Node]
 	onCrash    listeners[Crash]
+	onBalancer listeners[*api.Key]
 
+	onRejection  listeners[Rejection]
 	onDelivery   listeners[Delivery]
 	onCorruption listeners[*api.Pod]
 	onFreshStart listeners[string]
@@ -49,6 +52,12 @@ func New(k *sim.Kernel, store *api.Store, c *cloud.Cloud) *State {
 	s := &State{Kernel: k, Store: store, Cloud: c, nodes: map[string]*Node{}}
 	store.Observe(func(by api.Author, change *api.Change) { s.onWrite.tell(s.record(by, change)) })
 	return s
+}
+
+// OnBalancer has fn told whose load balancers may have changed.
+func (s *State) OnBalancer(fn func(service *api.Key)) {
+	s.onBalancer = append(s.onBalancer, fn)
+	s.Cloud.Changed = s.onBalancer.tell
 }
 
 // OnWrite has fn told of every write to the store. The Write is valid during the call only.
@@ -88,6 +97,10 @@ type Write struct {
 	// Before and After are how a pod counted on each side of the write. They are
 	// zero for any other object.
 	Before, After Replica
+	// Service is the one whose endpoints were written, if any were.
+	Service *api.Key
+
+	left *Workload // the parent that Workload has just lost
 }
 
 // Replica is a version of a pod, as its controller ought to count it.
@@ -105,6 +118,11 @@ func (write *Write) ByKeeper(w *Workload) bool { return w != nil && write.By.Nam
 // BeganDeletion reports whether the write is the first to delete its object.
 func (write *Write) BeganDeletion() bool {
 	return write.Old != nil && !write.Old.Metadata().Deleting() && (write.New == nil || write.New.Metadata().Deleting())
+}
+
+// Evicts reports whether the write is the first to delete a pod, through the Eviction API or for a taint.
+func (write *Write) Evicts() bool {
+	return write.Before.Pod != nil && write.BeganDeletion() && write.By.Name == spec.TaintEvictionController
 }
 
 func (s *State) record(by api.Author, change *api.Change) *Write {
@@ -128,5 +146,6 @@ func (s *State) Seed(object api.Object) {
 func (s *State) Restart() {
 	for _, w := range s.byUID { //maporder:ok each is changed by itself
 		w.minReady, w.peakPods, w.created, w.deleted, w.scaleWrites = w.ready, w.active, 0, 0, nil
+		w.peakRunning, w.evicted = w.running, 0
 	}
 }

@@ -1,12 +1,9 @@
 package truth
 
 import (
-	"cmp"
-	"errors"
 	"slices"
 
 	"example.com/simrun/model/internal/apiserver/api"
-	"example.com/simrun/scenarios/spec"
 )
 
 // Workload is one object that controls pods, directly or through others.
@@ -21,13 +18,20 @@ type Workload struct {
 	kind    *kind
 	uid     api.UID
 	pods    []*api.Pod // in the store now
-	members []*Pod     // those, and the ones that left by being removed
+	members []*Pod     // those whose owner it is
 
 	// The counts take in the pods of its children.
-	active, ready      int
-	minReady, peakPods int
-	created, deleted   int
-	scaleWrites        [][2]int
+	tally
+	minReady, peakPods, peakRunning int
+	created, deleted, evicted       int
+	scaleWrites                     [][2]int
+}
+
+// tally counts pods as the API has them, and the instances that truly run.
+type tally struct{ active, ready, terminating, running int }
+
+func (t tally) minus(u tally) tally {
+	return tally{t.active - u.active, t.ready - u.ready, t.terminating - u.terminating, t.running - u.running}
 }
 
 // Active counts a workload's active pods.
@@ -77,61 +81,25 @@ func recordWorkload(s *State, write *Write) {
 	}
 	if was := w.Parent; was != nil {
 		was.Children = slices.DeleteFunc(was.Children, func(child *Workload) bool { return child == w })
-		was.count(-w.active, -w.ready)
+		was.count(tally{}, w.tally)
+		write.left = was
 	}
 	w.Parent = parent
 	if parent != nil {
 		parent.Children = append(parent.Children, w)
-		parent.count(w.active, w.ready)
+		parent.count(w.tally, tally{})
 	}
 }
 
 // count adjusts the counts of w, which may be nil, and of its parent.
-func (w *Workload) count(active, ready int) {
+func (w *Workload) count(in, out tally) {
 	for ; w != nil; w = w.Parent {
-		w.active, w.ready = w.active+active, w.ready+ready
-		w.minReady, w.peakPods = min(w.minReady, w.ready), max(w.peakPods, w.active)
+		w.tally = w.minus(out.minus(in))
+		w.minReady, w.peakPods, w.peakRunning = min(w.minReady, w.ready), max(w.peakPods, w.active), max(w.peakRunning, w.running)
 	}
 }
 
-func (w *Workload) activePods() (pods []*api.Pod) {
-	for _, pod := range w.pods {
-		if pod.Active() {
-			pods = append(pods, pod)
-		}
-	}
-	for _, child := range w.Children {
-		pods = append(pods, child.activePods()...)
-	}
-	return pods
-}
-
-var errNoPods = errors.New("it has no active pods")
-
-// Select lists the objects that a step picks. key is that of the selection's Ref.
-func (s *State) Select(key *api.Key, selection spec.Selection) ([]*api.Key, error) {
-	if selection.Count == 0 {
-		if !s.Exists(key) {
-			return nil, api.ErrNotFound
-		}
-		return []*api.Key{key}, nil
-	}
-	var pods []*api.Pod
-	if w := s.Workload(key); w != nil {
-		pods = w.activePods()
-	}
-	if len(pods) == 0 {
-		return nil, errNoPods
-	}
-	slices.SortFunc(pods, func(a, b *api.Pod) int {
-		return cmp.Or(cmp.Compare(a.Created, b.Created), cmp.Compare(a.Key.Index, b.Key.Index))
-	})
-	if selection.Newest {
-		slices.Reverse(pods)
-	}
-	keys := make([]*api.Key, min(len(pods), selection.Count))
-	for i := range keys {
-		keys[i] = pods[i].Key
-	}
-	return keys, nil
+// within reports whether w, which may be nil, or one of its owners has that name.
+func (w *Workload) within(key *api.Key) bool {
+	return w != nil && (w.Key == key || w.Parent.within(key))
 }
