@@ -64,7 +64,7 @@ const (
 //	RestartPolicy  corev1.RestartPolicy
 //	// ActiveDeadline is a whole number of seconds, or zero for none.
 //	ActiveDeadline time.Duration
-//	// PriorityClass is a name. See [Template.Priority].
+//	// PriorityClass is one of the system classes, or empty. See [Template.Priority].
 //	PriorityClass  string
 //	// QOSClass is empty where it follows from the requests. See [Template.QOS].
 //	QOSClass       corev1.PodQOSClass

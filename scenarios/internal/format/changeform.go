@@ -18,14 +18,16 @@ type changeForm struct {
 	read func(*codec.Reader, *yaml.Node) spec.Change
 	// write gives "key: value".
 	write func(spec.Change) string
+	apply func(spec.Change, *objectForm)
 }
 
-func changeBy[C spec.Change, V any](key string, c codec.Codec[V]) *changeForm {
+func changeBy[C spec.Change, V any](key string, c codec.Codec[V], place func(*objectForm) *V) *changeForm {
 	return &changeForm{
 		key:   key,
 		typ:   reflect.TypeFor[C](),
 		read:  func(r *codec.Reader, n *yaml.Node) spec.Change { return convert[C](c.Read(r, n)) },
 		write: func(change spec.Change) string { return key + ": " + c.Write(convert[V](change)) },
+		apply: func(change spec.Change, f *objectForm) { *place(f) = convert[V](change) },
 	}
 }
 

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,13 +30,15 @@ var deploymentFields = slices.Concat(workloadFields, objectTable{
 	settable[spec.SetPaused]("paused", "Holds rollouts", codec.Bool, func(f *objectForm) *bool { return &f.paused }),
 	settable[spec.SetRevisionHistoryLimit]("revisionHistoryLimit", "How many old ReplicaSets are kept", codec.Count,
 		func(f *objectForm) *int { return &f.historyLimit }),
+	settable[spec.SetProgressDeadlineSeconds]("progressDeadlineSeconds", "How long a rollout may stand still before it counts as failed", codec.Ordinal,
+		func(f *objectForm) *int { return &f.progressDeadline }),
 	fixed("history", "The templates of earlier revisions, oldest first",
-		codec.ListOf(slices.Concat(templateFields, objectTable{labelsField}).given().Codec("a revision", blankObject)),
+		codec.ListOf(slices.Concat(templateFields, objectTable{nodeNameField, labelsField}).given().Codec("a revision", blankObject)),
 		func(f *objectForm) *[]objectForm { return &f.history }),
 })
 
 var deploymentWants = slices.Concat(workloadWants, codec.Table[[]spec.Want]{
-	{Name: string(spec.FieldRevisions), Help: "Spec replicas by revision", Schema: codec.MappingOf(codec.Count.Schema), Read: readWantRevisions},
+	{Name: string(spec.FieldRevisions), Help: "Spec replicas by revision", Schema: codec.MappingOf(amountValue.Schema), Read: readWantRevisions},
 	{Name: string(spec.FieldScaleWrites), Help: "[revision, replicas] for each ReplicaSet created or resized",
 		Schema: codec.OneOrMany(codec.OneOrMany(codec.Count.Schema)), Read: readWantScaleWrites},
 })
@@ -44,9 +47,12 @@ func buildDeployment(r *reader, f objectForm, m codec.Record) []spec.Object {
 	w := buildWorkload(r, f, m)
 	r.checkBounds(f, m)
 	history := lists.Map(f.history, func(old objectForm) spec.Template { return old.podTemplate(w.Template.Labels) })
+	if f.progressDeadline == spec.DefaultProgressDeadlineSeconds {
+		f.progressDeadline = 0
+	}
 	return []spec.Object{spec.Deployment{
 		Workload: w, Strategy: f.strategy, MaxSurge: f.maxSurge, MaxUnavailable: f.maxUnavailable,
-		Paused: f.paused, RevisionHistoryLimit: f.historyLimit, History: history,
+		Paused: f.paused, RevisionHistoryLimit: f.historyLimit, History: history, ProgressDeadlineSeconds: f.progressDeadline,
 	}}
 }
 
@@ -75,11 +81,13 @@ func (r *reader) checkBounds(form objectForm, m codec.Record) {
 func flattenDeployment(d spec.Deployment, f *objectForm) {
 	f.setWorkload(d.Workload)
 	f.strategy, f.paused, f.historyLimit = d.Strategy, d.Paused, d.RevisionHistoryLimit
+	f.progressDeadline = cmp.Or(d.ProgressDeadlineSeconds, spec.DefaultProgressDeadlineSeconds)
 	if d.Strategy != spec.Recreate {
 		f.maxSurge, f.maxUnavailable = d.MaxSurge, d.MaxUnavailable
 	}
 	f.history = lists.Map(d.History, func(t spec.Template) objectForm {
-		old := objectForm{template: t}
+		var old objectForm
+		old.setTemplate(t)
 		old.setLabels(t.Labels, d.Template.Labels)
 		return old
 	})

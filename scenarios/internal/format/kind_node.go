@@ -4,13 +4,15 @@ import (
 	"slices"
 	"strconv"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"example.com/simrun/scenarios/internal/codec"
 	"example.com/simrun/scenarios/internal/spec"
 )
 
 var nodeKind = describe(kindForm{
 	kind: spec.KindNode, resource: spec.Nodes, spellings: []string{"no"}, phrase: "a node", list: "nodes", clusterScoped: true,
-	fields: nodeFields, listOnly: objectTable{nodeCount}, build: buildNodes,
+	fields: nodeFields, listOnly: objectTable{nodeCount}, wants: nodeStateWants, build: buildNodes,
 	flatten: flattening(flattenNode),
 })
 
@@ -23,6 +25,7 @@ var nodeFields = objectTable{
 	labelsField,
 	settable[spec.SetUnschedulable]("unschedulable", "Keeps the scheduler from placing pods here", codec.Bool,
 		func(f *objectForm) *bool { return &f.unschedulable }),
+	settable[spec.SetTaints]("taints", "The node's own taints, as KEY[=VALUE]:EFFECT", taintsValue, func(f *objectForm) *[]corev1.Taint { return &f.taints }),
 }
 
 // buildNodes makes one node or, given a count, many.
@@ -55,11 +58,12 @@ func buildNodes(r *reader, form objectForm, m codec.Record) []spec.Object {
 func (f objectForm) namedNode(name string) spec.Node {
 	return spec.Node{
 		Name: name, Sources: f.sources, Capacity: f.template.Requests, MaxPods: f.maxPods,
-		Labels: f.podTemplate(nil).Labels, Unschedulable: f.unschedulable,
+		Labels: f.podTemplate(nil).Labels, Unschedulable: f.unschedulable, Taints: f.taints,
 	}
 }
 
 func flattenNode(n spec.Node, f *objectForm) {
 	f.sources, f.template.Requests, f.maxPods, f.unschedulable = n.Sources, n.Capacity, n.MaxPods, n.Unschedulable
+	f.taints = n.Taints
 	f.setLabels(n.Labels, nil)
 }

@@ -17,9 +17,9 @@ var podFields = slices.Concat(objectTable{
 	namespaceField,
 	fixed("node", "The pod's node; without one, it is scheduled", codec.Name, func(f *objectForm) *string { return &f.node }),
 	fixed("source", "Where its kubelet learns of it", sourceValue, func(f *objectForm) *spec.Source { return &f.source }),
-}, templateFields, objectTable{labelsField})
+}, templateFields, finishingFields, objectTable{labelsField})
 
-var podWants = slices.Concat(instanceWants, codec.Table[[]spec.Want]{wantCount(spec.FieldStarts, "Starts, with the one before 0s")})
+var podWants = slices.Concat(instanceWants, codec.Table[[]spec.Want]{wantCount(spec.FieldStarts, "Starts, with the one before 0s")}, podStateWants)
 
 func buildPod(r *reader, f objectForm, m codec.Record) []spec.Object {
 	if f.source != spec.SourceAPI && f.source != "" && m.Get("node") == nil {
@@ -29,6 +29,7 @@ func buildPod(r *reader, f objectForm, m codec.Record) []spec.Object {
 }
 
 func flattenPod(p spec.Pod, f *objectForm) {
-	f.node, f.source, f.template = p.Node, p.Source, p.Template
+	f.node, f.source = p.Node, p.Source
+	f.setTemplate(p.Template)
 	f.setLabels(p.Template.Labels, nil)
 }

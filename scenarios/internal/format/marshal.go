@@ -126,7 +126,7 @@ func (w *writer) images(images []spec.Image) {
 		w.line("images:")
 	}
 	for _, image := range images {
-		if key, times := codec.FlowText(image.Name), imageTimes.Write(image.Overrides); len(key) > codec.MaxPlainKey {
+		if key, times := codec.FlowText(image.Name), writeImage(image); len(key) > codec.MaxPlainKey {
 			w.line("  ? ", key, "\n  : ", times)
 		} else {
 			w.line("  ", key, ": ", times)
@@ -177,7 +177,7 @@ func (w *writer) alike(a spec.Node, sources []spec.Source, b spec.Node) bool {
 	if sources == nil {
 		sources = w.sources.implied(b.Name)
 	}
-	return slices.Equal(sources, b.Sources) && maps.Equal(a.Labels, b.Labels) &&
+	return slices.Equal(sources, b.Sources) && maps.Equal(a.Labels, b.Labels) && slices.Equal(a.Taints, b.Taints) &&
 		a.Capacity == b.Capacity && a.MaxPods == b.MaxPods && a.Unschedulable == b.Unschedulable
 }
 

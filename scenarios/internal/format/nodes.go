@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"go.yaml.in/yaml/v3"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"example.com/simrun/scenarios/internal/lists"
@@ -108,7 +109,7 @@ func namedNodes(object spec.Object) []string {
 		return []string{pod.Node}
 	}
 	w, _ := spec.WorkloadOf(object)
-	return slices.DeleteFunc(slices.Clone(w.Placement), func(name string) bool { return name == "" })
+	return slices.DeleteFunc(append(slices.Clone(w.Placement), w.Template.Detail().NodeName), func(name string) bool { return name == "" })
 }
 
 // nodesNeeded is how many default nodes hold the most pods that there can be. It
@@ -137,12 +138,12 @@ func (x *resolver) nodesNeeded() int {
 			}
 		}
 	}
-	return min(max(1, (total+podsPerDefaultNode-1)/podsPerDefaultNode, x.nodesForPorts(peaks)), spec.MaxClusterNodes)
+	return min(max(1, (total+podsPerDefaultNode-1)/podsPerDefaultNode, x.nodesForRivals(peaks)), spec.MaxClusterNodes)
 }
 
-// nodesForPorts is how many nodes the manifests' pods need for none to wait for a
-// host port, in a rollout too.
-func (x *resolver) nodesForPorts(peaks map[spec.Ref]int) (most int) {
+// nodesForRivals is how many nodes the manifests' pods need for none to wait for a
+// host port or to be kept out by its own kind, in a rollout too.
+func (x *resolver) nodesForRivals(peaks map[spec.Ref]int) (most int) {
 	type claim struct {
 		owner spec.Ref
 		port  int32
@@ -154,16 +155,20 @@ func (x *resolver) nodesForPorts(peaks map[spec.Ref]int) (most int) {
 		}
 		ref := d.object.Ref()
 		w, _ := spec.WorkloadOf(d.object)
-		ports, pods := w.Template.HostPorts, peaks[ref]
+		template, pods := w.Template, peaks[ref]
 		switch o := d.object.(type) {
 		case spec.Pod:
-			ports = o.Template.HostPorts
+			template = o.Template
 		case spec.Deployment:
-			if surge, err := intstr.GetScaledValueFromIntOrPercent(&o.MaxSurge, pods, true); err == nil && o.Strategy == spec.RollingUpdate {
+			surge, err := intstr.GetScaledValueFromIntOrPercent(&o.MaxSurge, pods, true)
+			if err == nil && o.Strategy == spec.RollingUpdate {
 				pods += min(surge, pods)
 			}
 		}
-		for _, port := range ports {
+		if keepsApart(template.Detail()) {
+			most = max(most, pods)
+		}
+		for _, port := range template.HostPorts {
 			if !claimed[claim{ref, port}] {
 				claimed[claim{ref, port}] = true
 				users[port] += pods
@@ -172,6 +177,12 @@ func (x *resolver) nodesForPorts(peaks map[spec.Ref]int) (most int) {
 		}
 	})
 	return most
+}
+
+// keepsApart reports whether a template's rules may refuse two of its pods one node.
+func keepsApart(d spec.Details) bool {
+	return d.Affinity != nil && d.Affinity.PodAntiAffinity != nil ||
+		slices.ContainsFunc(d.Spread, func(c corev1.TopologySpreadConstraint) bool { return c.MinDomains != nil })
 }
 
 // sourcesByNode is the sources that each node's static pods name.

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"slices"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -27,7 +28,7 @@ func fixed[V any](name, help string, c codec.Codec[V], place func(*objectForm) *
 // settable makes a field that a set step changes with a C, which must be a V under
 // another name.
 func settable[C spec.Change, V any](name, help string, c codec.Codec[V], place func(*objectForm) *V) objectField {
-	return objectField{codec.Bind(name, help, c, place), changeBy[C](name, c)}
+	return objectField{codec.Bind(name, help, c, place), changeBy[C](name, c, place)}
 }
 
 func (f objectField) writtenBy(write func(*objectForm) string) objectField {
@@ -41,6 +42,11 @@ type objectTable []objectField
 // given is the keys as the definition of an object gives them.
 func (t objectTable) given() codec.Table[objectForm] {
 	return lists.Map(t, func(f objectField) codec.Field[objectForm] { return f.Field })
+}
+
+// unsettable is the same keys, none of which a set step changes.
+func (t objectTable) unsettable() objectTable {
+	return lists.Map(t, func(f objectField) objectField { return objectField{Field: f.Field} })
 }
 
 // changes is the keys as a set step gives them.
@@ -76,7 +82,7 @@ func writeGivenLabels(f *objectForm) string {
 	return codec.WriteLabels(f.template.Labels)
 }
 
-var templateFields = objectTable{
+var templateFields = slices.Concat(objectTable{
 	settable[spec.SetImage]("image", "The pod's image", codec.Image, func(f *objectForm) *string { return &f.template.Image }),
 	cpuField, memoryField,
 	settable[spec.SetHostPorts]("hostPort", "Ports that the pod takes on its node", codec.SetOf(codec.Port),
@@ -91,4 +97,4 @@ var templateFields = objectTable{
 		func(f *objectForm) *time.Duration { return &f.template.ReadyDelay }),
 	settable[spec.SetConfig]("config", "Any text that stands for the rest of the pod's definition", codec.Text,
 		func(f *objectForm) *string { return &f.template.Config }),
-}
+}, detailFields)

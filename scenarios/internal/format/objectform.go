@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"go.yaml.in/yaml/v3"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -24,30 +25,35 @@ type objectForm struct {
 
 	// template also holds a node's labels, and its capacity as Requests. A workload's
 	// labels and selector are nil where they follow from the rest.
-	template spec.Template
+	template spec.Template // without Details
+	details  detailsForm
 	selector labels.Selector
 
 	node   string
 	source spec.Source
 
-	replicas, minReadySeconds, historyLimit int
-	placement                               []string
-	strategy                                spec.Strategy
-	maxSurge, maxUnavailable                intstr.IntOrString
-	paused                                  bool
-	history                                 []objectForm
+	replicas, minReadySeconds, historyLimit, progressDeadline int
+	placement                                                 []string
+	strategy                                                  spec.Strategy
+	maxSurge, maxUnavailable                                  intstr.IntOrString
+	paused                                                    bool
+	history                                                   []objectForm
 
-	port        int32
-	serviceType spec.ServiceType
+	port            int32
+	serviceType     spec.ServiceType
+	serviceSelector labels.Set
+	publishNotReady bool
 
 	count, maxPods int
 	sources        []spec.Source // nil until resolved, if not given
 	unschedulable  bool
+	taints         []corev1.Taint
 }
 
 var (
 	blankObject = objectForm{
 		namespace: spec.DefaultNamespace, template: spec.Template{Image: "v1", Grace: spec.DefaultGrace}, source: spec.SourceAPI,
+		details: blankDetails, progressDeadline: spec.DefaultProgressDeadlineSeconds,
 		replicas: 1, historyLimit: 10, strategy: spec.RollingUpdate, maxSurge: quarter, maxUnavailable: quarter,
 		port: 80, serviceType: spec.LoadBalancer, maxPods: spec.DefaultMaxPods,
 	}
@@ -114,12 +120,17 @@ func (r *reader) readKind(m codec.Record) *kindForm {
 
 // declare builds the objects of a form that was read from m.
 func (r *reader) declare(form objectForm, m codec.Record) []declared {
+	r.checkContainers(form, m)
 	return lists.Map(form.kind.build(r, form, m), func(o spec.Object) declared { return declared{object: o, at: m} })
 }
 
 // podTemplate is the template, with these labels if none were given.
 func (f objectForm) podTemplate(implied labels.Set) spec.Template {
-	t := f.template
+	details := f.details.whole()
+	if details.RestartPolicy == corev1.RestartPolicyAlways {
+		details.RestartPolicy = ""
+	}
+	t := f.template.WithDetails(details)
 	spec.TidyBindings(&t)
 	if t.Labels == nil {
 		t.Labels = implied
@@ -131,6 +142,11 @@ func (f objectForm) podTemplate(implied labels.Set) spec.Template {
 		t.NodeSelector = nil
 	}
 	return t
+}
+
+// setTemplate is the inverse of podTemplate, but for the labels.
+func (f *objectForm) setTemplate(t spec.Template) {
+	f.template, f.details = t.WithDetails(spec.Details{}), detailsFormOf(t.Detail())
 }
 
 // formOf is the shortest form that gives a modelled object.

@@ -13,7 +13,6 @@ import (
 	"example.com/simrun/scenarios/internal/lists"
 	"example.com/simrun/scenarios/internal/phrase"
 	"example.com/simrun/scenarios/internal/spec"
-	"example.com/simrun/scenarios/internal/yamlfile"
 )
 
 const (
@@ -62,9 +61,9 @@ var eraValue = codec.Scalar("an era",
 // modeFields say how to run, at the top level and in a variant.
 var modeFields = codec.Table[spec.Variant]{
 	codec.Bind("era", "The release, or the point in upstream's history, that is played", eraValue, func(v *spec.Variant) *spec.Era { return &v.Era }),
-	codec.Bind("settings", "Settings that override the era", overridesValue("setting", settingAliases()),
+	codec.Bind("settings", "Settings that override the era", overridesValue,
 		func(v *spec.Variant) *[]spec.Override { return &v.Overrides }),
-	codec.Bind("checks", "The invariants to check", invariantsValue, func(v *spec.Variant) *[]spec.Invariant { return &v.Checks }),
+	codec.Bind("checks", "The invariants to check", checksValue, func(v *spec.Variant) *[]spec.Invariant { return &v.Checks }),
 	codec.Bind("violates", "The invariants that are meant to break", invariantsValue, func(v *spec.Variant) *[]spec.Invariant { return &v.Violates }),
 }
 
@@ -94,7 +93,7 @@ var headFields = slices.Concat(codec.Table[scenarioForm]{
 }, codec.Within(modeFields, func(s *scenarioForm) *spec.Variant { return &s.base.Variant }))
 
 var scenarioFields = slices.Concat(headFields, codec.Table[scenarioForm]{
-	codec.Bind("images", "Start, ready and stop times by image", codec.Codec[[]spec.Image]{Schema: codec.MappingOf(imageTimes.Schema), Read: readImages},
+	codec.Bind("images", "How the containers of each image behave", imagesValue,
 		func(s *scenarioForm) *[]spec.Image { return &s.images }),
 	{Name: "steps", Help: "Actions, faults and expectations", Schema: codec.OneOrMany(codec.Defined("step")),
 		Read: func(_ *codec.Reader, n *yaml.Node, s *scenarioForm) { s.steps = s.reader.readSteps(n) }},
@@ -119,60 +118,46 @@ func (r *reader) readScenario(root *yaml.Node) scenarioForm {
 	return form
 }
 
-// settingAlias is a key under which a mapping gives a setting.
-type settingAlias struct{ key, setting string }
+var overridesValue = func() codec.Codec[[]spec.Override] {
+	schema := codec.ClosedObject()
+	for _, s := range spec.AllSettings() {
+		schema.Properties[s.Key] = settingSchema(&s)
+	}
+	return codec.Codec[[]spec.Override]{Schema: schema, Read: readOverrides, Write: writeOverrides}
+}()
 
-func settingAliases() []settingAlias {
-	return lists.Map(spec.AllSettings(), func(s spec.Setting) settingAlias { return settingAlias{s.Key, s.Key} })
+func readOverrides(r *codec.Reader, n *yaml.Node) (list []spec.Override) {
+	keys := lists.Map(spec.AllSettings(), func(s spec.Setting) string { return s.Key })
+	m, _ := r.Keywords(n, "a mapping of "+keys[0]+" and the like")
+	for _, e := range m.Entries {
+		key, err := phrase.ParseKeyword("setting", e.Name, keys)
+		if err != nil {
+			r.Check(e.Key, err)
+			continue
+		}
+		text, ok := r.Scalar(e.Value, "a value for "+key)
+		if !ok {
+			continue
+		}
+		o, err := spec.ParseOverride(key, text)
+		r.Check(e.Value, err)
+		if err == nil {
+			list = append(list, o)
+		}
+	}
+	return list
 }
 
-var imageTimes = overridesValue("time of an image", []settingAlias{{"start", "podStart"}, {"ready", "podReady"}, {"stop", "podStop"}})
-
-func overridesValue(what string, aliases []settingAlias) codec.Codec[[]spec.Override] {
-	keys := lists.Map(aliases, func(a settingAlias) string { return a.key })
-	schema, settings, keyOf := codec.ClosedObject(), map[string]*spec.Setting{}, map[string]string{}
-	for _, a := range aliases {
-		settings[a.key], _ = spec.FindSetting(a.setting)
-		schema.Properties[a.key], keyOf[a.setting] = settingSchema(settings[a.key]), a.key
-	}
-	read := func(r *codec.Reader, n *yaml.Node) (list []spec.Override) {
-		m, _ := r.Keywords(n, "a mapping of "+keys[0]+" and the like")
-		for _, e := range m.Entries {
-			key, err := phrase.ParseKeyword(what, e.Name, keys)
-			if err != nil {
-				r.Check(e.Key, err)
-				continue
-			}
-			text, ok := r.Scalar(e.Value, "a value for "+key)
-			if !ok {
-				continue
-			}
-			o, err := spec.ParseOverride(settings[key].Key, text)
-			r.Check(e.Value, err)
-			if err == nil {
-				list = append(list, o)
-			}
-		}
-		return list
-	}
-	write := func(list []spec.Override) string {
-		var pairs []string
-		for i, o := range list {
-			if !slices.ContainsFunc(list[i+1:], func(later spec.Override) bool { return later.Key() == o.Key() }) {
-				pairs = append(pairs, keyOf[o.Key()]+": "+o.Value())
-			}
-		}
-		return codec.FlowMap(pairs)
-	}
-	return codec.Codec[[]spec.Override]{Schema: schema, Read: read, Write: write}
+func writeOverrides(list []spec.Override) string {
+	return codec.FlowMap(lists.Map(inForce(list), func(o spec.Override) string { return o.Key() + ": " + o.Value() }))
 }
 
-func readImages(r *codec.Reader, n *yaml.Node) []spec.Image {
-	return lists.Map(r.Dictionary(n, "images such as {v2: {ready: never}}"), func(e codec.Entry) spec.Image {
-		image := spec.Image{Name: codec.Image.Read(r, e.Key)}
-		if !yamlfile.IsNull(e.Value) {
-			image.Overrides = imageTimes.Read(r, e.Value)
+// inForce leaves out the overrides that later ones replace.
+func inForce(list []spec.Override) (last []spec.Override) {
+	for i, o := range list {
+		if !slices.ContainsFunc(list[i+1:], func(later spec.Override) bool { return later.Key() == o.Key() }) {
+			last = append(last, o)
 		}
-		return image
-	})
+	}
+	return last
 }

@@ -3,7 +3,6 @@ package format
 import (
 	"maps"
 	"slices"
-	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -16,10 +15,11 @@ var workloadFields = slices.Concat(objectTable{
 	namespaceField,
 	settable[spec.SetReplicas]("replicas", "How many pods are wanted", codec.Whole(0, spec.MaxClusterPods), func(f *objectForm) *int { return &f.replicas }),
 }, templateFields, objectTable{
-	objectField{Field: labelsField.Field},
+	nodeNameField,
+	{Field: labelsField.Field},
 	fixed("selector", "Which pods it counts as its own", codec.Selector, func(f *objectForm) *labels.Selector { return &f.selector }),
 	settable[spec.SetMinReadySeconds]("minReadySeconds", "How long a pod must be ready to count as available",
-		codec.Whole(0, int(codec.MaxDuration/time.Second)), func(f *objectForm) *int { return &f.minReadySeconds }),
+		codec.Whole(0, maxSeconds), func(f *objectForm) *int { return &f.minReadySeconds }),
 	fixed("placement", "The nodes of its first pods at the start", codec.ListOf(codec.Name), func(f *objectForm) *[]string { return &f.placement }),
 })
 
@@ -29,7 +29,7 @@ var workloadWants = slices.Concat(instanceWants, codec.Table[[]spec.Want]{
 	wantCount(spec.FieldPeakPods, "The most pods that there were since 0s"),
 	wantCount(spec.FieldCreated, "Pods that its controller created"),
 	wantCount(spec.FieldDeleted, "Pods that its controller deleted"),
-})
+}, workloadStateWants)
 
 func buildWorkload(r *reader, f objectForm, m codec.Record) spec.Workload {
 	w := spec.Workload{
@@ -58,7 +58,8 @@ func (f objectForm) impliedLabels() labels.Set {
 }
 
 func (f *objectForm) setWorkload(w spec.Workload) {
-	f.replicas, f.template, f.minReadySeconds, f.placement = w.Replicas, w.Template, w.MinReadySeconds, w.Placement
+	f.replicas, f.minReadySeconds, f.placement = w.Replicas, w.MinReadySeconds, w.Placement
+	f.setTemplate(w.Template)
 	if w.Selector != nil {
 		if set, only := codec.Equalities(w.Selector); !only || !maps.Equal(set, w.Template.Labels) {
 			f.selector = w.Selector

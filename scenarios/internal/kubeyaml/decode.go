@@ -128,7 +128,10 @@ var (
 	// modelledFields change a simulation, so one in the wrong place is an error.
 	modelledFields = strings.Fields(`replicas selector template strategy rollingUpdate maxSurge maxUnavailable
 		minReadySeconds paused containers initContainers image resources requests limits cpu memory hostPort
-		nodeSelector nodeName terminationGracePeriodSeconds readinessProbe initialDelaySeconds spec`)
+		nodeSelector nodeName terminationGracePeriodSeconds readinessProbe initialDelaySeconds spec
+		livenessProbe startupProbe lifecycle preStop periodSeconds failureThreshold tolerations affinity nodeAffinity podAffinity
+		podAntiAffinity topologySpreadConstraints taints updateStrategy podManagementPolicy partition completions parallelism
+		backoffLimit minAvailable`)
 )
 
 // unknownField is an error if it looks like a slip. Otherwise the field probably

@@ -11,7 +11,8 @@ import (
 	"example.com/simrun/scenarios/internal/phrase"
 )
 
-const maxNoteItems = 8 // in one list; the rest are counted
+// One list has so many kinds, fields or files, or so many objects. The rest are counted.
+const maxNoteItems, maxNamedObjects = 8, 50
 
 // Assumption is a note on where the simulated cluster may differ from the real one.
 type Assumption string
@@ -24,6 +25,7 @@ const AssumedUnbuilt Assumption = "Kustomizations were not built: for their patc
 type Notes struct {
 	modelled, folded, kinds idsByLabel
 	fields, files           map[string]bool
+	needReal, unplayed      map[string]bool
 	assumptions             []Assumption
 	gone, strays            int
 	used                    bool
@@ -51,6 +53,12 @@ func (t *Notes) skipFile(path string) { t.files = withKey(t.files, path) }
 
 // SkipKind notes an object of a kind with no model.
 func (t *Notes) SkipKind(label, id string) { t.kinds.add(label, id) }
+
+// NeedReal names an object or a feature that could change an answer, and that only the real engine plays.
+func (t *Notes) NeedReal(what string) { t.needReal = withKey(t.needReal, what) }
+
+// Unplayed names an object that could change an answer, and on which nothing acts on either engine.
+func (t *Notes) Unplayed(what string) { t.unplayed = withKey(t.unplayed, what) }
 
 // SkipGone notes an object that has finished or is terminating.
 func (t *Notes) SkipGone() { t.gone++ }
@@ -81,11 +89,12 @@ func (t *Notes) Sentences(realEngine bool) []string {
 		taken, unknown = "Read", "that are not built into Kubernetes"
 	}
 	var notes []string
-	say := func(format, noun string, items []string) {
+	sayUpTo := func(most int, format, noun string, items []string) {
 		if len(items) > 0 {
-			notes = append(notes, phrase.Printable(fmt.Sprintf(format, briefList(items, noun))))
+			notes = append(notes, phrase.Printable(fmt.Sprintf(format, briefList(items, most, noun))))
 		}
 	}
+	say := func(format, noun string, items []string) { sayUpTo(maxNoteItems, format, noun, items) }
 	say(taken+" %s.", "kinds", t.modelled.counts())
 	if len(t.modelled) == 0 && t.used {
 		notes = append(notes, taken+" nothing from the manifests.")
@@ -93,6 +102,8 @@ func (t *Notes) Sentences(realEngine bool) []string {
 	say("Folded %s into their owners.", "kinds", t.folded.counts())
 	say("Skipped kinds "+unknown+": %s.", "kinds", t.kinds.counts())
 	say("Skipped fields: %s.", "fields", slices.Sorted(maps.Keys(t.fields)))
+	sayUpTo(maxNamedObjects, "The answer may depend on what only --engine real plays: %s.", "things", slices.Sorted(maps.Keys(t.needReal)))
+	sayUpTo(maxNamedObjects, "The answer may depend on what neither engine plays: %s.", "objects", slices.Sorted(maps.Keys(t.unplayed)))
 	say("Skipped files that hold no whole object: %s.", "files", t.fileNames())
 	say("Skipped %s.", "things", slices.Concat(
 		countOf(t.gone, "finished or terminating object"),
@@ -140,9 +151,9 @@ func countOf(n int, noun string) []string {
 	return []string{fmt.Sprint(n, " ", noun)}
 }
 
-func briefList(items []string, noun string) string {
-	if len(items) > maxNoteItems+1 {
-		items = append(items[:maxNoteItems:maxNoteItems], fmt.Sprint(len(items)-maxNoteItems, " other ", noun))
+func briefList(items []string, most int, noun string) string {
+	if len(items) > most+1 {
+		items = append(items[:most:most], fmt.Sprint(len(items)-most, " other ", noun))
 	}
 	last := len(items) - 1
 	if last == 0 {

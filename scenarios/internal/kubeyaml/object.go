@@ -153,7 +153,7 @@ func Bounded[N int32 | int64](c *Object, path string, number *N, fallback, limit
 		return fallback
 	}
 	if *number < 0 || int64(*number) > int64(limit) {
-		c.Flaw(path, "%s must be from 0 to %d, not %d", path[strings.LastIndexByte(path, '.')+1:], limit, *number)
+		c.Flaw(path, "%s must be from 0 to %d, not %d", FieldName(path), limit, *number)
 	}
 	return int(*number)
 }
@@ -165,9 +165,12 @@ func (c *Object) Keyword(path, value string, choices ...string) string {
 			return choice
 		}
 	}
-	c.Flaw(path, "%s", UnlessTemplate(value, "unknown type "+quoteWord(value)+"; use "+strings.Join(choices, ", ")))
+	c.Flaw(path, "%s", UnlessTemplate(value, "unknown "+FieldName(path)+" "+quoteWord(value)+"; use "+strings.Join(choices, ", ")))
 	return choices[0]
 }
+
+// FieldName is the last part of a path.
+func FieldName(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
 
 // CheckPort makes sure that a port is in range.
 func (c *Object) CheckPort(path string, port int32) {
@@ -180,7 +183,7 @@ func (c *Object) CheckPort(path string, port int32) {
 func (c *Object) RollingStep(path string, step intstr.IntOrString) int {
 	n, err := intstr.GetScaledValueFromIntOrPercent(&step, 100, true)
 	if err != nil || n < 0 || n > math.MaxInt32 {
-		name := path[strings.LastIndexByte(path, '.')+1:]
+		name := FieldName(path)
 		c.Flaw(path, "%s", UnlessTemplate(step.StrVal, name+" must be a count or a percentage such as 25%, not "+quoteWord(step.String())))
 		return -1
 	}

@@ -139,12 +139,21 @@ func (f folding) deployment(d spec.Deployment, owned []*manifestRecord) spec.Dep
 		if rs.Replicas > 0 {
 			f.tally.Assume(assumedSettled)
 		}
-		if maps.Equal(t.NodeSelector, d.Template.NodeSelector) && t.Requests == d.Template.Requests && slices.Equal(t.Bindings(), d.Template.Bindings()) {
-			outgoing = append(outgoing, f.owned[r]...) // a new pod fits where an old one does
+		if fitsAlike(t, d.Template) {
+			outgoing = append(outgoing, f.owned[r]...)
 		}
 	}
 	d.Placement = placementOf(append(current, outgoing...), d.Replicas)
 	return d
+}
+
+// fitsAlike reports whether a pod of one template fits wherever one of the other does.
+func fitsAlike(a, b spec.Template) bool {
+	rules := func(t spec.Template) spec.Details {
+		d := t.Detail()
+		return spec.Details{NodeName: d.NodeName, Tolerations: d.Tolerations, Affinity: d.Affinity, Spread: d.Spread}
+	}
+	return maps.Equal(a.NodeSelector, b.NodeSelector) && a.Requests == b.Requests && slices.Equal(a.Bindings(), b.Bindings()) && reflect.DeepEqual(rules(a), rules(b))
 }
 
 func placementOf(pods []*manifestRecord, replicas int) (nodes []string) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"example.com/simrun/scenarios/internal/spec"
@@ -29,7 +30,8 @@ func TestManifestDumpIsFolded(t *testing.T) {
 	wantSameManifests(t, set.Nodes, []spec.Node{
 		{Name: "worker-1", Sources: api, Capacity: spec.Resources{MilliCPU: 3920, Memory: 15 << 30}, MaxPods: 58, Labels: general},
 		{Name: "worker-2", Sources: api, Capacity: spec.Resources{MilliCPU: 4000, Memory: 16 << 30}, MaxPods: 110, Labels: general, Unschedulable: true},
-		{Name: "control", Sources: api, Capacity: spec.Resources{MilliCPU: 2000, Memory: 4 << 30}, MaxPods: 110, Unschedulable: true},
+		{Name: "control", Sources: api, Capacity: spec.Resources{MilliCPU: 2000, Memory: 4 << 30}, MaxPods: 110,
+			Taints: []corev1.Taint{{Key: "node-role.kubernetes.io/control-plane", Effect: corev1.TaintEffectNoSchedule}}},
 	})
 	wantSameManifests(t, placesOf(set.Objects), []string{
 		"pod/shop/db-0 worker-2 api",
@@ -43,7 +45,7 @@ func TestManifestDumpIsFolded(t *testing.T) {
 		"Folded 3 ReplicaSets and 2 Pods into their owners.",
 		"Skipped fields: fieldOfALaterRelease and volumes.",
 		"Skipped 2 finished or terminating objects.",
-		string(assumedBare), string(assumedSettled), string(assumedTaints),
+		string(assumedBare), string(assumedSettled),
 	})
 
 	dumped := set.Objects[len(set.Objects)-1].(spec.Deployment)

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -70,17 +71,39 @@ func (c *conversion) node(o *kubeyaml.Fields[corev1.NodeSpec, nodeRoomStatus]) s
 	}
 	maps.Copy(room, o.Status.Capacity)
 	maps.Copy(room, o.Status.Allocatable)
-	c.record.tainted = slices.ContainsFunc(o.Spec.Taints, func(taint corev1.Taint) bool {
-		return taint.Effect != corev1.TaintEffectPreferNoSchedule && taint.Key != corev1.TaintNodeUnschedulable
-	})
 	return spec.Node{
 		Name:          o.Metadata.Name,
 		Sources:       []spec.Source{spec.SourceAPI},
 		Capacity:      spec.Resources(c.Resources(path, room)),
 		MaxPods:       cmp.Or(int(c.Amount(path, room, corev1.ResourcePods, 0, spec.MaxClusterPods)), spec.DefaultMaxPods),
 		Labels:        c.LabelSet("metadata.labels", o.Metadata.Labels),
-		Unschedulable: o.Spec.Unschedulable || c.record.tainted,
+		Unschedulable: o.Spec.Unschedulable,
+		Taints:        c.ownTaints(o.Spec.Taints),
 	}
+}
+
+// conditionTaints are the keys of the taints that Kubernetes keeps in step with a node's conditions.
+var conditionTaints = []string{
+	corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable, corev1.TaintNodeNetworkUnavailable,
+	corev1.TaintNodeMemoryPressure, corev1.TaintNodeDiskPressure, corev1.TaintNodePIDPressure,
+}
+
+// ownTaints leaves out those that Kubernetes put there.
+func (c *conversion) ownTaints(all []corev1.Taint) (own []corev1.Taint) {
+	for i, given := range all {
+		taint, err := Taint(given)
+		c.check(fmt.Sprint("spec.taints.", i), err)
+		switch {
+		case slices.Contains(conditionTaints, taint.Key):
+			c.record.unwell = true
+		case taint.Key == corev1.TaintNodeUnschedulable:
+		case slices.ContainsFunc(own, func(earlier corev1.Taint) bool { return taint.MatchTaint(&earlier) }):
+			c.Flaw(fmt.Sprint("spec.taints.", i), "an earlier taint has the same key and effect")
+		default:
+			own = append(own, taint)
+		}
+	}
+	return own
 }
 
 type podPhaseStatus struct {
@@ -104,6 +127,7 @@ func (c *conversion) service(o *kubeyaml.Fields[corev1.ServiceSpec, kubeyaml.Unr
 	t := c.Keyword("spec.type", string(o.Spec.Type), string(spec.ClusterIP), string(spec.NodePort), string(spec.LoadBalancer), externalName)
 	if t != externalName {
 		service.Type = spec.ServiceType(t)
+		service.Selector, service.PublishNotReadyAddresses = c.LabelSet("spec.selector", o.Spec.Selector), o.Spec.PublishNotReadyAddresses
 	}
 	if len(o.Spec.Ports) > 0 {
 		service.Port = o.Spec.Ports[0].Port

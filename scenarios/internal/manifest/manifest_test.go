@@ -93,6 +93,9 @@ func TestManifestsAsRendered(t *testing.T) {
 			Workload: spec.Workload{Namespace: "shop", Name: "web", Replicas: 3, Selector: web.AsSelector(), Template: spec.Template{
 				Labels: web, Image: "shop/web:2", Requests: spec.Resources{MilliCPU: 250, Memory: 1 << 30}, NodeSelector: labels.Set{"pool": "general"},
 				Grace: 5 * time.Second, ReadyDelay: 10 * time.Second, Config: got[0].(spec.Deployment).Template.Config,
+				Details: &spec.Details{Containers: []spec.Container{{Name: "server", Readiness: &spec.Probe{
+					InitialDelay: 10 * time.Second, Period: 10 * time.Second, Timeout: time.Second, SuccessThreshold: 1, FailureThreshold: 3,
+				}}}},
 			}},
 			Strategy: spec.RollingUpdate, MaxSurge: quarter, MaxUnavailable: quarter, RevisionHistoryLimit: 10,
 		},

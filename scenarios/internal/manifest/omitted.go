@@ -20,12 +20,17 @@ var defaulted = []struct {
 	{"revisionHistoryLimit", []string{"spec.revisionHistoryLimit"}},
 	{"grace", []string{"spec.terminationGracePeriodSeconds", "spec.template.spec.terminationGracePeriodSeconds"}},
 	{"type", []string{"spec.type"}},
-	{"unschedulable", []string{"spec.unschedulable", "spec.taints"}},
+	{"unschedulable", []string{"spec.unschedulable"}},
+	{"taints", []string{"spec.taints"}},
+	{"tolerations", []string{"spec.tolerations", "spec.template.spec.tolerations"}},
+	{"progressDeadlineSeconds", []string{"spec.progressDeadlineSeconds"}},
+	{"selector", []string{"spec.selector"}},
+	{"publishNotReadyAddresses", []string{"spec.publishNotReadyAddresses"}},
 	{"maxPods", []string{"status.allocatable.pods", "status.capacity.pods"}},
 }
 
 // Given is which of the fields with a default a manifest gives.
-type Given uint16
+type Given uint32
 
 func givenBy(o *kubeyaml.Object) (given Given) {
 	for i, d := range defaulted {

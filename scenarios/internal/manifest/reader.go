@@ -3,7 +3,6 @@ package manifest
 import (
 	"bytes"
 	"reflect"
-	"slices"
 
 	"go.yaml.in/yaml/v3"
 
@@ -65,7 +64,10 @@ func (m *Reader) read(from func(*kubeyaml.Reader) yamlfile.Problems) (Set, yamlf
 		}
 		node, isNode := r.object.(spec.Node)
 		if m.Real && !isNode {
-			r.object, r.skipped = standalone(r.object), nil
+			r.object, r.skipped, r.needsReal = standalone(r.object), nil, nil
+		}
+		for _, what := range r.needsReal {
+			m.tally.NeedReal(what)
 		}
 		m.tally.NoteModelled(r.label, identity(r.object), r.skipped)
 		m.needs.add(r.object)
@@ -74,10 +76,11 @@ func (m *Reader) read(from func(*kubeyaml.Reader) yamlfile.Problems) (Set, yamlf
 			set.Objects = append(set.Objects, r.object)
 			continue
 		}
-		set.Nodes = append(set.Nodes, node)
-		if r.tainted {
-			m.tally.Assume(assumedTaints)
+		if r.unwell {
+			node.Unschedulable = true
+			m.tally.Assume(assumedUnwell)
 		}
+		set.Nodes = append(set.Nodes, node)
 		if min(node.Capacity.MilliCPU, node.Capacity.Memory) == 0 {
 			m.tally.Assume(assumedUnlimited)
 		}
@@ -119,12 +122,12 @@ func (b *manifestBatch) add(o *kubeyaml.Object) {
 		r.survey(given)
 	}
 	ref := r.object.Ref()
+	if !o.Modelled {
+		b.reader.noteUnmodelled(o, ref)
+	}
 	switch first := b.byRef[ref]; {
 	case !o.Modelled && (!b.reader.Keep || ref.Name == "" || b.reader.Real && !isServed(ref.Kind)):
 		b.reader.tally.SkipKind(r.label, identity(r.object))
-		if !b.reader.Real && slices.Contains(spec.RealKinds, ref.Kind) {
-			b.reader.tally.Assume(needsRealEngine)
-		}
 	case first == nil:
 		b.byRef[ref], b.records = r, append(b.records, r)
 	case !sameDefinition(first.object, r.object):
@@ -156,10 +159,9 @@ func FromManifest(json []byte) (spec.Object, error) {
 const (
 	assumedSettled   kubeyaml.Assumption = "Assumed that rollouts under way have finished."
 	assumedBare      kubeyaml.Assumption = "Assumed that nothing replaces a pod whose owner is missing or has no model."
-	assumedTaints    kubeyaml.Assumption = "Assumed that tainted nodes keep their pods but take no new ones."
+	assumedUnwell    kubeyaml.Assumption = "Assumed that nodes that are not ready or under pressure keep their pods but take no new ones."
 	assumedUnlimited kubeyaml.Assumption = "Assumed unlimited CPU or memory for nodes that state none."
 	assumedNodes     kubeyaml.Assumption = "Assumed unlimited CPU and memory for nodes that pods run on but nothing defines."
 	assumedLabels    kubeyaml.Assumption = "Assumed that nodes have the labels that node selectors ask for."
-	needsRealEngine  kubeyaml.Assumption = "StatefulSets, DaemonSets, Jobs, CronJobs and PodDisruptionBudgets need --engine real."
 	assumedUnmet     kubeyaml.Assumption = "Some node selectors exclude each other and match no node: declare the nodes."
 )

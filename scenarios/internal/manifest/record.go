@@ -21,7 +21,9 @@ type manifestRecord struct {
 	place  kubeyaml.Place
 	// skipped names the fields that would matter on a cluster but have no model.
 	skipped []string
-	given   Given
+	// needsReal names what it uses that only the real engine plays.
+	needsReal []string
+	given     Given
 
 	uid types.UID
 	// owner is its controller, if it names one.
@@ -29,7 +31,9 @@ type manifestRecord struct {
 	generateName          string
 	revision              int
 	terminating, finished bool
-	mirror, tainted       bool
+	mirror                bool
+	// unwell says that Kubernetes had tainted the node for its condition.
+	unwell bool
 	// nodeSelector is that of an object with no model, if it has been surveyed.
 	nodeSelector labels.Set
 }

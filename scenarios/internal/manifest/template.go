@@ -2,7 +2,7 @@ package manifest
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -29,28 +29,28 @@ func (c *conversion) template(prefix string, meta *metav1.ObjectMeta, pod *corev
 	t.Requests = spec.Resources(c.PodRequests(path, pod))
 	for i := range pod.InitContainers {
 		if container := &pod.InitContainers[i]; kubeyaml.IsSidecar(container) {
-			c.addContainer(&t, fmt.Sprint(path, "initContainers.", i), container, pod.HostNetwork)
+			c.addPorts(&t, fmt.Sprint(path, "initContainers.", i), container, pod.HostNetwork)
 		}
 	}
 	for i := range pod.Containers {
-		c.addContainer(&t, fmt.Sprint(path, "containers.", i), &pod.Containers[i], pod.HostNetwork)
+		c.addPorts(&t, fmt.Sprint(path, "containers.", i), &pod.Containers[i], pod.HostNetwork)
 	}
 	spec.TidyBindings(&t)
+	t = c.withDetails(t, path, pod)
+	for _, container := range t.Detail().Containers {
+		for _, probe := range []*spec.Probe{container.Readiness, container.Startup} {
+			if probe != nil {
+				t.ReadyDelay = max(t.ReadyDelay, probe.InitialDelay)
+			}
+		}
+	}
 	c.skipPodFields(pod)
 	t.Config = kubeyaml.ConfigHash(meta.Annotations, pod)
 	return t
 }
 
-// addContainer adds the ports and probes of a container that lasts as long as its pod.
-func (c *conversion) addContainer(t *spec.Template, path string, container *corev1.Container, hostNetwork bool) {
-	switch image := container.Image; {
-	case image == "":
-		c.Flaw(path+".image", "this container has no image")
-	case strings.Contains(image, "{{"):
-		c.Flaw(path+".image", kubeyaml.Unrendered)
-	case len(strings.Fields(image)) != 1:
-		c.Flaw(path+".image", "an image's name has no spaces")
-	}
+// addPorts adds the host ports of a container that lasts as long as its pod.
+func (c *conversion) addPorts(t *spec.Template, path string, container *corev1.Container, hostNetwork bool) {
 	for i := range container.Ports {
 		port := &container.Ports[i]
 		if hostNetwork && port.HostPort == 0 {
@@ -58,33 +58,24 @@ func (c *conversion) addContainer(t *spec.Template, path string, container *core
 		}
 		if port.HostPort != 0 {
 			c.CheckPort(fmt.Sprint(path, ".ports.", i, ".hostPort"), port.HostPort)
-			protocol := c.Keyword(fmt.Sprint(path, ".ports.", i, ".protocol"), string(port.Protocol), string(spec.TCP), string(spec.UDP), string(spec.SCTP))
-			t.HostBindings = append(t.HostBindings, spec.NewHostBinding(port.HostIP, port.HostPort, spec.Protocol(protocol)))
+			protocol := oneOf(c, fmt.Sprint(path, ".ports.", i, ".protocol"), spec.Protocol(port.Protocol), spec.TCP, spec.UDP, spec.SCTP)
+			t.HostBindings = append(t.HostBindings, spec.NewHostBinding(port.HostIP, port.HostPort, protocol))
 		}
 	}
-	wait := func(field string, probe *corev1.Probe) {
-		if probe != nil {
-			seconds := kubeyaml.Bounded(c.Object, path+"."+field+".initialDelaySeconds", &probe.InitialDelaySeconds, 0, maxManifestSeconds)
-			t.ReadyDelay = max(t.ReadyDelay, time.Duration(seconds)*time.Second)
-		}
-	}
-	wait("readinessProbe", container.ReadinessProbe)
-	wait("startupProbe", container.StartupProbe)
-	c.Skip("livenessProbe", container.LivenessProbe != nil)
-	c.Skip("lifecycle", container.Lifecycle != nil)
 }
 
-// skipPodFields notes the fields that would change where or when a pod runs.
+// skipPodFields notes the fields with no model that would change where or when a pod runs.
 func (c *conversion) skipPodFields(pod *corev1.PodSpec) {
-	c.Skip("affinity", pod.Affinity != nil)
-	c.Skip("tolerations", len(pod.Tolerations) > 0)
-	c.Skip("topologySpreadConstraints", len(pod.TopologySpreadConstraints) > 0)
-	c.Skip("priorityClassName", pod.PriorityClassName != "")
-	c.Skip("schedulerName", pod.SchedulerName != "" && pod.SchedulerName != corev1.DefaultSchedulerName)
-	c.Skip("schedulingGates", len(pod.SchedulingGates) > 0)
-	c.Skip("readinessGates", len(pod.ReadinessGates) > 0)
-	c.Skip("restartPolicy", pod.RestartPolicy != "" && pod.RestartPolicy != corev1.RestartPolicyAlways)
-	c.Skip("activeDeadlineSeconds", pod.ActiveDeadlineSeconds != nil)
+	c.needsReal("scheduling preferences", Prefers(pod))
+	c.needsReal("priorities and the scheduler's preemption", pod.PriorityClassName != "")
+	c.needsReal("schedulerName", pod.SchedulerName != "" && pod.SchedulerName != corev1.DefaultSchedulerName)
+	c.needsReal("schedulingGates", len(pod.SchedulingGates) > 0)
+	c.needsReal(persistentVolumes, slices.ContainsFunc(pod.Volumes, func(v corev1.Volume) bool {
+		return v.PersistentVolumeClaim != nil || v.Ephemeral != nil
+	}))
 	c.Skip("resourceClaims", len(pod.ResourceClaims) > 0)
+	c.Skip("runtimeClassName", pod.RuntimeClassName != nil)
 	c.Skip("volumes", len(pod.Volumes) > 0)
 }
+
+const persistentVolumes = "persistent volumes"

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
 
@@ -114,13 +115,27 @@ type folded struct {
 // readFolded reads an object's foldedAnnotation, if it has one.
 func (c *conversion) readFolded(meta *metav1.ObjectMeta) (f folded) {
 	text, present := meta.Annotations[foldedAnnotation]
-	if present && json.Unmarshal([]byte(text), &f) != nil {
+	if !present {
+		return f
+	}
+	err := json.Unmarshal([]byte(text), &f)
+	if err != nil || slices.ContainsFunc(f.History, damaged) {
 		c.Flaw("metadata.annotations", "the annotation %s is damaged; remove it", foldedAnnotation)
 	}
 	for _, node := range f.Placement {
 		c.CheckName("metadata.annotations", node)
 	}
 	return f
+}
+
+// damaged reports whether a template has containers that no kubelet could run.
+func damaged(t spec.Template) bool {
+	containers := t.Detail().Containers
+	restless := func(p *spec.Probe) bool { return p != nil && p.Period < time.Second }
+	return containers != nil && spec.MainOf(containers) < 0 ||
+		slices.ContainsFunc(containers, func(c spec.Container) bool {
+			return restless(c.Startup) || restless(c.Readiness) || restless(c.Liveness)
+		})
 }
 
 // standalone is a folded object whose Manifest, read alone, gives it again.

@@ -3,14 +3,12 @@ package manifest
 import (
 	"cmp"
 	"math"
-	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
-	"example.com/simrun/scenarios/internal/codec"
 	"example.com/simrun/scenarios/internal/kubeyaml"
 	"example.com/simrun/scenarios/internal/spec"
 )
@@ -21,17 +19,14 @@ const (
 	appsV1beta1       = "apps/v1beta1"
 )
 
-const maxManifestSeconds = int(codec.MaxDuration / time.Second)
-
 // workload converts the fields that all workloads share with a ReplicaSet.
 func (c *conversion) workload(meta *metav1.ObjectMeta, given *appsv1.ReplicaSetSpec) spec.Workload {
-	c.Skip("a template's nodeName", given.Template.Spec.NodeName != "")
 	w := spec.Workload{
 		Namespace:       meta.Namespace,
 		Name:            meta.Name,
 		Replicas:        kubeyaml.Bounded(c.Object, "spec.replicas", given.Replicas, 1, spec.MaxClusterPods),
 		MinReadySeconds: kubeyaml.Bounded(c.Object, "spec.minReadySeconds", &given.MinReadySeconds, 0, maxManifestSeconds),
-		Template:        c.template("spec.template.", &given.Template.ObjectMeta, &given.Template.Spec),
+		Template:        c.lastingTemplate(&given.Template),
 		Manifest:        c.manifest,
 	}
 	w.Placement = c.readFolded(meta).Placement
@@ -47,13 +42,38 @@ func (c *conversion) workload(meta *metav1.ObjectMeta, given *appsv1.ReplicaSetS
 	w.Selector, err = metav1.LabelSelectorAsSelector(selector)
 	switch {
 	case err != nil:
-		c.Flaw("spec.selector", "%s", kubeyaml.UnlessTemplate(err.Error(), "the selector has a label or an operator that is not valid"))
+		c.Flaw("spec.selector", "%s", kubeyaml.UnlessTemplate(err.Error(), invalidSelector))
 	case selector == nil || w.Selector.Empty():
 		c.Flaw("spec.selector", "this %s needs a spec.selector that matches its template's labels", c.Kind)
 	case !w.Selector.Matches(w.Template.Labels):
 		c.Flaw("spec.selector", "the selector does not match the template's labels")
 	}
 	return w
+}
+
+// workloadTemplate converts the template of a workload, and uses it up.
+func (c *conversion) workloadTemplate(given *corev1.PodTemplateSpec) spec.Template {
+	node := given.Spec.NodeName
+	t := c.template("spec.template.", &given.ObjectMeta, &given.Spec)
+	if node == "" {
+		return t
+	}
+	c.CheckName("spec.template.spec.nodeName", node)
+	d := t.Detail()
+	d.NodeName = node
+	return t.WithDetails(d)
+}
+
+// lastingTemplate is workloadTemplate for a kind whose pods never finish.
+func (c *conversion) lastingTemplate(given *corev1.PodTemplateSpec) spec.Template {
+	t := c.workloadTemplate(given)
+	if t.Detail().RestartPolicy != "" {
+		c.Flaw("spec.template.spec.restartPolicy", "the pods of a %s must have the restartPolicy Always", c.Kind)
+	}
+	if t.Detail().ActiveDeadline != 0 {
+		c.Flaw("spec.template.spec.activeDeadlineSeconds", "the pods of a %s cannot have activeDeadlineSeconds", c.Kind)
+	}
+	return t
 }
 
 func (c *conversion) replicaSet(o *kubeyaml.Fields[appsv1.ReplicaSetSpec, kubeyaml.UnreadStatus]) spec.Object {
@@ -72,16 +92,14 @@ func (c *conversion) replicationController(o *kubeyaml.Fields[corev1.Replication
 }
 
 func (c *conversion) deployment(o *kubeyaml.Fields[appsv1.DeploymentSpec, kubeyaml.UnreadStatus]) spec.Object {
-	const defaultDeadline = 600
 	given := &o.Spec
-	step, history := intstr.FromString("25%"), 10
+	step, history, deadline := intstr.FromString("25%"), 10, 0
 	switch c.APIVersion {
 	case extensionsV1beta1:
-		step, history = intstr.FromInt32(1), math.MaxInt32
+		step, history, deadline = intstr.FromInt32(1), math.MaxInt32, math.MaxInt32
 	case appsV1beta1:
 		history = 2
 	}
-	c.Skip("progressDeadlineSeconds", given.ProgressDeadlineSeconds != nil && *given.ProgressDeadlineSeconds != defaultDeadline)
 	rolling := cmp.Or(given.Strategy.RollingUpdate, &appsv1.RollingUpdateDeployment{})
 	const path = "spec.strategy.rollingUpdate"
 	d := spec.Deployment{
@@ -92,7 +110,11 @@ func (c *conversion) deployment(o *kubeyaml.Fields[appsv1.DeploymentSpec, kubeya
 		MaxSurge:             *cmp.Or(rolling.MaxSurge, &step),
 		MaxUnavailable:       *cmp.Or(rolling.MaxUnavailable, &step),
 		Paused:               given.Paused,
-		RevisionHistoryLimit: kubeyaml.Bounded(c.Object, "spec.revisionHistoryLimit", given.RevisionHistoryLimit, history, math.MaxInt32),
+		RevisionHistoryLimit: c.count("spec.revisionHistoryLimit", given.RevisionHistoryLimit, history),
+	}
+	deadline = c.count("spec.progressDeadlineSeconds", given.ProgressDeadlineSeconds, deadline)
+	if deadline != spec.DefaultProgressDeadlineSeconds {
+		d.ProgressDeadlineSeconds = deadline
 	}
 	d.History = c.readFolded(&o.Metadata).History
 	surge, unavailable := c.RollingStep(path+".maxSurge", d.MaxSurge), c.RollingStep(path+".maxUnavailable", d.MaxUnavailable)

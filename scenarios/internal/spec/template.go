@@ -39,7 +39,7 @@ type Details struct {
 	RestartPolicy corev1.RestartPolicy `json:",omitempty"`
 	// ActiveDeadline is a whole number of seconds, or zero for none.
 	ActiveDeadline time.Duration `json:",omitempty"`
-	// PriorityClass is a name. See [Template.Priority].
+	// PriorityClass is one of the system classes, or empty. See [Template.Priority].
 	PriorityClass string `json:",omitempty"`
 	// QOSClass is empty where it follows from the requests. See [Template.QOS].
 	QOSClass corev1.PodQOSClass `json:",omitempty"`
@@ -94,6 +94,9 @@ type Probe struct {
 	Grace time.Duration `json:",omitempty"`
 }
 
+// DefaultProbe has Kubernetes' defaults.
+var DefaultProbe = Probe{Period: 10 * time.Second, Timeout: time.Second, SuccessThreshold: 1, FailureThreshold: 3}
+
 // Hook is a lifecycle hook.
 type Hook struct {
 	// Sleep is how long it takes, in whole seconds. It is zero for a hook that does anything but sleep.
@@ -145,12 +148,17 @@ func MainOf(containers []Container) int {
 // CriticalPriority is the least priority of a critical pod.
 const CriticalPriority = 2_000_000_000
 
+const clusterCritical, nodeCritical = "system-cluster-critical", "system-node-critical"
+
+// SystemClasses are the priority classes that every cluster has.
+var SystemClasses = []string{clusterCritical, nodeCritical}
+
 // Priority is that of a system class. The models know no other class, and give it zero.
 func (t Template) Priority() int32 {
 	switch t.Detail().PriorityClass {
-	case "system-cluster-critical":
+	case clusterCritical:
 		return CriticalPriority
-	case "system-node-critical":
+	case nodeCritical:
 		return CriticalPriority + 1000
 	}
 	return 0

@@ -1,0 +1,45 @@
+package manifest
+
+import (
+	"math"
+	"time"
+
+	"example.com/simrun/scenarios/internal/codec"
+	"example.com/simrun/scenarios/internal/kubeyaml"
+	"example.com/simrun/scenarios/internal/lists"
+)
+
+const (
+	maxManifestDuration = codec.MaxDuration
+	maxManifestSeconds  = int(maxManifestDuration / time.Second)
+)
+
+// check notes err, if there is one, as a flaw at path.
+func (c *conversion) check(path string, err error) {
+	if err != nil {
+		c.Flaw(path, "%v", err)
+	}
+}
+
+// oneOf matches a value in any letter case. The first choice is the default.
+func oneOf[T ~string](c *conversion, path string, value T, choices ...T) T {
+	return T(c.Keyword(path, string(value), lists.Map(choices, func(choice T) string { return string(choice) })...))
+}
+
+// count is an optional number that cannot be negative.
+func (c *conversion) count(path string, number *int32, fallback int) int {
+	return kubeyaml.Bounded(c.Object, path, number, fallback, math.MaxInt32)
+}
+
+// secondsOf is an optional time, of which zero means the fallback. One that no run could
+// reach is cut to the longest that a file can give.
+func secondsOf[N int32 | int64](c *conversion, path string, seconds *N, fallback time.Duration) time.Duration {
+	switch {
+	case seconds == nil || *seconds == 0:
+		return fallback
+	case *seconds < 0:
+		c.Flaw(path, "%s cannot be negative", kubeyaml.FieldName(path))
+		return fallback
+	}
+	return time.Duration(min(int64(*seconds), int64(maxManifestSeconds))) * time.Second
+}
