@@ -2,6 +2,7 @@ package api
 
 import (
 	"slices"
+	"time"
 
 	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
@@ -15,23 +16,36 @@ type Server struct {
 	config *timing.Config
 	down   bool
 	feeds  []*Feed
-	spare  *call // a list of finished calls, for reuse
+	// cachedFrom is the oldest version from which a watch can begin.
+	cachedFrom Version
+	spare      *call // a list of finished calls, for reuse
 }
 
 // NewServer serves a new, empty store.
 func NewServer(k *sim.Kernel, config *timing.Config) *Server {
-	return &Server{Store: NewStore(k, config.GracefulDelete), thread: k.Process(spec.APIServer).Thread(), config: config}
+	store := NewStore(k, config.GracefulDelete)
+	store.deadlineFloor, store.resizes = config.DeadlineFloor, config.InPlaceResize
+	return &Server{Store: store, thread: k.Process(spec.APIServer).Thread(), config: config}
 }
 
 // SetOutage begins or ends an outage. It breaks every watch.
 func (s *Server) SetOutage(down bool) {
 	s.down = down
-	if down {
-		for _, f := range s.feeds {
+	if !down {
+		return
+	}
+	for _, f := range s.feeds {
+		if cut := f.client.cut; cut != nil {
+			cut.reset = true
+		} else {
 			f.breakWatches(ErrUnavailable)
 		}
 	}
 }
+
+// ResetWatchCache starts the watch cache afresh, as a server does when it comes up. A watch
+// from before the latest write, of whatever kind, has expired.
+func (s *Server) ResetWatchCache() { s.cachedFrom = s.Store.version }
 
 // Client is one process's connection. It outlives the process's restarts, as do
 // the requests that it has sent.
@@ -42,6 +56,8 @@ type Client struct {
 	uplink   sim.Thread
 	failures []*Failure
 	pending  int
+	feeds    []*Feed
+	cut      *partition // nil unless it is partitioned
 }
 
 // Client connects a process.
@@ -90,6 +106,7 @@ type call struct {
 	client *Client
 	from   sim.Thread
 	done   func(Object, error)
+	sent   time.Duration
 	served bool
 	result Object
 	err    error
@@ -103,13 +120,18 @@ func (c *Client) Call(from sim.Thread, r Request, done func(Object, error)) {
 	if !from.Alive() {
 		return
 	}
-	if c.uplink == (sim.Thread{}) {
-		c.uplink = from.Kernel().Process(c.process.Name() + " requests").Thread()
-	}
+	c.connect()
 	c.pending++
 	out := c.server.newCall()
 	out.Request, out.client, out.from, out.done, out.served = r, c, from, done, false
+	out.sent = from.Kernel().Elapsed()
 	c.uplink.After(c.server.config.Message, out.step)
+}
+
+func (c *Client) connect() {
+	if c.uplink == (sim.Thread{}) {
+		c.uplink = c.server.thread.Kernel().Process(c.process.Name() + " requests").Thread()
+	}
 }
 
 func (s *Server) newCall() *call {
@@ -124,6 +146,10 @@ func (s *Server) newCall() *call {
 
 func (out *call) advance() {
 	c := out.client
+	if c.cut != nil {
+		c.hold(out)
+		return
+	}
 	if out.served {
 		out.nextSpare, c.server.spare = c.server.spare, out
 		out.done(out.result, out.err)

@@ -8,11 +8,16 @@ import (
 
 // DeleteOptions are the options of a delete request.
 type DeleteOptions struct {
-	// UID, unless zero, is a precondition.
-	UID UID
+	// UID and Version, unless zero, are preconditions.
+	UID     UID
+	Version Version
 	// Grace, unless nil, replaces a pod's own grace period.
 	Grace   *time.Duration
 	Cascade spec.Cascade
+}
+
+func (o DeleteOptions) allow(m *Meta) bool {
+	return (o.UID == 0 || o.UID == m.UID) && (o.Version == 0 || o.Version == m.Version)
 }
 
 // Delete removes an object, or marks it if it has finalizers or a grace period.
@@ -21,7 +26,7 @@ func (s *Store) Delete(by Author, key *Key, options DeleteOptions) (Object, erro
 	switch {
 	case key.current == nil:
 		return nil, ErrNotFound
-	case options.UID != 0 && options.UID != key.current.Metadata().UID:
+	case !options.allow(key.current.Metadata()):
 		return nil, ErrConflict
 	}
 	plan := s.PlanRemoval(key.current, options)
@@ -59,12 +64,23 @@ func (s *Store) PlanRemoval(old Object, options DeleteOptions) Removal {
 	case options.Grace == nil || *options.Grace >= was.Deletion.Grace:
 		return Removal{Last: old}
 	default:
-		m.Deletion, graceful = &Deletion{At: was.Deletion.At, Grace: *options.Grace}, true
+		m.Deletion, graceful = s.shortened(*was.Deletion, *options.Grace), true
 	}
 	if !graceful && !held {
 		return Removal{Last: old, Gone: true}
 	}
 	return Removal{Last: marked, Gone: !held && m.Deletion.Grace == 0}
+}
+
+// shortened is a deletion with less grace. A graceful one stays so, even if its time is up.
+func (s *Store) shortened(d Deletion, grace time.Duration) *Deletion {
+	d.Grace = grace
+	now := s.kernel.Elapsed()
+	if s.deadlineFloor && d.Deadline() < now {
+		d.Grace = min(grace, time.Second)
+		d.Late = now - d.At - d.Grace
+	}
+	return &d
 }
 
 // Remove carries out a plan that was made from the current version. Watchers

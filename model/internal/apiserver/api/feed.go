@@ -15,6 +15,8 @@ type Feed struct {
 	Name string
 	// Hidden is set for a feed that no fault can name, and that is left out of the trace.
 	Hidden bool
+	// Consistent says that its lists come from a consistent point, which no lagging replica can answer.
+	Consistent bool
 	// Wire carries what arrives; a delay pauses it.
 	Wire *sim.Process
 	// Consumer takes up what has arrived; a pause of the feed pauses it.
@@ -34,7 +36,7 @@ func (c *Client) Feed(name string) *Feed {
 	f := &Feed{Name: c.process.Name() + "/" + name, client: c}
 	f.Wire = c.process.Part(name)
 	f.Consumer = f.Wire.Part("consumer")
-	c.server.feeds = append(c.server.feeds, f)
+	c.feeds, c.server.feeds = append(c.feeds, f), append(c.server.feeds, f)
 	return f
 }
 
@@ -94,6 +96,9 @@ type Replica struct {
 
 // SetReplica puts a lagging server in the feed's way, or with nil takes it away.
 func (f *Feed) SetReplica(r *Replica) {
+	if f.Consistent {
+		return
+	}
 	if r != nil && f.replica != nil {
 		r.reader = f.replica.reader
 	}

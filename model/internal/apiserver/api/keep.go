@@ -47,13 +47,17 @@ func settings(object Object) fields {
 		return d.fields(fields{
 			"paused": spec.SetPaused(d.Paused), "strategy": spec.SetStrategy(d.Strategy), "maxSurge": spec.SetMaxSurge(d.MaxSurge),
 			"maxUnavailable": spec.SetMaxUnavailable(d.MaxUnavailable), "revisionHistoryLimit": spec.SetRevisionHistoryLimit(d.HistoryLimit),
+			"progressDeadlineSeconds": spec.SetProgressDeadlineSeconds(d.ProgressDeadline / time.Second),
 		})
 	case *Service:
-		return fields{"port": spec.SetPort(o.Port), "type": spec.SetType(o.Type)}
+		return fields{
+			"port": spec.SetPort(o.Port), "type": spec.SetType(o.Type), "selector": spec.SetSelector(o.Selector),
+			"publishNotReadyAddresses": spec.SetPublishNotReadyAddresses(o.PublishNotReadyAddresses),
+		}
 	case *Node:
 		return fields{
 			"cpu": spec.SetCPU(o.Capacity.MilliCPU), "memory": spec.SetMemory(o.Capacity.Memory), "maxPods": spec.SetMaxPods(o.MaxPods),
-			"labels": spec.SetLabels(o.Labels), "unschedulable": spec.SetUnschedulable(o.Unschedulable),
+			"labels": spec.SetLabels(o.Labels), "unschedulable": spec.SetUnschedulable(o.Unschedulable), "taints": spec.SetTaints(o.OwnTaints()),
 		}
 	}
 	return nil
@@ -68,7 +72,7 @@ func (t *Template) fields(into fields) fields {
 	maps.Copy(into, fields{
 		"image": spec.SetImage(t.Image), "cpu": spec.SetCPU(t.Requests.MilliCPU), "memory": spec.SetMemory(t.Requests.Memory),
 		"hostPort": spec.SetHostPorts(t.HostPorts), "nodeSelector": spec.SetNodeSelector(t.NodeSelector),
-		"grace": spec.SetGrace(t.Grace), "config": spec.SetConfig(t.Config),
+		"grace": spec.SetGrace(t.Grace), "config": spec.SetConfig(t.Config), "tolerations": spec.SetTolerations(t.Detail().Tolerations),
 	})
 	return into
 }

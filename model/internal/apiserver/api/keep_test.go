@@ -2,6 +2,7 @@ package api
 
 import (
 	"encoding/json"
+	"slices"
 	"testing"
 
 	"example.com/simrun/scenarios/spec"
@@ -21,6 +22,9 @@ func TestEveryFieldThatCanBeSetCanBeKept(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, k := range kinds {
+		if !slices.Contains(spec.Kinds(), k.name) {
+			continue
+		}
 		kind, tried := string(k.name), 0
 		for field := range schema.Definitions[kind].AnyOf[0].Properties {
 			keep := "{of: " + kind + "/a, field: " + string(field)

@@ -11,19 +11,25 @@ import (
 type kind struct {
 	name     spec.Kind
 	resource spec.Resource
-	// build is given a declared object of this kind, and a Meta with only its key.
+	// build is given a declared object of this kind, and a Meta with only its key. It is nil
+	// for a kind that only components make.
 	build func(Meta, spec.Object) Object
-	// workload is nil for a kind that has no replicas.
-	workload func(spec.Object) spec.Workload
 }
 
 var kinds = [...]kind{
-	{spec.KindPod, spec.Pods, buildPod, nil},
-	{spec.KindReplicationController, spec.ReplicationControllers, buildReplicaSet, func(o spec.Object) spec.Workload { return o.(spec.ReplicaSet).Workload }},
-	{spec.KindReplicaSet, spec.ReplicaSets, buildReplicaSet, func(o spec.Object) spec.Workload { return o.(spec.ReplicaSet).Workload }},
-	{spec.KindDeployment, spec.Deployments, buildDeployment, func(o spec.Object) spec.Workload { return o.(spec.Deployment).Workload }},
-	{spec.KindService, spec.Services, buildService, nil},
-	{spec.KindNode, spec.Nodes, buildNode, nil},
+	{spec.KindPod, spec.Pods, buildPod},
+	{spec.KindReplicationController, spec.ReplicationControllers, buildReplicaSet},
+	{spec.KindReplicaSet, spec.ReplicaSets, buildReplicaSet},
+	{spec.KindDeployment, spec.Deployments, buildDeployment},
+	{spec.KindService, spec.Services, buildService},
+	{spec.KindNode, spec.Nodes, buildNode},
+	{spec.KindStatefulSet, "statefulsets", buildStatefulSet},
+	{spec.KindDaemonSet, "daemonsets", buildDaemonSet},
+	{spec.KindJob, "jobs", buildJob},
+	{spec.KindPodDisruptionBudget, "poddisruptionbudgets", buildBudget},
+	{spec.KindControllerRevision, "controllerrevisions", nil},
+	{KindEndpointSlice, "endpointslices", nil},
+	{KindLease, "leases", nil},
 }
 
 // kindOf describes a kind. One with no model stands for its own resource, and its
@@ -34,7 +40,7 @@ func kindOf(name spec.Kind) kind {
 			return kinds[i]
 		}
 	}
-	return kind{name, spec.Resource(name), buildOther, nil}
+	return kind{name, spec.Resource(name), buildOther}
 }
 
 // ResourceOf is the resource under which a kind is served.
@@ -43,6 +49,9 @@ func ResourceOf(name spec.Kind) spec.Resource { return kindOf(name).resource }
 // Build turns a declared object into one that can be stored.
 func (s *Store) Build(declared spec.Object) Object {
 	key := s.Key(declared.Ref())
+	if _, opaque := declared.(spec.Other); opaque {
+		return buildOther(Meta{Key: key}, declared)
+	}
 	return kindOf(key.Kind).build(Meta{Key: key}, declared)
 }
 
@@ -86,8 +95,17 @@ func Replicas(object Object) int {
 
 // DeclaredWorkload is the part that workloads have in common, or zero for any other object.
 func DeclaredWorkload(declared spec.Object) spec.Workload {
-	if workload := kindOf(declared.Ref().Kind).workload; workload != nil {
-		return workload(declared)
+	switch o := declared.(type) {
+	case spec.ReplicaSet:
+		return o.Workload
+	case spec.Deployment:
+		return o.Workload
+	case spec.StatefulSet:
+		return o.Workload
+	case spec.DaemonSet:
+		return o.Workload
+	case spec.Job:
+		return o.Workload
 	}
 	return spec.Workload{}
 }

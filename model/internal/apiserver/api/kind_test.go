@@ -93,6 +93,7 @@ func TestHashCoversTheTemplate(t *testing.T) {
 		{Labels: map[string]string{"a": "b"}}, {Image: "v2"}, {Requests: spec.Resources{MilliCPU: 1}}, {Requests: spec.Resources{Memory: 1}},
 		{HostPorts: []int32{80}}, {HostBindings: []spec.HostBinding{{Port: 80, Protocol: spec.UDP}}},
 		{NodeSelector: map[string]string{"a": "b"}}, {Grace: 1}, {ReadyDelay: 1}, {Config: "c"},
+		{Details: &spec.Details{HostNetwork: true}},
 	}
 	for field := range reflect.TypeFor[spec.Template]().Fields() {
 		if !slices.ContainsFunc(differing, func(d spec.Template) bool { return !reflect.ValueOf(d).FieldByName(field.Name).IsZero() }) {

@@ -8,6 +8,7 @@ const generatedLength = 5
 // Key interns a reference.
 func (s *Store) Key(ref spec.Ref) *Key {
 	topic := s.Topic(ref.Kind)
+	ref.Kind = topic.Kind
 	if key := topic.named[qualifiedName{ref.Namespace, ref.Name}]; key != nil {
 		return key
 	}

@@ -73,7 +73,14 @@ type Meta struct {
 }
 
 // Deletion records when an object was told to go, and the grace that it has.
-type Deletion struct{ At, Grace time.Duration }
+type Deletion struct {
+	At, Grace time.Duration
+	// Late is zero unless the grace was shortened to one that would have ended in the past.
+	Late time.Duration
+}
+
+// Deadline is the deletion timestamp.
+func (d *Deletion) Deadline() time.Duration { return d.At + d.Grace + d.Late }
 
 // Object is one version of a stored object. Once stored, it never changes.
 type Object interface {

@@ -42,15 +42,16 @@ func (p RemoveFinalizer) Apply(object Object) bool {
 	return had
 }
 
-// SetPodStatus replaces the status of a pod whose phase is not terminal.
+// SetPodStatus replaces the status of a pod whose phase is not terminal. It leaves DisruptionTarget set.
 type SetPodStatus struct{ Status PodStatus }
 
 // Apply implements [Patch].
 func (p *SetPodStatus) Apply(object Object) bool {
 	pod := As[*Pod](object)
-	news := !pod.Status.Phase.Terminal() && !pod.Status.Equal(&p.Status)
+	was := pod.Status
 	pod.Status = p.Status
-	return news
+	pod.Status.Conditions |= was.Conditions & DisruptionTarget
+	return !was.Phase.Terminal() && !was.Equal(&pod.Status)
 }
 
 // SetBalanced writes a Service's status.
@@ -62,12 +63,21 @@ func (p SetBalanced) Apply(object Object) bool {
 	return true
 }
 
-// binding gives a node to a pod that has none and is not being deleted.
+// MarkDisrupted gives a pod the condition DisruptionTarget.
+type MarkDisrupted struct{}
+
+// Apply implements [Patch].
+func (MarkDisrupted) Apply(object Object) bool {
+	status := &As[*Pod](object).Status
+	had := status.Conditions&DisruptionTarget != 0
+	status.Conditions |= DisruptionTarget
+	return !had
+}
+
+// binding gives a pod its node.
 type binding string
 
 func (p binding) Apply(object Object) bool {
-	pod := As[*Pod](object)
-	unbound := pod.Node == "" && !pod.Deleting()
-	pod.Node = string(p)
-	return unbound
+	As[*Pod](object).Node = string(p)
+	return true
 }

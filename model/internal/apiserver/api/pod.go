@@ -13,7 +13,11 @@ type Pod struct {
 	Node     string
 	// Mirrors is the UID of the static pod that this one stands for, or zero.
 	Mirrors UID
-	Status  PodStatus
+	// MirrorSource is that static pod's source.
+	MirrorSource spec.Source
+	// Target is the one node to which a DaemonSet has pinned it by node affinity, or empty.
+	Target string
+	Status PodStatus
 }
 
 func buildPod(m Meta, declared spec.Object) Object {
@@ -41,7 +45,9 @@ func (p *Pod) takeSpec(built Object) { p.Template = As[*Pod](built).Template }
 
 func (p *Pod) set(change spec.Change) {
 	p.Template = p.Template.with(change)
-	p.Labels = p.Template.Labels
+	if _, relabels := change.(spec.SetLabels); relabels {
+		p.Labels = p.Template.Labels
+	}
 }
 
 func (p *Pod) describe() string {
@@ -55,6 +61,8 @@ func (p *Pod) describeUpdate(old Object) string {
 	switch was := As[*Pod](old); {
 	case was.Node != p.Node:
 		return "binds " + p.Key.Path + " to " + p.Node
+	case p.Status.Conditions&^was.Status.Conditions == DisruptionTarget && p.Status.Phase == was.Status.Phase:
+		return "marks " + p.Key.Path + " as about to be disrupted"
 	case !was.Status.Equal(&p.Status):
 		return "reports " + p.Key.Path + " as " + p.Status.String()
 	}

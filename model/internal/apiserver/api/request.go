@@ -15,16 +15,19 @@ type Request struct {
 	// Key is the object that is asked for. To create one under a generated name,
 	// it is the controller's.
 	Key *Key
-	// Body is the object to create or update.
+	// Body is the object to create or update. A create with none is a binding if it has a
+	// Patch, and otherwise an eviction.
 	Body Object
-	// Patch, unless nil, is the change to make. Binding is a create that has one.
+	// Patch, unless nil, is the change to make.
 	Patch Patch
-	// Options is for a delete. Its UID is a patch's precondition too.
+	// Options is for a delete or an eviction. Its UID is a patch's precondition too.
 	Options DeleteOptions
 	// Basis is passed on in the Author.
 	Basis Object
 	// Backend, unless nil, answers in place of the store.
 	Backend Backend
+	// Timeout, unless zero, is the longest that the sender waits across a partition.
+	Timeout time.Duration
 }
 
 // Backend answers requests when they arrive: the store, its HTTP front, or the cloud.
@@ -41,12 +44,16 @@ func (f BackendFunc) Serve(by Author, r *Request) (Object, error) { return f(by,
 // Serve implements [Backend]. Lists and watches go through a [Feed].
 func (s *Store) Serve(by Author, r *Request) (Object, error) {
 	switch {
+	case r.Patch != nil && r.Verb == spec.RequestCreate:
+		return s.bind(by, r)
 	case r.Patch != nil:
 		return s.Patch(by, r.Key, r.Options.UID, r.Patch.Apply)
 	case r.Verb == spec.RequestGet && r.Key.current == nil:
 		return nil, ErrNotFound
 	case r.Verb == spec.RequestGet:
 		return r.Key.current, nil
+	case r.Verb == spec.RequestCreate && r.Body == nil:
+		return s.Evict(by, r.Key, r.Options)
 	case r.Verb == spec.RequestCreate && r.Body.Metadata().Key == nil:
 		r.Body.Metadata().Key = s.KeyUnder(r.Key, kindServedAs(r.Resource))
 		return s.Create(by, r.Body)
@@ -58,6 +65,14 @@ func (s *Store) Serve(by Author, r *Request) (Object, error) {
 		return s.Delete(by, r.Key, r.Options)
 	}
 	panic("api: the store cannot " + r.Verb)
+}
+
+// bind stands for BindingREST.Create.
+func (s *Store) bind(by Author, r *Request) (Object, error) {
+	if pod := As[*Pod](r.Key.current); pod != nil && (pod.Node != "" || pod.Deleting()) {
+		return nil, ErrConflict
+	}
+	return s.Patch(by, r.Key, r.Options.UID, r.Patch.Apply)
 }
 
 func kindServedAs(resource spec.Resource) spec.Kind {
@@ -106,6 +121,13 @@ func PatchOf(object *Meta, patch Patch) Request {
 func Bind(pod *Pod, node string) Request {
 	r := PatchOf(&pod.Meta, binding(node))
 	r.Verb = spec.RequestCreate
+	return r
+}
+
+// Evict is a request for [Store.Evict].
+func Evict(pod *Key, options DeleteOptions) Request {
+	r := about(spec.RequestCreate, pod)
+	r.Options = options
 	return r
 }
 

@@ -31,7 +31,7 @@ func TestRequestsAndPatches(t *testing.T) {
 		{"update", Update(pod.Clone()), true, nil},
 		{"update from an old version", Update(pod.Clone()), false, ErrConflict},
 		{"bind", Bind(pod, "a"), true, nil},
-		{"bind again", Bind(pod, "b"), false, nil},
+		{"bind again", Bind(pod, "b"), false, ErrConflict},
 		{"adopt", PatchOf(&pod.Meta, Adopt{&owner.Meta}), true, nil},
 		{"adopt what has a controller", PatchOf(&pod.Meta, Adopt{&rival.Meta}), false, nil},
 		{"remove a stranger", PatchOf(&pod.Meta, RemoveOwner(rival.UID)), false, nil},
@@ -42,6 +42,7 @@ func TestRequestsAndPatches(t *testing.T) {
 		{"leave a terminal phase", status(Running), false, nil},
 		{"patch a namesake", PatchOf(&Meta{Key: pod.Key, UID: 2}, RemoveFinalizer("held")), false, ErrConflict},
 		{"delete a namesake", Delete(pod.Key, Force(2)), false, ErrConflict},
+		{"delete an old version", Delete(pod.Key, DeleteOptions{Version: pod.Version}), false, ErrConflict},
 		{"delete", Delete(pod.Key, DeleteOptions{}), true, nil},
 		{"get what a finalizer holds", Get(pod.Key), false, nil},
 		{"remove another finalizer", PatchOf(&pod.Meta, RemoveFinalizer("other")), false, nil},
@@ -106,7 +107,7 @@ func TestPodStatus(t *testing.T) {
 	next := old
 	next.SetContainer(0, ContainerStatus{Restarts: 3})
 	next.SetContainer(2, ContainerStatus{Restarts: 1})
-	if old.Container(0) != (ContainerStatus{Ready: true}) || next.Restarts() != 3 || old.Equal(&next) {
+	if old.Container(0) != (ContainerStatus{State: ContainerRunning, Ready: true, Started: true}) || next.Restarts() != 3 || old.Equal(&next) {
 		t.Errorf("%+v, and then %+v", old, next)
 	}
 	if !new(PodStatus).Equal(&PodStatus{Containers: make([]ContainerStatus, 2)}) {

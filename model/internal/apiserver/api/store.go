@@ -15,6 +15,7 @@ var (
 	ErrConflict    = errors.New("conflict")
 	ErrUnavailable = errors.New("API server unreachable")
 	ErrInjected    = errors.New("injected failure")
+	ErrTimeout     = errors.New("timed out")
 	ErrExpired     = errors.New("connection broken")
 )
 
@@ -23,6 +24,8 @@ type Author struct {
 	Name string
 	// Basis is the version of the owner that the author's sync read, if any.
 	Basis Object
+	// Evicts is set on the deletion that the Eviction API makes.
+	Evicts bool
 }
 
 // Change is one write, as the store applied it. It is shared, and never changes.
@@ -62,6 +65,8 @@ func (c *Change) Type() spec.WatchEvent {
 type Store struct {
 	kernel   *sim.Kernel
 	graceful bool
+	// deadlineFloor keeps a shortened grace from ending in the past, and resizes lets a pod's requests change.
+	deadlineFloor, resizes bool
 
 	// history is how much of its past a topic keeps, at the least.
 	history time.Duration
@@ -78,7 +83,7 @@ type Store struct {
 // NewStore returns an empty store. If graceful is set, a bound pod outlives its
 // deletion until its kubelet confirms.
 func NewStore(k *sim.Kernel, graceful bool) *Store {
-	return &Store{kernel: k, graceful: graceful, history: defaultHistory, version: 1, byNode: map[string]*Topic{}}
+	return &Store{kernel: k, graceful: graceful, deadlineFloor: true, resizes: true, history: defaultHistory, version: 1, byNode: map[string]*Topic{}}
 }
 
 // Get returns the current object, or nil.
@@ -186,15 +191,18 @@ func (s *Store) Patch(by Author, key *Key, uid UID, edit func(Object) bool) (Obj
 	return s.Update(by, clone)
 }
 
-// Hush has updates of a kind pass with no event, as heartbeats should.
+// Hush has creations and updates of a kind pass with no event, as heartbeats should.
 func (s *Store) Hush(kind spec.Kind) { s.hushed = kind }
 
 func (s *Store) announce(by Author, kind spec.Event, key *Key, old, updated Object) {
-	if kind == spec.APIUpdated && key.Kind == s.hushed {
+	if kind != spec.APIDeleted && key.Kind == s.hushed {
 		s.kernel.Because(0)
 		return
 	}
 	sim.EmitAs(s.kernel, by.Name, sim.Kind(kind), key.Path, writeNote{old, updated})
+	if key.Kind != spec.KindPod {
+		s.announceMilestones(by, key, old, updated)
+	}
 }
 
 // commit makes a write. m is the metadata of updated or, if that is nil, of old.

@@ -1,9 +1,12 @@
 package api
 
 import (
+	"encoding/json"
 	"reflect"
+	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"example.com/simrun/scenarios/spec"
@@ -12,55 +15,18 @@ import (
 // Template is a pod's definition. It is shared, and never changes.
 type Template struct {
 	spec.Template
-	// Containers is never empty. The first is the main one, whose image is Image.
+	// Containers is never empty. It has the init containers and sidecars in their order, then the apps.
 	Containers []Container
 	// Hash covers the whole definition but for its labels, which a running pod
-	// can change. Through Config it covers the opaque part too.
+	// can change, and its NodeName, which a pod holds apart. Through Config it covers the opaque part too.
 	Hash      uint64
-	labelHash uint64 // of the labels other than HashLabel
+	labelHash uint64 // of NodeName, and the labels other than HashLabel
+	nameHash  uint64 // Hash, but without the details if Config can stand for them
 	// Original is the manifest of the object that the template came from.
 	Original Opaque
 }
 
-// Container is the definition of one of a pod's containers.
-type Container struct {
-	Name, Image string
-	Role        Role
-	Restart     RestartPolicy
-}
-
-// Role is the part that a container plays in its pod.
-type Role uint8
-
-// The roles.
-const (
-	// App is a container of spec.containers.
-	App Role = iota
-	// Init runs to its end before the apps start.
-	Init
-	// Sidecar is an init container that runs on beside the apps.
-	Sidecar
-)
-
-// RestartPolicy says after which exits a container is to run again.
-type RestartPolicy uint8
-
-// The restart policies.
-const (
-	RestartAlways RestartPolicy = iota
-	RestartOnFailure
-	RestartNever
-)
-
-// After reports whether a container that has exited with this code is to run again.
-func (p RestartPolicy) After(exitCode int32) bool {
-	return p == RestartAlways || (p == RestartOnFailure && exitCode != 0)
-}
-
-// mainContainer names the one container of a pod that a scenario declares.
-const mainContainer = "main"
-
-// NewTemplate hashes a definition, and gives it one container.
+// NewTemplate hashes a definition, and spells out its containers.
 func NewTemplate(t spec.Template, original Opaque) *Template {
 	h := hashText(hashText(0, t.Image), t.Config)
 	for _, n := range [...]int64{t.Requests.MilliCPU, t.Requests.Memory, int64(t.Grace), int64(t.ReadyDelay)} {
@@ -72,9 +38,29 @@ func NewTemplate(t spec.Template, original Opaque) *Template {
 	for _, b := range t.HostBindings {
 		h = hashText(hashText(hashNumber(h, uint64(b.Port)), string(b.Protocol)), b.Address)
 	}
-	return &Template{
-		Template: t, Containers: []Container{{Name: mainContainer, Image: t.Image}},
-		Hash: hashNumber(h, hashLabels(t.NodeSelector)), labelHash: hashLabels(t.Labels), Original: original,
+	h = hashNumber(h, hashLabels(t.NodeSelector))
+	built := &Template{Template: t, Containers: containersOf(t), Hash: h, nameHash: h, labelHash: hashLabels(t.Labels), Original: original}
+	if t.Details != nil {
+		built.hashDetails()
+	}
+	return built
+}
+
+func (t *Template) hashDetails() {
+	details := *t.Details
+	if details.NodeName != "" {
+		t.labelHash, details.NodeName = hashText(t.labelHash, details.NodeName), ""
+	}
+	if reflect.ValueOf(details).IsZero() {
+		return
+	}
+	text, err := json.Marshal(details)
+	if err != nil {
+		panic(err)
+	}
+	t.Hash = hashText(t.Hash, string(text))
+	if t.Config == "" {
+		t.nameHash = t.Hash
 	}
 }
 
@@ -88,8 +74,11 @@ func (t *Template) SameRevision(other *Template) bool {
 
 // RevisionName is the value of HashLabel for this template.
 func (t *Template) RevisionName(collisions int) string {
-	return suffix(hashNumber(hashNumber(t.Hash, t.labelHash), uint64(collisions)), 6)
+	return suffix(hashNumber(hashNumber(t.nameHash, t.labelHash), uint64(collisions)), 6)
 }
+
+// Digest is a name for the template that any difference changes.
+func (t *Template) Digest() string { return suffix(hashNumber(t.Hash, t.labelHash), 8) }
 
 // StaticUID is the UID of a static pod: a hash of its definition and its place.
 func StaticUID(key *Key, t *Template, node string, source spec.Source) UID {
@@ -144,25 +133,8 @@ func sameSet(a, b labels.Set) bool {
 
 // with is the template after one change of a set step.
 func (t *Template) with(change spec.Change) *Template {
-	changed := t.Template
-	switch c := change.(type) {
-	case spec.SetImage:
-		changed.Image = string(c)
-	case spec.SetCPU:
-		changed.Requests.MilliCPU = int64(c)
-	case spec.SetMemory:
-		changed.Requests.Memory = int64(c)
-	case spec.SetHostPorts:
-		changed.HostPorts, changed.HostBindings = c, nil
-	case spec.SetNodeSelector:
-		changed.NodeSelector = labels.Set(c)
-	case spec.SetGrace:
-		changed.Grace = time.Duration(c)
-	case spec.SetConfig:
-		changed.Config = string(c)
-	case spec.SetLabels:
-		changed.Labels = labels.Set(c)
-	default:
+	changed, ok := t.With(change)
+	if !ok {
 		return t
 	}
 	return NewTemplate(changed, t.Original)
@@ -176,5 +148,29 @@ func (t *Template) ForRevision(name string) *Template {
 	if name == "" {
 		delete(c.Labels, HashLabel)
 	}
+	return &c
+}
+
+// WithLabels is the template with a pod's own labels. It is of the same revision.
+func (t *Template) WithLabels(set labels.Set) *Template {
+	c := *t
+	c.Labels = set
+	return &c
+}
+
+// WithTolerations is the template with the tolerations that its pods are given on their way
+// to the store, as by AddOrUpdateTolerationInPodSpec. It keeps its Hash.
+func (t *Template) WithTolerations(added []corev1.Toleration) *Template {
+	c, details := *t, t.Detail()
+	details.Tolerations = slices.Clone(details.Tolerations)
+	for _, toleration := range added {
+		i := slices.IndexFunc(details.Tolerations, func(have corev1.Toleration) bool { return have.MatchToleration(&toleration) })
+		if i < 0 {
+			details.Tolerations = append(details.Tolerations, toleration)
+		} else {
+			details.Tolerations[i] = toleration
+		}
+	}
+	c.Details = &details
 	return &c
 }

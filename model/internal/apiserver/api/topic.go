@@ -36,6 +36,9 @@ func (s *Store) Topic(kind spec.Kind) *Topic {
 			return t
 		}
 	}
+	if canonical := kind.Canonical(); canonical != kind {
+		return s.Topic(canonical)
+	}
 	t := &Topic{Kind: kind, resource: ResourceOf(kind), number: len(s.kinds), store: s}
 	s.kinds = append(s.kinds, t)
 	return t

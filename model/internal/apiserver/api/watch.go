@@ -1,6 +1,7 @@
 package api
 
 import (
+	"errors"
 	"slices"
 
 	"example.com/simrun/model/internal/timing"
@@ -11,7 +12,7 @@ import (
 // Watcher receives a watch's events, in order, on the feed's wire.
 type Watcher interface {
 	Changed(*Change)
-	// Broken ends the watch. After ErrExpired it cannot be resumed.
+	// Broken ends the watch. After ErrExpired or ErrTimeout it cannot be resumed.
 	Broken(error)
 }
 
@@ -46,7 +47,9 @@ func (f *Feed) Watch(topic *Topic, from Version, watcher Watcher) *Watch {
 			// What has happened since the server agreed counts too.
 			switch {
 			case w.closed:
-			case f.disconnected || from < topic.compacted:
+			case errors.Is(err, ErrTimeout):
+				watcher.Broken(err)
+			case f.disconnected || from < max(topic.compacted, f.client.server.cachedFrom):
 				watcher.Broken(ErrExpired)
 			case err != nil:
 				watcher.Broken(err)
@@ -127,6 +130,9 @@ func (w *Watch) expect() {
 }
 
 func (w *Watch) deliver() {
+	if w.feed.client.cut != nil {
+		return // The partition's end sends it again.
+	}
 	change := w.topic.at(w.cursor)
 	w.cursor++
 	w.version = change.Version

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	budgetKind spec.Kind = "poddisruptionbudget.policy"
+	budgetKind = spec.KindPodDisruptionBudget
 	// maxDisruptedPods is upstream's MaxDisruptedPodSize.
 	maxDisruptedPods = 2000
 	// budgetRetrySeconds is how long to wait for a budget whose status is out of date.

@@ -73,13 +73,13 @@ func (s *Server) stamp(r *resource, object metav1.Object, m *api.Meta) {
 // deletionTimestamp is when the grace of an object that is being deleted ends.
 func (s *Server) deletionTimestamp(m *api.Meta) metav1.Time {
 	if s.real == nil {
-		return s.timeAt(m.Deletion.At + m.Deletion.Grace)
+		return s.timeAt(m.Deletion.Deadline())
 	}
 	began, marked := s.real.deleted[m.UID]
 	if !marked { // a dry run
 		began = s.now()
 	}
-	return metav1.NewTime(began.Add(m.Deletion.Grace).Truncate(time.Second))
+	return metav1.NewTime(began.Add(m.Deletion.Deadline() - m.Deletion.At).Truncate(time.Second))
 }
 
 // references spells out owners, as they were written if they have not changed.

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os"
 	"syscall"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -18,6 +20,9 @@ import (
 // errRefused is how a client meets a server that is down.
 var errRefused = &net.OpError{Op: "dial", Net: "tcp", Err: syscall.ECONNREFUSED}
 
+// errTimedOut is how it meets a partition.
+var errTimedOut = &net.OpError{Op: "dial", Net: "tcp", Err: os.ErrDeadlineExceeded}
+
 // exchange is one request and its answer.
 type exchange struct {
 	*Life
@@ -27,6 +32,8 @@ type exchange struct {
 	tracer    Tracer
 	site      string
 	heartbeat bool
+	// timeout is zero if the request has no deadline.
+	timeout time.Duration
 
 	// release lets the sender read out and err.
 	release func()
@@ -50,12 +57,15 @@ func (x *exchange) answer(response rest.Response) {
 
 // fail answers with an error of the way to the server, or an injected one.
 func (x *exchange) fail(err error) {
-	if errors.Is(err, api.ErrUnavailable) {
+	switch {
+	case errors.Is(err, api.ErrUnavailable):
 		x.err = errRefused
-		x.release()
-		return
+	case errors.Is(err, api.ErrTimeout):
+		x.err = errTimedOut
+	default:
+		x.out = rest.Failure(err).HTTP(x.in)
 	}
-	x.answer(rest.Failure(err))
+	x.release()
 }
 
 // call sends a request that is no part of a feed.
@@ -68,13 +78,13 @@ func (x *exchange) call(basis api.Object) {
 	}
 	var response rest.Response
 	x.client.Call(x.ThreadOf(x.task), api.Request{
-		Verb: r.Verb, Resource: r.Resource, Object: object, Basis: basis,
+		Verb: r.Verb, Resource: r.Resource, Object: object, Basis: basis, Timeout: x.timeout,
 		Backend: api.BackendFunc(func(by api.Author, _ *api.Request) (api.Object, error) {
 			response = x.serve(by)
 			return response.Object, response.Err
 		}),
 	}, func(_ api.Object, err error) {
-		if errors.Is(err, api.ErrUnavailable) || errors.Is(err, api.ErrInjected) {
+		if errors.Is(err, api.ErrUnavailable) || errors.Is(err, api.ErrInjected) || errors.Is(err, api.ErrTimeout) {
 			x.Locate(x.Kernel.Cause(), x.site)
 			x.tracer.Failed(x.Kernel.Cause())
 			x.fail(err)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	clientrest "k8s.io/client-go/rest"
@@ -84,6 +85,9 @@ func (t *Transport) RoundTrip(in *http.Request) (*http.Response, error) {
 	}
 	x := &exchange{Life: l, in: in, request: r, site: l.RecordedSite(), tracer: noTracer{}}
 	x.heartbeat = t.Heartbeat != nil && t.Heartbeat(r)
+	if deadline, ok := ctx.Deadline(); ok {
+		x.timeout = time.Until(deadline)
+	}
 	if t.Trace != nil {
 		task, tracer := t.Trace(ctx, r)
 		x.task, x.tracer = task, cmp.Or(tracer, x.tracer)

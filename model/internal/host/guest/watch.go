@@ -100,6 +100,10 @@ func (w *watch) expectBookmark() {
 
 // bookmark tells the client how far the watch has got, if it has asked to be told.
 func (w *watch) bookmark() {
+	if w.client.Partitioned() {
+		w.expectBookmark()
+		return
+	}
 	version := w.inner.Version()
 	if w.inner.Current() {
 		version = w.Store.Version()
