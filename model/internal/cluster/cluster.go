@@ -28,6 +28,7 @@ type cluster struct {
 	server   *api.Server
 	store    *api.Store
 	cloud    cloud.Cloud
+	pulses   api.Pulses
 	truth    *truth.State
 
 	nodes      []*node

@@ -42,7 +42,10 @@ var Processes = []Process{
 	{ReplicaSetController, ControllerManager, []Resource{Pods, ReplicaSets, ReplicationControllers}},
 	{DeploymentController, ControllerManager, []Resource{Pods, ReplicaSets, Deployments}},
 	{ServiceController, ControllerManager, []Resource{Services}},
-	{GarbageCollector, ControllerManager, []Resource{Pods, ReplicaSets, ReplicationControllers, Deployments, Services}},
+	{GarbageCollector, ControllerManager, []Resource{
+		Pods, ReplicaSets, ReplicationControllers, Deployments, Services,
+		Nodes, StatefulSets, DaemonSets, Jobs, ControllerRevisions, PodDisruptionBudgets, EndpointSlices,
+	}},
 	{StatefulSetController, ControllerManager, []Resource{Pods, StatefulSets, PersistentVolumeClaims, ControllerRevisions}},
 	{DaemonSetController, ControllerManager, []Resource{Pods, DaemonSets, ControllerRevisions, Nodes}},
 	{JobController, ControllerManager, []Resource{Pods, Jobs}},
