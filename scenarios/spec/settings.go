@@ -88,7 +88,6 @@ type Timing = spec.Timing
 //	ExecProbesStop         bool
 //	OnDemandRelist         bool
 //	SharedInformers        bool
-//	RelistOnError          bool
 //	WatchList              WatchList
 //	DeadlineFloor          bool
 //	AwaitOwnWrites         bool

@@ -45,8 +45,9 @@ type Queue interface {
 	Replace(items []api.Object, cause sim.EventID)
 	// Resync queues a Sync for each known object that has nothing queued.
 	Resync()
-	// Pop takes the next deltas, oldest first. They are all of one key, and are
-	// valid until the next Pop. The queue must not be empty.
+	// Pop takes the next deltas, oldest first. They are all of one key, but for an
+	// atomic queue's list or resync, and are valid until the next Pop.
+	// The queue must not be empty.
 	Pop() []Delta
 	// AddIfNotPresent puts popped deltas back, unless their key is queued.
 	AddIfNotPresent([]Delta)
@@ -59,7 +60,10 @@ type Queue interface {
 // orders the tombstones that upstream makes by ranging over a map.
 func NewQueue(kind spec.Queue, tombstone spec.Tombstone, known Known, shuffle func([]Delta)) Queue {
 	base := queueBase{known: known, keyOnly: tombstone == spec.TombstoneKeyOnly, shuffle: shuffle}
-	if kind == spec.QueueRealFIFO || kind == spec.QueueAtomicFIFO {
+	switch kind {
+	case spec.QueueAtomicFIFO:
+		return &atomicFIFO{realFIFO: realFIFO{queueBase: base}}
+	case spec.QueueRealFIFO:
 		return &realFIFO{queueBase: base}
 	}
 	return &deltaFIFO{queueBase: base, of2015: kind == spec.QueueDeltaFIFO2015}

@@ -1,6 +1,8 @@
 package clientgo
 
 import (
+	"time"
+
 	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/timing"
@@ -26,18 +28,22 @@ func (n *Notification) Resync() bool {
 	return n.Old != nil && n.New != nil && n.Old.Metadata().Version == n.New.Metadata().Version
 }
 
-// Informer stands for cache.NewInformer: it pops a Stream into a cache and calls
-// one handler, store before handler. It leaves out sharing between controllers.
+// bookmarkPeriod is how often the server tells a watch how far it has got.
+const bookmarkPeriod = time.Minute
+
+// Informer stands for SharedIndexInformer: it pops a Stream into a cache, and calls
+// its handlers after each change. They run at once, where upstream buffers for each.
 type Informer struct {
-	stream Stream
-	config *timing.Config
-	topic  *api.Topic
-	cache  api.Table[api.Object]
-	handle func(*Notification)
-	// version is that of the newest change to have reached the cache.
-	version api.Version
-	// OnSynced, unless nil, is called once the first list has been handled.
-	OnSynced func()
+	stream   Stream
+	config   *timing.Config
+	topic    *api.Topic
+	cache    api.Table[api.Object]
+	handlers []func(*Notification)
+	// awaiting is those to be told once the first list has been handled.
+	awaiting []func()
+	// version is that of the newest change, list or bookmark to have reached the cache.
+	version  api.Version
+	bookmark sim.Timer
 
 	busy         bool
 	popped       []Delta // taken from the queue and not yet in the cache
@@ -45,16 +51,44 @@ type Informer struct {
 	step         func()
 }
 
-// NewInformer returns an informer that has not started.
-func NewInformer(config *timing.Config, feed *api.Feed, topic *api.Topic, handle func(*Notification)) *Informer {
-	inf := &Informer{config: config, topic: topic, handle: handle}
+// NewInformer returns an informer, which its first handler will start.
+func NewInformer(config *timing.Config, feed *api.Feed, topic *api.Topic) *Informer {
+	inf := &Informer{config: config, topic: topic}
 	inf.step = inf.process
-	inf.stream.Init(config, feed, topic, &inf.cache, inf.wake)
+	inf.stream.Init(config.Queue, config.Tombstone, feed, topic, &inf.cache, inf.wake)
 	return inf
 }
 
-// Start lists and watches or, if settled, begins with a full cache.
-func (inf *Informer) Start(settled bool) {
+// AddHandler tells a handler of what is cached, and then of each change. A settled
+// one has been there since before the start.
+func (inf *Informer) AddHandler(settled bool, handle func(*Notification)) {
+	inf.handlers = append(inf.handlers, handle)
+	if len(inf.handlers) == 1 {
+		inf.start(settled)
+		return
+	}
+	inf.Replay(settled, handle)
+}
+
+// Replay tells a handler of each cached object, as if it had just been added.
+func (inf *Informer) Replay(settled bool, handle func(*Notification)) {
+	var n Notification
+	for _, o := range inf.cache.Values() {
+		if o != nil {
+			n = Notification{Key: o.Metadata().Key, New: o, Settled: settled}
+			handle(&n)
+		}
+	}
+}
+
+// WhenSynced calls fn once the first list has been handled, which may be at once.
+func (inf *Informer) WhenSynced(fn func()) {
+	inf.awaiting = append(inf.awaiting, fn)
+	inf.announceSynced()
+}
+
+// start lists and watches or, if settled, begins with a full cache.
+func (inf *Informer) start(settled bool) {
 	period := inf.config.ObjectPeriod
 	if inf.topic.Kind == spec.KindPod {
 		period = inf.config.PodPeriod
@@ -98,8 +132,21 @@ func (inf *Informer) Get(key *api.Key) api.Object { return inf.cache.Get(key) }
 // Values lists the cached objects, with nils between.
 func (inf *Informer) Values() []api.Object { return inf.cache.Values() }
 
-// Version stands for LastStoreSyncResourceVersion.
-func (inf *Informer) Version() api.Version { return inf.version }
+// Reached reports whether LastStoreSyncResourceVersion is at least a version. A cache
+// that has lost that change gets there with the next bookmark, which is played only then.
+func (inf *Informer) Reached(version api.Version) bool {
+	if inf.version >= version {
+		return true
+	}
+	if inf.Current() && !inf.bookmark.Pending() {
+		inf.bookmark = inf.stream.reflector.wire.After(timing.Phase(timing.Fixed(bookmarkPeriod)), func() {
+			if inf.Current() {
+				inf.version = max(inf.version, inf.stream.reflector.watch.Version())
+			}
+		})
+	}
+	return false
+}
 
 // Topic is what the cache should equal.
 func (inf *Informer) Topic() *api.Topic { return inf.topic }
@@ -108,7 +155,7 @@ func (inf *Informer) Topic() *api.Topic { return inf.topic }
 func (inf *Informer) Feed() string { return inf.stream.reflector.feed.Name }
 
 // HasSynced reports whether the first list has reached the cache.
-func (inf *Informer) HasSynced() bool { return inf.stream.HasSynced() && inf.OnSynced == nil }
+func (inf *Informer) HasSynced() bool { return inf.stream.HasSynced() && len(inf.awaiting) == 0 }
 
 // Current reports whether every change sent so far has reached the cache.
 func (inf *Informer) Current() bool { return !inf.busy && inf.stream.Current() }
@@ -119,14 +166,18 @@ func (inf *Informer) wake() {
 	case len(inf.popped) > 0 || inf.stream.Queue.Len() > 0:
 		inf.busy = true
 		inf.stream.consumer.After(inf.config.Step, inf.step)
-	case inf.OnSynced != nil:
+	default:
 		inf.announceSynced()
 	}
 }
 
 func (inf *Informer) announceSynced() {
-	if synced := inf.OnSynced; len(inf.popped) == 0 && inf.stream.HasSynced() {
-		inf.OnSynced = nil
+	if len(inf.awaiting) == 0 || len(inf.popped) > 0 || !inf.stream.HasSynced() {
+		return
+	}
+	awaiting := inf.awaiting
+	inf.awaiting = nil
+	for _, synced := range awaiting {
 		synced()
 	}
 }
@@ -148,12 +199,10 @@ func (inf *Informer) process() {
 		}
 	}
 	if len(inf.popped) == 0 && inf.stream.Queue.Len() == 0 {
-		inf.version = inf.stream.version
+		inf.version = max(inf.version, inf.stream.version)
 	}
 	inf.busy = false
-	if inf.OnSynced != nil {
-		inf.announceSynced()
-	}
+	inf.announceSynced()
 	inf.wake()
 }
 
@@ -171,16 +220,21 @@ func (inf *Informer) apply(d *Delta) {
 	inf.notify()
 }
 
-// notify tells the trace and the handler of a change to the cache.
+// notify tells the trace and the handlers of a change to the cache.
 func (inf *Informer) notify() {
 	if annotate.On(inf.stream.consumer.Kernel()) {
 		inf.show(&inf.notification)
 	}
-	inf.handle(&inf.notification)
+	for _, handle := range inf.handlers {
+		handle(&inf.notification)
+	}
 }
 
 func (inf *Informer) show(n *Notification) {
-	if now, t := api.Describe(n.New), inf.stream.consumer; n.Key.Kind != spec.KindNode && now != api.Describe(n.Cached) {
+	if n.Key.Kind == spec.KindNode || n.Key.Kind == api.KindLease {
+		return
+	}
+	if now, t := api.Describe(n.New), inf.stream.consumer; now != api.Describe(n.Cached) {
 		annotate.Belief(t.Kernel(), t.Name(), n.Key.Path, now)
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // realFIFO stands for cache.RealFIFO as of 1.34: every delta in order of
-// arrival, one a pop. It leaves out the later atomic and batched modes.
+// arrival, one a pop. It leaves out batches, which change no order.
 type realFIFO struct {
 	queueBase
 	deltas line[Delta]

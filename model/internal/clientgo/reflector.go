@@ -18,8 +18,8 @@ type Sink interface {
 	Apply(*api.Change)
 }
 
-// Reflector stands for Reflector.ListAndWatch. It leaves out bookmarks, paging
-// and the watch timeout, none of which changes what the sink is told.
+// Reflector stands for Reflector.ListAndWatch. It leaves out paging and the watch
+// timeout, neither of which changes what the sink is told.
 type Reflector struct {
 	feed     *api.Feed
 	topic    *api.Topic
@@ -96,7 +96,7 @@ func (r *Reflector) Broken(err error) {
 	r.watch = nil
 	r.show("retrying", sim.Down)
 	r.wire.After(r.backoff.next(), func() {
-		if errors.Is(err, api.ErrExpired) {
+		if !errors.Is(err, api.ErrUnavailable) { // see isWatchErrorRetriable
 			r.feed.List(r.topic, r.received)
 			return
 		}

@@ -20,9 +20,9 @@ type Stream struct {
 }
 
 // Init prepares a stream. filled is called whenever the queue may have grown.
-func (s *Stream) Init(config *timing.Config, feed *api.Feed, topic *api.Topic, known Known, filled func()) {
+func (s *Stream) Init(queue spec.Queue, tombstone spec.Tombstone, feed *api.Feed, topic *api.Topic, known Known, filled func()) {
 	s.consumer, s.filled = feed.Consumer.Thread(), filled
-	s.Queue = NewQueue(config.Queue, config.Tombstone, known, func(d []Delta) { timing.Shuffle(s.consumer, d) })
+	s.Queue = NewQueue(queue, tombstone, known, func(d []Delta) { timing.Shuffle(s.consumer, d) })
 	s.reflector.Init(feed, topic, s)
 }
 

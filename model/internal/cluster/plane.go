@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/simrun/model/internal/clientgo"
+
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/controller"
 	"example.com/simrun/model/internal/controller/registry"
@@ -26,9 +28,29 @@ func (c *cluster) neededModels() []*controller.Definition {
 	return registry.Needed(controller.Survey{Scenario: c.scenario, Settings: c.Settings, Kinds: kindsToKeep(c.scenario), Guests: c.Extension != nil})
 }
 
+// addControllers adds the processes of the control plane. The real engine's bring a
+// manager of their own.
 func (c *cluster) addControllers(definitions []*controller.Definition) {
+	managed := slices.ContainsFunc(definitions, func(d *controller.Definition) bool { return isController(d.Name) })
+	if !managed || c.kubernetes != nil || !c.Settings.SharedInformers {
+		for _, d := range definitions {
+			c.addController(d)
+		}
+		return
+	}
+	manager := &controller.Manager{}
+	c.addController(manager.Definition())
 	for _, d := range definitions {
-		c.addController(d)
+		p := c.addController(d)
+		if !p.Managed {
+			continue
+		}
+		p.host.Shared = func(kind spec.Kind) *clientgo.Informer {
+			if controller.Isolated(c.scenario, d.Name, api.ResourceOf(kind)) {
+				return nil
+			}
+			return manager.Informer(kind)
+		}
 	}
 }
 
@@ -51,8 +73,8 @@ func isBoundPod(declared spec.Object) bool {
 func (c *cluster) hostOf(p *process.Process) controller.Host {
 	return controller.Host{
 		Config: c.config, Process: p.Process, Workers: p.Worker, Client: p.Client, Cloud: &c.cloud, Guests: c.Extension != nil,
-		Adopt: p.Adopt,
-		Feed:  func(r spec.Resource) *api.Feed { return p.Feed(string(r)) },
+		Adopt: p.Adopt, Pulses: &c.pulses,
+		Feed: func(r spec.Resource) *api.Feed { return p.Feed(string(r)) },
 		Wake: func() {
 			if !p.Down() {
 				p.Start(false)
@@ -61,10 +83,20 @@ func (c *cluster) hostOf(p *process.Process) controller.Host {
 	}
 }
 
-func (c *cluster) addController(d *controller.Definition) {
+func (c *cluster) addController(d *controller.Definition) *planeProcess {
 	p := &planeProcess{definition: d}
 	c.initProcess(&p.Process, d.Name, "workers")
 	p.Managed, p.host = isController(d.Name), c.hostOf(&p.Process)
+	inManager := p.Managed || d.Name == spec.ControllerManager
+	consistent := c.Settings.WatchList == spec.WatchListAll || (c.Settings.WatchList == spec.WatchListManager && inManager)
+	p.host.Feed = func(r spec.Resource) *api.Feed {
+		feed := p.Feed(string(r))
+		feed.Consistent = consistent
+		return feed
+	}
+	if c.Score != nil {
+		p.host.Score = func(pod *api.Pod, fits func(node string) bool) string { return c.Score(c.truth, pod, fits) }
+	}
 	start := d.Install(&p.host)
 	p.Start = func(settled bool) {
 		if !settled && p.Client.Idle() {
@@ -74,6 +106,7 @@ func (c *cluster) addController(d *controller.Definition) {
 	}
 	p.Stopped = func() { p.controller = nil }
 	c.plane = append(c.plane, p)
+	return p
 }
 
 // isController reports whether a process is part of the controller manager.
@@ -95,8 +128,8 @@ func (c *cluster) Caches() (caches []api.Cache) {
 	return caches
 }
 
-// Calm implements [invariant.Components]. Only the real engine has a process for the
-// manager, which runs the informers that its controllers share.
+// Calm implements [invariant.Components]. The manager runs
+// the informers that its controllers share.
 func (c *cluster) Calm(keeper string) bool {
 	return !c.faults.Hinders(keeper) && !slices.ContainsFunc(c.plane, func(p *planeProcess) bool {
 		relied := p.Name() == keeper || (p.Name() == spec.ControllerManager && isController(keeper))

@@ -16,8 +16,15 @@ func (w *Worker) Call(r api.Request) (api.Object, error) {
 }
 
 func (w *Worker) noteWrite(verb spec.RequestVerb) {
-	if w.wrote != nil && w.err == nil && w.result != nil && verb != spec.RequestGet && verb != spec.RequestDelete {
-		w.wrote(w.result)
+	if w.err == nil && w.result != nil && verb != spec.RequestGet && verb != spec.RequestDelete {
+		w.Wrote(w.result)
+	}
+}
+
+// Wrote counts a version among the sync's own writes. See [Loop.AwaitOwnWrites].
+func (w *Worker) Wrote(object api.Object) {
+	if w.wrote != nil {
+		w.wrote(object)
 	}
 }
 

@@ -6,6 +6,8 @@ package controller
 import (
 	"slices"
 
+	"example.com/simrun/model/internal/clientgo"
+
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/cloud"
 	"example.com/simrun/model/internal/process"
@@ -39,8 +41,10 @@ type Survey struct {
 	Scenario *spec.Scenario
 	Settings spec.Settings
 	// Kinds is those that the scenario declares, but for pods that have their node,
-	// and those that their keepers make.
+	// and those that controllers make.
 	Kinds []spec.Kind
+	// Owners is set if some controller makes objects.
+	Owners bool
 	// Guests is set if code from outside the models writes to the store too.
 	Guests bool
 }
@@ -82,6 +86,11 @@ type Host struct {
 	Cloud   *cloud.Cloud
 	// Feed returns the process's feed for a resource: the same one each time.
 	Feed func(spec.Resource) *api.Feed
+	// Shared, unless nil, returns the manager's informer of a kind, or nil if the process
+	// must run its own.
+	Shared func(spec.Kind) *clientgo.Informer
+	// Pulses says which heartbeats are being played.
+	Pulses *api.Pulses
 	// Wake starts a dormant controller, unless its process is down.
 	Wake func()
 	// Adopt gives the process's faults a hold on a life that has goroutines of its own.
@@ -98,7 +107,7 @@ func (h *Host) Store() *api.Store { return h.Client.Store() }
 
 // Controller is one life of a control-plane process.
 type Controller interface {
-	// Caches lists those of its informers.
+	// Caches lists those of the informers that it runs itself.
 	Caches() []api.Cache
 	// Current reports whether it is connected and has taken in every change.
 	Current() bool

@@ -21,14 +21,19 @@ type Loop struct {
 	Queue  *clientgo.WorkQueue
 	// Busy, unless nil, reports whether work outside the queue should keep a run going.
 	Busy func() bool
+	// Ungated, unless empty, is a kind whose syncs never wait for their own writes.
+	Ungated spec.Kind
 	// Started, unless nil, is called when the workers start.
 	Started func()
 
-	informers []*clientgo.Informer
-	writes    ownWrites
-	pool      Pool
-	retries   int
-	unsynced  int // informers whose first list the workers are waiting for
+	// informers is all that it reads, and own those of them that it does not share.
+	informers, own []*clientgo.Informer
+	// handlers has one for each of the last informers, which Run has yet to join.
+	handlers []func(*clientgo.Notification)
+	writes   ownWrites
+	pool     Pool
+	retries  int
+	unsynced int // informers whose first list the workers are waiting for
 }
 
 // Syncer makes the syncs of one worker, and holds the state of the one under way.
@@ -82,30 +87,48 @@ func (l *Loop) done(key *api.Key, err error) {
 	l.Queue.Done(key)
 }
 
-// Watch adds an informer.
+// Watch adds an informer: the manager's, if the controller may share that.
 func (l *Loop) Watch(kind spec.Kind, handle func(*clientgo.Notification)) *clientgo.Informer {
-	inf := clientgo.NewInformer(l.Config, l.Feed(api.ResourceOf(kind)), l.Store().Topic(kind), handle)
-	l.informers = append(l.informers, inf)
+	var inf *clientgo.Informer
+	if l.Shared != nil {
+		inf = l.Shared(kind)
+	}
+	if inf == nil {
+		inf = l.newInformer(kind)
+		l.own = append(l.own, inf)
+	}
+	l.informers, l.handlers = append(l.informers, inf), append(l.handlers, handle)
 	return inf
+}
+
+// Listen has the handlers that Watch was given hear of their caches. Run calls it.
+func (l *Loop) Listen(settled bool) {
+	handlers := l.handlers
+	l.handlers = nil
+	for i, inf := range l.informers[len(l.informers)-len(handlers):] {
+		inf.AddHandler(settled, handlers[i])
+	}
 }
 
 // Run starts the informers, and the workers either at once or when the caches
 // have filled.
 func (l *Loop) Run(settled bool, cacheSync spec.CacheSync) {
-	wait := !settled && cacheSync == spec.CacheSyncWait
-	for _, inf := range l.informers {
-		if wait {
-			l.unsynced++
-			inf.OnSynced = l.synced
-		}
-		inf.Start(settled)
+	l.Listen(settled)
+	if settled || cacheSync != spec.CacheSyncWait {
+		l.StartWorkers()
+		return
 	}
-	if !wait {
-		l.startWorkers()
+	l.unsynced = len(l.informers)
+	for _, inf := range l.informers {
+		inf.WhenSynced(l.synced)
 	}
 }
 
-func (l *Loop) startWorkers() {
+// StartWorkers ends the wait for the caches.
+func (l *Loop) StartWorkers() {
+	if l.pool.started {
+		return
+	}
 	l.pool.Start()
 	if l.Started != nil {
 		l.Started()
@@ -115,18 +138,12 @@ func (l *Loop) startWorkers() {
 func (l *Loop) synced() {
 	l.unsynced--
 	if l.unsynced == 0 {
-		l.Thread.After(timing.Phase(timing.Fixed(cacheSyncPoll)), l.startWorkers)
+		l.Thread.After(timing.Phase(timing.Fixed(cacheSyncPoll)), l.StartWorkers)
 	}
 }
 
 // Caches implements [Controller].
-func (l *Loop) Caches() []api.Cache {
-	caches := make([]api.Cache, len(l.informers))
-	for i, inf := range l.informers {
-		caches[i] = inf
-	}
-	return caches
-}
+func (l *Loop) Caches() []api.Cache { return cachesOf(l.own) }
 
 // Current implements [Controller].
 func (l *Loop) Current() bool {

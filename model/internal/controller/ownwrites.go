@@ -2,6 +2,10 @@ package controller
 
 import (
 	"errors"
+	"fmt"
+
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/clientgo"
@@ -44,10 +48,23 @@ func (o *ownWrites) record(key *api.Key, written api.Object) {
 
 // putOff stands for EnsureReady.
 func (l *Loop) putOff(key *api.Key) bool {
+	if len(l.writes.caches) == 0 || key.Kind == l.Ungated {
+		return false
+	}
 	for i, version := range l.writes.versions.Get(key) {
-		if l.writes.caches[i].Version() < version {
+		if cache := l.writes.caches[i]; !cache.Reached(version) {
+			sim.Emit(l.Thread, sim.Kind(spec.ControllerDeferred), key.Path, deferralNote{key, cache.Topic().Kind})
 			return true
 		}
 	}
 	return false
+}
+
+type deferralNote struct {
+	key  *api.Key
+	kind spec.Kind
+}
+
+func (n deferralNote) String() string {
+	return fmt.Sprintf("puts off %s until its cache of %s shows its own last write", n.key.Path, api.ResourceOf(n.kind))
 }

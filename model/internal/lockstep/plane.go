@@ -50,7 +50,7 @@ func (p *Plane) Host(name string) *controller.Host {
 		return host
 	}
 	process, feeds := p.Kernel.Process(name), map[spec.Resource]*api.Feed{}
-	host := &controller.Host{Config: p.config, Process: process, Workers: process.Part("workers"), Client: p.Server.Client(process), Cloud: &p.Cloud}
+	host := &controller.Host{Config: p.config, Process: process, Workers: process.Part("workers"), Client: p.Server.Client(process), Cloud: &p.Cloud, Pulses: &api.Pulses{}}
 	host.Feed = func(r spec.Resource) *api.Feed {
 		if feeds[r] == nil {
 			feeds[r] = host.Client.Feed(string(r))

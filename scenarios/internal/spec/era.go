@@ -34,7 +34,7 @@ const oldest = "handoff=0s..1ms network=1ms..20ms fileRead=0s..5ms runtimeCall=5
 
 // undated is what came between 2016 and the first of the [Releases], at no one change.
 const undated = "victimOrder=full balancerCleanup=finalizer kubeletResync=1m controllerResync=never podResync=never " +
-	"podLifecycle=full sharedInformers=true relistOnError=true " +
+	"podLifecycle=full sharedInformers=true " +
 	"recreateWakeup=last deploymentConditions=true nodeLifecycle=true"
 
 // History lists the upstream changes, oldest first.

@@ -40,7 +40,6 @@ type Settings struct {
 	ExecProbesStop         bool
 	OnDemandRelist         bool
 	SharedInformers        bool
-	RelistOnError          bool
 	WatchList              WatchList
 	DeadlineFloor          bool
 	AwaitOwnWrites         bool

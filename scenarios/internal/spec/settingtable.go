@@ -50,8 +50,6 @@ var settingTable = []*Setting{
 		func(s *Settings) *bool { return &s.OnDemandRelist }),
 	toggle("sharedInformers", "Whether the controllers share one cache for each resource",
 		func(s *Settings) *bool { return &s.SharedInformers }),
-	toggle("relistOnError", "Whether a watch that the server fails is followed by a list",
-		func(s *Settings) *bool { return &s.RelistOnError }),
 	behaviour("watchList", "Whose first list is a stream from a consistent point",
 		func(s *Settings) *WatchList { return &s.WatchList }, WatchListNone, WatchListManager, WatchListAll),
 	toggle("deadlineFloor", "Whether a shorter grace is kept from dating a deletion in the past",

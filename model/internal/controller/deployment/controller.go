@@ -3,6 +3,7 @@ package deployment
 
 import (
 	"cmp"
+	"slices"
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/clientgo"
@@ -26,8 +27,7 @@ var Definition = &controller.Definition{
 	},
 }
 
-// deploymentController stands for DeploymentController. It leaves out conditions
-// and the progress deadline, which change no ReplicaSet.
+// deploymentController stands for DeploymentController. This file has its handlers.
 type deploymentController struct {
 	controller.Loop
 	deployments, setCache, podCache *clientgo.Informer
@@ -41,11 +41,18 @@ func start(host *controller.Host, settled bool) *deploymentController {
 	c := &deploymentController{}
 	c.Init(host, workers, maxRetries, func(w *controller.Worker) controller.Syncer { return &syncer{controller: c, worker: w} })
 	c.setsExpected, c.podsExpected = controller.NewExpectations(c.Thread, host.Config), controller.NewExpectations(c.Thread, host.Config)
-	c.deployments = c.Watch(spec.KindDeployment, c.Enqueue)
+	c.deployments = c.Watch(spec.KindDeployment, c.deploymentChanged)
 	c.setCache = c.Watch(spec.KindReplicaSet, c.setChanged)
 	c.podCache = c.Watch(spec.KindPod, c.podChanged)
 	c.Run(settled, host.Config.CacheSync)
 	return c
+}
+
+func (c *deploymentController) deploymentChanged(n *clientgo.Notification) {
+	c.Enqueue(n)
+	if d := api.As[*api.Deployment](n.New); n.Settled && !d.Spec.Paused {
+		c.requeueStuck(d)
+	}
 }
 
 // setChanged stands for addReplicaSet, updateReplicaSet and deleteReplicaSet.
@@ -91,7 +98,7 @@ func (c *deploymentController) podChanged(n *clientgo.Notification) {
 	switch {
 	case d == nil:
 	case mode == spec.ExpectNone:
-		if d.Spec.Strategy == spec.Recreate {
+		if d.Spec.Strategy == spec.Recreate && (c.Config.RecreateWakeup == spec.WakeOnAny || !c.hasPods(d)) {
 			c.Queue.Add(d.Key)
 		}
 	case n.New == nil:
@@ -107,16 +114,17 @@ func (c *deploymentController) podChanged(n *clientgo.Notification) {
 	}
 }
 
+// hasPods counts finished pods too, which is how one of them could stall a rollout.
+func (c *deploymentController) hasPods(d *api.Deployment) bool {
+	return slices.ContainsFunc(c.sets.Of(d.UID), func(rs *api.ReplicaSet) bool { return len(c.podsOf(rs)) > 0 })
+}
+
 // podsOf lists a ReplicaSet's cached pods, in no particular order. Only Recreate
 // asks, so the index is not kept until then.
 func (c *deploymentController) podsOf(rs *api.ReplicaSet) []*api.Pod {
 	if c.pods == nil {
 		c.pods = &controller.OwnerIndex[*api.Pod]{}
-		for _, pod := range c.podCache.Values() {
-			if pod != nil {
-				c.pods.Update(&clientgo.Notification{Key: pod.Metadata().Key, New: pod})
-			}
-		}
+		c.podCache.Replay(false, c.pods.Update)
 	}
 	return c.pods.Of(rs.UID)
 }

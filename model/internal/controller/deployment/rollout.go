@@ -92,10 +92,13 @@ func (r *rollout) nextRevision() int {
 	return highest + 1
 }
 
-// complete stands for DeploymentComplete, which reads the cached status.
-func (r *rollout) complete() bool {
-	status, want := r.d.Status, r.d.Spec.Replicas
-	return status.Updated == want && status.Replicas == want && status.Available == want && status.ObservedGeneration >= r.d.Generation
+// complete reads the cached status.
+func (r *rollout) complete() bool { return isComplete(r.d, r.d.Status) }
+
+// isComplete stands for DeploymentComplete.
+func isComplete(d *api.Deployment, status api.DeploymentStatus) bool {
+	want := d.Spec.Replicas
+	return status.Updated == want && status.Replicas == want && status.Available == want && status.ObservedGeneration >= d.Generation
 }
 
 // resizeTo writes a size that differs.
@@ -140,8 +143,7 @@ func (r *rollout) reconcileNew() (scaled bool, err error) {
 	return scaled, r.resizeTo(&r.fresh, size)
 }
 
-// reconcileOld stands for reconcileOldReplicaSets. It returns its errors for a retry,
-// where upstream leaves that to the next event.
+// reconcileOld stands for reconcileOldReplicaSets.
 func (r *rollout) reconcileOld() (removed int, err error) {
 	total, floor := r.total(), r.d.Spec.Replicas-r.unavailable
 	budget := total - floor - (r.fresh.Replicas - r.fresh.Status.Available)

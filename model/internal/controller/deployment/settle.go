@@ -26,4 +26,17 @@ func settle(s controller.Settler, object api.Object, declared spec.Object) {
 	}
 	rs := add(d.Spec.Template, len(past.History)+1, d.Spec.Replicas)
 	d.Status = api.DeploymentStatus{ReplicaStatus: rs.Status, Updated: rs.Replicas, Revision: rs.Revision}
+	if !s.Host().Config.DeploymentConditions {
+		return
+	}
+	d.Status.Unavailable = rs.Replicas - rs.Status.Available
+	switch {
+	case d.Spec.ProgressDeadline == api.NoProgressDeadline:
+	case d.Spec.Paused:
+		d.Status.Progress.Reason = api.DeploymentPaused
+	case isComplete(d, d.Status):
+		d.Status.Progress.Reason = api.NewReplicaSetAvailable
+	default:
+		d.Status.Progress.Reason = api.ReplicaSetUpdated
+	}
 }

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/labels"
-
 	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/controller"
@@ -22,9 +20,11 @@ type syncer struct {
 	controller *deploymentController
 	worker     *controller.Worker
 	claimed    []*api.ReplicaSet
+	// cached is the Deployment as it was read. The rollout's may have a newer status.
+	cached *api.Deployment
+	// asked is the total of the ReplicaSets' sizes, before the sync resized any.
+	asked int
 }
-
-var errCollision = errors.New("the ReplicaSet's name is taken")
 
 func (s *syncer) Read(key *api.Key) controller.Next {
 	c := s.controller
@@ -54,28 +54,24 @@ func (s *syncer) Act(*api.Key) (err error) {
 	}
 	slices.SortFunc(s.claimed, oldestFirst)
 	s.rollout = newRollout(s.d, s.limits, s.claimed, s)
+	s.cached, s.asked = s.d, s.total()
 	return s.run()
 }
 
 func (s *syncer) run() error {
 	if s.d.Deleting() {
-		return s.updateStatus()
+		return s.updateStatus(s.calculateStatus())
 	}
-	if err := s.promote(); err != nil {
+	err := s.checkPaused()
+	if err == nil {
+		err = s.findNewSet()
+	}
+	if err != nil {
 		return err
 	}
-	var err error
 	switch {
 	case s.d.Spec.Paused || s.isScalingEvent():
-		read := slices.Clone(s.old)
-		err = s.scale()
-		if err == nil && s.d.Spec.Paused {
-			s.old = read // as upstream, which may so delete one that it has just scaled up
-			err = s.pruneHistory()
-		} else if err == nil && s.isScalingEvent() {
-			sim.Emit(s.controller.Thread, sim.Kind(spec.ControllerIgnored), s.d.Key.Path,
-				sim.Text("sees a scaling event with nothing to resize, so it neither ends it nor goes on with the rollout"))
-		}
+		return s.scaleOnly()
 	case s.d.Spec.Strategy == spec.Recreate:
 		err = s.recreate()
 	default:
@@ -84,7 +80,31 @@ func (s *syncer) run() error {
 	if err != nil {
 		return err
 	}
-	return s.updateStatus()
+	return s.syncRolloutStatus()
+}
+
+// scaleOnly stands for DeploymentController.sync.
+func (s *syncer) scaleOnly() error {
+	read := slices.Clone(s.old)
+	err := s.scale()
+	if err != nil {
+		return err
+	}
+	status := s.calculateStatus()
+	if s.d.Spec.Paused {
+		s.old = read // as upstream, which may so delete one that it has just scaled up
+		err = s.pruneHistory()
+	} else if s.isScalingEvent() {
+		s.ignore("sees a scaling event with nothing to resize, so it neither ends it nor goes on with the rollout")
+	}
+	if err != nil {
+		return err
+	}
+	return s.updateStatus(status)
+}
+
+func (s *syncer) ignore(why sim.Text) {
+	sim.Emit(s.controller.Thread, sim.Kind(spec.ControllerIgnored), s.d.Key.Path, why)
 }
 
 // roll stands for rolloutRolling.
@@ -102,6 +122,14 @@ func (s *syncer) roll() error {
 		return nil
 	}
 	removed, err := s.reconcileOld()
+	if err != nil && s.controller.Config.DeploymentConditions {
+		// Upstream drops this error, and leaves the rest to the next event or the deadline.
+		// A conflict has such an event on its way.
+		if controller.IgnoreGone(err) != nil {
+			s.ignore("drops the error of scaling down an old ReplicaSet, and does not try again")
+		}
+		return nil
+	}
 	if afterWrite && removed > 0 && err == nil {
 		s.worker.Yield()
 		expected.Set(s.d.Key, 0, removed)
@@ -133,88 +161,6 @@ func (s *syncer) recreate() error {
 func (s *syncer) stillRuns(rs *api.ReplicaSet) bool {
 	return rs.Status.Replicas > 0 ||
 		slices.ContainsFunc(s.controller.podsOf(rs), func(pod *api.Pod) bool { return !pod.Status.Phase.Terminal() })
-}
-
-// promote gives an existing ReplicaSet that matches the template the highest
-// revision, as getNewReplicaSet does after a rollback.
-func (s *syncer) promote() error {
-	if s.fresh == nil || (s.fresh.Revision >= s.nextRevision() && s.fresh.MinReady == s.d.Spec.MinReady) {
-		return nil
-	}
-	rs := api.Copy(s.fresh)
-	rs.Revision, rs.MinReady = max(rs.Revision, s.nextRevision()), s.d.Spec.MinReady
-	if _, err := s.write(api.Update(rs)); err != nil {
-		return err
-	}
-	s.fresh = rs
-	return nil
-}
-
-// newReplicaSet makes the ReplicaSet, as yet unnamed, for one template of d.
-func newReplicaSet(d *api.Deployment, template *api.Template, revision, replicas int) (rs *api.ReplicaSet, name string) {
-	hash := template.RevisionName(d.Status.Collisions)
-	template = template.ForRevision(hash)
-	own, _ := labels.SelectorFromValidatedSet(labels.Set{api.HashLabel: hash}).Requirements()
-	surge, _ := fenceposts(d.Spec)
-	return &api.ReplicaSet{
-		Meta:       api.Meta{Labels: template.Labels, Owners: d.AsController()},
-		Replicated: api.Replicated{Replicas: replicas, Selector: d.Spec.Selector.Add(own...), Template: template, MinReady: d.Spec.MinReady},
-		Revision:   revision, Desired: d.Spec.Replicas, MaxReplicas: d.Spec.Replicas + surge,
-	}, d.Key.Name + "-" + hash
-}
-
-// ensureNewSet creates the ReplicaSet for the current template. Until #22138 its
-// name was generated, so only an expectation kept a stale cache from making two.
-func (s *syncer) ensureNewSet() error {
-	if s.fresh != nil {
-		return nil
-	}
-	c, key := s.controller, s.d.Key
-	rs, name := newReplicaSet(s.d, s.d.Spec.Template, s.nextRevision(), s.newSize())
-	request := api.Generate(spec.ReplicaSets, rs)
-	switch c.Config.DeploymentExpectations {
-	case spec.ExpectAfterWrite:
-		if !c.setsExpected.Satisfied(key) {
-			c.setsExpected.HeldBack(key)
-			return nil
-		}
-		c.setsExpected.Set(key, 1, 0)
-	case spec.ExpectBeforeWrite:
-		c.setsExpected.Raise(key, 1, 0)
-		c.podsExpected.Raise(key, rs.Replicas, 0)
-	case spec.ExpectNone:
-		rs.Key = c.Store().Key(spec.Ref{Kind: spec.KindReplicaSet, Namespace: key.Namespace, Name: name})
-		request = api.Create(rs)
-	}
-	s.announce()
-	_, err := s.write(request)
-	switch {
-	case err == nil:
-		s.fresh = rs
-	case errors.Is(err, api.ErrExists):
-		return s.resolveClash(rs.Key)
-	default:
-		c.setsExpected.Lower(key, 1, 0)
-		c.podsExpected.Lower(key, rs.Replicas, 0)
-	}
-	return err
-}
-
-// resolveClash takes an existing ReplicaSet of the wanted name as the new one, if
-// it is that, and otherwise counts a collision.
-func (s *syncer) resolveClash(key *api.Key) error {
-	existing := api.As[*api.ReplicaSet](s.controller.setCache.Get(key))
-	if existing == nil {
-		return api.ErrNotFound
-	}
-	if existing.Controller().UID == s.d.UID && existing.Template.SameRevision(s.d.Spec.Template) {
-		s.fresh = existing
-		return nil
-	}
-	d := api.Copy(s.d)
-	d.Status.Collisions++
-	_, err := s.write(api.Update(d))
-	return cmp.Or(err, errCollision)
 }
 
 // resize stands for scaleReplicaSet. At 39f0edc it raised the expectation first,
@@ -253,29 +199,8 @@ func (s *syncer) pruneHistory() error {
 	return nil
 }
 
-// updateStatus stands for syncRolloutStatus.
-func (s *syncer) updateStatus() error {
-	status := api.DeploymentStatus{Revision: s.d.Status.Revision, Collisions: s.d.Status.Collisions}
-	status.ObservedGeneration = s.d.Generation
-	for rs := range s.all {
-		status.Replicas += rs.Status.Replicas
-		status.Ready += rs.Status.Ready
-		status.Available += rs.Status.Available
-	}
-	if s.fresh != nil {
-		status.Updated, status.Revision = s.fresh.Status.Replicas, s.fresh.Revision
-	}
-	if status == s.d.Status {
-		return nil
-	}
-	d := api.Copy(s.d)
-	d.Status = status
-	_, err := s.write(api.Update(d))
-	return err
-}
-
 func (s *syncer) write(r api.Request) (api.Object, error) {
-	r.Basis = s.d
+	r.Basis = s.cached
 	return s.worker.Call(r)
 }
 

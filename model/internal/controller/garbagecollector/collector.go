@@ -3,6 +3,9 @@ package garbagecollector
 
 import (
 	"slices"
+	"time"
+
+	"example.com/simrun/model/internal/timing"
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/clientgo"
@@ -10,15 +13,19 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
-const workers = 20
+const (
+	workers = 20
+	// syncTimeout is how long the workers wait for the caches, since #125796.
+	syncTimeout = 30 * time.Second
+)
 
 // Definition describes the collector.
-var Definition = &controller.Definition{Name: spec.GarbageCollector, Involved: ownersAbout, Install: install}
+var Definition = &controller.Definition{Name: spec.GarbageCollector, Involved: mayHaveWork, Install: install}
 
-// ownersAbout reports whether a run may have an object with an owner.
-func ownersAbout(s controller.Survey) bool {
-	return s.Guests || slices.ContainsFunc(s.Kinds, func(kind spec.Kind) bool {
-		return kind != spec.KindPod && kind != spec.KindService && kind != spec.KindNode && slices.Contains(spec.Kinds(), kind)
+func mayHaveWork(s controller.Survey) bool {
+	return s.Guests || s.Owners || slices.ContainsFunc(s.Scenario.Steps, func(step spec.Step) bool {
+		deletion, ok := step.Action.(spec.Delete)
+		return ok && (deletion.Cascade == spec.Foreground || deletion.Cascade == spec.Orphan)
 	})
 }
 
@@ -26,29 +33,45 @@ func ownersAbout(s controller.Survey) bool {
 // informers, and workers that check an object and its owners live before acting.
 type collector struct {
 	controller.Loop
-	caches     map[spec.Kind]*clientgo.Informer
+	caches map[spec.Kind]*clientgo.Informer
+	// discovered counts the store's topics that it has considered.
+	discovered int
+	// dependents is nil until buildGraph is called.
 	dependents map[api.UID][]*api.Key
 }
 
-// start runs a new collector. It always waits for its
-// caches, since it came later than that fix.
-func start(host *controller.Host) *collector {
-	gc := &collector{caches: map[spec.Kind]*clientgo.Informer{}, dependents: map[api.UID][]*api.Key{}}
+// start runs a new collector, with no graph. It always waits for its caches, since
+// it came later than that fix.
+func start(host *controller.Host, settled bool) *collector {
+	gc := &collector{caches: map[spec.Kind]*clientgo.Informer{}}
 	gc.Init(host, workers, 0, func(w *controller.Worker) controller.Syncer { return syncer{gc, w} })
-	for _, topic := range host.Store().Topics() {
-		if topic.Kind != spec.KindNode {
-			gc.caches[topic.Kind] = gc.Watch(topic.Kind, gc.changed)
-		}
+	gc.discover()
+	gc.Run(settled, spec.CacheSyncWait)
+	if !settled && host.Config.CollectorTimeout {
+		gc.Thread.After(timing.Fixed(syncTimeout), gc.StartWorkers)
 	}
-	gc.Run(false, spec.CacheSyncWait)
 	return gc
 }
 
-// discover starts watching a kind, if that is new.
-func (gc *collector) discover(kind spec.Kind) {
-	if kind != spec.KindNode && gc.caches[kind] == nil {
-		gc.caches[kind] = gc.Watch(kind, gc.changed)
-		gc.caches[kind].Start(false)
+// discover adds an informer for each kind that is new.
+func (gc *collector) discover() {
+	topics := gc.Store().Topics()
+	for _, topic := range topics[gc.discovered:] {
+		// A node owns its mirror pods. A lease, in the models, has no owner and is none.
+		if topic.Kind != api.KindLease && (topic.Kind != spec.KindNode || gc.Config.NodeLifecycle) {
+			gc.caches[topic.Kind] = gc.Watch(topic.Kind, gc.changed)
+		}
+	}
+	gc.discovered = len(topics)
+}
+
+// buildGraph makes the graph from the caches, and has it kept from now on.
+func (gc *collector) buildGraph() {
+	gc.dependents = map[api.UID][]*api.Key{}
+	for _, topic := range gc.Store().Topics() {
+		if cache := gc.caches[topic.Kind]; cache != nil {
+			cache.Replay(false, gc.changed)
+		}
 	}
 }
 
@@ -62,9 +85,15 @@ func (gc *collector) cached(key *api.Key, uid api.UID) *api.Meta {
 	return nil
 }
 
+// absent stands for an object that is not there.
+var absent = &api.Meta{}
+
 // changed stands for GraphBuilder.processGraphChanges.
 func (gc *collector) changed(n *clientgo.Notification) {
-	was, is := &api.Meta{}, &api.Meta{}
+	if gc.dependents == nil {
+		return
+	}
+	was, is := absent, absent
 	if n.Cached != nil {
 		was = n.Cached.Metadata()
 	}

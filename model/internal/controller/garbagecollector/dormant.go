@@ -8,35 +8,53 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
-// install adds a collector that lies dormant until an owner is first deleted or
-// found missing, since until then it could only watch.
+// install adds a collector that keeps no graph until an owner is first deleted or
+// found missing, since until then the graph could call for nothing. Where informers
+// are not shared it does not even watch until then.
 func install(host *controller.Host) controller.Starter {
 	var gc *collector
 	needed := false
 	host.Store().Observe(func(_ api.Author, change *api.Change) {
-		switch {
-		case gc != nil && gc.Thread.Alive():
-			gc.discover(change.Key.Kind)
-		case !needed && leavesGarbage(host, change):
-			needed = true
+		running := gc != nil && gc.Thread.Alive()
+		if running {
+			gc.discover()
+			gc.Listen(false)
+		}
+		if needed || !leavesGarbage(host, change) {
+			return
+		}
+		needed = true
+		if running {
+			gc.buildGraph()
+		} else {
 			host.Wake()
 		}
 	})
-	return func(bool) controller.Controller {
-		if !needed {
+	return func(settled bool) controller.Controller {
+		if !needed && !host.Config.SharedInformers {
 			return nil
 		}
-		gc = start(host)
+		gc = start(host, settled)
+		if needed {
+			gc.buildGraph()
+		}
 		return gc
 	}
+}
+
+// mayOwn reports whether the models could have given an object dependents.
+func mayOwn(object api.Object) bool {
+	if service := api.As[*api.Service](object); service != nil {
+		return len(service.Selector) > 0
+	}
+	kind := object.Metadata().Key.Kind
+	return kind != spec.KindPod && kind != api.KindLease
 }
 
 func leavesGarbage(host *controller.Host, change *api.Change) bool {
 	m := change.Object().Metadata()
 	if change.New == nil || m.Deleting() {
-		// Only a user's process makes a pod or a Service into an owner.
-		return host.Guests || m.Has(api.ForegroundFinalizer) || m.Has(api.OrphanFinalizer) ||
-			(m.Key.Kind != spec.KindPod && m.Key.Kind != spec.KindService)
+		return host.Guests || m.Has(api.ForegroundFinalizer) || m.Has(api.OrphanFinalizer) || mayOwn(change.Object())
 	}
 	if !host.Guests && change.Old != nil && slices.Equal(change.Old.Metadata().Owners, m.Owners) {
 		return false // they were there before, and none has gone since
@@ -45,4 +63,8 @@ func leavesGarbage(host *controller.Host, change *api.Change) bool {
 }
 
 // Start runs a collector that is awake from the first.
-func Start(host *controller.Host) controller.Controller { return start(host) }
+func Start(host *controller.Host) controller.Controller {
+	gc := start(host, false)
+	gc.buildGraph()
+	return gc
+}

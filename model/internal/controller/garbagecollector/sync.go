@@ -80,13 +80,42 @@ func (gc syncer) collect(m *api.Meta) error {
 		}
 	}
 	if len(unsound) > 0 && len(unsound) == len(m.Owners) {
-		_, err := gc.worker.Call(api.Delete(m.Key, api.DeleteOptions{UID: m.UID, Cascade: cascade}))
-		return controller.IgnoreGone(err)
+		return controller.IgnoreGone(gc.deleteObject(m, cascade))
 	}
 	for _, uid := range unsound {
 		if err := gc.worker.Patch(m, api.RemoveOwner(uid)); err != nil {
 			return err
 		}
 	}
+	if len(unsound) == 0 && slices.ContainsFunc(m.Owners, gc.virtual) {
+		return errVirtualOwner
+	}
 	return nil
+}
+
+// errVirtualOwner has an object looked at again, since its owner could go unnoticed.
+var errVirtualOwner = errors.New("an owner has not been observed")
+
+// virtual reports whether an owner is known to the graph only from references to it.
+func (gc *collector) virtual(o api.Owner) bool {
+	return gc.caches[o.Key.Kind] != nil && gc.cached(o.Key, o.UID) == nil
+}
+
+// deleteObject, since #132632, spares an object whose owners have changed since it was judged.
+func (gc syncer) deleteObject(m *api.Meta, cascade spec.Cascade) error {
+	options := api.DeleteOptions{UID: m.UID, Cascade: cascade}
+	if gc.Config.CollectByVersion {
+		options.Version = m.Version
+	}
+	_, err := gc.worker.Call(api.Delete(m.Key, options))
+	if options.Version == 0 || !errors.Is(err, api.ErrConflict) {
+		return err
+	}
+	live, err := gc.worker.Call(api.Get(m.Key))
+	if err != nil || live.Metadata().UID != m.UID || !slices.Equal(live.Metadata().Owners, m.Owners) {
+		return err
+	}
+	options.Version = 0
+	_, err = gc.worker.Call(api.Delete(m.Key, options))
+	return err
 }

@@ -37,17 +37,21 @@ func Keeper(kind spec.Kind) *controller.Definition {
 // that the scenario declares.
 func Needed(s controller.Survey) (needed []*controller.Definition) {
 	s.Kinds = slices.Clip(s.Kinds)
-	for i := 0; i < len(s.Kinds); i++ {
-		if keeper := Keeper(s.Kinds[i]); keeper != nil {
-			s.Kinds = append(s.Kinds, slices.DeleteFunc(slices.Clone(keeper.Makes), s.Has)...)
+	for more := true; more; {
+		more = false
+		for _, d := range All {
+			if slices.Contains(needed, d) || !hasWork(d, s) {
+				continue
+			}
+			needed, more = append(needed, d), true
+			s.Kinds, s.Owners = append(s.Kinds, d.Makes...), s.Owners || len(d.Makes) > 0
 		}
 	}
-	for _, d := range All {
-		works := slices.ContainsFunc(d.Keeps, s.Has) || (d.Involved != nil && d.Involved(s))
-		// A guest may create an object of any kind.
-		if works || (s.Guests && len(d.Keeps) > 0) {
-			needed = append(needed, d)
-		}
-	}
+	slices.SortFunc(needed, func(a, b *controller.Definition) int { return slices.Index(All, a) - slices.Index(All, b) })
 	return needed
+}
+
+func hasWork(d *controller.Definition, s controller.Survey) bool {
+	// A guest may create an object of any kind.
+	return slices.ContainsFunc(d.Keeps, s.Has) || (s.Guests && len(d.Keeps) > 0) || (d.Involved != nil && d.Involved(s))
 }

@@ -40,7 +40,7 @@ func TestFeedsAgreeWithTheFormat(t *testing.T) {
 			server.Store.Topic(kind)
 		}
 		var opened []spec.Resource
-		host := &controller.Host{Config: config, Process: p, Workers: p.Part("workers"), Client: server.Client(p), Wake: func() {}}
+		host := &controller.Host{Config: config, Process: p, Workers: p.Part("workers"), Client: server.Client(p), Wake: func() {}, Pulses: &api.Pulses{}}
 		host.Feed = func(r spec.Resource) *api.Feed {
 			opened = append(opened, r)
 			return host.Client.Feed(string(r))

@@ -47,6 +47,7 @@ func start(host *controller.Host, settled bool) *replicaSetController {
 	c.controllers = c.Watch(spec.KindReplicationController, c.setChanged)
 	pods := c.Watch(spec.KindPod, c.podChanged)
 	c.AwaitOwnWrites(pods, c.sets)
+	c.Ungated = spec.KindReplicationController
 	c.Run(settled, host.Config.CacheSync)
 	return c
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"time"
 
 	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/apiserver/api"
@@ -45,6 +44,7 @@ func (c *syncer) Act(key *api.Key) (err error) {
 	if err != nil {
 		return err
 	}
+	terminating := c.countTerminating(rs)
 	switch diff := rs.Replicas - len(pods); {
 	case diff == 0 || rs.Deleting():
 	case !c.satisfied:
@@ -57,12 +57,14 @@ func (c *syncer) Act(key *api.Key) (err error) {
 			err = c.deletePods(rs, c.victims(rs, pods)[:min(-diff, burstReplicas)])
 		}
 	}
-	return cmp.Or(err, c.updateStatus(rs, pods))
+	status := c.calculateStatus(rs, pods)
+	status.Terminating, status.Failing = terminating, err != nil && c.Config.DeploymentConditions
+	return cmp.Or(err, c.updateStatus(rs, status))
 }
 
 // newPod makes a pod, as yet unnamed, from a ReplicaSet's template.
 func newPod(rs *api.ReplicaSet) *api.Pod {
-	return &api.Pod{Meta: api.Meta{Labels: rs.Template.Labels, Owners: rs.AsController()}, Template: rs.Template}
+	return &api.Pod{Meta: api.Meta{Labels: rs.Template.Labels, Owners: rs.AsController()}, Template: rs.Template, Node: rs.Template.Detail().NodeName}
 }
 
 // basedOn marks a request with the version that its sync read.
@@ -92,40 +94,6 @@ func (c *syncer) deletePods(rs *api.ReplicaSet, victims []*api.Pod) (err error) 
 		}
 	}
 	return err
-}
-
-// updateStatus stands for calculateStatus and updateReplicaSetStatus, which
-// tries once more on a fresh read.
-func (c *syncer) updateStatus(rs *api.ReplicaSet, pods []*api.Pod) error {
-	now := c.Thread.Kernel().Elapsed()
-	status := api.ReplicaStatus{Replicas: len(pods), ObservedGeneration: rs.Generation}
-	for _, pod := range pods {
-		switch {
-		case pod.Available(rs.MinReady, now):
-			status.Ready++
-			status.Available++
-		case pod.Status.Ready():
-			status.Ready++
-			c.Queue.AddAfter(rs.Key, pod.Status.ReadySince+rs.MinReady-now+time.Millisecond)
-		}
-	}
-	if status == rs.Status {
-		return nil
-	}
-	write := func(base *api.ReplicaSet) error {
-		updated := api.Copy(base)
-		updated.Status = status
-		_, err := c.worker.Call(api.Update(updated))
-		return err
-	}
-	if err := write(rs); err == nil {
-		return nil
-	}
-	live, err := c.worker.Call(api.Get(rs.Key))
-	if err != nil || live.Metadata().UID != rs.UID || api.As[*api.ReplicaSet](live).Status == status {
-		return err
-	}
-	return write(api.As[*api.ReplicaSet](live))
 }
 
 type replicasNote struct {

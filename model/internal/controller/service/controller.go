@@ -73,7 +73,11 @@ func start(host *controller.Host, settled bool) *serviceController {
 	feed := host.Feed(spec.Services)
 	c := &serviceController{Host: host, consumer: feed.Consumer.Thread()}
 	c.pool.Init(host, workers, func() int { return len(c.handed) }, func(w *controller.Worker) controller.Task { return task{c, w} })
-	c.stream.Init(host.Config, feed, host.Store().Topic(spec.KindService), &c.known, c.pop)
+	queue := host.Config.Queue
+	if queue == spec.QueueAtomicFIFO {
+		queue = spec.QueueRealFIFO // a worker takes one Service at a time
+	}
+	c.stream.Init(queue, host.Config.Tombstone, feed, host.Store().Topic(spec.KindService), &c.known, c.pop)
 	c.pool.Start()
 	if !settled {
 		c.stream.Start()

@@ -121,7 +121,8 @@ func (s *stage) note(actor, format string, args ...any) {
 
 func (s *stage) inform([]string) {
 	host := s.Host(watcher)
-	inf := clientgo.NewInformer(host.Config, host.Feed(spec.Pods), s.Store.Topic(spec.KindPod), func(n *clientgo.Notification) {
+	inf := clientgo.NewInformer(host.Config, host.Feed(spec.Pods), s.Store.Topic(spec.KindPod))
+	inf.AddHandler(false, func(n *clientgo.Notification) {
 		switch {
 		case n.New == nil && n.Old == nil:
 			s.note(watcher, "OnDelete of the key %s", n.Key.Path)
@@ -137,8 +138,7 @@ func (s *stage) inform([]string) {
 			s.note(watcher, "OnUpdate %s", describe(n.New))
 		}
 	})
-	inf.OnSynced = func() { s.note(watcher, "has synced") }
-	inf.Start(false)
+	inf.WhenSynced(func() { s.note(watcher, "has synced") })
 }
 
 func (s *stage) list(kind string) {
