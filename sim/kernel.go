@@ -76,7 +76,7 @@ func New(chooser Chooser, trace *Trace) *Kernel {
 	const room = 16
 	k := &Kernel{chooser: chooser, trace: trace, steps: make([]step, 0, room)}
 	k.queue.rest.resize(room)
-	k.outside.kernel, k.outside.root = k, &k.outside
+	k.outside.kernel, k.outside.root, k.outside.memory = k, &k.outside, &k.outside
 	k.running = &k.outside
 	k.salt = uint64(chooser.Between(0, 0, Never-1))
 	switch c := chooser.(type) {

@@ -86,7 +86,7 @@ func (o *ordering) postpone(k *Kernel, e entry) bool {
 func (o *ordering) picked(choice int) { o.current = mix(o.current, uint64(choice)) }
 
 func (o *ordering) ran(k *Kernel, e entry) {
-	p := k.running
+	p := k.running.memory
 	o.histories -= p.history
 	p.history = mix(mix(p.history, o.current), uint64(e.at))
 	o.histories += p.history

@@ -15,7 +15,8 @@ type Process struct {
 	draws     [sites]uint32
 
 	name     string
-	history  uint64 // root only: see ordering
+	history  uint64   // root only: see ordering
+	memory   *Process // root only: the process whose history its steps join
 	pausedAt time.Duration
 	held     []entry // steps that came due while paused
 }
@@ -23,7 +24,7 @@ type Process struct {
 // Process adds a process.
 func (k *Kernel) Process(name string) *Process {
 	p := k.newProcess(name, mixString(0, name))
-	p.root = p
+	p.root, p.memory = p, p
 	return p
 }
 
@@ -49,6 +50,10 @@ func (p *Process) Part(name string) *Process {
 
 // Name is the actor of the process's events.
 func (p *Process) Name() string { return p.name }
+
+// ShareMemory says that the steps of p and of other can affect each other with no event,
+// so that a systematic search must tell their orders apart.
+func (p *Process) ShareMemory(other *Process) { p.root.memory = other.root.memory }
 
 // Thread returns a handle that schedules steps until the process is next killed.
 func (p *Process) Thread() Thread { return Thread{process: p, life: p.root.life} }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -22,6 +23,7 @@ type exploreCommand struct {
 	jobs     int
 	shard    explore.Shard
 	exitZero bool
+	confirm  bool
 }
 
 func (a app) explore() *cobra.Command {
@@ -43,6 +45,7 @@ has been found so far.`,
 	f.jobs(&c.jobs)
 	f.value("shard", "make only part `I/N` of the runs, with I from 0, and print JSON for merge", c.parseShard)
 	f.Flags().BoolVar(&c.exitZero, "exit-zero", false, "exit 0 if the search finishes, whatever it finds")
+	f.Flags().BoolVar(&c.confirm, "confirm", false, "replay each finding on the real engine, and say whether it happens there too")
 	return f.Command
 }
 
@@ -72,7 +75,7 @@ func (c *exploreCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := findings.Prepare(c.output.folder); err != nil {
+	if err := errors.Join(c.checkConfirm(), findings.Prepare(c.output.folder)); err != nil {
 		return err
 	}
 	result, notes := shard.Result{Version: version}, []string(nil)
@@ -111,5 +114,21 @@ func (c *exploreCommand) work(o explore.Options) (*explore.Result, error) {
 	defer bar.Stop()
 	o.Jobs, o.Shard = c.jobs, c.shard
 	o.Progress = func(runs, found int) { bar.Set(runs, listing.Count(runs, "run")+", "+listing.Count(found, "finding")) }
-	return explore.Search(ctx, o)
+	result, err := explore.Search(ctx, o)
+	if err == nil && c.confirm {
+		bar.Set(o.Runs, "confirming "+listing.Count(len(result.Findings), "finding"))
+		err = explore.Confirm(ctx, result.Findings, c.jobs)
+	}
+	return result, err
+}
+
+// checkConfirm refuses --confirm before the search, if it could not be done after.
+func (c *exploreCommand) checkConfirm() error {
+	switch {
+	case !c.confirm:
+		return nil
+	case c.search.selection.Real:
+		return errors.New("--confirm replays the models' findings on the real engine; leave out --engine real")
+	}
+	return explore.Confirm(context.Background(), nil, c.jobs)
 }

@@ -187,9 +187,9 @@ func (f flags) settings(c *input.Selection) {
 	f.value("set", "change a setting, as `KEY=VALUE`; may be repeated", func(text string) error {
 		return addOverrides(c, text)
 	}, pairs...)
-	f.value("checks", "check only the invariants `A,B`", func(text string) error {
+	f.value("checks", "check only the invariants `A,B`, or all", func(text string) error {
 		return addChecks(c, text)
-	}, words(spec.Invariants())...)
+	}, append(words(spec.KnownInvariants()), allChecks)...)
 }
 
 func addOverrides(c *input.Selection, list string) error {
@@ -207,7 +207,13 @@ func addOverrides(c *input.Selection, list string) error {
 	return nil
 }
 
+// allChecks names every invariant.
+const allChecks = "all"
+
 func addChecks(c *input.Selection, list string) error {
+	if strings.EqualFold(list, allChecks) {
+		list = strings.Join(words(spec.KnownInvariants()), ",")
+	}
 	for name := range strings.SplitSeq(list, ",") {
 		invariant, err := spec.ParseInvariant(name)
 		if err != nil {

@@ -73,7 +73,7 @@ or usage; 3 no verdict; 130 interrupted.`
 			root.AddCommand(cmd)
 		}
 	}
-	group("Run:", a.run(), a.history(), a.sweep())
+	group("Run:", a.run(), a.history(), a.sweep(), a.compare())
 	group("Search:", a.explore(), a.shrink(), a.prove(), a.job(), a.merge())
 	group("Look up:", a.list(), a.show(), a.validate(), a.schema(), a.settings(), a.version())
 	root.InitDefaultCompletionCmd()

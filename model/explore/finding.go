@@ -33,6 +33,10 @@ type Finding struct {
 	PreventedBy []string `json:"preventedBy,omitempty"`
 	// Choices is the ordering of a finding of [Prove].
 	Choices []int `json:"choices,omitempty"`
+	// Confirmed is nil unless [Confirm] was called. It says whether Scenario broke Invariant
+	// on the real engine too, and Confirmation says so in words.
+	Confirmed    *bool  `json:"confirmed,omitempty"`
+	Confirmation string `json:"confirmation,omitempty"`
 	// Run is the result of running Scenario, with the trace of a violating run.
 	Run model.VariantResult `json:"-"`
 }

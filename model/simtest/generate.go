@@ -28,6 +28,9 @@ type Config struct {
 	Base *spec.Scenario
 	// NodesOnly leaves controllers out of generated clusters.
 	NodesOnly bool
+	// AllKinds adds what only today's releases have: pods with several containers, probes and
+	// hooks; StatefulSets, DaemonSets, Jobs and budgets; and taints, evictions and drains.
+	AllKinds bool
 
 	Era spec.Era
 	// Settings are KEY=VALUE pairs, as for --set.
@@ -53,8 +56,13 @@ func Scenarios(c Config) *rapid.Generator[*spec.Scenario] {
 			options.Faults = append(options.Faults, generate.Fault(f))
 		}
 	}
-	if c.NodesOnly {
+	switch {
+	case c.NodesOnly && c.AllKinds:
+		options.Shape = generate.FullPods
+	case c.NodesOnly:
 		options.Shape = generate.BarePods
+	case c.AllKinds:
+		options.Shape = generate.AnyToday
 	}
 	return rapid.Custom(func(t *rapid.T) *spec.Scenario {
 		s := generate.Scenario(draws{t}, options)

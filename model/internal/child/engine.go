@@ -126,7 +126,7 @@ func (e Engine) Play(ctx context.Context, s *spec.Scenario, o cluster.Options) *
 	defer remove(dir)
 	answer, err := e.offer(ctx, &play{
 		Release: e.release, Dir: dir, Settings: o.Settings, Checks: o.Checks, Seed: seed, Budget: o.Budget,
-		Observe: o.Observe != nil, Record: o.Trace != nil, Log: e.log != nil,
+		Observe: o.Observe != nil, Record: o.Trace != nil, Log: e.log != nil, Pods: o.Pods != nil,
 	}, s)
 	if err != nil {
 		return &cluster.Outcome{Err: err}
@@ -136,6 +136,9 @@ func (e Engine) Play(ctx context.Context, s *spec.Scenario, o cluster.Options) *
 	}
 	if o.Trace != nil {
 		*o.Trace = answer.Trace
+	}
+	if o.Pods != nil {
+		*o.Pods = answer.Pods
 	}
 	outcome := &cluster.Outcome{Findings: answer.Findings, Digest: answer.Digest, Steps: answer.Steps, End: answer.End, Elsewhere: answer.Details}
 	outcome.Elsewhere.Cost = cost(s, outcome)

@@ -103,6 +103,9 @@ func (b Backend) play(s *spec.Scenario, p *play, out io.Writer, answer *reply) e
 	if p.Record {
 		options.Trace = &answer.Trace
 	}
+	if p.Pods {
+		options.Pods = &answer.Pods
+	}
 	answer.describe(b.Play(s, options, run))
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"example.com/simrun/model/internal"
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/invariant"
+	"example.com/simrun/model/internal/podhistory"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -49,6 +50,8 @@ type play struct {
 	Seed                 sim.Seed
 	Budget               int64
 	Observe, Record, Log bool
+	// Pods asks for the history of the pods.
+	Pods bool
 }
 
 type reply struct {
@@ -65,6 +68,7 @@ type reply struct {
 	// Observed has no notes. Those in Trace are each a sim.Finding or a sim.Text.
 	Observed []sim.Event
 	Trace    sim.Trace
+	Pods     podhistory.History
 }
 
 func init() {

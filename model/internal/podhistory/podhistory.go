@@ -81,7 +81,7 @@ func (h *History) Follow(t *truth.State) {
 
 // ObjectOf is the Object of a pod's entries.
 func ObjectOf(t *truth.State, pod *api.Pod) string {
-	if owner := t.Owner(pod); owner != nil && owner.Key.Kind == "statefulset.apps" {
+	if owner := t.Owner(pod); owner != nil && owner.Key.Kind == spec.KindStatefulSet {
 		return pod.Key.Path
 	}
 	return workloadOf(t, pod)
@@ -146,7 +146,7 @@ func (r *recorder) changed(i *truth.Instance) {
 		r.add(i.Pod, Runs, "starts "+i.Pod.Template.Image)
 	}
 	if is.stopping && !was.stopping {
-		r.add(i.Pod, Runs, "is told to stop")
+		r.add(i.Pod, Runs, "is told to stop").Grace = i.Grace
 	}
 	if i.Gone {
 		r.add(i.Pod, Runs, "ends")

@@ -49,6 +49,11 @@ func (f *Failure) Case(v spec.Variant) shrink.Case {
 // Halted reports whether any run has failed or reached no verdict.
 func (t *Tally) Halted() bool { return len(t.Failures) > 0 || t.Err != nil }
 
+// Broke reports whether any run has broken an invariant.
+func (t *Tally) Broke(invariant spec.Invariant) bool {
+	return slices.ContainsFunc(t.Failures, func(f *Failure) bool { return f.Reason.Invariant == invariant })
+}
+
 // add counts a run. reached is parallel to events.
 func (t *Tally) add(run Run, attempt shrink.Attempt, reached []bool) {
 	t.Runs++

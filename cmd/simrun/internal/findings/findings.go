@@ -35,31 +35,39 @@ func Prepare(folder string) error {
 	return errors.Join(probe.Close(), os.Remove(probe.Name()))
 }
 
-// Save writes each finding's scenario in a prepared folder, and sets its File. A file
-// is named after its invariant, with a number if that name holds something else.
-func Save(folder string, found []explore.Finding) error {
-	for i := range found {
-		f := &found[i]
-		stem := filepath.Join(folder, strings.ReplaceAll(string(f.Invariant), "/", "-"))
-		for n := 1; f.File == "" && folder != ""; n++ {
-			path := stem + ".yaml"
-			if n > 1 {
-				path = fmt.Sprintf("%s-%d.yaml", stem, n)
-			}
-			text, err := os.ReadFile(path)
-			if errors.Is(err, fs.ErrNotExist) {
-				text = []byte(f.Scenario)
-				err = maybe.WriteFile(path, text, 0o666)
-			}
-			if err != nil {
-				return fmt.Errorf("cannot save a finding: %w", err)
-			}
-			if string(text) == f.Scenario {
-				f.File = path
-			}
+// Save writes each finding's scenario in a prepared folder, under the name of its
+// invariant, and sets its File.
+func Save(folder string, found []explore.Finding) (err error) {
+	for i := 0; i < len(found) && err == nil; i++ {
+		if f := &found[i]; f.File == "" {
+			f.File, err = SaveAs(folder, string(f.Invariant), f.Scenario)
 		}
 	}
-	return nil
+	return err
+}
+
+// SaveAs writes a scenario in a prepared folder, and returns its path, which is empty if
+// the folder is. The name gains a number if it holds something else.
+func SaveAs(folder, name, scenario string) (string, error) {
+	stem := filepath.Join(folder, strings.ReplaceAll(name, "/", "-"))
+	for n := 1; folder != ""; n++ {
+		path := stem + ".yaml"
+		if n > 1 {
+			path = fmt.Sprintf("%s-%d.yaml", stem, n)
+		}
+		text, err := os.ReadFile(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			text = []byte(scenario)
+			err = maybe.WriteFile(path, text, 0o666)
+		}
+		if err != nil {
+			return "", fmt.Errorf("cannot save a finding: %w", err)
+		}
+		if string(text) == scenario {
+			return path, nil
+		}
+	}
+	return "", nil
 }
 
 // run sets out a finding's violating run. One that was not saved replays from standard input.

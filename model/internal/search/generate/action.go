@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -22,8 +23,12 @@ func (g *generator) action(e *episode) {
 		}
 	}
 	f := e.focus
+	if g.shape == Cluster && len(g.scenario.Nodes) > 0 && g.oneIn(3) {
+		g.operate(cmp.Or(f.node, &g.scenario.Nodes[g.IntN(len(g.scenario.Nodes))]))
+		return
+	}
 	concerns := slices.DeleteFunc(slices.Clone(g.subjects), func(s *subject) bool { return !f.looksAfter(s) })
-	if f.node != nil && (len(concerns) == 0 || g.oneIn(2)) {
+	if f.node != nil && (len(concerns) == 0 || (g.shape != Cluster && g.oneIn(2))) {
 		e.touched = g.newPod(f.node, 0)
 		return
 	}
@@ -37,6 +42,8 @@ func (g *generator) action(e *episode) {
 	case s.gone:
 		s.gone = false
 		g.add(spec.Create{Object: s.Object})
+	case s.hasPods() && (g.full() || (s.kind.IsWorkload() && !s.kind.Scales)):
+		g.changeFully(s)
 	case !s.kind.IsWorkload() && g.oneIn(2):
 		g.add(spec.Set{Target: target, Changes: []spec.Change{pick(g, s.kind.Changes)}})
 	case !s.kind.IsWorkload() || g.oneIn(25):
@@ -56,7 +63,7 @@ func isStatic(s *subject) bool {
 func (g *generator) newPod(node *spec.Node, cpu int64) *subject {
 	g.named++
 	pod := g.pod("new-"+strconv.Itoa(g.named), *node)
-	pod.Template.Requests.MilliCPU = cpu
+	pod.Template.Requests.MilliCPU = cmp.Or(cpu, pod.Template.Requests.MilliCPU)
 	g.subjects = append(g.subjects, newSubject(pod))
 	g.add(spec.Create{Object: pod})
 	return g.subjects[len(g.subjects)-1]
@@ -97,6 +104,8 @@ func (g *generator) scale(s *subject, by int) {
 // It reports whether there was such a thing to do.
 func (g *generator) followUp(s *subject) bool {
 	switch {
+	case s.gone && g.full() && s.Ref().Kind == spec.KindPod && !isStatic(s) && g.oneIn(2):
+		g.add(spec.Delete{Target: g.podOf(s), Force: true, Cascade: spec.Background})
 	case s.gone:
 		return false
 	case s.Ref().Kind == spec.KindPod:

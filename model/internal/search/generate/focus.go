@@ -14,6 +14,8 @@ type world struct {
 	foci []*focus
 	// named counts the pods that the generator has made up.
 	named int
+	// operated has, for a node that was tainted, drained or deleted, what undoes that.
+	operated map[string]spec.Action
 }
 
 // subject is an object that actions can change.
@@ -77,7 +79,14 @@ func (g *generator) survey() {
 		for _, source := range node.Sources {
 			f.feeds = append(f.feeds, string(source))
 		}
+		if g.full() && slices.Contains(node.Sources, spec.SourceAPI) {
+			f.feeds = append(slices.Repeat(f.feeds, 2), string(spec.Nodes))
+		}
 		g.foci = append(g.foci, f)
+	}
+	if g.shape == Cluster {
+		g.operated = map[string]spec.Action{}
+		g.addControllers(kind.OfNodes, true)
 	}
 	for _, o := range s.Objects {
 		if _, modelled := kind.Of(o); modelled {
@@ -97,14 +106,20 @@ func (g *generator) survey() {
 	}
 }
 
-// addControllersOf lists the controllers of an object's kind. The first feed of each is
-// the busiest, and gets a double share.
 func (g *generator) addControllersOf(o spec.Object) {
 	k, _ := kind.Of(o)
-	controllers := k.Controllers
-	if g.real {
-		controllers = slices.Concat(controllers, kind.RealControllers(o))
+	g.addControllers(k.Controllers, k.IsWorkload())
+	if g.full() {
+		g.addControllers(k.Today, true)
 	}
+	if g.real {
+		g.addControllers(kind.RealControllers(o), false)
+	}
+}
+
+// addControllers makes foci of controllers. The first feed of each is the busiest, and gets
+// a double share.
+func (g *generator) addControllers(controllers []kind.Controller, workloads bool) {
 	for _, c := range controllers {
 		i := slices.IndexFunc(g.foci, func(f *focus) bool { return f.process == c.Process })
 		if i < 0 {
@@ -112,7 +127,7 @@ func (g *generator) addControllersOf(o spec.Object) {
 			g.foci = append(g.foci, &focus{process: c.Process, worker: "workers", events: controllerEvents, feeds: []string{string(c.Feeds[0])}})
 		}
 		f := g.foci[i]
-		f.workloads = f.workloads || k.IsWorkload()
+		f.workloads = f.workloads || workloads
 		for _, r := range c.Feeds {
 			if !slices.Contains(f.feeds[1:], string(r)) {
 				f.feeds = append(f.feeds, string(r))
@@ -123,9 +138,9 @@ func (g *generator) addControllersOf(o spec.Object) {
 
 // focus picks a process. Where there are controllers they get most of the
 // attention, and the scheduler, which decides least, gets little. A generated
-// cluster often has only kubelets; in a given one they are sure of a third.
+// cluster often has only kubelets; in a given or a whole one they are sure of a third.
 func (g *generator) focus() *focus {
-	if kubelets := min(len(g.scenario.Nodes), maxKubelets); g.given && kubelets > 0 && g.oneIn(3) {
+	if kubelets := min(len(g.scenario.Nodes), maxKubelets); (g.given || g.shape == Cluster) && kubelets > 0 && g.oneIn(3) {
 		return pick(g, g.foci[:kubelets])
 	}
 	f := pick(g, g.foci)

@@ -34,6 +34,10 @@ const (
 	Any       Shape = iota
 	BarePods        // pods from every source, and no controller
 	Workloads       // a workload, with or without pods beside it
+	// The rest need a release of today's.
+	FullPods // as BarePods, with several containers, probes, hooks and ends
+	Cluster  // workloads of every kind, on nodes that are tainted, drained and deleted
+	AnyToday // any of all the shapes
 )
 
 // Options says what to generate.
@@ -79,6 +83,8 @@ type generator struct {
 	// given is set if the cluster is the user's.
 	given bool
 	real  bool // as in Options
+	// shape is what was made or, if the cluster is given, Cluster if it is of today and else Any.
+	shape Shape
 	// faults is the kinds that this scenario may use.
 	faults []Fault
 	// spans and blips are the lengths of its faults and its restarts.
@@ -93,6 +99,9 @@ func pick[T any](g Source, options []T) T { return options[g.IntN(len(options))]
 
 func (g *generator) oneIn(n int) bool { return g.IntN(n) == n-1 }
 
+// full reports whether the scenario may use all that today's Kubernetes has.
+func (g *generator) full() bool { return g.shape == FullPods || g.shape == Cluster }
+
 // Scenario makes a scenario that runs once, under its variant "default" or
 // Base's variants.
 func Scenario(source Source, o Options) *spec.Scenario {
@@ -106,12 +115,18 @@ func Scenario(source Source, o Options) *spec.Scenario {
 		base := *o.Base
 		base.Steps, base.Choices = slices.Clip(base.Steps), nil
 		g.scenario = &base
+		if o.Shape == AnyToday {
+			g.shape = Cluster
+		}
 	default:
 		variant := spec.Variant{Name: "default", Era: spec.Modern, Checks: spec.Invariants()}
 		g.scenario = &spec.Scenario{Name: Name, Base: variant, Variants: []spec.Variant{variant}}
 		g.cluster(o.Shape)
 	}
 	g.scenario.Seed, g.scenario.Runs = uint64(1+g.IntN(1<<30)), 1
+	if g.shape == Cluster {
+		g.spans = lossSpans
+	}
 	g.survey()
 	if len(g.foci) > 0 {
 		g.episodes(len(g.scenario.Steps))

@@ -2,6 +2,8 @@
 package kind
 
 import (
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"example.com/simrun/scenarios/spec"
@@ -11,8 +13,12 @@ import (
 type Kind struct {
 	// Controllers is the processes that act on it, or on what is made for it.
 	Controllers []Controller
-	// Changes is what a generated step may set on one that is not a workload.
+	// Today is the further ones that only today's releases have.
+	Today []Controller
+	// Changes is what a generated step may set, besides a workload's replicas and image.
 	Changes []spec.Change
+	// Scales is set for a workload that has replicas, and Rolls for one that follows its template.
+	Scales, Rolls bool
 	// Paused is set only for a workload that rolls its pods out, and can roll back.
 	Paused func(spec.Object) bool
 	// Plainer lists edits that take a feature of the kind's own away, the mildest first.
@@ -31,10 +37,20 @@ type Controller struct {
 
 func controller(process string, feeds ...spec.Resource) Controller { return Controller{process, feeds} }
 
+func withAllFeeds(process string) Controller { return Controller{process, spec.Feeds(process)} }
+
 var (
 	scheduler   = controller(spec.Scheduler, spec.Pods, spec.Nodes)
 	replicaSets = controller(spec.ReplicaSetController, spec.Pods, spec.ReplicaSets)
 
+	collector = controller(spec.GarbageCollector, spec.Pods)
+	// OfNodes is the controllers that act on the nodes of today's releases.
+	OfNodes = []Controller{
+		withAllFeeds(spec.NodeLifecycleController),
+		withAllFeeds(spec.TaintEvictionController),
+		withAllFeeds(spec.PodGarbageCollector),
+		controller(spec.ControllerManager, spec.Pods, spec.Nodes),
+	}
 	// Images is those that generated steps set.
 	Images = []spec.Change{spec.SetImage("v2"), spec.SetImage("v3"), spec.SetImage("v1")}
 )
@@ -46,19 +62,27 @@ var kinds = map[spec.Kind]Kind{
 	spec.KindPod:  {Changes: Images},
 	spec.KindService: {
 		Controllers: []Controller{controller(spec.ServiceController, spec.Services)},
+		Today:       []Controller{withAllFeeds(spec.EndpointSliceController)},
 		Changes:     []spec.Change{spec.SetPort(81), spec.SetPort(82)},
 	},
 	spec.KindReplicationController: {
 		Controllers: []Controller{controller(spec.ReplicaSetController, spec.Pods, spec.ReplicationControllers), scheduler},
 		workload:    within(func(r *spec.ReplicaSet) *spec.Workload { return &r.Workload }),
+		Today:       []Controller{collector},
+		Scales:      true,
 	},
 	spec.KindReplicaSet: {
 		Controllers: []Controller{replicaSets, scheduler},
 		workload:    within(func(r *spec.ReplicaSet) *spec.Workload { return &r.Workload }),
+		Today:       []Controller{collector},
+		Scales:      true,
 	},
 	spec.KindDeployment: {
 		Controllers: []Controller{controller(spec.DeploymentController, spec.Pods, spec.ReplicaSets, spec.Deployments), replicaSets, scheduler},
 		workload:    within(func(d *spec.Deployment) *spec.Workload { return &d.Workload }),
+		Today:       []Controller{collector},
+		Scales:      true,
+		Rolls:       true,
 		Paused:      func(o spec.Object) bool { return o.(spec.Deployment).Paused },
 		Plainer: []func(spec.Object) spec.Object{
 			editing(func(d *spec.Deployment) { d.History = nil }),
@@ -68,21 +92,55 @@ var kinds = map[spec.Kind]Kind{
 			}),
 		},
 	},
+	spec.KindStatefulSet: {
+		Controllers: []Controller{withAllFeeds(spec.StatefulSetController), scheduler},
+		Today:       []Controller{collector},
+		Changes:     []spec.Change{spec.SetMinReadySeconds(10), spec.SetMinReadySeconds(0)},
+		Scales:      true,
+		Rolls:       true,
+		workload:    within(func(s *spec.StatefulSet) *spec.Workload { return &s.Workload }),
+		Plainer: []func(spec.Object) spec.Object{
+			editing(func(s *spec.StatefulSet) { s.Partition, s.MaxUnavailable = 0, intstr.FromInt32(1) }),
+			editing(func(s *spec.StatefulSet) {
+				s.Strategy, s.PodManagementPolicy = spec.RollingUpdate, appsv1.OrderedReadyPodManagement
+			}),
+		},
+	},
+	spec.KindDaemonSet: {
+		Controllers: []Controller{withAllFeeds(spec.DaemonSetController), scheduler},
+		Today:       []Controller{collector},
+		Rolls:       true,
+		workload:    within(func(d *spec.DaemonSet) *spec.Workload { return &d.Workload }),
+		Plainer: []func(spec.Object) spec.Object{editing(func(d *spec.DaemonSet) {
+			d.Strategy, d.MaxSurge, d.MaxUnavailable = spec.RollingUpdate, intstr.FromInt32(0), intstr.FromInt32(1)
+		})},
+	},
+	spec.KindJob: {
+		Controllers: []Controller{withAllFeeds(spec.JobController), scheduler},
+		Today:       []Controller{collector},
+		Changes:     []spec.Change{spec.SetParallelism(3), spec.SetParallelism(1), spec.SetSuspend(true), spec.SetSuspend(false)},
+		workload:    within(func(j *spec.Job) *spec.Workload { return &j.Workload }),
+		Plainer: []func(spec.Object) spec.Object{
+			editing(func(j *spec.Job) { j.ActiveDeadlineSeconds, j.CompletionMode = 0, batchv1.NonIndexedCompletion }),
+			editing(func(j *spec.Job) { j.Parallelism = 1 }),
+			editing(func(j *spec.Job) { j.Completions = new(1) }),
+		},
+	},
+	spec.KindPodDisruptionBudget: {
+		Controllers: []Controller{withAllFeeds(spec.DisruptionController)},
+		Changes:     []spec.Change{spec.SetMinAvailable(intstr.FromInt32(1)), spec.SetMaxUnavailable(intstr.FromInt32(0))},
+	},
 }
 
 // realOnly has the controllers of the kinds that only the real engine plays.
 var realOnly = map[spec.Kind][]string{
-	"statefulset.apps":           {"statefulset-controller", spec.Scheduler},
-	"daemonset.apps":             {"daemonset-controller", spec.Scheduler},
-	"job.batch":                  {"job-controller", spec.Scheduler},
-	"cronjob.batch":              {"cronjob-controller", "job-controller", spec.Scheduler},
-	"poddisruptionbudget.policy": {"disruption-controller"},
+	"cronjob.batch": {"cronjob-controller", spec.JobController, spec.Scheduler},
 }
 
 // RealControllers is Kind.Controllers for an object that only the real engine plays.
 func RealControllers(o spec.Object) (controllers []Controller) {
 	for _, process := range realOnly[o.Ref().Kind] {
-		controllers = append(controllers, controller(process, spec.Feeds(process)...))
+		controllers = append(controllers, withAllFeeds(process))
 	}
 	return controllers
 }
@@ -111,7 +169,7 @@ func Of(o spec.Object) (k Kind, modelled bool) {
 	return k, modelled
 }
 
-// IsWorkload reports whether the kind has replicas and a pod template.
+// IsWorkload reports whether the kind has a pod template.
 func (k Kind) IsWorkload() bool { return k.workload != nil }
 
 // Workload returns what an object has of a workload, which is zero if it is none.
@@ -139,4 +197,19 @@ func WithTemplate(o spec.Object, edit func(*spec.Template)) spec.Object {
 		return pod
 	}
 	return WithWorkload(o, func(w *spec.Workload) { edit(&w.Template) })
+}
+
+// Placed is a pod or a workload whose pods start on these nodes. Any other object, or one
+// that is given no node, is returned as it is.
+func Placed(o spec.Object, nodes []string) spec.Object {
+	pod, isPod := o.(spec.Pod)
+	switch k, _ := Of(o); {
+	case len(nodes) == 0:
+	case isPod:
+		pod.Node = nodes[0]
+		return pod
+	case k.Scales || o.Ref().Kind == spec.KindJob:
+		return k.workload(o, func(w *spec.Workload) { w.Placement = nodes })
+	}
+	return o
 }

@@ -17,11 +17,11 @@ func TestEveryKindIsDescribed(t *testing.T) {
 			t.Errorf("%s has no row", name)
 			continue
 		}
-		if name != spec.KindNode && k.IsWorkload() == (len(k.Changes) > 0) {
-			t.Errorf("%s must either be a workload or have changes", name)
+		if name != spec.KindNode && !k.Scales && !k.Rolls && len(k.Changes) == 0 {
+			t.Errorf("%s must scale, roll or have changes", name)
 		}
 		for _, d := range registry.Needed([]spec.Kind{name}) {
-			aimedAt := slices.ContainsFunc(k.Controllers, func(c Controller) bool { return c.Process == d.Name && len(c.Feeds) > 0 })
+			aimedAt := slices.ContainsFunc(slices.Concat(k.Controllers, k.Today), func(c Controller) bool { return c.Process == d.Name && len(c.Feeds) > 0 })
 			if keeper := registry.Keeper(name); !aimedAt && len(d.Keeps) > 0 && keeper != nil && name != spec.KindPod {
 				t.Errorf("%s does not list %s", name, d.Name)
 			}

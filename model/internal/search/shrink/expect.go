@@ -43,18 +43,34 @@ func (s *shrinker) controlsPass(candidate *spec.Scenario) bool {
 
 // pinned reports whether a step must stay as it is.
 func (s *shrinker) pinned(step spec.Step) bool {
-	if s.Reason.Invariant != spec.Expectation || step.Action.Verb() == spec.VerbExpect {
+	if s.Reason.Invariant != spec.Expectation || isQuestion(step) {
 		return false
 	}
 	return slices.ContainsFunc(s.best.Steps, func(other spec.Step) bool {
-		e, ok := other.Action.(spec.Expect)
-		return ok && touches(step.Action, e.Object)
+		object, asked := askedOf(other)
+		return asked && touches(step.Action, object)
 	})
+}
+
+// askedOf is the object of an expect or an always step.
+func askedOf(step spec.Step) (object spec.Ref, asked bool) {
+	switch a := step.Action.(type) {
+	case spec.Expect:
+		return a.Object, true
+	case spec.Always:
+		return a.Object, true
+	}
+	return spec.Ref{}, false
+}
+
+func isQuestion(step spec.Step) bool {
+	_, asked := askedOf(step)
+	return asked
 }
 
 // asks reports whether a step is part of the user's question, so that it must keep its time.
 func (s *shrinker) asks(step spec.Step) bool {
-	return s.pinned(step) || (s.Reason.Invariant == spec.Expectation && step.Action.Verb() == spec.VerbExpect)
+	return s.pinned(step) || (s.Reason.Invariant == spec.Expectation && isQuestion(step))
 }
 
 // unguarded reports whether nothing would tell a trivial failure from the real one.
@@ -70,6 +86,8 @@ func touches(action spec.Action, ref spec.Ref) bool {
 		return a.Target.Ref == ref
 	case spec.Delete:
 		return a.Target.Ref == ref
+	case spec.Evict:
+		return a.Pods.Ref == ref
 	case spec.Rollback:
 		return a.Deployment == ref
 	case spec.Apply:

@@ -122,7 +122,9 @@ func plainSteps(s *shrinker) {
 		if f, ok := fault.Of(s.best.Steps[i].Action).(fault.Reducible); ok {
 			s.attempt(func(c *spec.Scenario) { c.Steps[i].Action = f.Plainer() })
 		}
-		editAction(s, i, func(a *spec.Create) { a.Object = kind.WithTemplate(a.Object, plainTemplate) })
+		for _, edit := range plainerTemplates {
+			editAction(s, i, func(a *spec.Create) { a.Object = kind.WithTemplate(a.Object, edit) })
+		}
 	}
 }
 
@@ -153,7 +155,9 @@ func plainObjects(s *shrinker) {
 		}
 	}
 	for i := 0; i < len(s.best.Objects) && !s.unguarded(); i++ {
-		s.attempt(func(c *spec.Scenario) { c.Objects[i] = kind.WithTemplate(c.Objects[i], plainTemplate) })
+		for _, edit := range plainerTemplates {
+			s.attempt(func(c *spec.Scenario) { c.Objects[i] = kind.WithTemplate(c.Objects[i], edit) })
+		}
 		s.attempt(func(c *spec.Scenario) {
 			c.Objects[i] = kind.WithWorkload(c.Objects[i], func(w *spec.Workload) { w.MinReadySeconds = 0 })
 		})
@@ -198,8 +202,4 @@ func lowerReplicas(c *spec.Scenario, i, cut int) {
 			c.Steps[j].Action = set
 		}
 	}
-}
-
-func plainTemplate(t *spec.Template) {
-	*t = spec.Template{Labels: t.Labels, Image: t.Image, Grace: spec.DefaultGrace}
 }

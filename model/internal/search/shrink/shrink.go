@@ -46,6 +46,8 @@ type Result struct {
 	Scenario *spec.Scenario
 	// Tries is how many runs it takes to fail about four times.
 	Tries int
+	// Seed is one with which it fails.
+	Seed uint64
 }
 
 type shrinker struct {
@@ -82,7 +84,7 @@ func Shrink(ctx context.Context, engine cluster.Engine, c Case) (r Result, ok bo
 	}
 	s.warnings = len(replay.Warnings())
 	if ctx.Err() != nil {
-		return Result{Scenario: s.best, Tries: 1}, true
+		return Result{Scenario: s.best, Tries: 1, Seed: s.Seed}, true
 	}
 	s.findControls()
 	if s.slow {
@@ -200,7 +202,7 @@ func (s *shrinker) finish() Result {
 	hits, tries := s.rate(1)
 	if s.hurried() {
 		final.Seed, final.Runs = s.Seed, 1
-		return Result{Scenario: &final, Tries: 1}
+		return Result{Scenario: &final, Tries: 1, Seed: s.Seed}
 	}
 	final.Seed = 1
 	if hits == 0 {
@@ -210,7 +212,7 @@ func (s *shrinker) finish() Result {
 	if s.sure(hits, tries) {
 		final.Runs = sureRuns
 	}
-	return Result{Scenario: &final, Tries: expectedHits * tries / max(hits, 1)}
+	return Result{Scenario: &final, Tries: expectedHits * tries / max(hits, 1), Seed: s.Seed}
 }
 
 // roundUp returns the next of 1, 2, 5, 10, 20 and so on.

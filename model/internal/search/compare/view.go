@@ -1,0 +1,65 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/simrun/model/internal/podhistory"
+	"example.com/simrun/model/internal/truth"
+	"example.com/simrun/scenarios/spec"
+)
+
+// subject is what a facet is about.
+type subject struct{ object, what string }
+
+func (s subject) kind() string {
+	kind, _, _ := strings.Cut(s.object, "/")
+	return strings.TrimSpace(kind + " " + s.what)
+}
+
+// subjects lists those of two runs, in order.
+func subjects[V any](a, b map[subject]V) []subject {
+	all := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	slices.SortFunc(all, func(a, b subject) int { return cmp.Or(cmp.Compare(a.object, b.object), cmp.Compare(a.what, b.what)) })
+	return slices.Compact(all)
+}
+
+// view is what a user would see of a run.
+type view struct {
+	// values has the verdicts and the summaries' fields.
+	values map[subject]string
+	lives  map[subject][]podhistory.Entry
+	end    time.Duration
+}
+
+const (
+	holds  = "holds"
+	broken = "is broken"
+)
+
+func viewOf(r run) *view {
+	v := &view{values: map[subject]string{{what: "verdict"}: "is reached"}, lives: map[subject][]podhistory.Entry{}, end: r.End}
+	if r.Err != nil {
+		v.values[subject{what: "verdict"}] = "is not reached: " + r.Err.Error()
+	}
+	for _, invariant := range spec.KnownInvariants() {
+		v.values[subject{what: string(invariant)}] = holds
+	}
+	for _, f := range r.Findings {
+		v.values[subject{what: string(f.Invariant)}] = broken
+	}
+	for object, summary := range r.Summaries() { //maporder:ok it fills a map
+		for _, field := range truth.Fields(summary.Kind) {
+			v.values[subject{object, string(field)}] = strings.TrimPrefix(fmt.Sprint(summary.Value(field)), "map")
+		}
+	}
+	for _, e := range r.pods.Entries {
+		s := subject{e.Object, string(e.Aspect)}
+		v.lives[s] = append(v.lives[s], e)
+	}
+	return v
+}
