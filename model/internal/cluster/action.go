@@ -14,6 +14,7 @@ import (
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
 )
 
 // user is the author of the scenario's own writes.
@@ -41,6 +42,9 @@ var actions = map[spec.Verb]func(spec.Action) action{
 	spec.VerbRollback: func(a spec.Action) action { return rollbackAction(a.(spec.Rollback)) },
 	spec.VerbApply:    func(a spec.Action) action { return applyAction(a.(spec.Apply)) },
 	spec.VerbExpect:   func(a spec.Action) action { return expectAction(a.(spec.Expect)) },
+	spec.VerbAlways:   func(a spec.Action) action { return alwaysAction(a.(spec.Always)) },
+	spec.VerbEvict:    func(a spec.Action) action { return evictAction(a.(spec.Evict)) },
+	spec.VerbDrain:    func(a spec.Action) action { return drainAction(a.(spec.Drain)) },
 }
 
 func narrate(a spec.Action) narrated {
@@ -107,7 +111,7 @@ func describeChange(change spec.Change) string {
 }
 
 func (a setAction) do(c *cluster, s *step) error {
-	return c.forEach(s, a.Target, func(key *api.Key) error { return c.set(key, a.Changes) })
+	return c.forEach(s, a.Target, func(key *api.Key) error { return c.set(s, key, a.Changes) })
 }
 
 type deleteAction spec.Delete
@@ -128,6 +132,25 @@ func (a deleteAction) do(c *cluster, s *step) error {
 	}
 	options.Cascade = a.Cascade
 	return c.forEach(s, a.Target, func(key *api.Key) error { return c.delete(key, options) })
+}
+
+type evictAction spec.Evict
+
+func (a evictAction) Subject() string { return a.Pods.Ref.String() }
+func (a evictAction) String() string  { return "asks to evict " + annotate.Selection(a.Pods) }
+
+// do takes a budget's refusal as the answer that was asked for, and no trouble.
+func (a evictAction) do(c *cluster, s *step) error {
+	return c.forEach(s, a.Pods, func(key *api.Key) error {
+		if c.truth.Static(key) != nil {
+			return errors.New("a static pod cannot be evicted")
+		}
+		err := c.evict(key)
+		if api.TooManyRequests(err) {
+			return nil
+		}
+		return err
+	})
 }
 
 type rollbackAction spec.Rollback
@@ -171,7 +194,22 @@ func (a expectAction) Subject() string { return a.Object.String() }
 func (a expectAction) String() string  { return "examines " + a.Subject() }
 
 func (a expectAction) do(c *cluster, s *step) error {
-	c.judge.Expect(s.Line, spec.Expect(a))
+	c.judge.Expect(s.Line, spec.Expect{Object: c.key(a.Object).Ref, Wants: a.Wants})
+	return nil
+}
+
+type alwaysAction spec.Always
+
+func (a alwaysAction) Subject() string { return a.Object.String() }
+func (a alwaysAction) String() string  { return "begins to watch " + a.Subject() }
+
+func (a alwaysAction) do(c *cluster, s *step) error {
+	until := sim.Never
+	if a.For > 0 {
+		until = c.kernel.Elapsed() + a.For
+		c.awaitCheck(s, until)
+	}
+	c.judge.Always(s.Line, spec.Expect{Object: c.key(a.Object).Ref, Wants: a.Wants}, until)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -33,16 +34,20 @@ type cluster struct {
 
 	nodes      []*node
 	nodeByName map[string]*node
-	plane      []*planeProcess
-	images     map[string]*timing.Container
-	stock      timing.Container // timings of images that the scenario does not list
+	// nodeFeeds has the patterns by which steps name kubelets' feeds of their Nodes.
+	nodeFeeds []spec.Pattern
+	plane     []*planeProcess
+	images    map[string]*timing.Container
+	stock     timing.Container // timings of images that the scenario does not list
 	additions
 	kubernetes Kubernetes // nil if the components are the models
 
 	player
-	faults   fault.Injector
-	judge    *invariant.Judge
-	findings []invariant.Finding
+	commands
+	faults fault.Injector
+	judge  *invariant.Judge
+	// observations are of the invariants that were not asked for.
+	findings, observations []invariant.Finding
 	// early is the crashes of a warm-up, to be reported at 0s.
 	early     []invariant.Finding
 	painter   *painter // nil unless recording
@@ -55,11 +60,14 @@ func newCluster(s *spec.Scenario, o Options) *cluster {
 	if c.budget == 0 {
 		c.budget = defaultBudget(s)
 	}
+	c.nodeFeeds = nodeFeedsIn(s.Steps)
 	c.director = c.kernel.Process("scenario").Thread()
 	c.server = api.NewServer(c.kernel, c.config)
 	c.store, c.cloud.Kernel, c.clock, c.nodeByName = c.server.Store, c.kernel, c.kernel, map[string]*node{}
 	c.truth = truth.New(c.kernel, c.store, &c.cloud)
-	c.judge = invariant.NewJudge(invariant.Case{State: c.truth, Components: c, StallLimit: o.Settings.StallLimit.Max}, c.report)
+	c.judge = invariant.NewJudge(invariant.Case{
+		State: c.truth, Components: c, StallLimit: o.Settings.StallLimit.Max, Config: c.config, Document: c.document, Asked: o.Checks, Observed: o.Observed,
+	}, c.report)
 	c.faults = fault.Injector{Cluster: c, Truth: c.truth, Server: c.server, Director: c.director, Duration: s.Duration}
 	c.stock = timing.ContainerOf(o.Settings)
 	for _, image := range s.Images {
@@ -86,13 +94,11 @@ func newCluster(s *spec.Scenario, o Options) *cluster {
 }
 
 func (c *cluster) image(name string) *timing.Container {
-	if c.config.WarmingUp {
-		return &timing.Container{}
+	timings := cmp.Or(c.images[name], &c.stock)
+	if c.config.WarmingUp { // The time until an exit counts from 0s.
+		return &timing.Container{Exits: timings.Exits, ExitCode: timings.ExitCode}
 	}
-	if timings := c.images[name]; timings != nil {
-		return timings
-	}
-	return &c.stock
+	return timings
 }
 
 func (c *cluster) initProcess(p *process.Process, name, workerName string) {

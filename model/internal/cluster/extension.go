@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"encoding/json"
 	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
@@ -128,4 +129,13 @@ func (c *cluster) key(ref spec.Ref) *api.Key {
 		ref = c.front.Resolve(ref)
 	}
 	return c.store.Key(ref)
+}
+
+// document is an object as JSON gives it, or nil if there is none.
+func (c *cluster) document(key *api.Key) (fields map[string]any) {
+	if object := c.store.Get(key); object != nil {
+		// The store holds only what has been decoded once, or nothing.
+		_ = json.Unmarshal(object.Metadata().Original, &fields)
+	}
+	return fields
 }

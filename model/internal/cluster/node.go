@@ -1,11 +1,13 @@
 package cluster
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/model/internal/node/cri"
 	"example.com/simrun/model/internal/node/kubelet"
 	"example.com/simrun/model/internal/node/source"
@@ -34,10 +36,12 @@ func (c *cluster) addNode(declared spec.Node) (*node, *api.Node) {
 	for _, kind := range declared.Sources {
 		n.Origins = append(n.Origins, source.NewOrigin(c.kernel, kind, p.Feed(string(kind))))
 		if kind == spec.SourceAPI {
-			n.NodeFeed = p.Client.Feed("node")
-			n.NodeFeed.Hidden = true
+			n.NodeFeed = c.nodeFeed(p)
+			consistent := c.Settings.WatchList == spec.WatchListAll
+			n.NodeFeed.Consistent, p.Feed(string(kind)).Consistent = consistent, consistent
 		}
 	}
+	p.PowerOff = n.Runtime.PowerOff
 	if c.painter != nil {
 		annotate.Lane(c.kernel, kubelet.GateLane(p.Name()), sim.Gate, p.Name())
 		p.Stopped = func() { annotate.State(c.kernel, kubelet.GateLane(p.Name()), "", sim.Absent) }
@@ -46,6 +50,35 @@ func (c *cluster) addNode(declared spec.Node) (*node, *api.Node) {
 	c.truth.AddNode(declared.Name, n.NodeFeed != nil)
 	c.nodes, c.nodeByName[declared.Name] = append(c.nodes, n), n
 	return n, object
+}
+
+// nodeFeed is hidden unless a step names it, which keeps it out of most traces.
+func (c *cluster) nodeFeed(p *process.Process) *api.Feed {
+	if slices.ContainsFunc(c.nodeFeeds, func(named spec.Pattern) bool { return p.AnswersTo(named, "/"+string(spec.Nodes)) }) {
+		return p.Feed(string(spec.Nodes))
+	}
+	feed := p.Client.Feed("node")
+	feed.Hidden = true
+	return feed
+}
+
+// nodeFeedsIn lists the patterns of steps that may name a kubelet's feed of its Node.
+func nodeFeedsIn(steps []spec.Step) (patterns []spec.Pattern) {
+	add := func(p spec.Pattern) {
+		if strings.Count(string(p), "/") == 2 && spec.Pattern(path.Base(string(p))).Match(string(spec.Nodes)) {
+			patterns = append(patterns, p)
+		}
+	}
+	for _, step := range steps {
+		if f := fault.Of(step.Action); f != nil {
+			add(spec.Pattern(f.Subject()))
+		}
+		if step.When != nil {
+			add(step.When.Actor)
+			add(step.When.Object)
+		}
+	}
+	return patterns
 }
 
 func (c *cluster) installKubelet(n *node) {
@@ -86,7 +119,12 @@ func (c *cluster) nodesNamedBy(pattern spec.Pattern) []*node {
 }
 
 // Runtime implements [fault.Cluster].
-func (c *cluster) Runtime(node string) *cri.Runtime { return c.nodeByName[node].Runtime }
+func (c *cluster) Runtime(node string) *cri.Runtime {
+	if n := c.nodeByName[node]; n != nil {
+		return n.Runtime
+	}
+	return nil
+}
 
 // Origin implements [fault.Cluster]. It is nil if there is no such node or source.
 func (c *cluster) Origin(node string, kind spec.Source) *source.Origin {

@@ -16,7 +16,7 @@ type player struct {
 	// agenda is the steps in order of time. One with a trigger is armed at its time.
 	agenda []*step
 	armed  []*step
-	// over is set at the scenario's duration, after which nothing fires.
+	// over is set at the scenario's duration, after which only what follows a drain fires.
 	over bool
 }
 
@@ -26,13 +26,13 @@ type step struct {
 	number  int
 	matches int
 	fired   bool
-	// cut is set if it is a fault that fired too late to last its span.
+	// cut is set if it is a fault or an always that fired too late to last its span.
 	cut   bool
 	event sim.EventID
 	// injection is nil unless the step is a fault that has fired.
 	injection *fault.Injection
-	// trouble says why an action could not be carried out.
-	trouble error
+	// trouble says why an action could not be carried out, and failure why its command gave up later.
+	trouble, failure error
 }
 
 func (c *cluster) armSteps() {
@@ -104,6 +104,9 @@ func (c *cluster) observe(e sim.Event) {
 			c.kernel.Observe(c.Observe)
 		}
 		i--
+		if s.followsDrain() {
+			c.awaitedUntil = max(c.awaitedUntil, e.At+s.When.After)
+		}
 		if fire := func() { c.fire(s) }; s.When.After == 0 {
 			c.kernel.Next(fire)
 		} else {
@@ -124,7 +127,7 @@ func matches(t *spec.Trigger, e sim.Event) bool {
 }
 
 func (c *cluster) fire(s *step) {
-	if c.over {
+	if c.over && !s.followsDrain() {
 		return
 	}
 	if c.controllersIdle() {
@@ -148,8 +151,12 @@ func (c *cluster) warnings() []string {
 	if more := len(c.crowded) - shown; more > 0 {
 		warnings = append(warnings, fmt.Sprintf("and so do %d more", more))
 	}
-	for _, s := range c.steps {
+	for i := range c.steps {
+		s := &c.steps[i]
 		remark := s.remark()
+		if awaited := c.unfinished(s); awaited != "" {
+			remark = "never finished: " + awaited
+		}
 		if remark != "" {
 			warnings = append(warnings, s.cite()+" "+remark)
 		}
@@ -178,6 +185,8 @@ func (s *step) remark() string {
 		return "never fired"
 	case s.trouble != nil:
 		return "did nothing: " + s.trouble.Error()
+	case s.failure != nil:
+		return "gave up: " + s.failure.Error()
 	case s.injection == nil:
 		return ""
 	case !s.injection.Touched():

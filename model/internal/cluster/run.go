@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
-	"example.com/simrun/model/internal/invariant"
 	"example.com/simrun/model/internal/podhistory"
 	"example.com/simrun/model/internal/truth"
 	"example.com/simrun/scenarios/spec"
@@ -31,8 +30,11 @@ var (
 type Options struct {
 	Settings spec.Settings
 	// Checks are the invariants to report, besides expect, no-crash and users' own.
-	Checks  []spec.Invariant
-	Chooser sim.Chooser
+	Checks []spec.Invariant
+	// Observed has the run judged by the invariants that were not asked for too. That changes
+	// neither its findings nor its digest.
+	Observed bool
+	Chooser  sim.Chooser
 	// Trace, unless nil, receives the record of the run.
 	Trace *sim.Trace
 	// Observe, unless nil, is told of each event.
@@ -61,9 +63,11 @@ func Play(ctx context.Context, s *spec.Scenario, o Options) *Outcome {
 		err = c.runUntil(ctx, s.Duration)
 	}
 	if err == nil {
-		c.over, c.armed = true, nil
+		c.over = true
+		c.armed = slices.DeleteFunc(c.armed, func(s *step) bool { return !s.followsDrain() })
+		c.judge.Closing()
 		c.faults.EndAll()
-		err = c.settle(ctx)
+		err = c.finish(ctx)
 	}
 	if err == nil {
 		c.judge.Conclude()
@@ -91,22 +95,3 @@ func (c *cluster) runUntil(ctx context.Context, until time.Duration) error {
 		}
 	}
 }
-
-// report takes a finding from a checker.
-func (c *cluster) report(f invariant.Finding) {
-	always := f.Invariant == spec.Expectation || f.Invariant == spec.NoCrash || !slices.Contains(builtIn, f.Invariant)
-	if c.config.WarmingUp && f.Invariant == spec.NoCrash {
-		c.early = append(c.early, f)
-	}
-	if c.config.WarmingUp || (!always && !slices.Contains(c.Checks, f.Invariant)) {
-		return
-	}
-	c.findings = append(c.findings, f)
-	note := sim.Finding{Invariant: string(f.Invariant), Message: f.Message, Believed: f.Believed, Truth: f.Truth}
-	if c.Trace != nil {
-		c.explainer.explain(f, &note)
-	}
-	sim.EmitAs(c.kernel, f.Actor, sim.Violation, f.Object, note)
-}
-
-var builtIn = spec.KnownInvariants()

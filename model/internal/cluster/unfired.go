@@ -7,13 +7,13 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
-// Unfired lists, by index, the expect steps that never fired.
+// Unfired lists, by index, the expect and always steps that never fired.
 func (o *Outcome) Unfired() (steps []int) {
 	if o.cluster == nil {
 		return o.Elsewhere.Unfired
 	}
 	for i := range o.cluster.steps {
-		if s := &o.cluster.steps[i]; !s.fired && s.Action.Verb() == spec.VerbExpect {
+		if s := &o.cluster.steps[i]; !s.fired && (s.Action.Verb() == spec.VerbExpect || s.Action.Verb() == spec.VerbAlways) {
 			steps = append(steps, i)
 		}
 	}

@@ -45,7 +45,7 @@ func (c *cluster) edit(key *api.Key, edit func(api.Object)) error {
 	return err
 }
 
-func (c *cluster) set(key *api.Key, changes []spec.Change) error {
+func (c *cluster) set(s *step, key *api.Key, changes []spec.Change) error {
 	if static := c.truth.Static(key); static != nil {
 		pod := api.Copy(static)
 		api.Set(pod, changes)
@@ -56,7 +56,19 @@ func (c *cluster) set(key *api.Key, changes []spec.Change) error {
 			return c.front.Merge(user, key.Ref, patch)
 		}
 	}
+	if key.Kind == spec.KindPod {
+		return c.setPod(s, key, changes)
+	}
+	return c.change(key, changes)
+}
+
+func (c *cluster) change(key *api.Key, changes []spec.Change) error {
 	return c.edit(key, func(o api.Object) { api.Set(o, changes) })
+}
+
+func (c *cluster) evict(key *api.Key) error {
+	_, err := c.store.Evict(user, key, api.DeleteOptions{})
+	return err
 }
 
 func (c *cluster) delete(key *api.Key, options api.DeleteOptions) error {

@@ -34,9 +34,7 @@ func (f crash) Plainer() spec.Action {
 }
 
 func (f crash) Inject(in *Injection) {
-	// A pod that is missing leaves the step having touched nothing.
-	keys, _ := in.Truth.Select(in.Server.Store.Key(f.Pods.Ref), f.Pods)
-	for _, key := range keys {
+	for _, key := range in.pods(f.Pods) {
 		in.Truth.Kernel.Because(in.event)
 		for _, i := range slices.Clone(in.Truth.Pod(key).Instances) {
 			in.Runtime(i.Node.Name).Crash(i.Container)

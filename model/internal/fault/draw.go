@@ -1,6 +1,7 @@
 package fault
 
 import (
+	"strings"
 	"time"
 
 	"example.com/simrun/scenarios/spec"
@@ -10,7 +11,8 @@ import (
 type Draw struct {
 	// Name is that of --faults.
 	Name string
-	// Verb is that of the fault. It names all of the fault's draws together.
+	// Verb is that of the fault. It names all of the fault's draws together, and is empty for a
+	// draw that only its own name asks for.
 	Verb spec.Verb
 	// Default is set for those that a healthy cluster can meet, and that "default" means.
 	Default bool
@@ -46,6 +48,21 @@ type Aim struct {
 	Kubelet               bool
 	// Span is a length for a fault, and Blip a short one for a restart.
 	Span, Blip time.Duration
+}
+
+// The spans that take a node past the control plane's grace, and past its pods' tolerance of that.
+const (
+	pastGrace     = 70 * time.Second
+	pastTolerance = 7 * time.Minute
+)
+
+// atNode is a fault on the machine of the kubelet that is aimed at, or nil if none is.
+func (a Aim) atNode(verb spec.Verb) spec.Action {
+	if !a.Kubelet {
+		return nil
+	}
+	_, node, _ := strings.Cut(string(a.Process), "/")
+	return spec.Disruption{Kind: verb, Target: spec.Pattern(spec.Ref{Kind: spec.KindNode, Name: node}.String()), For: pick(a, a.Span, a.Span, pastGrace, pastTolerance)}
 }
 
 // Dice is the generator, as a draw sees it.

@@ -64,6 +64,7 @@ type kind struct {
 var kinds = [...]*kind{
 	&restartKind, &delayKind, &disconnectKind, &pauseKind, &outageKind,
 	&failKind, &crashKind, &dropKind, &staleKind, &corruptKind,
+	&unhealthyKind, &partitionKind, &rebootKind, &serverRestartKind,
 }
 
 // Of returns the fault that an action is, or nil if it is none.

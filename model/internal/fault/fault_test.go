@@ -1,6 +1,7 @@
 package fault
 
 import (
+	"cmp"
 	"slices"
 	"testing"
 	"time"
@@ -22,16 +23,16 @@ func TestEveryFaultIsDrawn(t *testing.T) {
 	drawn := map[spec.Verb]bool{}
 	for _, d := range Draws() {
 		dice := &plainest{}
-		dice.Add(d.Make(Aim{Dice: dice, Process: "c", Worker: "c/workers", Feed: "c/pods", Span: time.Minute, Blip: time.Second}))
+		dice.Add(d.Make(Aim{Dice: dice, Process: "kubelet/n", Worker: "kubelet/n/loop", Feed: "kubelet/n/api", Kubelet: true, Span: time.Minute, Blip: time.Second}))
 		action := dice.added[0]
-		if action.Verb() != d.Verb || Of(action).String() == "" || d.Odds < 1 {
+		if action.Verb() != cmp.Or(d.Verb, spec.VerbRestart) || Of(action).String() == "" || d.Odds < 1 {
 			t.Errorf("%s draws %+v, one time in %d", d.Name, action, d.Odds)
 		}
 		if f, ok := Of(action).(Lasting); ok && End(spec.Step{At: 1, When: &spec.Trigger{After: 2}, Action: f.WithSpan(4)}) != 7 {
 			t.Errorf("%s does not end when its span does", d.Name)
 		}
-		// A healthy cluster meets all but these.
-		if d.Default == slices.Contains([]spec.Verb{spec.VerbDrop, spec.VerbStale, spec.VerbCorrupt}, d.Verb) {
+		// What "default" means can never change.
+		if d.Default != slices.Contains([]string{"restart", "delay", "disconnect", "pause", "outage", "refuse", "lose-reply", "crash"}, d.Name) {
 			t.Errorf("%s is a default: %t", d.Name, d.Default)
 		}
 		drawn[d.Verb] = true

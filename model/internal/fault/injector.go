@@ -19,6 +19,7 @@ import (
 type Cluster interface {
 	// Candidates yields the processes that a pattern might be about.
 	Candidates(spec.Pattern) iter.Seq[*process.Process]
+	// Runtime is nil if there is no such node.
 	Runtime(node string) *cri.Runtime
 	Origin(node string, kind spec.Source) *source.Origin
 }
@@ -33,7 +34,13 @@ type Injector struct {
 	// Duration is the scenario's, past which no fault lasts.
 	Duration time.Duration
 
-	holds map[holdKey]*hold
+	// injected counts the faults that have fired.
+	injected int
+	holds    map[holdKey]*hold
+	// ended has the holds that are over, in the order of their ends.
+	ended []*hold
+	// serverRestarted is set if a restart is among the faults that keep the API server down.
+	serverRestarted bool
 	// lasting has every fault that has an end to come.
 	lasting []*Injection
 	// heal withdraws the faults that count their victims.
@@ -45,6 +52,8 @@ type Injection struct {
 	*Injector
 	verb  spec.Verb
 	fault Fault
+	// serial numbers the faults of a run.
+	serial int
 	// event is that of the step.
 	event sim.EventID
 
@@ -75,7 +84,8 @@ type hold struct {
 
 // Inject starts the fault of a step, whose event has just been emitted.
 func (x *Injector) Inject(verb spec.Verb, f Fault, event sim.EventID) *Injection {
-	in := &Injection{Injector: x, verb: verb, fault: f, event: event}
+	x.injected++
+	in := &Injection{Injector: x, serial: x.injected, verb: verb, fault: f, event: event}
 	f.Inject(in)
 	return in
 }
@@ -83,11 +93,28 @@ func (x *Injector) Inject(verb spec.Verb, f Fault, event sim.EventID) *Injection
 // Hinders reports whether a fault holds the API server, or a process or any part of it.
 func (x *Injector) Hinders(process string) bool {
 	for key := range x.holds { //maporder:ok any one will do
-		if key.target == spec.APIServer || key.target == process || strings.HasPrefix(key.target, process+"/") {
+		if key.hinders(process) {
 			return true
 		}
 	}
 	return false
+}
+
+// LastHindered is the latest time at which Hinders was true of a process, or [api.LongAgo].
+func (x *Injector) LastHindered(process string) time.Duration {
+	if x.Hinders(process) {
+		return x.Truth.Kernel.Elapsed()
+	}
+	for _, h := range slices.Backward(x.ended) {
+		if h.key.hinders(process) {
+			return h.until
+		}
+	}
+	return api.LongAgo
+}
+
+func (k holdKey) hinders(process string) bool {
+	return k.target == spec.APIServer || k.target == process || strings.HasPrefix(k.target, process+"/")
 }
 
 // FeedAdded brings a new feed under the faults that are already aimed at its name.
@@ -133,6 +160,18 @@ func (in *Injection) processes(pattern spec.Pattern) iter.Seq[*process.Process] 
 	}
 }
 
+// kubeletsOn yields the kubelets of the nodes that a pattern such as node/NAME names.
+func (in *Injection) kubeletsOn(nodes spec.Pattern) iter.Seq[*process.Process] {
+	_, name, _ := strings.Cut(string(nodes), "/")
+	return in.processes(spec.Pattern(truth.Kubelet(name)))
+}
+
+// pods lists those of a selection. If there are none, the step will have touched nothing.
+func (in *Injection) pods(selection spec.Selection) []*api.Key {
+	keys, _ := in.Truth.Select(in.Server.Store.Key(selection.Ref), selection)
+	return keys
+}
+
 // onFeeds calls apply for each feed that a pattern names, now or while the fault lasts.
 func (in *Injection) onFeeds(pattern spec.Pattern, apply func(*api.Feed)) {
 	in.feeds, in.onFeed = pattern, apply
@@ -160,7 +199,12 @@ func (in *Injection) await(hit func() bool, heal func()) {
 
 // hold puts a target under a fault that lasts. lane is where timelines shade it.
 func (in *Injection) hold(target, lane string, release func() bool) {
-	key := holdKey{in.verb, target}
+	in.holdAs(in.verb, target, lane, release)
+}
+
+// holdAs is hold for a fault that shares the holds of another verb.
+func (in *Injection) holdAs(verb spec.Verb, target, lane string, release func() bool) {
+	key := holdKey{verb, target}
 	h := in.holds[key]
 	if h == nil {
 		if in.holds == nil {
@@ -195,6 +239,7 @@ func (in *Injection) end() {
 			continue
 		}
 		delete(in.holds, h.key)
+		in.ended = append(in.ended, h)
 		k.Because(ended)
 		mattered := h.release()
 		for _, holder := range h.holders {

@@ -22,7 +22,11 @@ func (outage) Traits() Traits { return Traits{Comment: "every request fails"} }
 func (f outage) Inject(in *Injection) {
 	in.last(f.For)
 	in.Server.SetOutage(true)
-	in.hold(spec.APIServer, "", func() bool {
+	in.holdAs(spec.VerbOutage, spec.APIServer, "", func() bool {
+		if in.serverRestarted {
+			in.Server.ResetWatchCache()
+		}
+		in.serverRestarted = false
 		in.Server.SetOutage(false)
 		return true
 	})

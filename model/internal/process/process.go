@@ -24,6 +24,8 @@ type Process struct {
 	Start func(settled bool)
 	// Stopped, unless nil, hears that a life has been killed.
 	Stopped func()
+	// PowerOff, which only a kubelet has, ends all else that runs on its machine.
+	PowerOff func()
 
 	kernel    *sim.Kernel
 	feedAdded func(*Process, *api.Feed)
