@@ -3,7 +3,7 @@ kind: Scenario
 name: creation-never-seen
 description: >-
   A pod is created and deleted during one disconnect, so the controller never sees the creation that it
-  expects. Expiry wakes nobody, and there is no resync any more. Confirmed on real 1.34 controllers.
+  expects. Expiry wakes nobody, and there is no resync any more. Every release from 1.31 to 1.37 does this.
 duration: 1m
 runs: 20
 replicaSets:

@@ -3,7 +3,7 @@ kind: Scenario
 name: lost-create-reply
 description: >-
   A create takes effect but returns an error. The controller takes back its expectation and, with its pod
-  cache a little behind, creates the pod again. Confirmed on real 1.34 controllers.
+  cache a little behind, creates the pod again. Every release from 1.31 to 1.37 does this.
 duration: 1m
 runs: 20
 replicaSets:

@@ -3,7 +3,7 @@ kind: Scenario
 name: rollback-on-stale-status
 description: >-
   A rollback meets a ReplicaSet at spec 0 whose status still shows an available pod, counts that pod, and
-  cuts the only ReplicaSet that is serving. Confirmed on real 1.34 controllers.
+  cuts the only ReplicaSet that is serving. Every release from 1.31 to 1.37 does this.
 duration: 1m
 runs: 20
 deployments:

@@ -3,8 +3,8 @@ kind: Scenario
 name: scaled-in-mid-rollout
 description: >-
   A Deployment is scaled, in mid-rollout, to the size of its only active ReplicaSet. Every later sync takes
-  that for an unfinished scaling event, and the rollout stops for good (kubernetes#138036). Confirmed on
-  real 1.34 controllers.
+  that for an unfinished scaling event, and the rollout stops for good (kubernetes#138036). Every release
+  from 1.31 to 1.37 does this.
 duration: 1m
 runs: 20
 deployments:

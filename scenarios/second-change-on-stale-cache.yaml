@@ -3,7 +3,7 @@ kind: Scenario
 name: second-change-on-stale-cache
 description: >-
   A second image change is sized from a cache that lacks the ReplicaSet made for the first, so the two
-  together exceed maxSurge. Confirmed on real 1.34 controllers.
+  together exceed maxSurge. Every release from 1.31 to 1.37 does this.
 duration: 1m
 runs: 20
 deployments:

@@ -70,7 +70,7 @@ func (c *historyCommand) run(cmd *cobra.Command, args []string) error {
 	switch {
 	case workErr != nil:
 		return c.stopped(workErr)
-	case slices.ContainsFunc(result.Eras, func(e explore.EraVerdict) bool { return e.Incomplete != "" }):
+	case slices.ContainsFunc(slices.Concat(result.Eras, result.Later), func(e explore.EraVerdict) bool { return e.Incomplete != "" }):
 		return noVerdict
 	}
 	return err

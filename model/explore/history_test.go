@@ -73,3 +73,20 @@ func TestHistoryKeepsItsErasWhenCancelled(t *testing.T) {
 		t.Errorf("%d eras, %v", len(h.Eras), err)
 	}
 }
+
+// Of a release's several changes, the one that mends a flaw is named.
+func TestHistoryNamesTheChangeInALaterRelease(t *testing.T) {
+	text, _ := scenarios.Read("cache-lags-past-expiry")
+	s, err := spec.Parse("cache-lags-past-expiry", text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Runs = 5
+	h, err := explore.History(t.Context(), s, s.Base, explore.HistoryOptions{})
+	if err != nil || len(h.LaterFlips) != 1 {
+		t.Fatalf("%+v, %v", h.LaterFlips, err)
+	}
+	if flip := h.LaterFlips[0]; flip.Change != "137212" || flip.Era != "1.36" || !slices.Contains(flip.Mends, spec.NoSurplusPods) {
+		t.Errorf("the flip is %+v", flip)
+	}
+}

@@ -22,11 +22,11 @@ func History(w io.Writer, name string, h *explore.HistoryResult) {
 		return
 	}
 	fmt.Fprintf(w, "%s: %s of verdict over %s, with %s in each\n", report.Printable(name),
-		Count(len(h.Flips), "change"), Count(len(h.Eras), "era"), Count(h.Eras[0].Runs, "run"))
+		Count(len(h.Flips)+len(h.LaterFlips), "change"), Count(len(h.Eras), "era"), Count(h.Eras[0].Runs, "run"))
 	stretches(w, h.Eras, h.Flips)
-	stretches(w, h.Later, nil)
+	stretches(w, h.Later, h.LaterFlips)
 	if len(h.Later) > 0 {
-		fmt.Fprintf(w, "\nmodern is %s. The models play later releases as they do that one; --engine real runs their code.\n", spec.Modern.Release())
+		fmt.Fprintf(w, "\nmodern is %s.\n", spec.Modern.Release())
 	}
 }
 
@@ -52,10 +52,11 @@ func stretches(w io.Writer, eras []explore.EraVerdict, flips []explore.Flip) {
 // MayBeLuck reports whether some flip rests on so few violating runs that more seeds
 // could undo it.
 func MayBeLuck(h *explore.HistoryResult) bool {
-	for _, flip := range h.Flips {
-		i := slices.IndexFunc(h.Eras, func(e explore.EraVerdict) bool { return e.Era == flip.Era })
+	eras := slices.Concat(h.Eras, h.Later)
+	for _, flip := range slices.Concat(h.Flips, h.LaterFlips) {
+		i := slices.IndexFunc(eras, func(e explore.EraVerdict) bool { return e.Era == flip.Era })
 		for _, invariant := range slices.Concat(flip.Breaks, flip.Mends) {
-			if h.Eras[i-1].Violated[invariant]+h.Eras[i].Violated[invariant] < fewRuns {
+			if eras[i-1].Violated[invariant]+eras[i].Violated[invariant] < fewRuns {
 				return true
 			}
 		}

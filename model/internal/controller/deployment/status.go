@@ -90,7 +90,8 @@ func (s *syncer) syncRolloutStatus() error {
 	for rs := range s.all {
 		status.Failing = status.Failing || rs.Status.Failing
 	}
-	if status == was {
+	// With one ReplicaSet, rolled out, a further sync could find neither work nor a timeout.
+	if status == was && (!rolledOut || s.fresh == nil || s.total() > s.fresh.Replicas) {
 		s.controller.requeueStuck(s.d)
 	}
 	return s.updateStatus(status)
@@ -101,11 +102,12 @@ func progressed(was, is api.DeploymentStatus) bool {
 	return is.Updated > was.Updated || is.Replicas-is.Updated < was.Replicas-was.Updated || is.Ready > was.Ready || is.Available > was.Available
 }
 
-// requeueStuck stands for requeueStuckDeployment. It leaves out the polling of a Deployment
-// that has rolled out and then lost a pod, which no deadline can meet.
+// requeueStuck stands for requeueStuckDeployment. Past a deadline that cannot be exceeded,
+// as it cannot once a Deployment has rolled out, upstream polls ten times a second.
+// This does so once a second.
 func (c *deploymentController) requeueStuck(d *api.Deployment) {
 	progress := d.Status.Progress
-	if progress.Reason == "" || progress.Reason == api.NewReplicaSetAvailable || progress.Reason == api.ProgressDeadlineExceeded {
+	if progress.Reason == "" || progress.Reason == api.ProgressDeadlineExceeded || isComplete(d, d.Status) {
 		return
 	}
 	left := progress.Updated + d.Spec.ProgressDeadline - c.now()
