@@ -39,12 +39,13 @@ func (c *cluster) addControllers(definitions []*controller.Definition) {
 		return
 	}
 	manager := &controller.Manager{}
-	c.addController(manager.Definition())
+	owner := c.addController(manager.Definition())
 	for _, d := range definitions {
 		p := c.addController(d)
 		if !p.Managed {
 			continue
 		}
+		p.ShareMemory(owner.Process.Process)
 		p.host.Shared = func(kind spec.Kind) *clientgo.Informer {
 			if controller.Isolated(c.scenario, d.Name, api.ResourceOf(kind)) {
 				return nil
