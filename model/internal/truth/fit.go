@@ -7,17 +7,29 @@ import (
 
 // fitsSomewhere reports whether the scheduler could place a pod.
 func (s *State) fitsSomewhere(pod *api.Pod) bool {
-	t := pod.Template
-	for _, key := range s.Store.Topic(spec.KindNode).Keys() {
+	t, tolerations := pod.Template, pod.Tolerations()
+	nodes := s.Store.Topic(spec.KindNode).Keys()
+	if pod.Target != "" {
+		nodes = []*api.Key{s.nodeKey(pod.Target)}
+	}
+	var allowed func(*api.Room) bool
+	for _, key := range nodes {
 		n := api.As[*api.Node](s.Store.Get(key))
-		if n == nil || (s.Bars != nil && s.Bars(pod, n)) {
+		if n == nil || !n.Welcomes(tolerations) || !n.Matches(t) || !s.hasRoom(n, t) || (s.Bars != nil && s.Bars(pod, n)) {
 			continue
 		}
-		if !n.Unschedulable && n.Matches(t) && s.hasRoom(n, t) {
+		if allowed == nil {
+			allowed = s.allowedByOthers(pod, nil)
+		}
+		if allowed(new(n.Room())) {
 			return true
 		}
 	}
 	return false
+}
+
+func (s *State) nodeKey(name string) *api.Key {
+	return s.Store.Key(spec.Ref{Kind: spec.KindNode, Name: name})
 }
 
 func (s *State) hasRoom(n *api.Node, t *api.Template) bool {

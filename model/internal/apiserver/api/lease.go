@@ -36,11 +36,19 @@ func (l *Lease) describeUpdate(Object) string { return "" }
 // lies between the kubelet and the node lifecycle controller, so every renewal would
 // arrive in time, and none is made.
 type Pulses struct {
-	// Played, unless nil, hears that a node's heartbeat is steady no longer, and when its
-	// last steady renewal was.
-	Played func(node *Key, renewed time.Duration)
+	// Watcher is the latest life of that controller. It is set before any heartbeat is played.
+	Watcher PulseWatcher
 
 	played Table[bool]
+}
+
+// PulseWatcher is who relies on steady heartbeats.
+type PulseWatcher interface {
+	// Played hears that a node's heartbeat is steady no longer, and when its last steady
+	// renewal was.
+	Played(node *Key, renewed time.Duration)
+	// Listening reports whether it has heard of every renewal so far.
+	Listening() bool
 }
 
 // Steady reports whether the node's renewals can be taken for granted.
@@ -49,9 +57,7 @@ func (p *Pulses) Steady(node *Key) bool { return !p.played.Get(node) }
 // Play ends a steady heartbeat, whose last renewal was at the given time.
 func (p *Pulses) Play(node *Key, renewed time.Duration) {
 	*p.played.At(node) = true
-	if p.Played != nil {
-		p.Played(node, renewed)
-	}
+	p.Watcher.Played(node, renewed)
 }
 
 // Rest makes a heartbeat steady again.

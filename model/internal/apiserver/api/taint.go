@@ -7,6 +7,8 @@ import (
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	helpers "k8s.io/component-helpers/scheduling/corev1"
+
+	"example.com/simrun/scenarios/spec"
 )
 
 // SystemTaint reports whether Kubernetes itself adds and removes the taints with this key.
@@ -67,11 +69,14 @@ var DefaultTolerations = []corev1.Toleration{
 }
 
 // Tolerations lists the template's, and those that admission adds where they leave a lost
-// node unmentioned. The list is shared.
+// node unmentioned. A kubelet lets a pod from a file tolerate every NoExecute taint. The list is shared.
 func (p *Pod) Tolerations() []corev1.Toleration {
 	var own []corev1.Toleration
 	if p.Template.Details != nil {
 		own = p.Template.Details.Tolerations
+	}
+	if p.MirrorSource == spec.SourceFile {
+		own = append(slices.Clip(own), corev1.Toleration{Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute})
 	}
 	if len(own) == 0 {
 		return DefaultTolerations

@@ -11,9 +11,9 @@ import (
 // minFeasibleNodesToFind.
 const feasibleSample = 100
 
-// Placer is the scheduler's cache and algorithm: among nodes that fit, the one
-// with the fewest pods of the same owner, then with the fewest pods. It leaves
-// out affinity, taints, priorities and volumes.
+// Placer is the scheduler's cache and algorithm: among nodes that pass the hard rules,
+// the one with the fewest pods of the same owner, then with the fewest pods. It leaves
+// out upstream's scoring, priorities and volumes.
 type Placer struct {
 	nodes  []*nodeInfo
 	byName map[string]*nodeInfo
@@ -21,21 +21,27 @@ type Placer struct {
 	placed api.Table[placement]
 	// openWith[n] is how many open nodes have n pods.
 	openWith []int
+	// census is nil until a pod has rules about others. From then on it has every placed pod.
+	census *census
 }
 
 // nodeInfo is a node with what has been placed on it.
 type nodeInfo struct {
-	// known is set if there is such a Node, and open if it is also schedulable.
-	open, known bool
-	room        api.Room
-	load        api.Load
-	owners      []api.UID
-	name        string
+	// object is nil if there is no such Node.
+	object *api.Node
+	// open is set if it welcomes a pod that has only the default tolerations.
+	open   bool
+	room   api.Room
+	load   api.Load
+	owners []api.UID
+	name   string
 }
 
 type placement struct {
 	node *nodeInfo
 	pod  *api.Pod
+	// owner is the one under which the node counts the pod.
+	owner api.UID
 }
 
 func (p *Placer) node(name string) *nodeInfo {
@@ -65,8 +71,8 @@ func (p *Placer) tally(n *nodeInfo, sign int) {
 func (p *Placer) SetNode(name string, node *api.Node) {
 	n := p.node(name)
 	p.tally(n, -1)
-	n.known, n.open = node != nil, node != nil && !node.Unschedulable
-	if n.known {
+	n.object, n.open = node, node != nil && node.Welcomes(api.DefaultTolerations)
+	if node != nil {
 		n.room = node.Room()
 	}
 	p.tally(n, +1)
@@ -80,7 +86,26 @@ func (p *Placer) Place(pod *api.Pod, node string) {
 	n.load.Add(pod.Template)
 	p.tally(n, +1)
 	n.owners = append(n.owners, pod.Controller().UID)
-	*p.placed.At(pod.Key) = placement{n, pod}
+	if pod.HasPodRules() {
+		p.takeCensus()
+	}
+	p.record(placement{n, pod, pod.Controller().UID})
+}
+
+func (p *Placer) record(placed placement) {
+	*p.placed.At(placed.pod.Key) = placed
+	if p.census != nil {
+		p.census.add(placed)
+	}
+}
+
+// refresh takes in a later version of a counted pod, whose template and node are as they were.
+func (p *Placer) refresh(pod *api.Pod) {
+	was := p.placed.Get(pod.Key)
+	if p.census != nil {
+		p.census.remove(pod.Key)
+	}
+	p.record(placement{was.node, pod, was.owner})
 }
 
 // Remove stops counting a pod, if it was counted.
@@ -93,16 +118,31 @@ func (p *Placer) Remove(key *api.Key) {
 	p.tally(n, -1)
 	n.load.Remove(was.pod.Template)
 	p.tally(n, +1)
-	i := slices.Index(n.owners, was.pod.Controller().UID)
+	i := slices.Index(n.owners, was.owner)
 	n.owners = slices.Delete(n.owners, i, i+1)
+	if p.census != nil {
+		p.census.remove(key)
+	}
 	*p.placed.At(key) = placement{}
 }
 
-// Choose returns the best node for a pod, or "" if it fits none. It stops at a
-// node that no other can beat. As upstream, the next search starts past the sample.
+// Choose returns the best node for a pod, or "" if it fits none.
 func (p *Placer) Choose(pod *api.Pod) string {
-	owner, fewest := pod.Controller().UID, slices.IndexFunc(p.openWith, func(nodes int) bool { return nodes > 0 })
-	if fewest < 0 {
+	c := p.begin(pod)
+	return p.search(&c)
+}
+
+// search stops at a node that no other can beat. As upstream, the next one starts past
+// the sample.
+func (p *Placer) search(c *cycle) string {
+	if c.pod.Target != "" {
+		return p.try(c, c.pod.Target)
+	}
+	owner, fewest := c.pod.Controller().UID, 0
+	if c.tolerations == nil {
+		fewest = slices.IndexFunc(p.openWith, func(nodes int) bool { return nodes > 0 })
+	}
+	if len(p.nodes) == 0 {
 		return ""
 	}
 	var best *nodeInfo
@@ -110,7 +150,9 @@ func (p *Placer) Choose(pod *api.Pod) string {
 	for tried < len(p.nodes) && found < feasibleSample && (best == nil || bestSiblings > 0 || best.load.Pods > fewest) {
 		n := p.nodes[(p.cursor+tried)%len(p.nodes)]
 		tried++
-		if !n.open || n.load.Fit(pod.Template, &n.room) != api.Fits {
+		v := c.filter(n)
+		c.tally[v]++
+		if v != feasible {
 			continue
 		}
 		found++
@@ -129,6 +171,19 @@ func (p *Placer) Choose(pod *api.Pod) string {
 	return best.name
 }
 
+// try is a search of one node.
+func (p *Placer) try(c *cycle, node string) string {
+	v := absent
+	if n := p.byName[node]; n != nil {
+		v = c.filter(n)
+	}
+	c.tally[v]++
+	if v != feasible {
+		return ""
+	}
+	return node
+}
+
 func (n *nodeInfo) podsOf(owner api.UID) (pods int) {
 	for _, o := range n.owners {
 		if o == owner && o != 0 {
@@ -141,5 +196,5 @@ func (n *nodeInfo) podsOf(owner api.UID) (pods int) {
 // Fits reports whether a node that is known has room for a pod.
 func (p *Placer) Fits(pod *api.Pod, node string) bool {
 	n := p.node(node)
-	return !n.known || n.load.Fit(pod.Template, &n.room) == api.Fits
+	return n.object == nil || n.load.Fit(pod.Template, &n.room) == api.Fits
 }
