@@ -1,0 +1,142 @@
+package nodelifecycle
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/controller"
+	"example.com/simrun/scenarios/spec"
+)
+
+var leases = api.ResourceOf(api.KindLease)
+
+// absenceMargin is what a fault can cost a lease beyond its own length: the time since the
+// last renewal, and the wait for the next.
+const absenceMargin = 20 * time.Second
+
+// MayAil reports whether a node of the run could be tainted or thought lost, or its
+// heartbeats make any other difference. It errs towards yes.
+func MayAil(s controller.Survey) bool {
+	if !s.Settings.NodeLifecycle {
+		return false
+	}
+	absence := time.Duration(0)
+	for _, step := range s.Scenario.Steps {
+		reach := ReachOf(step.Action)
+		if reach.Everyone && !reach.Server {
+			return true
+		}
+		if reach.Server || reach.Kubelets != "" {
+			absence += min(reach.For, s.Scenario.Duration) + reach.Aftermath
+		}
+	}
+	return absence+absenceMargin >= s.Settings.NodeMonitorGrace.Min || EditsNodes(s) ||
+		Named(s, spec.NodeLifecycleController) || Named(s, spec.TaintEvictionController)
+}
+
+// EditsNodes reports whether a node could be added, changed or deleted, or starts with a taint.
+func EditsNodes(s controller.Survey) bool {
+	tainted := slices.ContainsFunc(s.Scenario.Nodes, func(n spec.Node) bool { return len(n.Taints) > 0 })
+	return s.Guests || tainted || s.Has(spec.KindNode) || slices.ContainsFunc(s.Scenario.Steps, func(step spec.Step) bool {
+		switch a := step.Action.(type) {
+		case spec.Drain:
+			return true
+		case spec.Set:
+			return a.Target.Ref.Kind == spec.KindNode && a.Target.Count == 0
+		case spec.Delete:
+			return a.Target.Ref.Kind == spec.KindNode && a.Target.Count == 0
+		}
+		return false
+	})
+}
+
+// Reach is the heartbeats that a fault can keep from the controller.
+type Reach struct {
+	// Everyone says that it is those of every node, and Server that it is for want of the API server.
+	Everyone, Server bool
+	// Kubelets otherwise names the processes that send them. It is empty if there are none.
+	Kubelets spec.Pattern
+	// For is how long it lasts: Never for one that waits for its victims.
+	For time.Duration
+	// Aftermath is how much longer a broken watch of leases can stay so.
+	Aftermath time.Duration
+}
+
+// ReachOf is zero for a step that leaves heartbeats alone.
+func ReachOf(action spec.Action) Reach {
+	switch a := action.(type) {
+	case spec.Disruption:
+		return reachOfDisruption(a)
+	case spec.Drop:
+		return Reach{Everyone: namesLeases(a.Feed), For: spec.Never}
+	case spec.Stale:
+		return Reach{Everyone: namesLeases(a.Feed), For: a.For}
+	case spec.Fail:
+		reach := Reach{For: spec.Never}
+		if a.Resource == "" || a.Resource == leases {
+			reach.Everyone = namesController(a.Process, "") && (a.Request == "" || a.Request == spec.RequestList || a.Request == spec.RequestWatch)
+		}
+		if a.Resource == "" || a.Resource == leases || a.Resource == spec.Nodes {
+			reach.Kubelets = ofKubelets(a.Process)
+		}
+		return reach
+	}
+	return Reach{}
+}
+
+func reachOfDisruption(d spec.Disruption) Reach {
+	switch {
+	case d.Kind == spec.VerbOutage || (d.Kind == spec.VerbRestart && d.Target == spec.APIServer):
+		return Reach{Everyone: true, Server: true, For: d.For, Aftermath: d.For}
+	case d.Kind == spec.VerbPartition || d.Kind == spec.VerbReboot:
+		return Reach{Kubelets: "kubelet" + spec.Pattern(strings.TrimPrefix(string(d.Target), string(spec.KindNode))), For: d.For}
+	case d.Kind == spec.VerbRestart:
+		return Reach{Kubelets: ofKubelets(d.Target), For: d.For}
+	case d.Kind == spec.VerbPause:
+		return Reach{Everyone: namesController(d.Target, "") || namesLeases(d.Target), Kubelets: ofKubelets(d.Target), For: d.For}
+	}
+	return Reach{Everyone: namesLeases(d.Target), For: d.For}
+}
+
+func namesController(target spec.Pattern, part string) bool {
+	return target.Match(spec.NodeLifecycleController+part) || target.Match(spec.ControllerManager+part)
+}
+
+func namesLeases(target spec.Pattern) bool { return namesController(target, "/"+string(leases)) }
+
+// ofKubelets is the pattern if it could name a whole kubelet, and otherwise empty.
+func ofKubelets(target spec.Pattern) spec.Pattern {
+	process, node, _ := strings.Cut(string(target), "/")
+	if spec.Pattern(process).Match("kubelet") && !strings.Contains(node, "/") {
+		return target
+	}
+	return ""
+}
+
+// Named reports whether a fault or a trigger names a controller, its workers or one of its
+// own feeds, and not just the manager.
+func Named(s controller.Survey, process string) bool {
+	names := func(target spec.Pattern) bool {
+		owner, _, _ := strings.Cut(string(target), "/")
+		return spec.Pattern(owner).Match(process) && !spec.Pattern(owner).Match(spec.ControllerManager)
+	}
+	return slices.ContainsFunc(s.Scenario.Steps, func(step spec.Step) bool {
+		return names(targetOf(step.Action)) || (step.When != nil && names(step.When.Actor))
+	})
+}
+
+func targetOf(action spec.Action) spec.Pattern {
+	switch a := action.(type) {
+	case spec.Disruption:
+		return a.Target
+	case spec.Fail:
+		return a.Process
+	case spec.Drop:
+		return a.Feed
+	case spec.Stale:
+		return a.Feed
+	}
+	return ""
+}

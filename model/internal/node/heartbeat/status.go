@@ -1,0 +1,124 @@
+package heartbeat
+
+import (
+	"errors"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// reportPeriod is nodeStatusReportFrequency.
+const reportPeriod = 5 * time.Minute
+
+// syncStatus stands for syncNodeStatus.
+func (l *life) syncStatus() {
+	if l.registered {
+		l.report(1, l.Kubelet.CachedNode())
+	} else {
+		l.register(firstWait)
+	}
+}
+
+// register stands for registerWithAPIServer. It is done once in a life, so a Node that is
+// deleted later stays so until the kubelet restarts.
+func (l *life) register(wait time.Duration) {
+	done := func(_ api.Object, err error) {
+		if err != nil {
+			l.register(min(2*wait, longestWait))
+			return
+		}
+		l.registered = true
+		sim.Emit(l.thread, sim.Kind(spec.NodeRegistered), l.node.Path, sim.Text("has registered its Node"))
+		l.syncStatus()
+	}
+	l.after(timing.Fixed(wait), func() {
+		node := api.Copy(l.Kubelet.DeclaredNode())
+		node.Status = api.NodeStatus{Since: l.now(), Heartbeat: l.now()}
+		l.Client.Call(l.thread, api.Create(node), func(created api.Object, err error) {
+			if errors.Is(err, api.ErrExists) {
+				l.reconcile(done)
+			} else {
+				done(created, err)
+			}
+		})
+	})
+}
+
+// reconcile is the part of tryRegisterWithAPIServer for a Node that exists.
+func (l *life) reconcile(done func(api.Object, error)) {
+	l.Client.Call(l.thread, api.Get(l.node), func(existing api.Object, err error) {
+		patch := restoreLabels(l.Kubelet.DeclaredNode().Labels)
+		if err == nil && patch.Apply(existing.Clone()) {
+			l.Client.Call(l.thread, api.PatchOf(existing.Metadata(), patch), done)
+		} else {
+			done(existing, err)
+		}
+	})
+}
+
+// restoreLabels stands for updateDefaultLabels: of the kubelet's own, only these are put back.
+type restoreLabels labels.Set
+
+var defaultLabels = [...]string{
+	corev1.LabelHostname, corev1.LabelTopologyZone, corev1.LabelTopologyRegion, corev1.LabelFailureDomainBetaZone,
+	corev1.LabelFailureDomainBetaRegion, corev1.LabelInstanceTypeStable, corev1.LabelInstanceType,
+}
+
+func (p restoreLabels) Apply(object api.Object) (changed bool) {
+	m := object.Metadata()
+	for _, key := range defaultLabels {
+		if value := p[key]; value != "" && m.Labels[key] != value {
+			m.Labels, changed = labels.Merge(m.Labels, labels.Set{key: value}), true
+		}
+	}
+	return changed
+}
+
+// report stands for tryUpdateNodeStatus. node is nil if it could not be read.
+func (l *life) report(try int, node *api.Node) {
+	switch {
+	case node == nil:
+		l.retryReport(try)
+	case node.Ready() && l.now() < l.reportDue:
+		l.after(jittered, l.syncStatus)
+	default:
+		l.call(api.PatchOf(&node.Meta, postStatus{l.now(), !node.Ready()}), func(_ api.Object, err error) {
+			if err != nil {
+				l.retryReport(try)
+				return
+			}
+			l.reportDue = l.now() + l.thread.Draw(sim.Latency{Site: timing.Jitter, Min: reportPeriod / 2, Max: reportPeriod * 3 / 2})
+			l.after(jittered, l.syncStatus)
+		})
+	}
+}
+
+// retryReport reads the Node live, as every try but the first does.
+func (l *life) retryReport(failed int) {
+	if failed == tries {
+		l.after(jittered, l.syncStatus)
+		return
+	}
+	l.call(api.Get(l.node), func(live api.Object, _ error) { l.report(failed+1, api.As[*api.Node](live)) })
+}
+
+// postStatus has only what differs from the version that the kubelet read.
+type postStatus struct {
+	at    time.Duration
+	ready bool
+}
+
+func (p postStatus) Apply(object api.Object) bool {
+	status := &api.As[*api.Node](object).Status
+	status.Heartbeat = p.at
+	if p.ready {
+		status.Ready, status.Since = api.NodeReady, p.at
+	}
+	return true
+}
