@@ -39,7 +39,7 @@ It compares verdicts, summaries, and each pod's starts, stops, grace and phases,
 latest release unless --era is given. A real run must be among those that the models give.
 With no FILE, it generates scenarios, and shrinks one for each kind of difference.`,
 		Example: `  simrun compare restart-race
-  simrun compare restart-race --set sourceGate=none
+  simrun compare restart-race --set sourcesReady=unchecked
   simrun compare --shape node --runs 1000 --out differences`,
 		ValidArgsFunction: completeScenario, RunE: c.run,
 	}}

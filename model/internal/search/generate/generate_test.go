@@ -67,7 +67,12 @@ func parse(t *testing.T, text string, options ...spec.Option) *spec.Scenario {
 }
 
 func TestAScenarioIsAValidFileThatOutlastsItsSteps(t *testing.T) {
-	o := generate.Options{Faults: generate.All()}
+	for _, shape := range []generate.Shape{generate.Any, generate.FullPods, generate.Cluster} {
+		checkValid(t, generate.Options{Faults: generate.All(), Shape: shape})
+	}
+}
+
+func checkValid(t *testing.T, o generate.Options) {
 	texts := map[string]bool{}
 	for seed := range samples {
 		s := sample(seed, o)
@@ -88,6 +93,7 @@ func TestAScenarioIsAValidFileThatOutlastsItsSteps(t *testing.T) {
 
 func TestOnlyTheFaultsAskedForAreMade(t *testing.T) {
 	expect(t, "none", sorts(generate.Options{}, verb), "create delete rollback set")
+	expect(t, "cluster", sorts(generate.Options{Shape: generate.Cluster}, verb), "create delete drain evict rollback set")
 	expect(t, "healthy", sorts(generate.Options{Faults: generate.Healthy()}, faultVerb), "crash delay disconnect fail outage pause restart")
 	for _, v := range spec.Faults() {
 		// Some bring a restart of their own.
