@@ -42,6 +42,11 @@ var builtIn = []struct {
 	{spec.NoWrongCollection, func() Checker { return &wrongCollection{} }, false},
 	{spec.AtMostOne, func() Checker { return &atMostOne{} }, false},
 	{spec.NoChurn, func() Checker { return &churn{} }, false},
+	{spec.NoNeedlessEviction, func() Checker { return &needlessEviction{} }, false},
+	{spec.StatusConverges, func() Checker { return &statusConverges{} }, false},
+	{spec.BudgetHolds, func() Checker { return budgetHolds{} }, false},
+	{spec.JobRunsOnce, func() Checker { return &jobRunsOnce{} }, false},
+	{spec.NoLostTraffic, func() Checker { return &lostTraffic{} }, false},
 }
 
 // Finding is one breach of an invariant.
@@ -69,6 +74,8 @@ type Components interface {
 	// Calm reports whether no fault holds a process or the API server, and the informers
 	// that it reads are current.
 	Calm(keeper string) bool
+	// LastHindered is the latest time at which a fault held a process or the API server.
+	LastHindered(process string) time.Duration
 	// KubeletIdle reports whether a node's kubelet has read, consumed and acted on everything.
 	KubeletIdle(node string) bool
 	// Retrying reports whether a key is in its keeper's retry back-off.
@@ -99,6 +106,9 @@ type Judge struct {
 	endings   []ending
 	// atGoal, unless zero, is the step before which nothing was last found to be awaited.
 	atGoal int64
+	// closed is the time of Closing, and concluding is set from Conclude on.
+	closed     time.Duration
+	concluding bool
 }
 
 // ending is a part of the judgment at the end of a run.
@@ -147,6 +157,7 @@ func (j *Judge) expect(e Expectation) {
 
 // Closing says that the scenario's duration is up, and that its faults are about to end.
 func (j *Judge) Closing() {
+	j.closed = j.subject.Kernel.Elapsed()
 	for _, listen := range j.onClosing {
 		listen()
 	}
@@ -167,6 +178,7 @@ func (j *Judge) Converged() bool {
 
 // Conclude judges what must hold at the end.
 func (j *Judge) Conclude() {
+	j.concluding = true
 	converged := j.atGoal == j.subject.Kernel.Steps()+1
 	for _, e := range j.endings {
 		if e.awaited && converged {
@@ -193,6 +205,15 @@ func (r *Run) Report(f Finding) {
 	f.Invariant, f.At = r.invariant, r.Kernel.Elapsed()
 	r.judge.report(f)
 }
+
+// IsAsked reports whether the checker's invariant decides the verdict.
+func (r *Run) IsAsked() bool { return slices.Contains(r.Asked, r.invariant) }
+
+// ClosedAt is the scenario's duration, once that is up.
+func (r *Run) ClosedAt() time.Duration { return r.judge.closed }
+
+// Concluding reports whether the run is over, so that nothing more can be waited for.
+func (r *Run) Concluding() bool { return r.judge.concluding }
 
 // OnRest has fn called whenever a step fires while the controllers are idle.
 func (r *Run) OnRest(fn func()) { r.judge.onRest = append(r.judge.onRest, fn) }

@@ -8,15 +8,20 @@ import (
 )
 
 // prematureKill is no-premature-kill.
-type prematureKill struct{ excuses }
+type prematureKill struct {
+	excuses
+	sanctions
+}
 
 func (c *prematureKill) Attach(run *Run) {
 	c.attach(run)
+	run.OnWrite(c.noteDeparture)
 	run.OnKill(c.judge)
 }
 
 func (c *prematureKill) judge(kill truth.Kill) {
-	if c.spend(kill) || kill.Finished {
+	sound, denial := c.ground(kill)
+	if sound || c.spend(kill) || kill.Finished {
 		return
 	}
 	assigned := c.assignedAs(source.Pod{Pod: kill.Pod, Source: kill.Source})
@@ -24,9 +29,12 @@ func (c *prematureKill) judge(kill truth.Kill) {
 		return
 	}
 	key, node := kill.Pod.Key, kill.Node.Name
-	edited := ""
+	remarks := ""
 	if !sameVersion(assigned, kill.Pod) {
-		edited = "; its spec has been edited, but that is not what the kubelet acted on"
+		remarks = "; its spec has been edited, but that is not what the kubelet acted on"
+	}
+	if denial != "" {
+		remarks += "; " + denial
 	}
 	verb := "killed"
 	if kill.Rejected {
@@ -40,6 +48,6 @@ func (c *prematureKill) judge(kill truth.Kill) {
 		Actor: truth.Kubelet(node), Object: key.Path, Class: class,
 		Message:  fmt.Sprintf("%s %s %s, which was still wanted", truth.Kubelet(node), verb, key.Path),
 		Believed: fmt.Sprintf("%s must go: %s", key.Path, kill.Why),
-		Truth:    fmt.Sprintf("the %s source still assigns %s to %s, where it was running%s", kill.Source, key.Path, node, edited),
+		Truth:    fmt.Sprintf("the %s source still assigns %s to %s, where it was running%s", kill.Source, key.Path, node, remarks),
 	})
 }

@@ -36,7 +36,10 @@ type world struct {
 	caches           []api.Cache
 	faulty, retrying bool
 	kubeletIdle      bool
+	hindered         time.Duration
 }
+
+func (w *world) LastHindered(string) time.Duration { return w.hindered }
 
 func (w *world) Caches() []api.Cache     { return w.caches }
 func (w *world) Calm(string) bool        { return !w.faulty }

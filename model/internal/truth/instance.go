@@ -105,7 +105,7 @@ type Kill struct {
 func (s *State) doom(kill Kill) {
 	first := !kill.doomed
 	kill.doomed = true
-	if first && !kill.Why.Reason.Sanctioned() {
+	if first {
 		s.onKill.tell(kill)
 	}
 }

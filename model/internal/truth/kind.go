@@ -53,6 +53,8 @@ func init() {
 		{spec.KindDeployment, &deploymentKind},
 		{spec.KindService, &serviceKind},
 		{spec.KindNode, &inert},
+		{spec.KindPodDisruptionBudget, &budgetKind},
+		{api.KindEndpointSlice, &endpointSliceKind},
 	}
 }
 

@@ -152,6 +152,9 @@ func recordPod(s *State, write *Write) {
 			w.created++
 		}
 	}
+	if w := was.Owner; w != nil && was.Active && !is.Active && (is.Pod == nil || is.Pod.Status.Phase != api.Succeeded) {
+		w.failures, w.failedAt = w.failures+1, write.At
+	}
 	if write.BeganDeletion() {
 		for w := was.Owner; w != nil; w = w.Parent {
 			w.deleted, w.evicted = w.deleted+number(write.ByKeeper(was.Owner)), w.evicted+number(write.Evicts())

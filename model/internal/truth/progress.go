@@ -152,7 +152,7 @@ func (s *State) waitOf(i *Instance) string {
 	if !pod.Ready || pod.Owner == nil {
 		return ""
 	}
-	top, rs := cmp.Or(pod.Owner.Parent, pod.Owner), api.As[*api.ReplicaSet](pod.Owner.Object)
+	top, rs := pod.Owner.Top(), api.As[*api.ReplicaSet](pod.Owner.Object)
 	if top.Object == nil || (rs != nil && pod.Pod.Available(rs.MinReady, s.Kernel.Elapsed())) {
 		return ""
 	}

@@ -18,8 +18,10 @@ var serviceKind = kind{
 		}
 		return ""
 	},
-	fields: []spec.Field{spec.FieldBalancers},
+	fields: []spec.Field{spec.FieldBalancers, spec.FieldEndpoints, spec.FieldMinEndpoints},
 	summarise: func(s *State, key *api.Key, sum *Summary) {
+		e := s.endpointsOf(key)
+		sum.Endpoints, sum.MinEndpoints = e.ready, e.minReady
 		for _, b := range s.Cloud.Balancers {
 			if b.Service == key {
 				sum.Balancers++

@@ -4,6 +4,9 @@
 package truth
 
 import (
+	"iter"
+	"slices"
+
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/cloud"
 	"example.com/simrun/scenarios/spec"
@@ -19,10 +22,11 @@ type State struct {
 	// Bars, unless nil, reports whether a rule that has no model may keep a pod off a node.
 	Bars func(*api.Pod, *api.Node) bool
 
-	pods  api.Table[*Pod]
-	nodes map[string]*Node
-	byUID map[api.UID]*Workload
-	byKey api.Map[*Workload] // the latest of each name
+	pods      api.Table[*Pod]
+	nodes     map[string]*Node
+	byUID     map[api.UID]*Workload
+	byKey     api.Map[*Workload]    // the latest of each name
+	endpoints api.Table[*endpoints] // by Service
 
 	write      Write // the one that listeners are being told of
 	onWrite    listeners[*Write]
@@ -58,6 +62,23 @@ func New(k *sim.Kernel, store *api.Store, c *cloud.Cloud) *State {
 func (s *State) OnBalancer(fn func(service *api.Key)) {
 	s.onBalancer = append(s.onBalancer, fn)
 	s.Cloud.Changed = s.onBalancer.tell
+}
+
+// All yields the objects of a kind that the store has.
+func All[T api.Object](s *State, kind spec.Kind) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		// Asking the store for a topic would make one, and the collector watches all that there are.
+		topics := s.Store.Topics()
+		i := slices.IndexFunc(topics, func(t *api.Topic) bool { return t.Kind == kind })
+		if i < 0 {
+			return
+		}
+		for _, key := range topics[i].Keys() {
+			if object, ok := s.Store.Get(key).(T); ok && !yield(object) {
+				return
+			}
+		}
+	}
 }
 
 // OnWrite has fn told of every write to the store. The Write is valid during the call only.
@@ -122,7 +143,7 @@ func (write *Write) BeganDeletion() bool {
 
 // Evicts reports whether the write is the first to delete a pod, through the Eviction API or for a taint.
 func (write *Write) Evicts() bool {
-	return write.Before.Pod != nil && write.BeganDeletion() && write.By.Name == spec.TaintEvictionController
+	return write.Before.Pod != nil && write.BeganDeletion() && (write.By.Evicts || write.By.Name == spec.TaintEvictionController)
 }
 
 func (s *State) record(by api.Author, change *api.Change) *Write {
@@ -136,7 +157,11 @@ func (s *State) record(by api.Author, change *api.Change) *Write {
 // Seed stores an object as part of the start. Owners come before what they own.
 func (s *State) Seed(object api.Object) {
 	s.Store.Seed(object)
-	s.record(api.Author{}, &api.Change{Key: object.Metadata().Key, New: object})
+	write := s.record(api.Author{}, &api.Change{Key: object.Metadata().Key, New: object})
+	if write.Service != nil {
+		e := s.endpointsOf(write.Service)
+		e.minReady = e.ready
+	}
 	for w := s.Owner(object); w != nil; w = w.Parent {
 		w.minReady = w.ready
 	}
@@ -147,5 +172,10 @@ func (s *State) Restart() {
 	for _, w := range s.byUID { //maporder:ok each is changed by itself
 		w.minReady, w.peakPods, w.created, w.deleted, w.scaleWrites = w.ready, w.active, 0, 0, nil
 		w.peakRunning, w.evicted = w.running, 0
+	}
+	for _, e := range s.endpoints.Values() {
+		if e != nil {
+			e.minReady = e.ready
+		}
 	}
 }

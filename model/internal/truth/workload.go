@@ -1,7 +1,9 @@
 package truth
 
 import (
+	"cmp"
 	"slices"
+	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
 )
@@ -25,6 +27,10 @@ type Workload struct {
 	minReady, peakPods, peakRunning int
 	created, deleted, evicted       int
 	scaleWrites                     [][2]int
+
+	// failures counts its own pods that ceased to be active without succeeding, the last at failedAt.
+	failures int
+	failedAt time.Duration
 }
 
 // tally counts pods as the API has them, and the instances that truly run.
@@ -39,6 +45,12 @@ func (w *Workload) Active() int { return w.active }
 
 // Ready counts a workload's ready pods, terminating ones left out.
 func (w *Workload) Ready() int { return w.ready }
+
+// Pods lists those that it controls directly. The list is valid until the next write.
+func (w *Workload) Pods() []*api.Pod { return w.pods }
+
+// Top is its parent or, if it has none, itself.
+func (w *Workload) Top() *Workload { return cmp.Or(w.Parent, w) }
 
 // Workload returns the latest workload of that name, or nil.
 func (s *State) Workload(key *api.Key) *Workload { return s.byKey.Get(key) }
