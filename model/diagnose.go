@@ -63,7 +63,7 @@ func (t *series) brokenWith(ctx context.Context, o spec.Override, first, seeds i
 	changed := t.with(o)
 	other := &series{scenario: t.scenario, variant: changed, settings: changed.Settings(), options: t.options}
 	for run := first; run < first+seeds && len(still) < len(broken); run++ {
-		outcome := other.once(ctx, t.engine, run, nil)
+		outcome := other.once(ctx, t.engine, run, nil, false)
 		for _, invariant := range brokenBy(outcome) {
 			if t.violated[invariant] == 0 {
 				return broken

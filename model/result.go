@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/truth"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -51,6 +52,11 @@ type VariantResult struct {
 	Findings []Finding          `json:"findings"`
 	Objects  map[string]Summary `json:"objects"`
 	Warnings []string           `json:"warnings"`
+	// Observations are the findings of the invariants that were not asked for, up to 20 of each.
+	// Shortfalls has a line for each workload that fell below its own bounds or did not reach
+	// its goal. Neither changes the verdict.
+	Observations []Finding `json:"observations,omitempty"`
+	Shortfalls   []string  `json:"shortfalls,omitempty"`
 	// Trace is nil unless the run has findings or Options.Record was set.
 	Trace *sim.Trace `json:"-"`
 }
@@ -106,16 +112,32 @@ func (r *VariantResult) addFindings() {
 		if !ok {
 			continue
 		}
-		f := Finding{
+		r.Findings = append(r.Findings, Finding{
 			Invariant: spec.Invariant(note.Invariant), At: Seconds(e.At), Actor: e.Actor, Object: e.Object,
-			Message: note.Message, Believed: note.Believed, Truth: note.Truth, Causes: []Cause{},
-		}
-		for _, id := range note.Causes {
-			c := r.Trace.Event(id)
-			f.Causes = append(f.Causes, Cause{Seconds(c.At), c.Actor, spec.Event(c.Kind), c.Object, c.Message()})
-		}
-		r.Findings = append(r.Findings, f)
+			Message: note.Message, Believed: note.Believed, Truth: note.Truth, Causes: r.causes(note.Causes),
+		})
 	}
+}
+
+func (r *VariantResult) addHarm(harm cluster.Harm) {
+	if r.Trace != nil {
+		for _, f := range harm.Observations {
+			r.Observations = append(r.Observations, Finding{
+				Invariant: f.Invariant, At: Seconds(f.At), Actor: f.Actor, Object: f.Object,
+				Message: f.Message, Believed: f.Believed, Truth: f.Truth, Causes: r.causes(f.Clues),
+			})
+		}
+	}
+	r.Shortfalls = harm.Shortfalls
+}
+
+func (r *VariantResult) causes(ids []sim.EventID) []Cause {
+	causes := []Cause{}
+	for _, id := range ids {
+		e := r.Trace.Event(id)
+		causes = append(causes, Cause{Seconds(e.At), e.Actor, spec.Event(e.Kind), e.Object, e.Message()})
+	}
+	return causes
 }
 
 // Summary is how an object stands at the end. Its JSON has only the fields that

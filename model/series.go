@@ -33,13 +33,14 @@ type series struct {
 	untested cluster.Untested
 }
 
-func (t *series) once(ctx context.Context, engine cluster.Engine, run int, trace *sim.Trace) *cluster.Outcome {
+// once makes a run. Only one that a result may describe is observed.
+func (t *series) once(ctx context.Context, engine cluster.Engine, run int, trace *sim.Trace, observed bool) *cluster.Outcome {
 	var chooser sim.Chooser = sim.Seed(t.scenario.Seed + uint64(run))
 	if len(t.scenario.Choices) > 0 {
 		chooser = &script.Chooser{Choices: t.scenario.Choices}
 	}
 	return engine.Play(ctx, t.scenario, cluster.Options{
-		Settings: t.settings, Checks: t.variant.Checks, Chooser: chooser, Trace: trace, Budget: t.options.Budget,
+		Settings: t.settings, Checks: t.variant.Checks, Chooser: chooser, Trace: trace, Budget: t.options.Budget, Observed: observed,
 	})
 }
 
@@ -48,7 +49,7 @@ func (t *series) run(ctx context.Context) (VariantResult, error) {
 	if len(t.scenario.Choices) > 0 {
 		runs = 1
 	}
-	play := func(run int) bool { return t.count(run, t.once(ctx, t.engine, run, nil)) }
+	play := func(run int) bool { return t.count(run, t.once(ctx, t.engine, run, nil, run == 0)) }
 	t.reset()
 	ran, err := parallel.Each(ctx, t.options.Jobs, runs, play)
 	if err != nil {
@@ -125,7 +126,9 @@ func (t *series) describe(ctx context.Context, runs int) (VariantResult, error) 
 		Expected: append([]spec.Invariant{}, t.variant.Violates...), Violated: t.violated,
 		Findings: []Finding{}, Objects: map[string]Summary{}, Warnings: []string{},
 	}
-	if t.options.Record || t.violating == run {
+	// Observations need a trace for their causes, but a result keeps none for their sake.
+	keep := t.options.Record || t.violating == run
+	if keep || len(t.outcomes[run].Harm().Observations) > 0 {
 		r.Trace = &sim.Trace{}
 	}
 	outcome, err := t.replay(ctx, run, r.Trace)
@@ -143,6 +146,10 @@ func (t *series) describe(ctx context.Context, runs int) (VariantResult, error) 
 	}
 	r.Digest = fmt.Sprintf("%016x", outcome.Digest)
 	r.addFindings()
+	r.addHarm(outcome.Harm())
+	if !keep {
+		r.Trace = nil
+	}
 	for name, summary := range outcome.Summaries() { //maporder:ok it fills a map
 		r.Objects[name] = Summary(summary)
 	}
@@ -184,7 +191,7 @@ func (t *series) replay(ctx context.Context, run int, trace *sim.Trace) (*cluste
 		return nil, err
 	}
 	var again *cluster.Outcome
-	err = parallel.Safely(func() { again = t.once(ctx, bound.Engine, run, trace) })
+	err = parallel.Safely(func() { again = t.once(ctx, bound.Engine, run, trace, true) })
 	switch {
 	case err != nil:
 		return nil, err

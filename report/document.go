@@ -53,6 +53,9 @@ func (r Report) document() outline.Document {
 
 func (v Variant) run(verdict outline.Verdict, outcome string) outline.Run {
 	run := outline.Run{Title: v.title(), Outcome: outcome, Verdict: verdict, Seed: v.Seed, Replay: Command(v.Replay...), Trace: v.Trace}
+	for _, line := range v.harm() {
+		run.Notes = append(run.Notes, "Observed: "+line)
+	}
 	if v.Note != "" {
 		run.Notes = append(run.Notes, "Note: "+v.Note)
 	}

@@ -71,6 +71,10 @@ type Variant struct {
 	Replay []string
 	// Trace supplies the findings and the timeline. It may be nil.
 	Trace *sim.Trace
+	// Observations and Shortfalls are harm in that run which the verdict does not show. A
+	// shortfall is a line on a workload that dipped or is stuck.
+	Observations []Observation
+	Shortfalls   []string
 }
 
 // Write renders the report in any [Format].

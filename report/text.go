@@ -127,6 +127,9 @@ func (t *terminal) details(indent string, v Variant) {
 	if untold := len(stories) - storiesTold; untold > 0 {
 		fmt.Fprintf(t, "%sand %s of finding\n", indent, words.Count(untold, "other kind"))
 	}
+	for _, line := range v.harm() {
+		t.field(indent, yellow, "observed", line)
+	}
 	t.field(indent, faint, "note", v.Note)
 	for _, warning := range v.Warnings {
 		t.field(indent, yellow, "warning", warning)

@@ -3,6 +3,8 @@
 package present
 
 import (
+	"time"
+
 	"example.com/simrun/model"
 	"example.com/simrun/report"
 	"example.com/simrun/scenarios/spec"
@@ -24,6 +26,10 @@ func Variant(v model.VariantResult, replay []string) report.Variant {
 		Name: v.Name, Era: string(v.Era), Played: Played(v.Engine, v.Kubernetes), Note: v.Note,
 		OK: v.OK, Runs: v.Runs, Violated: map[string]int{},
 		Incomplete: v.Incomplete, Warnings: v.Warnings, PreventedBy: v.PreventedBy, Seed: v.Seed, Replay: replay, Trace: v.Trace,
+		Shortfalls: v.Shortfalls,
+	}
+	for _, f := range v.Observations {
+		out.Observations = append(out.Observations, report.Observation{Invariant: string(f.Invariant), At: time.Duration(f.At), Message: f.Message})
 	}
 	for _, invariant := range v.Expected {
 		out.Expected = append(out.Expected, string(invariant))

@@ -32,6 +32,24 @@ type Details struct {
 	Unfired   []int
 	Summaries map[string]truth.Summary
 	Cost      int64
+	Harm      Harm
+}
+
+// Harm is what an observed run did that its verdict does not show.
+type Harm struct {
+	// Observations are the findings of the invariants that were not asked for. If the run
+	// was recorded, the Clues of each are its whole story.
+	Observations []invariant.Finding
+	// Shortfalls has a line for each workload that fell below its bounds or is short of its goal.
+	Shortfalls []string
+}
+
+// Harm is empty unless the run was observed.
+func (o *Outcome) Harm() Harm {
+	if o.cluster == nil {
+		return o.Elsewhere.Harm
+	}
+	return Harm{o.cluster.observations, o.cluster.judge.Shortfalls()}
 }
 
 // Warnings lists the steps that never fired, touched nothing or were cut short.

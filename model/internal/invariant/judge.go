@@ -103,7 +103,9 @@ type Judge struct {
 	onRest    []func()
 	onClosing []func()
 	onExpect  []func(Expectation)
-	endings   []ending
+	// shortfalls is nil unless the run is observed.
+	shortfalls *shortfalls
+	endings    []ending
 	// atGoal, unless zero, is the step before which nothing was last found to be awaited.
 	atGoal int64
 	// closed is the time of Closing, and concluding is set from Conclude on.
@@ -125,6 +127,10 @@ func NewJudge(subject Case, report func(Finding)) *Judge {
 		if row.always || subject.Observed || slices.Contains(subject.Asked, row.invariant) {
 			j.Add(row.invariant, row.checker())
 		}
+	}
+	if subject.Observed {
+		j.shortfalls = &shortfalls{Case: &j.subject}
+		subject.OnWrite(j.shortfalls.written)
 	}
 	return j
 }

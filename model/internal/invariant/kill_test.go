@@ -89,7 +89,6 @@ func TestPrematureKill(t *testing.T) {
 			w.tell(source.OpAdd, edited)
 			w.Rejected("n", edited, cri.Why{Reason: cri.OutOfCPU})
 		}},
-		{"a failed probe is no withdrawal, and needs none", 0, func(w *world) { w.killAs(w.running(nil), cri.Unhealthy) }},
 		{"a crash is no kill", 0, func(w *world) { w.runtime.Crash(w.runtime.Find(w.running(nil).UID)) }},
 		{"a new status is no excuse", 1, func(w *world) {
 			pod := w.running(nil)

@@ -3,6 +3,7 @@ package truth
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"testing"
@@ -43,9 +44,9 @@ func stored(t *testing.T, text string) (s *State, objects []api.Object) {
 
 // Every kind has a row, whose summary has just the fields that expect accepts.
 func TestEveryKindIsDescribed(t *testing.T) {
-	samples := map[spec.Field]string{spec.FieldImages: "{v1: 1}", spec.FieldRevisions: "{1: 1}", spec.FieldScaleWrites: "[[1, 1]]"}
-	all := []spec.Field{
-		"replicas", "running", "ready", "starts", "images", "minReady", "peakPods", "created", "deleted", "revisions", "scaleWrites", "balancers",
+	samples := map[spec.Field]string{
+		spec.FieldImages: "{v1: 1}", spec.FieldRevisions: "{1: 1}", spec.FieldScaleWrites: "[[1, 1]]", spec.FieldPhase: "Running",
+		spec.FieldAPIReady: "true", spec.FieldExists: "true", spec.FieldComplete: "true",
 	}
 	for _, name := range spec.Kinds() {
 		if !slices.ContainsFunc(kinds, func(row kindRow) bool { return row.name == name }) {
@@ -54,8 +55,12 @@ func TestEveryKindIsDescribed(t *testing.T) {
 		if k := kindNamed(name); (k.keeper == "") != (k.due == nil) || (k.fields == nil) != (k.summarise == nil) || (k.due != nil && k.mayOwe == nil && k.bounds == nil) {
 			t.Errorf("the row of %s is incomplete", name)
 		}
-		for _, field := range slices.Concat(all, Fields(name)) {
-			_, err := parse(fmt.Sprintf("steps: [{at: 1s, create: %s/x}, {at: 2s, expect: %[1]s/x, %s: %s}]", name, field, cmp.Or(samples[field], "1")))
+		for _, field := range slices.Concat(slices.Sorted(maps.Keys(values)), Fields(name)) {
+			sample := cmp.Or(samples[field], "1")
+			if name == spec.KindNode && field == spec.FieldReady {
+				sample = "true"
+			}
+			_, err := parse(fmt.Sprintf("steps: [{at: 1s, create: %s/x}, {at: 2s, expect: %[1]s/x, %s: %s}]", name, field, sample))
 			if has := slices.Contains(Fields(name), field); has != (err == nil) {
 				t.Errorf("%s has %s: %t, but the format says %v", name, field, has, err)
 			}
