@@ -4,6 +4,10 @@ package registry
 import (
 	"slices"
 
+	"example.com/simrun/model/internal/controller/nodelifecycle"
+	"example.com/simrun/model/internal/controller/podgc"
+	"example.com/simrun/model/internal/controller/tainteviction"
+
 	"example.com/simrun/model/internal/controller"
 	"example.com/simrun/model/internal/controller/deployment"
 	"example.com/simrun/model/internal/controller/garbagecollector"
@@ -21,6 +25,9 @@ var All = []*controller.Definition{
 	garbagecollector.Definition,
 	deployment.Definition,
 	service.Definition,
+	nodelifecycle.Definition,
+	tainteviction.Definition,
+	podgc.Definition,
 }
 
 // Keeper returns the controller that answers for a kind, or nil.

@@ -68,7 +68,7 @@ func TestNeeded(t *testing.T) {
 		kind spec.Kind
 		want []string
 	}{
-		{spec.KindNode, nil},
+		{spec.KindNode, []string{spec.NodeLifecycleController, spec.TaintEvictionController, spec.PodGarbageCollector}},
 		{spec.KindPod, []string{spec.Scheduler}},
 		{spec.KindService, []string{spec.ServiceController}},
 		{spec.KindReplicationController, []string{spec.Scheduler, spec.ReplicaSetController, spec.GarbageCollector}},
