@@ -74,6 +74,9 @@ func (s Search) document() outline.Document {
 	for i, d := range s.Discoveries {
 		run := d.Run.run(outline.None, "")
 		run.Title = Variant{Name: "the shrunk scenario", Era: d.Run.Era}.title()
+		if d.Confirmation != "" {
+			run.Notes = append(run.Notes, "Real: "+d.Confirmation)
+		}
 		if d.File != "" {
 			run.Notes = append(run.Notes, "Saved as "+d.File)
 		}

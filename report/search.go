@@ -31,6 +31,8 @@ type Discovery struct {
 	// Run is a violating run of the shrunk scenario. Only its Era, Seed, Replay,
 	// Trace, Warnings and PreventedBy are used.
 	Run Variant
+	// Confirmation, unless empty, says what came of replaying it on the real engine.
+	Confirmation string
 }
 
 // Write renders the search as [Text], [HTML], [SVG], [PNG] or [PDF].

@@ -166,6 +166,7 @@ func (t *terminal) search(s Search) {
 	for i, d := range s.Discoveries {
 		fmt.Fprintf(t, "\n%d. %s: %s\n", i+1, t.paint(red, d.Invariant), d.outcome())
 		t.details("   ", d.Run)
+		t.field("   ", faint, "real", d.Confirmation)
 		t.field("   ", faint, "saved as", d.File)
 		if d.File == "" && d.Source != "" {
 			fmt.Fprintln(t)

@@ -52,7 +52,7 @@ func init() {
 		{spec.KindReplicationController, &replicaSetKind},
 		{spec.KindDeployment, &deploymentKind},
 		{spec.KindService, &serviceKind},
-		{spec.KindNode, &inert},
+		{spec.KindNode, &nodeKind},
 		{spec.KindPodDisruptionBudget, &budgetKind},
 		{api.KindEndpointSlice, &endpointSliceKind},
 	}

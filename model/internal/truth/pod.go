@@ -134,6 +134,7 @@ func (r *Replica) tally() tally {
 }
 
 func recordPod(s *State, write *Write) {
+	s.antiAffinity.record(write.Change)
 	write.Before, write.After = s.replica(write.Old), s.replica(write.New)
 	was, is, record := &write.Before, &write.After, s.Pod(write.Key)
 	if is.Pod != nil {

@@ -22,11 +22,12 @@ type State struct {
 	// Bars, unless nil, reports whether a rule that has no model may keep a pod off a node.
 	Bars func(*api.Pod, *api.Node) bool
 
-	pods      api.Table[*Pod]
-	nodes     map[string]*Node
-	byUID     map[api.UID]*Workload
-	byKey     api.Map[*Workload]    // the latest of each name
-	endpoints api.Table[*endpoints] // by Service
+	pods         api.Table[*Pod]
+	nodes        map[string]*Node
+	byUID        map[api.UID]*Workload
+	byKey        api.Map[*Workload]    // the latest of each name
+	endpoints    api.Table[*endpoints] // by Service
+	antiAffinity antiAffinity
 
 	write      Write // the one that listeners are being told of
 	onWrite    listeners[*Write]
