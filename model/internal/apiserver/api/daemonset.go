@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -45,6 +46,26 @@ func buildDaemonSet(m Meta, declared spec.Object) Object {
 		Selector: r.Selector, Template: r.Template, MinReady: r.MinReady, Strategy: d.Strategy,
 		MaxSurge: d.MaxSurge, MaxUnavailable: d.MaxUnavailable, HistoryLimit: d.RevisionHistoryLimit,
 	}}
+}
+
+// daemonTolerations stands for AddOrUpdateDaemonPodTolerations. The last is only for a pod on its node's network.
+var daemonTolerations = []corev1.Toleration{
+	{Key: corev1.TaintNodeNotReady, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute},
+	{Key: corev1.TaintNodeUnreachable, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute},
+	{Key: corev1.TaintNodeDiskPressure, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule},
+	{Key: corev1.TaintNodeMemoryPressure, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule},
+	{Key: corev1.TaintNodePIDPressure, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule},
+	{Key: corev1.TaintNodeUnschedulable, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule},
+	{Key: corev1.TaintNodeNetworkUnavailable, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoSchedule},
+}
+
+// PodTemplate is the template with the tolerations that every daemon is given.
+func (d *DaemonSet) PodTemplate() *Template {
+	added := daemonTolerations
+	if !d.Spec.Template.Detail().HostNetwork {
+		added = added[:len(added)-1]
+	}
+	return d.Spec.Template.WithTolerations(added)
 }
 
 // Clone implements [Object].

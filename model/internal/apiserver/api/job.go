@@ -83,7 +83,7 @@ func buildJob(m Meta, declared spec.Object) Object {
 		Completions: j.Completions, Parallelism: j.Parallelism, BackoffLimit: j.BackoffLimit,
 		ActiveDeadline: time.Duration(j.ActiveDeadlineSeconds) * time.Second, Suspend: j.Suspend,
 		Indexed:           j.CompletionMode == batchv1.IndexedCompletion,
-		ReplaceOnlyFailed: j.PodReplacementPolicy == batchv1.Failed,
+		ReplaceOnlyFailed: j.PodReplacementPolicy == batchv1.Failed, PodFailurePolicy: j.PodFailurePolicy,
 	}}
 }
 
