@@ -4,6 +4,10 @@ package registry
 import (
 	"slices"
 
+	"example.com/simrun/model/internal/controller/daemonset"
+	"example.com/simrun/model/internal/controller/job"
+	"example.com/simrun/model/internal/controller/statefulset"
+
 	"example.com/simrun/model/internal/controller/nodelifecycle"
 	"example.com/simrun/model/internal/controller/podgc"
 	"example.com/simrun/model/internal/controller/tainteviction"
@@ -28,6 +32,9 @@ var All = []*controller.Definition{
 	nodelifecycle.Definition,
 	tainteviction.Definition,
 	podgc.Definition,
+	statefulset.Definition,
+	daemonset.Definition,
+	job.Definition,
 }
 
 // Keeper returns the controller that answers for a kind, or nil.

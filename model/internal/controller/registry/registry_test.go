@@ -36,7 +36,7 @@ func TestFeedsAgreeWithTheFormat(t *testing.T) {
 	for _, d := range All {
 		k, config := sim.New(sim.Seed(1), nil), timing.New(spec.Modern.Settings())
 		server, p := api.NewServer(k, config), k.Process(d.Name)
-		for _, kind := range append(spec.Kinds(), api.KindEndpointSlice, api.KindControllerRevision) {
+		for _, kind := range append(spec.Kinds(), api.KindEndpointSlice, spec.KindControllerRevision) {
 			server.Store.Topic(kind)
 		}
 		var opened []spec.Resource
