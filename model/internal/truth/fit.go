@@ -19,7 +19,7 @@ func (s *State) fitsSomewhere(pod *api.Pod) bool {
 			continue
 		}
 		if allowed == nil {
-			allowed = s.allowedByOthers(pod, nil)
+			allowed = s.allowedByOthers(pod)
 		}
 		if allowed(new(n.Room())) {
 			return true

@@ -48,9 +48,9 @@ func (d domains) at(node *api.Room, key string) (pods int, labelled bool) {
 }
 
 // allowedByOthers tells the nodes on which a pod would break no rule between pods.
-func (s *State) allowedByOthers(pod *api.Pod, repellers antiAffinity) func(*api.Room) bool {
+func (s *State) allowedByOthers(pod *api.Pod) func(*api.Room) bool {
 	rules, barred, joined := pod.PodRules(), domains{}, domains{}
-	for key, terms := range repellers { //maporder:ok it fills a map
+	for key, terms := range s.antiAffinity { //maporder:ok it fills a map
 		for _, term := range terms {
 			if !term.Matches(pod) {
 				continue
