@@ -126,7 +126,7 @@ func (e Engine) Play(ctx context.Context, s *spec.Scenario, o cluster.Options) *
 	defer remove(dir)
 	answer, err := e.offer(ctx, &play{
 		Release: e.release, Dir: dir, Settings: o.Settings, Checks: o.Checks, Seed: seed, Budget: o.Budget,
-		Observe: o.Observe != nil, Record: o.Trace != nil, Log: e.log != nil, Pods: o.Pods != nil,
+		Observe: o.Observe != nil, Record: o.Trace != nil, Log: e.log != nil, Observed: o.Observed, Pods: o.Pods != nil,
 	}, s)
 	if err != nil {
 		return &cluster.Outcome{Err: err}

@@ -90,7 +90,7 @@ func (b Backend) play(s *spec.Scenario, p *play, out io.Writer, answer *reply) e
 	if p.Log {
 		run.Log = logWriter{out}
 	}
-	options := cluster.Options{Settings: p.Settings, Checks: p.Checks, Chooser: p.Seed, Budget: p.Budget}
+	options := cluster.Options{Settings: p.Settings, Checks: p.Checks, Chooser: p.Seed, Budget: p.Budget, Observed: p.Observed}
 	options.Observe = func(e sim.Event) {
 		const eventsPerBeat = 64
 		if e.ID%eventsPerBeat == 0 {
@@ -112,7 +112,7 @@ func (b Backend) play(s *spec.Scenario, p *play, out io.Writer, answer *reply) e
 
 func (r *reply) describe(o *cluster.Outcome) {
 	r.Findings, r.Digest, r.Steps, r.End = o.Findings, o.Digest, o.Steps, o.End
-	r.Details = cluster.Details{Warnings: o.Warnings(), CutShort: o.CutShort(), Unfired: o.Unfired(), Summaries: o.Summaries()}
+	r.Details = cluster.Details{Warnings: o.Warnings(), CutShort: o.CutShort(), Unfired: o.Unfired(), Summaries: o.Summaries(), Harm: o.Harm()}
 	if o.Err != nil {
 		r.Err = o.Err.Error()
 	}

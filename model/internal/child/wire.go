@@ -50,8 +50,8 @@ type play struct {
 	Seed                 sim.Seed
 	Budget               int64
 	Observe, Record, Log bool
-	// Pods asks for the history of the pods.
-	Pods bool
+	// Observed and Pods ask for what the options of those names do.
+	Observed, Pods bool
 }
 
 type reply struct {

@@ -109,6 +109,7 @@ func Search(name string, r *explore.Result, partial bool) report.Search {
 		f.Run.Note = "" // the search's notes have it
 		out.Discoveries = append(out.Discoveries, report.Discovery{
 			Invariant: string(f.Invariant), FirstRun: f.FirstRun, Count: f.Count, Source: f.Scenario, Steps: f.Steps, File: f.File, Run: run(f),
+			Confirmation: f.Confirmation,
 		})
 	}
 	return out

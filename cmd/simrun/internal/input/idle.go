@@ -2,7 +2,6 @@ package input
 
 import (
 	"slices"
-	"strings"
 
 	"example.com/simrun/scenarios/spec"
 )
@@ -31,16 +30,17 @@ func givesWork(step spec.Step) bool {
 	return false
 }
 
-// realWorkloads have no model. Only a reader for the real engine yields them.
-var realWorkloads = []string{"statefulset", "daemonset", "job", "cronjob"}
+// cronJob has no model. Only a reader for the real engine yields one.
+const cronJob spec.Kind = "cronjob.batch"
 
 func lookedAfter(object spec.Object) bool {
 	switch o := object.(type) {
 	case spec.Service:
 		return o.Type == spec.LoadBalancer
+	case spec.PodDisruptionBudget:
+		return false
 	case spec.Other:
-		kind, _, _ := strings.Cut(string(o.Kind), ".")
-		return slices.Contains(realWorkloads, kind)
+		return o.Kind == cronJob
 	}
 	return true
 }

@@ -118,7 +118,7 @@ func findVariant(s *spec.Scenario, name string) (spec.Variant, error) {
 func (c Selection) Pinned(v spec.Variant) (pinned []string) {
 	for _, setting := range spec.AllSettings() {
 		isIt := func(o spec.Override) bool { return o.Key() == setting.Key }
-		historic := slices.ContainsFunc(spec.History(), func(u spec.UpstreamChange) bool { return slices.ContainsFunc(u.Sets, isIt) })
+		historic := slices.ContainsFunc(slices.Concat(spec.History(), spec.ReleaseHistory()), func(u spec.UpstreamChange) bool { return slices.ContainsFunc(u.Sets, isIt) })
 		if historic && slices.ContainsFunc(v.Overrides, isIt) && !slices.ContainsFunc(c.Overrides, isIt) {
 			pinned = append(pinned, setting.Key+"="+setting.In(v.Settings()))
 		}
