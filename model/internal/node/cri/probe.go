@@ -46,7 +46,7 @@ func (s *Sandbox) healthChanged() {
 	case s.whole.Ready && !was:
 		s.becameReady(s.members[0])
 	case was && !s.whole.Ready:
-		s.runtime.notify(s.whole)
+		s.emit(s.members[0], spec.PodUnready, unreadyPhrase)
 	}
 }
 

@@ -64,11 +64,15 @@ type Runtime struct {
 	observer Observer
 	// Listener, unless nil, is the kubelet's ear for changes.
 	Listener func(*Container)
+	// RunChanged, unless nil, hears of each run's start, readiness and exit.
+	RunChanged func(*Run)
 	// HealthChanged, unless nil, hears that a fault in one of a pod's probes has begun or ended.
 	HealthChanged func(api.UID)
 
 	containers []*Container
 	uids       []api.UID // of the containers' pods, side by side so that a search stays in the cache
+	pods       []*Pod
+	podUIDs    []api.UID // of pods
 	exits      map[api.UID]Exits
 	// failing has the probes that a fault makes fail, once for each such fault.
 	failing []failingProbe
@@ -104,13 +108,11 @@ func (r *Runtime) Busy() bool {
 	return slices.ContainsFunc(r.containers, func(c *Container) bool { return c.next.Pending() || c.sandbox.busy() })
 }
 
-// Seed adds the containers of a pod that has been running since before the start.
+// Seed adds a pod that has been running since before the start.
 func (r *Runtime) Seed(pod *api.Pod, source spec.Source) {
-	for i := range pod.Template.Containers {
-		c := &Container{Pod: pod, Spec: &pod.Template.Containers[i], Source: source, Started: true, Ready: true, ReadySince: api.LongAgo}
-		r.containers, r.uids = append(r.containers, c), append(r.uids, pod.UID)
-		r.observer.Changed(r.node, c)
-	}
+	c := &Container{Pod: pod, Spec: &pod.Template.Containers[pod.Template.Main()], Source: source, Started: true, Ready: true, ReadySince: api.LongAgo}
+	r.containers, r.uids = append(r.containers, c), append(r.uids, pod.UID)
+	r.observer.Changed(r.node, c)
 }
 
 // Start starts one of a pod's containers.
@@ -192,6 +194,9 @@ func (r *Runtime) Crash(c *Container) {
 
 // PowerOff ends every container at once, as a loss of power does. No kubelet has killed them.
 func (r *Runtime) PowerOff() {
+	for _, p := range r.pods {
+		p.SandboxReady = false
+	}
 	for _, c := range slices.Clone(r.containers) {
 		if c.sandbox != nil {
 			c.sandbox.powerOff()
@@ -225,6 +230,7 @@ const (
 	startingPhrase = "asks the runtime to start "
 	startedPhrase  = "has started "
 	readyPhrase    = "sees readiness from "
+	unreadyPhrase  = "loses readiness from "
 	stoppedPhrase  = "has stopped "
 	exitedPhrase   = "loses the container of "
 	finishedPhrase = "sees the end of "

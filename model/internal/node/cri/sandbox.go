@@ -92,10 +92,14 @@ func (m *Member) started() {
 		s.emit(m, spec.PodStarted, startedPhrase)
 	}
 	m.next = r.thread.After(r.readiness(m.Spec.Image, m.ReadyDelay), m.ready)
-	if m.Lifetime != sim.Never {
-		m.end = r.thread.At(r.thread.Kernel().Elapsed()+m.Lifetime, func() { m.exit(m.Outcome) })
-	}
+	m.startLifetime()
 	m.Changed()
+}
+
+func (m *Member) startLifetime() {
+	if t := m.sandbox.runtime.thread; m.Lifetime != sim.Never {
+		m.end = t.At(t.Kernel().Elapsed()+m.Lifetime, func() { m.exit(m.Outcome) })
+	}
 }
 
 func (m *Member) ready() {

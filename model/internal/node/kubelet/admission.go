@@ -9,7 +9,6 @@ import (
 	"example.com/simrun/model/internal/node/source"
 	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
-	"example.com/simrun/sim"
 )
 
 var refusals = [...]cri.Reason{
@@ -19,7 +18,7 @@ var refusals = [...]cri.Reason{
 
 // load stands for filterOutInactivePods. A pod that was removed by force does not
 // count, even while it runs.
-func (k *Kubelet) load() (load api.Load) {
+func (k *basic) load() (load api.Load) {
 	for _, p := range k.pods.all {
 		if p.desired && p.refusal == "" && !p.spec.Status.Phase.Terminal() && (p.state != finished || !p.spec.Deleting()) {
 			load.Add(p.spec.Template)
@@ -30,7 +29,7 @@ func (k *Kubelet) load() (load api.Load) {
 
 // admissionOrder sorts a batch oldest first. Static pods have no creation time,
 // so their order is open; it is put to the chooser only if not all of them fit.
-func (k *Kubelet) admissionOrder(batch []source.Pod) []source.Pod {
+func (k *basic) admissionOrder(batch []source.Pod) []source.Pod {
 	if len(batch) < 2 {
 		return batch
 	}
@@ -51,7 +50,7 @@ func (k *Kubelet) admissionOrder(batch []source.Pod) []source.Pod {
 }
 
 // admit stands for canAdmitPod, against the load of the pods before it.
-func (k *Kubelet) admit(p *pod, load *api.Load) bool {
+func (k *basic) admit(p *pod, load *api.Load) bool {
 	if misfit := load.Fit(p.spec.Template, &k.node.room); misfit != api.Fits {
 		k.reject(p, refusals[misfit])
 		p.failed = true
@@ -64,7 +63,7 @@ func (k *Kubelet) admit(p *pod, load *api.Load) bool {
 
 // filterHostPorts stands for filterHostPortConflicts, the only admission of the
 // snapshot loops. The earlier pod wins, and a snapshot is in map order.
-func (k *Kubelet) filterHostPorts() {
+func (k *basic) filterHostPorts() {
 	var claimants []*pod
 	var taken api.Load
 	clash := false
@@ -91,16 +90,7 @@ func (k *Kubelet) filterHostPorts() {
 	}
 }
 
-func (k *Kubelet) reject(p *pod, reason cri.Reason) {
+func (k *basic) reject(p *pod, reason cri.Reason) {
 	p.refusal = reason
-	cause := sim.Emit(k.thread, sim.Kind(spec.PodRejected), p.spec.Key.Path, rejectNote{p.spec.Key, reason})
-	k.Rejected(k.Name(), p.spec.Pod, cri.Why{Reason: reason})
-	k.thread.Kernel().Because(cause)
+	k.announceRejection(p.spec.Pod, reason)
 }
-
-type rejectNote struct {
-	pod    *api.Key
-	reason cri.Reason
-}
-
-func (n rejectNote) String() string { return "rejects " + n.pod.Path + " because " + string(n.reason) }

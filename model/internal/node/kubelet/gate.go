@@ -2,7 +2,7 @@ package kubelet
 
 import (
 	"example.com/simrun/model/internal/annotate"
-	"example.com/simrun/model/internal/node/cri"
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/node/source"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -54,7 +54,7 @@ func (k *Kubelet) consumed(from spec.Source) {
 	if set := source.SetOf(from); !k.gate.consumed.Has(set) {
 		k.gate.consumed |= set
 		k.checkGate()
-		k.syncer.dueForCleanup()
+		k.handler.DueForCleanup()
 	}
 }
 
@@ -65,15 +65,15 @@ func (k *Kubelet) checkGate() {
 	k.gate.open = true
 	sim.Emit(k.thread, sim.Kind(spec.GateOpened), GateLane(k.thread.Name()), sim.Text("counts every source as ready, which allows kills"))
 	k.showGate()
-	k.syncer.dueForCleanup()
+	k.handler.DueForCleanup()
 }
 
-// holdBack reports that the gate has put off the kill of some containers.
-func (k *Kubelet) holdBack(spared ...*cri.Container) {
-	if len(spared) > 0 && !k.gate.held {
+// spare reports that the gate has put off the kill of some pods.
+func (k *Kubelet) spare(first *api.Pod, count int) {
+	if !k.gate.held {
 		k.gate.held = true
 		sim.Emit(k.thread, sim.Kind(spec.GateHeld), GateLane(k.thread.Name()),
-			heldNote{spared[0].Pod.Key.Path, len(spared) - 1, k.sources.Registered() &^ k.gate.consumed})
+			heldNote{first.Key.Path, count - 1, k.sources.Registered() &^ k.gate.consumed})
 	}
 }
 

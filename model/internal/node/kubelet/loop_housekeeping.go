@@ -16,15 +16,15 @@ const syncPeriod = time.Second
 // housekeepingLoop stands for syncLoopIteration since #13003: a select over
 // incremental updates, PLEG, the sync tick and the housekeeping tick.
 type housekeepingLoop struct {
-	*Kubelet
+	*basic
 	housekeeping *sim.Ticker
 	syncTick     *sim.Ticker
 	due          []*pod // pods whose resync or retry has come
 	pleg         pleg
 }
 
-func startHousekeepingLoop(k *Kubelet, settled bool) *housekeepingLoop {
-	l := &housekeepingLoop{Kubelet: k}
+func startHousekeepingLoop(k *basic, settled bool) *housekeepingLoop {
+	l := &housekeepingLoop{basic: k}
 	l.housekeeping = k.inputs.Ticker(k.Config.HousekeepingPeriod, !settled, l.handlePodCleanups)
 	l.syncTick = k.inputs.Ticker(timing.Fixed(syncPeriod), !settled, l.syncDue)
 	l.startPLEG(settled)

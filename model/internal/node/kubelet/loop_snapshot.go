@@ -19,7 +19,7 @@ const stopTimeout = 10 * time.Second
 // brings a pass about when nothing changes is a ticker before #812, and an idle
 // timer after it.
 type snapshotLoop struct {
-	*Kubelet
+	*basic
 	ticker bool
 	// informed is set by the first SET: the nil guard of #812.
 	informed bool
@@ -33,8 +33,8 @@ type snapshotLoop struct {
 	resume   func()
 }
 
-func startSnapshotLoop(k *Kubelet, settled bool) *snapshotLoop {
-	l := &snapshotLoop{Kubelet: k, ticker: k.Config.SyncLoop == spec.LoopConfigTicker, informed: settled, covers: k.sources.Seen()}
+func startSnapshotLoop(k *basic, settled bool) *snapshotLoop {
+	l := &snapshotLoop{basic: k, ticker: k.Config.SyncLoop == spec.LoopConfigTicker, informed: settled, covers: k.sources.Seen()}
 	first := timing.Phase(k.Config.KubeletPeriod)
 	switch {
 	case l.ticker && settled:

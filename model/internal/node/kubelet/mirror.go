@@ -4,14 +4,20 @@ import (
 	"errors"
 
 	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/node/source"
 	"example.com/simrun/scenarios/spec"
 )
 
-// NewMirror makes the API object that stands for a static pod.
+// NewMirror is [Mirror] for a pod of the file source.
 func NewMirror(store *api.Store, static *api.Pod) *api.Pod {
+	return Mirror(store, source.Pod{Pod: static, Source: spec.SourceFile})
+}
+
+// Mirror makes the API object that stands for a static pod.
+func Mirror(store *api.Store, static source.Pod) *api.Pod {
 	return &api.Pod{
-		Meta:     api.Meta{Key: mirrorKey(store, static), Labels: static.Labels},
-		Template: static.Template, Node: static.Node, Mirrors: static.UID,
+		Meta:     api.Meta{Key: mirrorKey(store, static.Pod), Labels: static.Labels},
+		Template: static.Template, Node: static.Node, Mirrors: static.UID, MirrorSource: static.Source,
 	}
 }
 
@@ -20,7 +26,7 @@ func mirrorKey(store *api.Store, static *api.Pod) *api.Key {
 }
 
 // mirrorOf is the known mirror pod that matches p, or nil.
-func (k *Kubelet) mirrorOf(p *pod) *api.Pod {
+func (k *basic) mirrorOf(p *pod) *api.Pod {
 	for _, m := range k.mirrors {
 		if m.Mirrors == p.uid && !m.Deleting() {
 			return m
@@ -31,11 +37,11 @@ func (k *Kubelet) mirrorOf(p *pod) *api.Pod {
 
 // syncMirror stands for tryReconcileMirrorPods. It reports whether the mirror
 // needed work.
-func (k *Kubelet) syncMirror(p *pod) bool {
+func (k *basic) syncMirror(p *pod) bool {
 	if !p.static() || k.NodeFeed == nil || k.mirrorOf(p) != nil {
 		return false
 	}
-	mirror := NewMirror(k.Client.Store(), p.spec.Pod)
+	mirror := Mirror(k.Client.Store(), p.spec)
 	create := func() { k.call(api.Create(mirror), nil) }
 	if old := k.mirrors.Get(mirror.Key); old != nil {
 		k.call(api.DeleteByForce(&old.Meta), func(error) { create() })
@@ -47,7 +53,7 @@ func (k *Kubelet) syncMirror(p *pod) bool {
 
 // noteMirror stores or, if it is gone, drops a mirror pod. It returns the static
 // pod of that name, if there is one.
-func (k *Kubelet) noteMirror(mirror *api.Pod, gone bool) *pod {
+func (k *basic) noteMirror(mirror *api.Pod, gone bool) *pod {
 	if gone {
 		k.mirrors = k.mirrors.With(mirror.Key, nil)
 	} else {
@@ -61,7 +67,7 @@ func (k *Kubelet) noteMirror(mirror *api.Pod, gone bool) *pod {
 	return p
 }
 
-func (k *Kubelet) mirrored(mirror *api.Pod) *pod {
+func (k *basic) mirrored(mirror *api.Pod) *pod {
 	name := mirror.Key.Name[:len(mirror.Key.Name)-len(mirror.Node)-1]
 	for _, p := range k.pods.all {
 		if p.desired && p.static() && p.spec.Key.Name == name && p.spec.Key.Namespace == mirror.Key.Namespace {
@@ -72,7 +78,7 @@ func (k *Kubelet) mirrored(mirror *api.Pod) *pod {
 }
 
 // deleteOrphanedMirrors deletes the mirror pods whose static pod is gone.
-func (k *Kubelet) deleteOrphanedMirrors() {
+func (k *basic) deleteOrphanedMirrors() {
 	if !k.gate.open {
 		return
 	}
@@ -88,7 +94,7 @@ func (k *Kubelet) deleteOrphanedMirrors() {
 	}
 }
 
-func (k *Kubelet) call(r api.Request, done func(error)) {
+func (k *basic) call(r api.Request, done func(error)) {
 	k.calls++
 	k.Client.Call(k.thread, r, func(_ api.Object, err error) {
 		k.calls--

@@ -19,12 +19,15 @@ type nodeCache struct {
 	synced bool
 	// cached is nil while the informer has no Node.
 	cached *api.Node
+	// newest is the version that room is of.
+	newest  api.Version
+	kubelet *Kubelet
 }
 
 // watchNode starts the node informer. The API source waits for it, so that pods
 // are not admitted against a Node that lacks its labels.
 func (k *Kubelet) watchNode(settled bool) {
-	k.node.room = k.Declared.Room()
+	k.node.kubelet, k.node.room = k, k.Declared.Room()
 	if k.NodeFeed == nil {
 		return
 	}
@@ -47,16 +50,28 @@ func (k *Kubelet) awaitNode() {
 
 // Replace implements [clientgo.Sink].
 func (c *nodeCache) Replace(items []api.Object) {
+	first := !c.synced
 	c.synced, c.cached = true, nil
 	for _, o := range items {
 		c.cached = api.As[*api.Node](o)
-		c.room = c.cached.Room()
+		c.heard(c.cached)
+	}
+	if handler := c.kubelet.handler; first && handler != nil {
+		handler.NodeArrived()
 	}
 }
 
 // Apply implements [clientgo.Sink].
 func (c *nodeCache) Apply(change *api.Change) {
-	c.cached, c.room = api.As[*api.Node](change.New), api.As[*api.Node](change.Object()).Room()
+	c.cached = api.As[*api.Node](change.New)
+	c.heard(api.As[*api.Node](change.Object()))
+}
+
+// heard stands for getCachedNode, which keeps the newest Node that it has had.
+func (c *nodeCache) heard(node *api.Node) {
+	if node.Version >= c.newest {
+		c.newest, c.room = node.Version, node.Room()
+	}
 }
 
 // CachedNode is the informer's copy of the Node, or nil if it has none.

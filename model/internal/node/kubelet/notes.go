@@ -2,6 +2,8 @@ package kubelet
 
 import (
 	"example.com/simrun/model/internal/annotate"
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/node/cri"
 	"example.com/simrun/model/internal/node/source"
 )
 
@@ -23,3 +25,14 @@ func (n sweepNote) String() string {
 	}
 	return text
 }
+
+type rejectNote struct {
+	pod    *api.Key
+	reason cri.Reason
+}
+
+func (n rejectNote) String() string { return "rejects " + n.pod.Path + " because " + string(n.reason) }
+
+type takenNote struct{ update source.Update }
+
+func (n takenNote) String() string { return "takes up " + n.update.String() }

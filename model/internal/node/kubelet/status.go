@@ -31,7 +31,7 @@ func (r *report) heard(pod *api.Pod) {
 // status and confirms graceful deletions. It learns of containers directly, where
 // upstream has the pod worker and the probe manager tell it.
 type statusManager struct {
-	kubelet *Kubelet
+	kubelet *basic
 	queue   []*pod
 	busy    bool
 	sent    statusWrite // the latest request; there is never more than one under way

@@ -40,7 +40,7 @@ type worker struct {
 func (p *pod) working() bool { return p.busy }
 
 // dispatch stands for podWorkers.UpdatePod.
-func (k *Kubelet) dispatch(p *pod) {
+func (k *basic) dispatch(p *pod) {
 	if p.state == noWorker {
 		p.state = syncing
 	}
@@ -51,7 +51,7 @@ func (k *Kubelet) dispatch(p *pod) {
 }
 
 // workSoon fetches the pod's status, and then makes a pass.
-func (k *Kubelet) workSoon(p *pod) {
+func (k *basic) workSoon(p *pod) {
 	if p.pass == nil {
 		p.pass = func() { k.work(p) }
 	}
@@ -59,7 +59,7 @@ func (k *Kubelet) workSoon(p *pod) {
 }
 
 // terminate starts a pod's termination, which cannot be called off.
-func (k *Kubelet) terminate(p *pod, ground cri.Reason) {
+func (k *basic) terminate(p *pod, ground cri.Reason) {
 	if p.state < terminating {
 		p.state, p.ground = terminating, ground
 	}
@@ -70,7 +70,7 @@ func (k *Kubelet) terminate(p *pod, ground cri.Reason) {
 }
 
 // work is one pass of podWorkerLoop, once the pod's status has been fetched.
-func (k *Kubelet) work(p *pod) {
+func (k *basic) work(p *pod) {
 	c := k.Runtime.Find(p.uid)
 	switch {
 	case p.state == terminating && c != nil:
@@ -85,7 +85,7 @@ func (k *Kubelet) work(p *pod) {
 	}
 }
 
-func (k *Kubelet) stopAndWait(p *pod, c *cri.Container, ground cri.Reason) {
+func (k *basic) stopAndWait(p *pod, c *cri.Container, ground cri.Reason) {
 	grace := p.spec.Template.Grace
 	if p.spec.Deleting() {
 		grace = p.spec.Deletion.Grace
@@ -95,7 +95,7 @@ func (k *Kubelet) stopAndWait(p *pod, c *cri.Container, ground cri.Reason) {
 }
 
 // finish stands for SyncTerminatedPod.
-func (k *Kubelet) finish(p *pod) {
+func (k *basic) finish(p *pod) {
 	p.state = finished
 	p.resync.Stop()
 	k.status.check(p)
@@ -108,7 +108,7 @@ func (k *Kubelet) finish(p *pod) {
 }
 
 // syncPod stands for Kubelet.SyncPod and computePodActions.
-func (k *Kubelet) syncPod(p *pod, c *cri.Container) {
+func (k *basic) syncPod(p *pod, c *cri.Container) {
 	p.queued = c == nil && p.static() && k.namesakeRuns(p)
 	if p.queued {
 		return
@@ -121,7 +121,7 @@ func (k *Kubelet) syncPod(p *pod, c *cri.Container) {
 			k.syncer.retry(p, timing.Fixed(wait))
 			return
 		}
-		k.Runtime.Start(p.spec.Pod, &p.spec.Template.Containers[0], p.spec.Source)
+		k.Runtime.Start(p.spec.Pod, &p.spec.Template.Containers[p.spec.Template.Main()], p.spec.Source)
 	case c.Stopping:
 		p.awaited = c
 	case c.Pod.Template.Hash != p.spec.Template.Hash:
@@ -135,7 +135,7 @@ func (k *Kubelet) syncPod(p *pod, c *cri.Container) {
 }
 
 // namesakeRuns stands for allowStaticPodStart.
-func (k *Kubelet) namesakeRuns(p *pod) bool {
+func (k *basic) namesakeRuns(p *pod) bool {
 	return slices.ContainsFunc(k.pods.all, func(other *pod) bool {
 		return other != p && other.spec.Key == p.spec.Key && other.static() && !other.queued &&
 			(other.state == terminating || (other.state == syncing && !other.desired))

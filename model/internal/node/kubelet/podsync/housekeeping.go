@@ -1,0 +1,175 @@
+package podsync
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/node/cri"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+const (
+	// listCalls is the calls that list the running pods.
+	listCalls = 2
+	// collectPeriod is ContainerGCPeriod.
+	collectPeriod = time.Minute
+)
+
+// handlePodCleanups stands for the housekeeping tick and HandlePodCleanups, which blocks
+// the loop. It leaves out volumes and cgroups.
+func (l *Loop) handlePodCleanups() {
+	l.housekeeping.Idle()
+	if l.GateOpen() || l.Config.SourcesReady == spec.ReadyPerSource {
+		l.LoopThread.After(l.runtimeCalls(listCalls), l.cleanUp)
+		return
+	}
+	var spared []*api.Pod
+	for _, p := range l.pods {
+		if !p.exists && p.running() {
+			spared = append(spared, p.spec.Pod)
+		}
+	}
+	l.HoldBack(spared...)
+	l.Inputs.Wait()
+}
+
+func (l *Loop) cleanUp() {
+	l.cleaned = true
+	for _, p := range l.pods {
+		if !p.desired || p.restartRequested {
+			p.syncKnownPod()
+		}
+	}
+	var mirrors []*mirror
+	if l.GateOpen() {
+		mirrors = l.orphanedMirrors()
+	}
+	l.deleteMirrors(mirrors)
+}
+
+// syncKnownPod stands for removeTerminatedWorker, and the removal of a pod's status and allocation.
+func (p *pod) syncKnownPod() {
+	if !p.loop.MayKill(p.spec.Source) {
+		return
+	}
+	if !p.desired {
+		p.allocated = false
+		p.dropStatus()
+	}
+	switch {
+	case !p.exists || p.orphan:
+	case p.finished || (!p.desired && !p.started && !p.busy):
+		p.worker = worker{}
+		p.queued.Stop()
+	case !p.desired:
+		p.deleted = true
+		if !p.terminating {
+			p.terminate(cri.Removed)
+			p.requeue()
+		}
+	}
+}
+
+// deleteMirrors deletes by name, and goes on with the cleanup.
+func (l *Loop) deleteMirrors(mirrors []*mirror) {
+	if len(mirrors) == 0 {
+		l.restartPods()
+		l.killOrphans()
+		l.dropUnused()
+		l.Inputs.Wait()
+		return
+	}
+	l.call(l.LoopThread, api.Delete(mirrors[0].Key, api.Force(0)), func(err error) {
+		if err != nil && !errors.Is(err, api.ErrNotFound) {
+			l.DueForCleanup()
+		}
+		l.deleteMirrors(mirrors[1:])
+	})
+}
+
+// call sends a request about a mirror pod.
+func (l *Loop) call(from sim.Thread, r api.Request, done func(error)) {
+	l.calls++
+	l.Client.Call(from, r, func(_ api.Object, err error) {
+		l.calls--
+		done(err)
+	})
+}
+
+// restartPods gives a worker to each pod that lacks one and is to run, with no admission, or is to be deleted.
+func (l *Loop) restartPods() {
+	for _, p := range l.pods {
+		switch {
+		case p.exists || !p.desired:
+		case !p.inactive():
+			p.update(createPod, "")
+		case p.spec.Deleting() && p.spec.Status.Phase.Terminal() && !p.running():
+			p.update(killPod, cri.Deleted)
+		}
+	}
+}
+
+// killOrphans stops the pods that run with no worker, and has what is left of the others collected.
+func (l *Loop) killOrphans() {
+	var orphans []*pod
+	for _, p := range l.pods {
+		switch {
+		case p.exists || p.record == nil || !l.MayKill(p.spec.Source):
+		case p.running():
+			orphans = append(orphans, p)
+		case p.static() || p.desired:
+			l.collector.await(l.Thread, l.collect)
+		default: // No source can give this UID again, so the time of its collection is of no account.
+			p.removeRecord()
+		}
+	}
+	if len(orphans) == 0 {
+		return
+	}
+	unheard := l.Swept(len(orphans))
+	for _, p := range orphans {
+		why := cri.Why{Reason: cri.Unknown, Unheard: unheard}
+		if p.desired && p.refusal != "" {
+			why = cri.Why{Reason: p.refusal}
+		}
+		p.killOrphan(why)
+	}
+}
+
+// contentIsUnwanted stands for ShouldPodContentBeRemoved.
+func (p *pod) contentIsUnwanted() bool {
+	if p.exists {
+		return p.evicted || (p.deleted && p.terminated)
+	}
+	return p.loop.cleaned
+}
+
+// cleanUpContainers stands for cleanUpContainersInPod.
+func (p *pod) cleanUpContainers() {
+	if p.record == nil || !p.contentIsUnwanted() {
+		return
+	}
+	removed := p.record.RemoveExited()
+	if removed && !p.terminated {
+		p.changed(false)
+	}
+}
+
+// collect stands for the garbage collection of containers and sandboxes.
+func (l *Loop) collect() {
+	for _, p := range slices.Clone(l.pods) {
+		if p.record != nil && !p.exists && !p.running() {
+			p.removeRecord()
+		}
+	}
+	l.dropUnused()
+}
+
+func (p *pod) removeRecord() {
+	p.loop.Runtime.RemovePod(p.record)
+	p.record = nil
+	p.observe()
+}

@@ -1,0 +1,262 @@
+// Package podsync models what today's kubelet does with the pods that its sources give it:
+// admission, pod workers, probes, PLEG and the status manager.
+package podsync
+
+import (
+	"slices"
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/node/cri"
+	"example.com/simrun/model/internal/node/source"
+	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+const (
+	// syncPeriod is the period of the sync tick.
+	syncPeriod = time.Second
+	// eventBuffer is that of PLEG's channel.
+	eventBuffer = 1000
+)
+
+// runtimeUp is how long a new sync loop sleeps before the runtime has been found ready.
+var runtimeUp = sim.Latency{Site: timing.Jitter, Min: 100 * time.Millisecond, Max: 300 * time.Millisecond}
+
+// Host is the life of a kubelet that a [Loop] runs in.
+type Host struct {
+	Config *timing.Config
+	// Thread is the process's, and LoopThread that of the part that runs the sync loop.
+	Thread, LoopThread sim.Thread
+	// Inputs is the sync loop's select, which has the sources' channel already.
+	Inputs *sim.Select
+	// Client is nil if the kubelet runs standalone.
+	Client  *api.Client
+	Runtime *cri.Runtime
+	Frame
+}
+
+// Frame is the rest of the kubelet: its readiness gate, and its informer for its Node.
+type Frame interface {
+	// GateOpen stands for sourcesReady.AllReady, and MayKill reads the gate for one source's pods.
+	GateOpen() bool
+	MayKill(spec.Source) bool
+	// Consumed stands for sourcesReady.AddSource.
+	Consumed(spec.Source)
+	// HoldBack reports that the gate has put off the kill of some pods.
+	HoldBack(...*api.Pod)
+	// Swept reports that a cleanup has found orphans, and returns the sources that it had not heard from.
+	Swept(orphans int) source.Set
+	// Reject reports that a pod has been turned down.
+	Reject(*api.Pod, cri.Reason)
+
+	// CachedNode is the informer's copy, or nil.
+	CachedNode() *api.Node
+	// Room is that of the newest Node heard of, which may be one that was Fetched.
+	Room() *api.Room
+	Fetched(*api.Node)
+	// NewMirror makes the API object that stands for a static pod.
+	NewMirror(source.Pod) *api.Pod
+}
+
+// Loop stands for syncLoopIteration, and holds all that its handlers share.
+type Loop struct {
+	Host
+	// born is when this life began: api.LongAgo for a settled one.
+	born time.Duration
+	// clockOffset is how far into a second of the node's clock 0s was, or negative until it matters.
+	clockOffset time.Duration
+
+	pods    []*pod    // in the order in which they were heard of
+	uids    []api.UID // of pods, side by side so that a search stays in the cache
+	mirrors []*mirror
+
+	// handling is the source of the update that the loop is busy with.
+	handling     spec.Source
+	events       *sim.Chan[event]
+	housekeeping *sim.Ticker
+	syncTick     *sim.Ticker
+	due          []*pod // whose time in the work queue has come
+	// cleaned stands for podsSynced: it is set by the first cleanup.
+	cleaned bool
+	// workers counts those that have been made.
+	workers int
+	// calls counts the requests about mirror pods that await a reply.
+	calls int
+
+	pleg      pleg
+	status    statusManager
+	backoffs  []backoff
+	resizes   resizeQueue
+	collector ticker
+	scratch   []api.ContainerStatus
+}
+
+// event is what the loop takes from PLEG, from a prober or from a timer of the allocation manager.
+type event struct {
+	kind eventKind
+	pod  *pod
+	// run and passed are a probe's.
+	run    *cri.Run
+	passed bool
+}
+
+type eventKind uint8
+
+const (
+	podChanged eventKind = iota
+	containerDied
+	readinessResult
+	startupResult
+	resizesDue
+)
+
+// Settled returns the loop of a kubelet that has long been running these pods.
+func Settled(h Host, pods []source.Pod) *Loop {
+	l := newLoop(h, api.LongAgo)
+	l.cleaned = true
+	l.pods, l.uids = make([]*pod, 0, len(pods)), make([]api.UID, 0, len(pods))
+	for _, from := range pods {
+		if from.Mirrors == 0 {
+			l.recall(from)
+		}
+	}
+	for _, from := range pods {
+		if from.Mirrors != 0 {
+			l.recallMirror(from.Pod)
+		}
+	}
+	l.Inputs.Wait()
+	return l
+}
+
+// Start returns the loop of a new kubelet. It reads the checkpoint of the last, unless that is nil.
+func Start(h Host, last *Loop) *Loop {
+	l := newLoop(h, h.Thread.Kernel().Elapsed())
+	if last != nil {
+		l.restoreAllocations(last)
+	}
+	l.firstRelist()
+	l.housekeeping.Demand()
+	l.LoopThread.After(runtimeUp, l.Inputs.Wait)
+	return l
+}
+
+func newLoop(h Host, born time.Duration) *Loop {
+	l, fresh := &Loop{Host: h, born: born, clockOffset: -1}, born != api.LongAgo
+	l.housekeeping = h.Inputs.Ticker(h.Config.HousekeepingPeriod, fresh, l.handlePodCleanups)
+	l.syncTick = h.Inputs.Ticker(timing.Fixed(syncPeriod), fresh, l.syncDue)
+	l.events = sim.Receive(h.Inputs, eventBuffer, l.take)
+	l.pleg.last, l.status.loop = born, l
+	l.status.tick, l.collector = ticker{period: statusPeriod, origin: born}, ticker{period: collectPeriod, origin: born}
+	h.Runtime.RunChanged, h.Runtime.HealthChanged = l.runChanged, l.healthChanged
+	return l
+}
+
+// recall gives a settled loop a pod that it has long been running.
+func (l *Loop) recall(from source.Pod) {
+	p := l.remember(from)
+	p.allocate(from.Template.Requests)
+	p.worker = worker{exists: true, started: true, holdsName: p.static(), active: from.Pod, lastSync: api.LongAgo}
+	p.record = l.Runtime.Adopt(l.Runtime.Find(p.uid))
+	p.observe()
+	p.report = report{cached: true, status: api.ReadyStatus(from.Template, api.LongAgo), version: 1, written: 1}
+	for i := range p.containers {
+		p.containers[i].reported = p.containers[i].run
+	}
+	if from.Template.Details != nil {
+		p.addProbers(true)
+		p.awaitDeadline()
+	}
+}
+
+// DueForCleanup hears that there may be something to kill or forget.
+func (l *Loop) DueForCleanup() { l.housekeeping.Demand() }
+
+// Idle reports whether the loop and all that it drives have dealt with what they have been told.
+func (l *Loop) Idle() bool {
+	cleaning := l.housekeeping.Demanded() && l.Config.HousekeepingPeriod.Max != sim.Never
+	return !cleaning && l.calls == 0 && len(l.due) == 0 && l.events.Len() == 0 && l.pleg.idle() && l.status.idle() &&
+		!slices.ContainsFunc(l.pods, (*pod).expectant)
+}
+
+func (l *Loop) now() time.Duration { return l.Thread.Kernel().Elapsed() }
+
+// wholeSecond is a time as the API holds it.
+func (l *Loop) wholeSecond(t time.Duration) time.Duration {
+	if l.clockOffset < 0 {
+		l.clockOffset = l.Thread.Draw(sim.Latency{Site: timing.Jitter, Max: time.Second - 1})
+	}
+	return t - (t-api.LongAgo+l.clockOffset)%time.Second
+}
+
+// runtimeCalls is the latency of n calls in a row.
+func (l *Loop) runtimeCalls(n time.Duration) sim.Latency {
+	calls := l.Config.Runtime
+	if calls.Max != sim.Never {
+		calls.Min, calls.Max = n*calls.Min, n*calls.Max
+	}
+	return calls
+}
+
+// post sends the loop an event. A full channel drops it.
+func (l *Loop) post(e event) {
+	if l.events.Len() < eventBuffer {
+		l.events.Send(l.Thread, e, nil)
+	}
+}
+
+func (l *Loop) take(e event) {
+	switch e.kind {
+	case resizesDue:
+		l.retryResizes(l.Inputs.Wait)
+		return
+	case readinessResult:
+		e.pod.setContainerReadiness(e.run, e.passed)
+	case startupResult:
+		e.pod.setContainerStartup(e.run, e.passed)
+	case podChanged, containerDied:
+	}
+	e.pod.handleSync()
+	if e.kind == containerDied {
+		e.pod.cleanUpContainers()
+	}
+	l.Inputs.Wait()
+}
+
+func (l *Loop) syncDue() {
+	for _, p := range l.due {
+		p.handleSync()
+	}
+	l.due = l.due[:0]
+	l.syncTick.Idle()
+	l.Inputs.Wait()
+}
+
+// runChanged hears at once of a container's start, readiness and exit. It stands for the
+// return of a blocking call, and for what PLEG and the probers will find.
+func (l *Loop) runChanged(run *cri.Run) {
+	p := l.find(run.Pod.UID)
+	if p == nil || !l.Thread.Alive() {
+		return
+	}
+	c := &p.containers[run.Index]
+	if run.Ready && !run.Gone {
+		p.healthChanged()
+		return
+	}
+	p.changed(run.Gone)
+	if p.starting == run {
+		p.startReturned()
+	}
+	if run.Gone && c.stop.stage == stopCalled {
+		c.stopReturned()
+	}
+}
+
+func (l *Loop) healthChanged(uid api.UID) {
+	if p := l.find(uid); p != nil && l.Thread.Alive() {
+		p.healthChanged()
+	}
+}

@@ -1,0 +1,150 @@
+package podsync
+
+import (
+	"slices"
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/node/source"
+	"example.com/simrun/model/internal/timing"
+)
+
+// registrationPoll is how often fastStaticPodsRegistration looks for the Node.
+const registrationPoll = 100 * time.Millisecond
+
+// mirror is a mirror pod that the pod manager has.
+type mirror struct {
+	*api.Pod
+	// of stands for translationByUID: it is the last static pod of its name, whichever it was made for, or nil.
+	of *pod
+}
+
+// stands reports whether a mirror pod has the name of a static pod's.
+func stands(mirror *api.Pod, static *pod) bool {
+	name := mirror.Key.Name[:len(mirror.Key.Name)-len(mirror.Node)-1]
+	return static.static() && static.spec.Key.Name == name && static.spec.Key.Namespace == mirror.Key.Namespace
+}
+
+// mirror is the one of the pod's name, or nil.
+func (p *pod) mirror() *mirror {
+	for _, m := range p.loop.mirrors {
+		if stands(m.Pod, p) {
+			return m
+		}
+	}
+	return nil
+}
+
+// translated is the mirror that the pod's status goes to, or nil.
+func (p *pod) translated() *mirror {
+	if m := p.mirror(); m != nil && m.of == p {
+		return m
+	}
+	return nil
+}
+
+// reportsTo stands for TranslatePodUID.
+func (p *pod) reportsTo(served *api.Pod) bool {
+	m := p.translated()
+	return served.UID == p.uid || (m != nil && m.UID == served.UID)
+}
+
+func (l *Loop) translate(static *pod) {
+	if m := static.mirror(); m != nil {
+		m.of = static
+	}
+}
+
+// mirrored is the static pod that the pod manager has under a mirror's name, or nil.
+func (l *Loop) mirrored(m *api.Pod) *pod {
+	if i := slices.IndexFunc(l.pods, func(p *pod) bool { return p.desired && stands(m, p) }); i >= 0 {
+		return l.pods[i]
+	}
+	return nil
+}
+
+func (l *Loop) recallMirror(pod *api.Pod) {
+	l.mirrors = append(l.mirrors, &mirror{pod, l.mirrored(pod)})
+}
+
+func (l *Loop) mirrorChanged(op source.Op, pod *api.Pod) {
+	p := l.mirrored(pod)
+	i := slices.IndexFunc(l.mirrors, func(m *mirror) bool { return m.Key == pod.Key })
+	switch {
+	case op == source.OpRemove:
+		l.mirrors = slices.DeleteFunc(l.mirrors, func(m *mirror) bool { return m.Key == pod.Key })
+	case i >= 0:
+		l.mirrors[i].Pod = pod
+	default:
+		l.recallMirror(pod)
+	}
+	if p == nil {
+		l.DueForCleanup()
+		return
+	}
+	if op == source.OpAdd && p.cached {
+		p.written = 0
+		l.status.list(p)
+	}
+	l.status.heard(p)
+	switch {
+	case op == source.OpReconcile:
+	case op == source.OpAdd || op == source.OpRemove || !l.Config.InPlaceResize:
+		p.update(syncPod, "")
+	case p.lacksMirror() && p.exists && !p.terminating: // HandlePodUpdates passes over what has no allocation.
+		p.awaitResync()
+	}
+}
+
+// lacksMirror reports whether reconcileMirror has work to do.
+func (p *pod) lacksMirror() bool {
+	if !p.static() || p.loop.Client == nil {
+		return false
+	}
+	m := p.mirror()
+	return m == nil || m.Deleting() || m.Mirrors != p.uid
+}
+
+// reconcileMirror stands for tryReconcileMirrorPods, which blocks until it calls done.
+func (p *pod) reconcileMirror(done func()) {
+	l, m := p.loop, p.mirror()
+	create := func(err error) {
+		if err != nil || l.CachedNode() == nil {
+			done()
+			return
+		}
+		l.call(l.Thread, api.Create(l.NewMirror(p.spec)), func(error) { done() })
+	}
+	switch {
+	case !p.lacksMirror():
+		done()
+	case m == nil:
+		create(nil)
+	default:
+		l.call(l.Thread, api.DeleteByForce(&m.Meta), create)
+	}
+}
+
+// NodeArrived stands for fastStaticPodsRegistration. It is for a life's first sight of its Node.
+func (l *Loop) NodeArrived() {
+	l.Thread.After(timing.Phase(timing.Fixed(registrationPoll)), func() {
+		l.register(slices.DeleteFunc(slices.Clone(l.pods), func(p *pod) bool { return !p.desired || !p.static() }))
+	})
+}
+
+func (l *Loop) register(statics []*pod) {
+	if len(statics) > 0 {
+		statics[0].reconcileMirror(func() { l.register(statics[1:]) })
+	}
+}
+
+// orphanedMirrors lists those whose static pod is gone, and has stopped.
+func (l *Loop) orphanedMirrors() (orphans []*mirror) {
+	for _, m := range l.mirrors {
+		stopping := func(p *pod) bool { return p.holdsName && p.terminating && !p.terminated && stands(m.Pod, p) }
+		if l.mirrored(m.Pod) == nil && !slices.ContainsFunc(l.pods, stopping) {
+			orphans = append(orphans, m)
+		}
+	}
+	return orphans
+}

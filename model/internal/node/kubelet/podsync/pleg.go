@@ -1,0 +1,169 @@
+package podsync
+
+import (
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/node/source"
+	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/sim"
+)
+
+const (
+	relistPeriod = time.Second
+	// relistCalls is the calls of a relist that finds a change: two lists, and two statuses.
+	relistCalls = 4
+)
+
+// pleg stands for GenericPLEG and the pod cache. It relists only when a container has changed
+// or a worker waits, since a relist could find nothing at any other time.
+type pleg struct {
+	// last is the time of the latest relist, counting those that were skipped.
+	last  time.Duration
+	timer sim.Timer
+	// owed has the pods that are listed for the next relist.
+	owed   []*pod
+	relist func()
+}
+
+// change is what PLEG holds about one pod.
+type change struct {
+	listed bool
+	// unseen is set while the runtime differs from the pod cache, and died if a container has exited meanwhile.
+	unseen, died bool
+	changeCause  sim.EventID
+	// fresh is set once the pod has been relisted by itself since its last sync.
+	fresh bool
+	// blocked is set while its worker waits in GetNewerThan.
+	blocked bool
+}
+
+func (g *pleg) idle() bool { return len(g.owed) == 0 }
+
+// firstRelist finds what earlier lives have left. Each of those pods gives an event.
+func (l *Loop) firstRelist() {
+	for _, record := range l.Runtime.Pods() {
+		p := l.entry(source.Pod{Pod: record.Latest, Source: record.Source()})
+		p.record, p.unseen = record, true
+		for _, run := range record.Runs {
+			if run != nil {
+				run.AssumeStarted()
+			}
+		}
+		p.reconcileRecord()
+	}
+}
+
+// changed notes that the next relist will find news of the pod.
+func (p *pod) changed(died bool) {
+	p.unseen, p.died, p.changeCause = true, p.died || died, p.loop.Thread.Kernel().Cause()
+	p.listForRelist()
+}
+
+func (p *pod) listForRelist() {
+	if !p.listed {
+		p.listed, p.loop.pleg.owed = true, append(p.loop.pleg.owed, p)
+	}
+	p.loop.scheduleRelist()
+}
+
+// scheduleRelist keeps the phase of a relist that was recent. That of an earlier one has drifted.
+func (l *Loop) scheduleRelist() {
+	g := &l.pleg
+	if g.timer.Pending() {
+		return
+	}
+	if g.relist == nil {
+		g.relist = l.relist
+	}
+	cycle := timing.Shift(l.runtimeCalls(relistCalls), relistPeriod)
+	wait := timing.Shift(cycle, g.last-l.now())
+	if wait.Min < 0 {
+		wait = timing.Phase(cycle)
+	}
+	g.timer = l.Thread.After(wait, g.relist)
+}
+
+func (l *Loop) relist() {
+	g := &l.pleg
+	g.last = l.now()
+	for _, p := range g.owed {
+		p.listed = false
+		p.reconcileRecord()
+	}
+	clear(g.owed)
+	g.owed = g.owed[:0]
+}
+
+// requestRelist stands for RequestPodRelist.
+func (p *pod) requestRelist() {
+	if l := p.loop; l.Config.OnDemandRelist {
+		l.Thread.After(l.runtimeCalls(relistCalls), p.reconcileRecord)
+	}
+}
+
+// reconcileRecord brings the pod cache up to date, tells the loop, and lets the worker go on.
+func (p *pod) reconcileRecord() {
+	p.fresh = true
+	if p.unseen {
+		e := event{kind: podChanged, pod: p}
+		if p.died {
+			e.kind = containerDied
+		}
+		p.unseen, p.died = false, false
+		p.observe()
+		p.loop.Thread.Kernel().Because(p.changeCause)
+		p.loop.post(e)
+	}
+	if p.blocked {
+		p.blocked = false
+		p.after(p.loop.Config.Step, (*pod).sync)
+	}
+}
+
+// cacheIsFresh reports whether there has been a relist since the pod's last sync, as GetNewerThan
+// demands. If there has not, the worker is blocked until the next.
+func (p *pod) cacheIsFresh() bool {
+	l := p.loop
+	if p.fresh || p.lastSync < l.pleg.last || p.relistWasSkipped() {
+		return true
+	}
+	p.blocked = true
+	p.listForRelist()
+	return false
+}
+
+// relistWasSkipped reports whether a relist that found nothing has come since the pod's last sync.
+// One comes every period, so the longer ago that was, the likelier it is.
+func (p *pod) relistWasSkipped() bool {
+	l, since := p.loop, p.loop.now()-p.lastSync
+	if since >= relistPeriod {
+		return !p.unseenSinceSync()
+	}
+	quiet := !l.pleg.timer.Pending() && l.now()-l.pleg.last > relistPeriod
+	return quiet && l.Thread.Draw(sim.Latency{Site: timing.Jitter, Max: relistPeriod}) < since
+}
+
+// unseenSinceSync reports whether the pod cache lacks a container that the last sync started.
+func (p *pod) unseenSinceSync() bool { return p.unseen && p.acted }
+
+// observe stands for GetPodStatus.
+func (p *pod) observe() {
+	for i := range p.containers {
+		c := &p.containers[i]
+		c.run, c.state = nil, api.ContainerWaiting
+		if p.record != nil {
+			c.run = p.record.Runs[i]
+		}
+		switch {
+		case c.run == nil:
+		case c.run.Gone:
+			c.state = api.ContainerTerminated
+		case c.run.Reported:
+			c.state = api.ContainerRunning
+		}
+	}
+}
+
+// running reports whether a list of the running pods would have this one.
+func (p *pod) running() bool { return p.record != nil && p.record.Running() }

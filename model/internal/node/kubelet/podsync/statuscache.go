@@ -1,0 +1,135 @@
+package podsync
+
+import (
+	"slices"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/node/cri"
+)
+
+// report is what the status manager holds about one pod.
+type report struct {
+	// cached is set while it has a status for the pod.
+	cached bool
+	status api.PodStatus
+	// version counts the changes to status, and written is the last that the API server has had.
+	version, written int
+	// hidden is set while a change that the model does not hold has yet to be written.
+	hidden bool
+	// podIsFinished is set once the pod's worker is done, which allows its final delete.
+	podIsFinished bool
+	// behind is set while it is among the status manager's unwritten pods.
+	behind bool
+	// checked is the version of the pod, or of its mirror, that the kubelet knew when the API
+	// server was last found to have the status, or not to have the pod.
+	checked *api.Pod
+}
+
+// setStatus stands for SetPodStatus, for a status that was generated from the pod cache.
+func (p *pod) setStatus(status api.PodStatus) {
+	if p.revives(&status) {
+		return
+	}
+	for i := range p.containers {
+		p.containers[i].reported = p.containers[i].run
+	}
+	p.storeStatus(status, p.active.Deleting())
+}
+
+// revives stands for checkContainerStateTransition: a container that is not to run again stays terminated.
+func (p *pod) revives(status *api.PodStatus) bool {
+	if p.spec.Template.Restart() == api.RestartAlways {
+		return false
+	}
+	for i, old := range p.lastStatus().Containers {
+		ended := old.State == api.ContainerTerminated && !p.spec.Template.Containers[i].Restart.After(old.ExitCode)
+		if ended && status.Container(i).State != api.ContainerTerminated {
+			return true
+		}
+	}
+	return false
+}
+
+// storeStatus stands for updateStatusInternal. It dates the status's conditions.
+func (p *pod) storeStatus(status api.PodStatus, force bool) {
+	l, old := p.loop, p.lastStatus()
+	if m := p.mirror(); !p.cached && m != nil {
+		old = &m.Status
+	}
+	ready := status.Ready()
+	status.Conditions = status.Conditions.With(api.Ready, old.Ready())
+	status.Acknowledged, status.StartTime, status.ReadySince, status.UnreadySince = true, old.StartTime, old.ReadySince, old.UnreadySince
+	if !old.Acknowledged {
+		status.StartTime = l.now()
+		if !old.Ready() {
+			status.UnreadySince = l.now()
+		}
+	}
+	status.SetReady(ready, l.now())
+
+	changed := !p.cached || !status.Equal(&p.status)
+	p.cached, p.status = true, status
+	if changed || (force && l.status.troubled()) {
+		l.status.bump(p)
+	}
+	p.wakeProbers()
+}
+
+// touchStatus is for a change to a field that the model does not hold. Writing that matters
+// only as a request that can fail, or that has an earlier one tried again.
+func (p *pod) touchStatus() {
+	if p.cached && p.loop.status.troubled() {
+		p.hidden = true
+		p.loop.status.bump(p)
+	}
+}
+
+// setContainerReadiness stands for SetContainerReadiness, which does not wait for the pod's worker.
+func (p *pod) setContainerReadiness(run *cri.Run, ready bool) {
+	if !p.reports(run) {
+		return
+	}
+	status, container := p.status, p.status.Container(run.Index)
+	container.Ready = ready
+	status.SetContainer(run.Index, container)
+	p.generateReadyConditions(&status)
+	p.storeStatus(status, false)
+}
+
+// setContainerStartup stands for SetContainerStartup.
+func (p *pod) setContainerStartup(run *cri.Run, started bool) {
+	if !p.reports(run) {
+		return
+	}
+	status, container := p.status, p.status.Container(run.Index)
+	container.Started = started
+	status.SetContainer(run.Index, container)
+	p.storeStatus(status, false)
+}
+
+func (p *pod) reports(run *cri.Run) bool {
+	return p.desired && p.cached && p.containers[run.Index].reported == run
+}
+
+// terminateStatus stands for TerminatePod. The containers that were next to run count as killed.
+func (p *pod) terminateStatus() {
+	status := *p.lastStatus()
+	last := len(p.containers) - 1
+	if status.Conditions&api.Initialized == 0 && p.firstApp() > 0 {
+		last = max(slices.IndexFunc(status.Containers, func(s api.ContainerStatus) bool { return s.State == api.ContainerWaiting && !s.Exited })-1, 0)
+	}
+	for i := range last + 1 {
+		if s := status.Container(i); s.State != api.ContainerTerminated {
+			status.SetContainer(i, api.ContainerStatus{State: api.ContainerTerminated, Restarts: s.Restarts, Exited: true, ExitCode: cri.ExitKilled})
+		}
+	}
+	if !p.static() && !status.Phase.Terminal() {
+		status.Phase = api.Failed
+	}
+	p.podIsFinished = true
+	p.storeStatus(status, false)
+	p.loop.status.bump(p)
+}
+
+// dropStatus stands for deletePodStatus.
+func (p *pod) dropStatus() { p.report = report{behind: p.behind} }

@@ -1,0 +1,275 @@
+package podsync
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/timing"
+)
+
+// statusPeriod is the status manager's syncPeriod.
+const statusPeriod = 10 * time.Second
+
+// statusManager stands for the goroutine of status.Manager, which writes statuses one after
+// another and confirms graceful deletions. A write that fails is tried again in the next
+// batch, which any pod's new status or the tick brings about.
+type statusManager struct {
+	loop *Loop
+	// unwritten has every pod whose version is past the one written, and maybe others.
+	unwritten []*pod
+	// batch is the present one, of which done have been dealt with.
+	batch []*pod
+	done  int
+	// busy is set while the goroutine is not waiting. signalled and ticked are its channels.
+	busy, signalled, ticked bool
+	tick                    ticker
+	write                   statusWrite
+
+	// Its methods, bound once.
+	run, onTick      func()
+	fetched, patched func(api.Object, error)
+}
+
+// statusWrite is the status that is on its way. As an [api.Patch] it stands for mergePodStatus.
+type statusWrite struct {
+	pod           *pod
+	status        api.PodStatus
+	version       int
+	podIsFinished bool
+	// mayRun says that the pod could still have running containers, so its phase must not end yet.
+	mayRun bool
+}
+
+// Apply implements [api.Patch].
+func (w *statusWrite) Apply(object api.Object) bool {
+	pod := api.As[*api.Pod](object)
+	merged := w.mergedWith(&pod.Status)
+	news := !merged.Equal(&pod.Status)
+	pod.Status = merged
+	return news
+}
+
+func (w *statusWrite) mergedWith(old *api.PodStatus) api.PodStatus {
+	s := w.status
+	ending := s.Phase.Terminal() && !old.Phase.Terminal()
+	if !ending || w.mayRun {
+		s.Conditions &^= api.DisruptionTarget
+	}
+	s.Conditions |= old.Conditions & api.DisruptionTarget
+	if (ending && w.mayRun) || (old.Phase.Terminal() && !s.Phase.Terminal()) {
+		s.Phase, s.Reason = old.Phase, old.Reason
+	}
+	if s.Phase.Terminal() {
+		s.Conditions &^= api.ContainersReady
+		s.SetReady(false, w.pod.loop.now())
+	}
+	return s
+}
+
+func (m *statusManager) idle() bool {
+	return !m.busy && (!m.tick.timer.Pending() || !slices.ContainsFunc(m.loop.pods, (*pod).awaitsTick))
+}
+
+// troubled reports whether a request could fail, or one that failed is yet to be made again.
+func (m *statusManager) troubled() bool {
+	return m.loop.Client != nil && (m.loop.Client.Troubled() || (!m.busy && len(m.unwritten) > 0))
+}
+
+// bump gives a pod's status a new version, and wakes the goroutine.
+func (m *statusManager) bump(p *pod) {
+	if m.loop.Client == nil {
+		return
+	}
+	p.version++
+	p.checked = nil
+	m.list(p)
+	m.signalled = true
+	m.wake()
+}
+
+func (m *statusManager) list(p *pod) {
+	if !p.behind {
+		p.behind, m.unwritten = true, append(m.unwritten, p)
+	}
+}
+
+func (m *statusManager) bind() {
+	if m.run == nil {
+		m.run, m.fetched, m.patched = m.syncBatch, m.takeFetched, m.takePatched
+		m.onTick = func() {
+			m.ticked = true
+			m.wake()
+		}
+	}
+}
+
+func (m *statusManager) wake() {
+	if !m.busy {
+		m.bind()
+		m.busy = true
+		m.loop.Thread.After(m.loop.Config.Step, m.run)
+	}
+}
+
+// heard is told of a new version of a pod or of its mirror, which may call for work at the next tick.
+func (m *statusManager) heard(p *pod) {
+	if !m.tick.timer.Pending() && p.awaitsTick() {
+		m.bind()
+		m.tick.await(m.loop.Thread, m.onTick)
+	}
+}
+
+// served is the kubelet's copy of the object that holds the pod's status, or nil.
+func (p *pod) served() *api.Pod {
+	if !p.static() {
+		return p.spec.Pod
+	}
+	if m := p.translated(); m != nil {
+		return m.Pod
+	}
+	return nil
+}
+
+// dueAtTick stands for needsUpdate and needsReconcile.
+func (p *pod) dueAtTick() bool {
+	served := p.served()
+	if !p.cached || served == nil {
+		return false
+	}
+	if p.written < p.version {
+		return true
+	}
+	theirs := served.Status
+	theirs.Conditions = theirs.Conditions.With(api.DisruptionTarget, p.status.Conditions&api.DisruptionTarget != 0)
+	return p.desired && (canBeDeleted(served, p.podIsFinished) || !theirs.Equal(&p.status))
+}
+
+// awaitsTick is dueAtTick, less the work that would only find the same again.
+func (p *pod) awaitsTick() bool { return p.checked != p.served() && p.dueAtTick() }
+
+func canBeDeleted(pod *api.Pod, podIsFinished bool) bool {
+	return podIsFinished && pod.Deleting() && pod.Mirrors == 0 && pod.Status.Phase.Terminal()
+}
+
+func (m *statusManager) syncBatch() {
+	m.batch, m.done = m.batch[:0], 0
+	if m.ticked {
+		m.ticked = false
+		for _, p := range m.loop.pods {
+			if p.dueAtTick() {
+				m.batch = append(m.batch, p)
+			}
+		}
+	} else {
+		m.signalled = false
+		for _, p := range m.unwritten {
+			if p.written < p.version && p.served() != nil {
+				m.batch = append(m.batch, p)
+			}
+		}
+	}
+	if m.loop.Client.Troubled() {
+		timing.Shuffle(m.loop.Thread, m.batch)
+	}
+	m.syncNext()
+}
+
+// syncNext stands for syncPod. While no request can fail, its GET is left out: the patch is
+// merged where it arrives, and tells as much.
+func (m *statusManager) syncNext() {
+	for m.done < len(m.batch) {
+		p := m.batch[m.done]
+		m.done++
+		served := p.served()
+		if !p.cached || served == nil {
+			continue
+		}
+		m.write = statusWrite{pod: p, status: p.status, version: p.version, podIsFinished: p.podIsFinished}
+		if p.static() || m.loop.Client.Troubled() {
+			m.loop.Client.Call(m.loop.Thread, api.Get(served.Key), m.fetched)
+		} else {
+			m.patch(served)
+		}
+		return
+	}
+	m.finishBatch()
+}
+
+func (m *statusManager) finishBatch() {
+	m.unwritten = slices.DeleteFunc(m.unwritten, func(p *pod) bool {
+		p.behind = p.written < p.version
+		return !p.behind
+	})
+	for _, p := range m.batch {
+		m.heard(p)
+	}
+	clear(m.batch)
+	m.busy = m.signalled || m.ticked
+	if m.busy {
+		m.syncBatch()
+	}
+}
+
+// mayRun stands for PodCouldHaveRunningContainers. A mirror pod has no worker.
+func (p *pod) mayRun() bool {
+	if p.exists && !p.static() {
+		return !p.terminated
+	}
+	return !p.loop.cleaned
+}
+
+func (m *statusManager) takeFetched(object api.Object, err error) {
+	w := &m.write
+	pod := api.As[*api.Pod](object)
+	switch {
+	case err != nil:
+		m.takePatched(nil, err)
+	case !w.pod.reportsTo(pod):
+		m.takePatched(nil, api.ErrConflict)
+	default:
+		w.mayRun = w.pod.mayRun()
+		merged := w.mergedWith(&pod.Status)
+		if w.pod.hidden || !merged.Equal(&pod.Status) {
+			m.patch(pod)
+		} else {
+			m.takePatched(pod, nil)
+		}
+	}
+}
+
+func (m *statusManager) patch(pod *api.Pod) {
+	m.write.mayRun = m.write.pod.mayRun()
+	m.loop.Client.Call(m.loop.Thread, api.PatchOf(&pod.Meta, &m.write), m.patched)
+}
+
+func (m *statusManager) takePatched(object api.Object, err error) {
+	w, p := &m.write, m.write.pod
+	switch {
+	case errors.Is(err, api.ErrNotFound):
+		p.checked = p.served()
+	case errors.Is(err, api.ErrConflict): // the name is another pod's now
+		p.dropStatus()
+		m.loop.DueForCleanup()
+	case err != nil || !p.cached:
+	default:
+		pod := api.As[*api.Pod](object)
+		p.written, p.hidden = w.version, p.hidden && w.version < p.version
+		if canBeDeleted(pod, w.podIsFinished) {
+			m.loop.Client.Call(m.loop.Thread, api.DeleteByForce(&pod.Meta), m.takeDeleted)
+			return
+		}
+		if w.version == p.version && (pod.Status.Phase.Terminal() || !w.status.Phase.Terminal()) {
+			p.checked = p.served()
+		}
+	}
+	m.syncNext()
+}
+
+func (m *statusManager) takeDeleted(_ api.Object, err error) {
+	if err == nil {
+		m.write.pod.dropStatus()
+	}
+	m.syncNext()
+}

@@ -1,0 +1,197 @@
+package podsync
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/node/cri"
+	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+const (
+	// The runtime calls that it takes to make a sandbox, and to come to a container's start.
+	sandboxCalls = 2
+	startCalls   = 4
+	// startTimeout is the default of runtimeRequestTimeout.
+	startTimeout = 2 * time.Minute
+)
+
+// plan is the progress of one sync.
+type plan struct {
+	work func(*pod)
+	// createSandbox is set until the sandbox that is lacking has been made.
+	createSandbox bool
+	// acted is set once the sync has asked anything of the runtime.
+	acted bool
+	// failed is set once a start has been put off or has timed out. retryAt is then the end of
+	// the earliest back-off, or zero.
+	failed  bool
+	retryAt time.Duration
+	// starting is the run whose start call the worker is blocked in, or nil.
+	starting *cri.Run
+	timeout  sim.Timer
+	// stops counts the calls of killContainer that the worker is waiting for, and stopped follows them.
+	stops   int
+	stopped func(*pod)
+}
+
+// syncPod stands for Kubelet.SyncPod.
+func (p *pod) syncPod() {
+	status := p.generateStatus(false)
+	p.setStatus(status)
+	if status.Phase.Terminal() {
+		p.completeSync(&status)
+		return
+	}
+	if p.static() {
+		p.reconcileMirror(p.syncRuntime)
+		return
+	}
+	p.syncRuntime()
+}
+
+// completeSync is for a pod that has come to its end by itself.
+func (p *pod) completeSync(status *api.PodStatus) {
+	switch {
+	case p.terminating:
+	case status.Reason == api.ReasonDeadlineExceeded:
+		p.emit(spec.PodOverdue, "fails ", ", which has run past its deadline")
+		p.terminate(cri.Overdue)
+	case p.refusal != "":
+		p.terminate(p.refusal)
+	default:
+		p.emit(spec.PodFinished, "finds that ", " has "+status.String())
+		p.terminate(cri.Ended(status.Phase))
+	}
+	p.requeue()
+	p.completeWork()
+}
+
+// syncRuntime stands for the runtime manager's SyncPod.
+func (p *pod) syncRuntime() {
+	if p.spec.Template.Details != nil {
+		p.addProbers(false)
+	}
+	if p.computeActions() && p.record != nil {
+		p.acted = true
+		p.killPod(p.active.Template.Grace, cri.Why{Reason: cri.Sandboxed}, (*pod).replaceSandbox)
+		return
+	}
+	p.killNext()
+}
+
+func (p *pod) replaceSandbox() {
+	p.stopSandbox(cri.Why{Reason: cri.Sandboxed})
+	p.startNext()
+}
+
+// killNext stops the unwanted containers one after another, in map order.
+func (p *pod) killNext() {
+	var victims []*container
+	for i := range p.containers {
+		if c := &p.containers[i]; c.kill != "" {
+			victims = append(victims, c)
+		}
+	}
+	if len(victims) == 0 {
+		p.startNext()
+		return
+	}
+	c := victims[p.loop.Thread.Pick(timing.MapOrder, len(victims))]
+	why := cri.Why{Reason: c.kill}
+	c.kill, p.acted, p.stopped = "", true, (*pod).killNext
+	c.killContainer(cmp.Or(c.killGrace, p.active.Template.Grace), why, false)
+}
+
+// startNext starts containers one after another. Each call blocks until its container runs.
+func (p *pod) startNext() {
+	calls := time.Duration(startCalls)
+	if p.createSandbox {
+		p.runSandbox()
+		calls += sandboxCalls
+	}
+	for i := range p.containers {
+		c := &p.containers[i]
+		if !c.start {
+			continue
+		}
+		p.acted = true
+		if !c.doBackOff() {
+			p.after(p.loop.runtimeCalls(calls), (*pod).startContainer)
+			return
+		}
+		c.start = false
+		if c.role() == api.Init {
+			break
+		}
+	}
+	p.completeSyncPod()
+}
+
+func (p *pod) runSandbox() {
+	l := p.loop
+	if p.record == nil {
+		p.record = l.Runtime.NewPod(p.active, p.spec.Source)
+	}
+	p.createSandbox, p.acted = false, true
+	p.record.RunSandbox()
+	// OnPodSandboxReady sets a condition that the model does not hold.
+	if l.status.troubled() {
+		l.Thread.After(l.runtimeCalls(sandboxCalls), p.touchStatus)
+	}
+}
+
+func (p *pod) startContainer() {
+	c := &p.containers[slices.IndexFunc(p.containers, func(c container) bool { return c.start })]
+	c.start = false
+	p.starting = p.record.Start(c.index, p.active)
+	if p.starting.StartTakes() > startTimeout {
+		p.timeout = p.loop.Thread.After(timing.Fixed(startTimeout), p.startTimedOut)
+	}
+}
+
+func (p *pod) startReturned() {
+	p.failed = p.failed || !p.starting.Started
+	p.starting = nil
+	p.timeout.Stop()
+	p.after(p.loop.Config.Step, (*pod).startNext)
+}
+
+func (p *pod) startTimedOut() {
+	p.starting.AssumeStarted()
+	p.changed(false)
+	p.startReturned()
+}
+
+// completeSyncPod stands for the end of SyncPod, and for what completeWork puts in the work queue.
+func (p *pod) completeSyncPod() {
+	l := p.loop
+	p.queued.Stop()
+	switch {
+	case p.failed && p.retryAt != 0 && l.Config.BackOffRequeue:
+		p.enqueueBeforeDeadline(timing.Stretch(timing.Fixed(min(max(p.retryAt-l.now(), 0), l.Config.KubeletPeriod.Max))))
+	case p.failed:
+		p.enqueueBeforeDeadline(timing.Stretch(timing.Fixed(backOffPeriod)))
+	case p.resyncMatters():
+		p.enqueueBeforeDeadline(timing.Stretch(l.Config.KubeletPeriod))
+	default:
+		p.awaitDeadline()
+	}
+	if p.acted && !p.failed {
+		p.requestRelist()
+	}
+	p.completeWork()
+}
+
+// resyncMatters reports whether a periodic sync would do anything: try for a mirror pod, stop
+// a pod that has been marked as finished, or move the ticks of a failing readiness probe.
+func (p *pod) resyncMatters() bool {
+	return p.lacksMirror() || p.spec.Status.Phase.Terminal() || slices.ContainsFunc(p.containers, func(c container) bool {
+		w := c.probers.of(readiness)
+		return w != nil && w.result != success
+	})
+}

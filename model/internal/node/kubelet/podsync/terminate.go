@@ -1,0 +1,194 @@
+package podsync
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/node/cri"
+	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+const (
+	// minimumGrace is the least time that the runtime gets to stop a container.
+	minimumGrace = 2 * time.Second
+	// farewellCalls is the calls that stop a sandbox and then fetch its pod's status.
+	farewellCalls = 5
+)
+
+// syncTerminatingPod stands for SyncTerminatingPod. Nothing interrupts it, so a later and
+// shorter grace changes nothing.
+func (p *pod) syncTerminatingPod() {
+	status := p.generateStatus(false)
+	if p.preempted {
+		status.Phase, status.Reason = api.Failed, api.ReasonPreempting
+		status.Conditions |= api.DisruptionTarget
+	}
+	p.setStatus(status)
+	if p.active.Deleting() {
+		p.touchStatus() // for observedGeneration
+	}
+	p.stopVitalProbers()
+	p.killPod(cmp.Or(p.grace, p.active.Template.Grace), p.why, (*pod).completeTerminating)
+}
+
+func (p *pod) completeTerminating() {
+	p.stopSandbox(p.why)
+	p.removeProbers()
+	p.observe()
+	p.setStatus(p.generateStatus(true))
+	p.terminated, p.preempted = true, false
+	if p.onTerminated != nil {
+		p.onTerminated()
+	}
+	if p.static() {
+		p.loop.DueForCleanup()
+	}
+	p.requeue()
+	p.completeWork()
+}
+
+// syncTerminatedPod stands for SyncTerminatedPod.
+func (p *pod) syncTerminatedPod() {
+	p.setStatus(p.generateStatus(true))
+	p.terminateStatus()
+	p.finish()
+}
+
+// killOrphan stands for SyncTerminatingRuntimePod, which runs no hook and leaves no worker behind.
+func (p *pod) killOrphan(why cri.Why) {
+	p.makeWorker()
+	p.orphan, p.terminating, p.deleted, p.busy, p.why = true, true, true, true, why
+	p.observe()
+	p.killPod(leastGrace, why, func(p *pod) {
+		p.stopSandbox(p.why)
+		if p.onTerminated != nil {
+			p.onTerminated()
+		}
+		p.worker = worker{}
+		p.loop.DueForCleanup()
+	})
+}
+
+// killPod stops the containers that the pod cache has as running, side by side. then follows
+// once the sandbox is to be stopped.
+func (p *pod) killPod(grace time.Duration, why cri.Why, then func(*pod)) {
+	p.stopped = then
+	for i := range p.containers {
+		if c := &p.containers[i]; c.state == api.ContainerRunning {
+			c.stop.stage = stopBegun
+		}
+	}
+	for i := range p.containers {
+		if c := &p.containers[i]; c.stop.stage == stopBegun {
+			own := why
+			own.Reason, c.kill = cmp.Or(c.kill, why.Reason), ""
+			c.killContainer(grace, own, true)
+		}
+	}
+	if p.stops == 0 {
+		p.after(p.loop.runtimeCalls(farewellCalls), then)
+	}
+}
+
+func (p *pod) stopSandbox(why cri.Why) {
+	if p.running() {
+		p.record.StopSandbox(why)
+		p.changed(true)
+	}
+}
+
+// stop is the progress of one call of killContainer.
+type stop struct {
+	stage stopStage
+	// whole says that the pod is being killed, so that a sidecar waits its turn.
+	whole bool
+	// grace is what is left of it. since is when the wait for its turn began.
+	grace, since time.Duration
+	why          *cri.Why
+	timer        sim.Timer
+}
+
+type stopStage uint8
+
+const (
+	notStopping stopStage = iota
+	stopBegun
+	stopAwaitsTurn
+	stopCalled
+)
+
+// killContainer runs the container's preStop hook, waits for its turn, and stops it.
+func (c *container) killContainer(grace time.Duration, why cri.Why, whole bool) {
+	p, hook := c.pod, c.handlers().PreStop
+	p.stops++
+	c.stop = stop{stage: stopBegun, whole: whole, grace: grace, why: &why}
+	if hook == nil || grace <= 0 || p.orphan {
+		c.waitForTurn()
+		return
+	}
+	p.emit(spec.PodPreStop, "runs a preStop hook of ", "")
+	spent := min(hook.Sleep, grace)
+	c.stop.grace -= spent
+	p.loop.Thread.After(timing.Shift(timing.Phase(p.loop.Config.Runtime), spent), c.waitForTurn)
+}
+
+func (c *container) waitForTurn() {
+	l := c.pod.loop
+	c.stop.since = l.now()
+	if c.stop.grace <= 0 || c.hasTurn() {
+		c.takeTurn()
+		return
+	}
+	c.stop.stage, c.stop.timer = stopAwaitsTurn, l.Thread.After(timing.Fixed(c.stop.grace), c.takeTurn)
+}
+
+// hasTurn stands for terminationOrdering: a sidecar follows the apps, and the sidecar after it.
+func (c *container) hasTurn() bool {
+	if !c.stop.whole || c.pod.orphan || c.role() != api.Sidecar {
+		return true
+	}
+	later := c.pod.containers[c.index+1:]
+	next := slices.IndexFunc(later, func(other container) bool { return other.role() == api.Sidecar })
+	if next >= 0 && later[next].stop.stage != notStopping {
+		return false
+	}
+	return !slices.ContainsFunc(later, func(other container) bool { return other.role() == api.App && other.stop.stage != notStopping })
+}
+
+func (c *container) takeTurn() {
+	l := c.pod.loop
+	c.stop.timer.Stop()
+	c.stop.stage = stopBegun
+	c.stop.grace -= (l.now() - c.stop.since).Truncate(time.Second)
+	l.Thread.After(l.Config.Runtime, c.callStop)
+}
+
+func (c *container) callStop() {
+	if c.run == nil || c.run.Gone {
+		c.stopReturned()
+		return
+	}
+	c.stop.stage = stopCalled
+	c.run.StopCall(c.pod.loop.Thread, max(c.stop.grace, minimumGrace), *c.stop.why)
+}
+
+func (c *container) stopReturned() {
+	p, wait := c.pod, c.pod.loop.Config.Step
+	if c.stop.whole {
+		wait = p.loop.runtimeCalls(farewellCalls)
+	}
+	c.stop = stop{}
+	for i := range p.containers {
+		if other := &p.containers[i]; other.stop.stage == stopAwaitsTurn && other.hasTurn() {
+			other.takeTurn()
+		}
+	}
+	p.stops--
+	if p.stops == 0 {
+		p.after(wait, p.stopped)
+	}
+}
