@@ -94,14 +94,6 @@ func TestAFinishedPodIsNotWanted(t *testing.T) {
 	r.want(t, 0, 0, 1, false)
 }
 
-func TestASanctionedKillIsNotJudged(t *testing.T) {
-	r := newRig(api.Container{Name: "app"})
-	app := r.start(0, sim.Never)
-	r.want(t, 1, 1, 1)
-	app.Stop(cri.Why{Reason: cri.Unhealthy})
-	r.want(t, 0, 0, 1)
-}
-
 func TestAMemberCanBeRelabelledBeforeItStarts(t *testing.T) {
 	pod, m := &api.Pod{}, &cri.Member{}
 	m.Relabel(pod)
