@@ -39,6 +39,8 @@ var telling = []spec.Event{
 	spec.GateHeld, spec.PodKilled, spec.PodRejected, spec.PodExited, spec.PodBackOff, spec.WatchDropped,
 	spec.GateOpened, spec.InformerRelisted, spec.InformerTombstone, spec.ExpectationsSet, spec.ExpectationsAbandoned, spec.ExpectationsErased,
 	spec.ExpectationsPending, spec.ControllerIgnored, spec.APIFailed, spec.APIDeleted, spec.APICreated, spec.ProcessStarted,
+	spec.PodUnready, spec.PodPreempted, spec.ProbeFailed, spec.PodUnschedulable, spec.PodEvicted, spec.ControllerDeferred,
+	spec.NodeUnready, spec.NodeReady, spec.NodeTainted, spec.NodeUntainted, spec.EndpointsChanged,
 }
 
 // ofActor is those of them that bear on any finding against their actor.
@@ -46,7 +48,7 @@ var ofActor = []spec.Event{spec.GateHeld, spec.WatchDropped, spec.ControllerIgno
 
 // routine is the kinds that a chain of causes passes through without remark.
 var routine = []spec.Event{
-	spec.ConfigSent, spec.FaultEnded, spec.PodStarting, spec.PodStarted, spec.VerbExpect.Event(), spec.Event(sim.Violation),
+	spec.ConfigSent, spec.FaultEnded, spec.PodStarting, spec.PodStarted, spec.VerbExpect.Event(), spec.VerbAlways.Event(), spec.Event(sim.Violation),
 }
 
 func (x *explainer) explain(f invariant.Finding, note *sim.Finding) {
@@ -92,7 +94,7 @@ func (x *explainer) index() {
 			x.ended[e.Cause] = e.ID
 		case strings.HasPrefix(string(kind), "fault."):
 			x.faults = append(x.faults, e.ID)
-		case strings.HasPrefix(string(kind), "action.") && kind != spec.VerbExpect.Event():
+		case strings.HasPrefix(string(kind), "action.") && !slices.Contains(routine, kind):
 			x.actions[e.Object] = append(x.actions[e.Object], e.ID)
 		case e.Actor == user.Name && e.Cause != 0 && strings.HasPrefix(string(kind), "api."):
 			x.actions[e.Object] = append(x.actions[e.Object], x.stepBehind(e))
@@ -172,7 +174,11 @@ func (x *explainer) faultsOn(f invariant.Finding, objects []string) (aimed []sim
 	return aimed
 }
 
+// aimedAt reports whether a fault's target is a process, a part of it, or the machine that it runs on.
 func aimedAt(target, process string) bool {
+	if node, ok := strings.CutPrefix(target, string(spec.KindNode)+"/"); ok {
+		target = truth.Kubelet(node)
+	}
 	parts := strings.Split(target, "/")
 	owner := spec.Pattern(strings.Join(parts[:min(len(parts), strings.Count(process, "/")+1)], "/"))
 	return owner.Match(process) || (owner == spec.ControllerManager && isController(process))
@@ -185,7 +191,10 @@ func (x *explainer) cluesTo(f invariant.Finding, objects []string, chained bool)
 		steps := slices.Compact(slices.Clone(x.actions[object]))
 		clues = append(clues, steps[max(len(steps)-storySteps, 0):]...)
 	}
-	rare := []spec.Event{spec.ExpectationsAbandoned, spec.ExpectationsErased, spec.WatchDropped, spec.ControllerIgnored}
+	rare := []spec.Event{
+		spec.ExpectationsAbandoned, spec.ExpectationsErased, spec.WatchDropped, spec.ControllerIgnored,
+		spec.NodeUnready, spec.NodeTainted, spec.NodeUntainted, spec.PodEvicted, spec.EndpointsChanged,
+	}
 	for _, name := range append(objects, f.Actor) {
 		for _, kind := range telling {
 			if id := x.clues[name][sim.Kind(kind)]; id != 0 && (!chained || slices.Contains(rare, kind)) {

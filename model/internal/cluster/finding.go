@@ -49,6 +49,12 @@ func (c *cluster) noteOn(f invariant.Finding) sim.Finding {
 }
 
 // LastHindered implements [invariant.Components].
-func (c *cluster) LastHindered(process string) time.Duration { return c.faults.LastHindered(process) }
+func (c *cluster) LastHindered(process string) time.Duration {
+	last := c.faults.LastHindered(process)
+	if isController(process) {
+		return max(last, c.faults.LastHindered(spec.ControllerManager))
+	}
+	return last
+}
 
 var builtIn = spec.KnownInvariants()

@@ -18,15 +18,17 @@ import (
 type painter struct {
 	*cluster
 	// slots has, for each pod name, the container drawn in each of its lanes.
-	slots   map[*api.Key][]*cri.Container
-	states  map[string]string
-	truths  map[[2]string]string
-	samples map[*api.Key][3]int
+	slots map[*api.Key][]*cri.Container
+	// finished has the pods that have ended by themselves.
+	finished map[api.UID]bool
+	states   map[string]string
+	truths   map[[2]string]string
+	samples  map[*api.Key][3]int
 }
 
 func newPainter(c *cluster) *painter {
 	p := &painter{
-		cluster: c, slots: map[*api.Key][]*cri.Container{}, states: map[string]string{},
+		cluster: c, slots: map[*api.Key][]*cri.Container{}, finished: map[api.UID]bool{}, states: map[string]string{},
 		truths: map[[2]string]string{}, samples: map[*api.Key][3]int{},
 	}
 	c.truth.OnWrite(func(w *truth.Write) { p.written(w.Change) })
@@ -41,15 +43,26 @@ func (p *painter) written(change *api.Change) {
 	key := object.Metadata().Key
 	for _, process := range p.plane {
 		watches := slices.Contains(spec.Feeds(process.Name()), api.ResourceOf(key.Kind))
-		if watches && p.kubernetes == nil && key.Kind != spec.KindNode && (len(process.definition.Keeps) > 0 || process.controller != nil) {
+		if watches && p.kubernetes == nil && key.Kind != spec.KindNode && key.Kind != api.KindLease && (len(process.definition.Keeps) > 0 || process.controller != nil) {
 			p.ought(process.Name(), key, change.New)
 		}
 	}
 	if pod := api.As[*api.Pod](object); pod != nil && pod.Node != "" && pod.Mirrors == 0 {
 		p.assigned(pod, api.As[*api.Pod](change.New))
 	}
-	if key.Kind == spec.KindService {
+	switch object := object.(type) {
+	case *api.Service:
 		p.paintService(key)
+	case *api.EndpointSlice:
+		if object.Service != nil {
+			p.paintService(object.Service)
+		}
+	case *api.Node:
+		p.paintNode(key, api.As[*api.Node](change.Old), api.As[*api.Node](change.New))
+	case *api.Budget:
+		p.paintBudget(key, api.As[*api.Budget](change.New))
+	case *api.Job:
+		p.paintJob(key, api.As[*api.Job](change.New))
 	}
 	w := p.truth.Workload(key)
 	if w == nil {
@@ -100,6 +113,9 @@ func (p *painter) sample(w *truth.Workload) {
 
 func (p *painter) instanceChanged(instance *truth.Instance) {
 	c, key := instance.Container, instance.Pod.Key
+	if c.Finished {
+		p.finished[c.Pod.UID] = true
+	}
 	slots := p.slots[key]
 	switch i := slices.Index(slots, c); {
 	case i >= 0 && c.Gone:
@@ -115,7 +131,8 @@ func (p *painter) instanceChanged(instance *truth.Instance) {
 
 func (p *painter) paintPod(key *api.Key, node string) {
 	slots := p.slots[key]
-	missed := p.truth.Assigned(key) != nil && !slices.ContainsFunc(slots, func(c *cri.Container) bool { return c != nil })
+	assigned := p.truth.Assigned(key)
+	missed := assigned != nil && !p.finished[assigned.UID] && !slices.ContainsFunc(slots, func(c *cri.Container) bool { return c != nil })
 	for i, c := range slots {
 		lane := key.Path
 		if i > 0 {
@@ -130,31 +147,13 @@ func (p *painter) paintPod(key *api.Key, node string) {
 			label, tone = "stopping", sim.Ending
 		case c.Ready:
 			label, tone = "running "+path.Base(c.Pod.Template.Image), sim.Healthy
+		case c.Started && c.ReadySince != 0 && !c.Busy():
+			label, tone = "not ready", sim.Down
 		default:
 			label, tone = "starting", sim.Waiting
 		}
 		p.paint(lane, truth.Kubelet(node), label, tone)
 	}
-}
-
-func (p *painter) paintService(key *api.Key) {
-	service := api.As[*api.Service](p.store.Get(key))
-	label, tone := "", sim.Absent
-	if service != nil && service.Type == spec.LoadBalancer {
-		label, tone = "no balancer", sim.Waiting
-	}
-	for _, b := range p.cloud.Balancers {
-		switch {
-		case b.Service != key || tone == sim.Down:
-		case service == nil || service.UID != b.UID:
-			label, tone = "balancer with no Service", sim.Down
-		case service.Deleting():
-			label, tone = "deleting", sim.Ending
-		default:
-			label, tone = "balanced", sim.Healthy
-		}
-	}
-	p.paint(key.Path, spec.ServiceController, label, tone)
 }
 
 func (p *painter) paint(lane, parent, label string, tone sim.Tone) {

@@ -3,6 +3,7 @@ package invariant
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/truth"
@@ -11,15 +12,25 @@ import (
 
 // converges is the invariant of that name: in the end what is wanted runs, nothing
 // else does, and no work is due.
-type converges struct{ *Run }
+type converges struct {
+	*Run
+	// exits has the pods whose instances have ended though they were wanted.
+	exits map[api.UID]exits
+}
 
-func (c converges) Attach(run *Run) {
+type exits struct {
+	count int
+	last  time.Duration
+}
+
+func (c *converges) Attach(run *Run) {
 	c.Run = run
+	run.OnInstance(c.instanceChanged)
 	run.Await(c.podsAstray)
 	run.Await(c.workUndone)
 }
 
-func (c converges) podsAstray(yield func(Finding) bool) {
+func (c *converges) podsAstray(yield func(Finding) bool) {
 	for _, key := range c.Store.Topic(spec.KindPod).Keys() {
 		record, satisfied := c.Pod(key), false
 		for _, i := range record.Instances {
@@ -30,7 +41,7 @@ func (c converges) podsAstray(yield func(Finding) bool) {
 			}
 		}
 		pod := c.Assigned(key)
-		if pod == nil || satisfied || record.Rejected == pod.UID || (record.Static == nil && !c.heard(pod)) {
+		if pod == nil || satisfied || record.Rejected == pod.UID || (record.Static == nil && !c.heard(pod)) || c.looping(pod) {
 			continue
 		}
 		if !yield(astray(key, pod.Node, "is wanted on "+pod.Node+", but is not running", "a wanted pod does not run")) {
@@ -39,8 +50,25 @@ func (c converges) podsAstray(yield func(Finding) bool) {
 	}
 }
 
+func (c *converges) instanceChanged(i *truth.Instance) {
+	if !i.Gone || !c.Wanted(i) {
+		return
+	}
+	if c.exits == nil {
+		c.exits = map[api.UID]exits{}
+	}
+	c.exits[i.Pod.UID] = exits{c.exits[i.Pod.UID].count + 1, c.Kernel.Elapsed()}
+}
+
+// looping reports whether the end of the run has caught a pod that keeps exiting in its back-off.
+func (c *converges) looping(pod *api.Pod) bool {
+	const resync = time.Minute // after which a kubelet looks at a pod in any case
+	e := c.exits[pod.UID]
+	return c.Concluding() && e.count > 1 && c.Kernel.Elapsed()-e.last-resync <= c.Config.CrashBackOffMax.Max
+}
+
 // heard reports whether any kubelet could hear of a pod in the store.
-func (c converges) heard(pod *api.Pod) bool {
+func (c *converges) heard(pod *api.Pod) bool {
 	n := c.Node(pod.Node)
 	return n != nil && n.HearsAPI
 }
@@ -49,7 +77,7 @@ func astray(key *api.Key, node, how, class string) Finding {
 	return Finding{Actor: truth.Kubelet(node), Object: key.Path, Class: class, Message: "at the end, " + key.Path + " " + how}
 }
 
-func (c converges) workUndone(yield func(Finding) bool) {
+func (c *converges) workUndone(yield func(Finding) bool) {
 	for _, topic := range c.Store.Topics() {
 		keeper := truth.Keeper(topic.Kind)
 		for _, key := range topic.Keys() {
@@ -78,6 +106,6 @@ func (c converges) workUndone(yield func(Finding) bool) {
 }
 
 // abandoned reports whether an object has owners, all of which are gone.
-func (c converges) abandoned(m *api.Meta) bool {
+func (c *converges) abandoned(m *api.Meta) bool {
 	return len(m.Owners) > 0 && !m.Deleting() && !slices.ContainsFunc(m.Owners, func(o api.Owner) bool { return c.Store.Owner(o) != nil })
 }

@@ -7,6 +7,7 @@ import (
 	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/truth"
+	"example.com/simrun/scenarios/spec"
 )
 
 // entitlements counts the pods that each ReplicaSet's controller may create and
@@ -92,6 +93,9 @@ func (e *entitlements) written(w *truth.Write) {
 // no harm, whatever the controller had read.
 func (e *entitlements) settle(w *truth.Write, pod *truth.Replica, change int, own bool, unentitled func(string, truth.Replica)) {
 	owner := pod.Owner
+	if truth.Keeper(owner.Key.Kind) != spec.ReplicaSetController {
+		return
+	}
 	had, wanted := owner.Active()-change, api.Replicas(owner.Object)
 	l := e.ledger(owner, wanted, had)
 	if basis := api.As[*api.ReplicaSet](w.By.Basis); own && basis != nil && basis.UID == pod.Pod.Controller().UID {

@@ -43,10 +43,6 @@ const (
 	overtaken
 )
 
-func sameVersion(a, b *api.Pod) bool {
-	return a != nil && b != nil && a.Key == b.Key && a.UID == b.UID && a.Template.Hash == b.Template.Hash
-}
-
 func (e *excuses) attach(run *Run) {
 	e.Run = run
 	run.OnWrite(e.written)
@@ -81,7 +77,7 @@ func (e *excuses) assignedAs(pod source.Pod) *api.Pod {
 
 func (e *excuses) find(pod *api.Pod) *excuse {
 	for _, x := range e.byNode[pod.Node] {
-		if sameVersion(x.Pod.Pod, pod) {
+		if e.SameRun(x.Pod.Pod, pod) {
 			return x
 		}
 	}
@@ -102,13 +98,13 @@ func (e *excuses) open(pod source.Pod, since api.Version) *excuse {
 
 func (e *excuses) written(w *truth.Write) {
 	old, pod := w.Before.Pod, w.After.Pod
-	if old != nil && pod != nil && old.Template.Hash != pod.Template.Hash && old.Node != "" && old.Mirrors == 0 {
+	if old != nil && pod != nil && !e.SameRun(old, pod) && old.Node != "" && old.Mirrors == 0 {
 		e.open(source.Pod{Pod: old, Source: spec.SourceAPI}, w.Version).owed++
 	}
 }
 
 func (e *excuses) manifestWritten(w truth.ManifestWrite) {
-	if w.Old == nil || sameVersion(w.Old, w.New) {
+	if w.Old == nil || e.SameRun(w.Old, w.New) {
 		return
 	}
 	e.open(source.Pod{Pod: w.Old, Source: w.Source}, 0).owed++
@@ -132,7 +128,7 @@ func (e *excuses) oweIfWithdrawn(pod source.Pod) {
 		return
 	}
 	now := e.assignedAs(pod)
-	if sameVersion(now, pod.Pod) || (now == nil && pod.Source == spec.SourceAPI) {
+	if e.SameRun(now, pod.Pod) || (now == nil && pod.Source == spec.SourceAPI) {
 		return
 	}
 	var since api.Version
@@ -145,7 +141,7 @@ func (e *excuses) oweIfWithdrawn(pod source.Pod) {
 
 func (e *excuses) delivered(d truth.Delivery) {
 	for _, x := range e.byNode[d.Node] {
-		x.follow(&d)
+		e.follow(x, &d)
 	}
 	for _, pod := range d.Pods {
 		if pod.Mirrors == 0 && d.Op != source.OpRemove {
@@ -154,14 +150,14 @@ func (e *excuses) delivered(d truth.Delivery) {
 	}
 }
 
-func (x *excuse) follow(d *truth.Delivery) {
+func (e *excuses) follow(x *excuse, d *truth.Delivery) {
 	i := slices.IndexFunc(d.Pods, func(p source.Pod) bool { return p.Key == x.Key && p.Source == x.Source && p.Mirrors == 0 })
 	switch {
 	case i < 0:
 		x.hearIf(x.removed && d.Lists(source.SetOf(x.Source)))
 	case d.Op == source.OpRemove:
 		x.hearIf(x.Source != spec.SourceAPI && d.Pods[i].UID == x.UID)
-	case !sameVersion(d.Pods[i].Pod, x.Pod.Pod):
+	case !e.SameRun(d.Pods[i].Pod, x.Pod.Pod):
 		x.hearIf(d.Pods[i].Version >= x.since)
 	case x.news == heard:
 		x.news = overtaken
@@ -185,7 +181,7 @@ func (e *excuses) lapse(node string) {
 	}
 	e.byNode[node] = slices.DeleteFunc(e.byNode[node], func(x *excuse) bool {
 		now := e.assignedAs(x.Pod)
-		return sameVersion(now, x.Pod.Pod) || (now == nil && x.Source == spec.SourceAPI)
+		return e.SameRun(now, x.Pod.Pod) || (now == nil && x.Source == spec.SourceAPI)
 	})
 }
 

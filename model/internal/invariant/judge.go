@@ -35,7 +35,7 @@ var builtIn = []struct {
 	{spec.NoStall, func() Checker { return &stall{} }, true},
 	{spec.CachesConverge, func() Checker { return cachesConverge{} }, true},
 	{spec.NoLeak, func() Checker { return leak{} }, true},
-	{spec.Converges, func() Checker { return converges{} }, true},
+	{spec.Converges, func() Checker { return &converges{} }, true},
 	{spec.Expectation, func() Checker { return expect{} }, true},
 	{spec.NoCrash, func() Checker { return crash{} }, true},
 	{spec.NoWrongRejection, func() Checker { return wrongRejection{} }, false},

@@ -30,7 +30,7 @@ func (c *prematureKill) judge(kill truth.Kill) {
 	}
 	key, node := kill.Pod.Key, kill.Node.Name
 	remarks := ""
-	if !sameVersion(assigned, kill.Pod) {
+	if !c.SameRun(assigned, kill.Pod) {
 		remarks = "; its spec has been edited, but that is not what the kubelet acted on"
 	}
 	if denial != "" {

@@ -48,8 +48,18 @@ type Instance struct {
 // its node, and it has yet to finish.
 func (s *State) Wanted(i *Instance) bool {
 	pod := s.Assigned(i.Pod.Key)
-	return pod != nil && !i.Finished && pod.UID == i.Pod.UID && pod.Node == i.Node.Name && pod.Template.Hash == i.Pod.Template.Hash
+	return pod != nil && !i.Finished && pod.Node == i.Node.Name && s.SameRun(pod, i.Pod)
 }
+
+// SameRun reports whether two pods, which may be nil, are one, with no edit between them that calls for a restart.
+func (s *State) SameRun(a, b *api.Pod) bool {
+	if a == nil || b == nil || a.Key != b.Key || a.UID != b.UID {
+		return false
+	}
+	return a.Template.Hash == b.Template.Hash || (s.InPlace && slices.EqualFunc(a.Template.Containers, b.Template.Containers, sameImage))
+}
+
+func sameImage(a, b api.Container) bool { return a.Role == api.Init || a.Image == b.Image }
 
 func (p *Pod) instance(c *cri.Container) *Instance {
 	for _, i := range p.Instances {

@@ -53,6 +53,9 @@ func init() {
 		{spec.KindDeployment, &deploymentKind},
 		{spec.KindService, &serviceKind},
 		{spec.KindNode, &nodeKind},
+		{spec.KindStatefulSet, &statefulSetKind},
+		{spec.KindDaemonSet, &daemonSetKind},
+		{spec.KindJob, &jobKind},
 		{spec.KindPodDisruptionBudget, &budgetKind},
 		{api.KindEndpointSlice, &endpointSliceKind},
 	}

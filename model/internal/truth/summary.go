@@ -144,6 +144,9 @@ func (w *Write) concerns(key *api.Key) bool {
 	if pod := api.As[*api.Pod](w.Object()); pod != nil && key.Kind == spec.KindNode {
 		return pod.Node == key.Name
 	}
+	if w.Key.Kind == spec.KindNode && key.Kind == spec.KindDaemonSet {
+		return true
+	}
 	return w.Key == key || w.Service == key || w.Workload.within(key) || w.left.within(key) ||
 		w.Before.Owner.within(key) || w.After.Owner.within(key)
 }

@@ -21,6 +21,8 @@ type State struct {
 	Cloud  *cloud.Cloud
 	// Bars, unless nil, reports whether a rule that has no model may keep a pod off a node.
 	Bars func(*api.Pod, *api.Node) bool
+	// InPlace is set if kubelets restart a container only for a new image, and not for any edit of its pod.
+	InPlace bool
 
 	pods         api.Table[*Pod]
 	nodes        map[string]*Node
