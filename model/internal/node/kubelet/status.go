@@ -73,7 +73,11 @@ func (m *statusManager) next(p *pod) (api.PodStatus, bool) {
 	if status.Phase.Terminal() || (p.static() && m.kubelet.mirrorOf(p) == nil) {
 		return status, false
 	}
-	c, main := m.kubelet.Runtime.Find(p.uid), status.Container(0)
+	c, main := m.kubelet.Runtime.Find(p.uid), status.Container(p.spec.Template.Main())
+	if c != nil && c.Ready && c.ReadySince == api.LongAgo && !p.failed {
+		status = api.ReadyStatus(p.spec.Template, api.LongAgo)
+		return status, !status.Equal(&p.reported)
+	}
 	main.Ready = c != nil && c.Ready && !p.failed
 	status.Conditions, status.ReadySince = status.Conditions.With(api.ContainersReady|api.Ready, main.Ready), 0
 	if main.Ready {
@@ -84,9 +88,10 @@ func (m *statusManager) next(p *pod) (api.PodStatus, bool) {
 		status.Phase = api.Failed
 	case c != nil && c.Started:
 		status.Phase, main.Restarts = api.Running, m.kubelet.Runtime.Exits(p.uid).Count
+		main.State, main.Started = api.ContainerRunning, true
 		status.Conditions |= api.Initialized
 	}
-	status.SetContainer(0, main)
+	status.SetContainer(p.spec.Template.Main(), main)
 	return status, !status.Equal(&p.reported)
 }
 
