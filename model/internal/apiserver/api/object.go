@@ -3,6 +3,7 @@
 package api
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -29,6 +30,12 @@ type Key struct {
 
 // UID tells apart objects that have had the same name. Its order is arbitrary.
 type UID uint64
+
+// Text is how clients see the UID.
+func (u UID) Text() string {
+	digits := fmt.Sprintf("%016x", uint64(u))
+	return digits[:8] + "-" + digits[8:12] + "-" + digits[12:] + "-8000-000000000000"
+}
 
 // Version is a resource version. One counter serves the whole store.
 type Version int64
