@@ -13,12 +13,8 @@ import (
 
 // unmodelled has every other built-in kind whose traits are not the zero value.
 var unmodelled = map[string]traits{
-	"StatefulSet":             statefulSetKind,
-	"DaemonSet":               daemonSetKind,
-	"Job":                     jobKind,
 	"CronJob":                 cronJobKind,
 	"HorizontalPodAutoscaler": {inert: true},
-	"PodDisruptionBudget":     {generations: true, inert: true, conditional: true},
 	"PersistentVolumeClaim":   claimKind,
 	"PersistentVolume":        {inert: true, returnsDeleted: true, clusterWide: true},
 	"ResourceQuota":           {inert: true, returnsDeleted: true},
@@ -30,7 +26,6 @@ var unmodelled = map[string]traits{
 	"ServiceAccount":     {returnsDeleted: true},
 	"PodTemplate":        {generations: true, returnsDeleted: true},
 	"Endpoints":          {upserts: true},
-	"EndpointSlice":      {generations: true},
 	"Ingress":            {generations: true},
 	"NetworkPolicy":      {generations: true},
 	"Lease":              {upserts: true, conditional: true, anyFinalizer: true},

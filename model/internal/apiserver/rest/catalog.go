@@ -97,7 +97,7 @@ func (c *Catalog) resources() []*resource {
 // version is a kind in the given API version or, failing that, the preferred
 // one. It is nil for an unknown kind.
 func (c *Catalog) version(kind spec.Kind, apiVersion string) *resource {
-	versions := c.byKind[kind]
+	versions := c.byKind[kind.Canonical()]
 	if len(versions) == 0 {
 		return nil
 	}
@@ -113,7 +113,7 @@ type Kind struct {
 	Namespaced bool
 	// Custom is set for a kind that is not built in.
 	Custom bool
-	// Inert is set for a built-in kind, such as Job, that a real cluster's
+	// Inert is set for a built-in kind, such as CronJob, that a real cluster's
 	// controllers act on and the model's do not.
 	Inert bool
 }
@@ -145,6 +145,7 @@ func (c *Catalog) Kinds() []Kind {
 // Scope gives a reference the namespace that its kind calls for: none for a
 // cluster-wide kind, and by default "default" for any other.
 func (c *Catalog) Scope(ref spec.Ref) spec.Ref {
+	ref.Kind = ref.Kind.Canonical()
 	if r := c.version(ref.Kind, ""); r != nil && r.clusterWide {
 		ref.Namespace = ""
 	} else {

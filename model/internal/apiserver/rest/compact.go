@@ -29,6 +29,11 @@ func (s *Server) compact(r *resource, key *api.Key, in Object, current api.Objec
 // compact shares with the current version the parts that the models compare by
 // pointer or by hash, unless they differ from old's. If old is nil, it shares none.
 func (k modelOf[T, M, D]) compact(s *Server, in Object, original []byte, current api.Object, old Object) (api.Object, error) {
+	if k.blank != nil {
+		stored := k.blank()
+		k.absorb(s, stored, in.(T), api.As[M](current))
+		return stored, nil
+	}
 	if old != nil && k.sameSpec(in.(T), old.(T)) {
 		stored := current.Clone()
 		k.absorb(s, stored.(M), in.(T), api.As[M](current))
@@ -45,7 +50,7 @@ func (k modelOf[T, M, D]) compact(s *Server, in Object, original []byte, current
 		case old != nil && sameOnWire(served, k.template.served(old.(T))):
 			*template = *k.template.stored(current.(M))
 		case s.real != nil:
-			*template = recoverTemplate(*template, served)
+			*template = recoverTemplate(*template, served.Annotations)
 		}
 	}
 	k.absorb(s, stored.(M), in.(T), api.As[M](current))

@@ -2,6 +2,7 @@ package rest
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"time"
 
@@ -13,7 +14,13 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
-const rolledOut = "NewReplicaSetAvailable"
+const rolledOut = string(api.NewReplicaSetAvailable)
+
+// stalled has the status of each Progressing condition that is not true.
+var stalled = map[api.ProgressReason]corev1.ConditionStatus{
+	api.DeploymentPaused: corev1.ConditionUnknown, api.DeploymentResumed: corev1.ConditionUnknown,
+	api.ReplicaSetCreateError: corev1.ConditionFalse, api.ProgressDeadlineExceeded: corev1.ConditionFalse,
+}
 
 // followConditions keeps the conditions that the modelled Deployment controller
 // leaves out. They depend on history, and change only when it writes a status.
@@ -40,8 +47,8 @@ func (s *Server) conditionsOf(d *api.Deployment) []appsv1.DeploymentCondition {
 	return conditions
 }
 
-// nextConditions stands for calculateStatus and syncRolloutStatus, without the
-// progress deadline. before is empty, or has Available and then Progressing.
+// nextConditions stands for calculateStatus and, where the controller keeps no Progress,
+// syncRolloutStatus. before is empty, or has Available and then Progressing.
 func (s *Server) nextConditions(before []appsv1.DeploymentCondition, d *api.Deployment, at time.Duration) []appsv1.DeploymentCondition {
 	available := appsv1.DeploymentCondition{
 		Type: appsv1.DeploymentAvailable, Status: corev1.ConditionTrue, Reason: "MinimumReplicasAvailable",
@@ -51,7 +58,9 @@ func (s *Server) nextConditions(before []appsv1.DeploymentCondition, d *api.Depl
 	}
 	progressing := appsv1.DeploymentCondition{Type: appsv1.DeploymentProgressing, Status: corev1.ConditionTrue, Reason: "ReplicaSetUpdated"}
 	stillRolledOut := len(before) > 0 && before[1].Reason == rolledOut
-	switch {
+	switch reason := d.Status.Progress.Reason; {
+	case reason != "":
+		progressing.Status, progressing.Reason = cmp.Or(stalled[reason], corev1.ConditionTrue), string(reason)
 	case d.Spec.Paused:
 		progressing.Status, progressing.Reason = corev1.ConditionUnknown, "DeploymentPaused"
 	case d.Status.Updated != d.Status.Replicas:

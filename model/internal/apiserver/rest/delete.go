@@ -42,14 +42,7 @@ func (s *Server) remove(by api.Author, r *Request, current api.Object) (last Obj
 	if err := r.checkPreconditions(m); err != nil {
 		return nil, false, err
 	}
-	options := api.DeleteOptions{Cascade: r.cascade(m)}
-	if seconds := r.deletion.GracePeriodSeconds; seconds != nil {
-		options.Grace = new(time.Duration(*seconds) * time.Second)
-		if *seconds < 0 {
-			*options.Grace = time.Second
-		}
-	}
-	plan := s.store.PlanRemoval(current, options)
+	plan := s.store.PlanRemoval(current, r.deleteOptions(m))
 	if p := r.deletion.Preconditions; p != nil && p.ResourceVersion != nil && plan.Gone && plan.Last == current && len(m.Finalizers) > 0 {
 		// The real server loses the precondition's value when it drops the collector's finalizer.
 		return nil, false, r.conflict("Precondition failed: ResourceVersion in precondition: , ResourceVersion in object meta: %d", m.Version)
@@ -62,6 +55,18 @@ func (s *Server) remove(by api.Author, r *Request, current api.Object) (last Obj
 		last.SetResourceVersion(versionText(s.store.Version()))
 	}
 	return last, plan.Gone, nil
+}
+
+// deleteOptions leaves out the preconditions.
+func (r *Request) deleteOptions(m *api.Meta) api.DeleteOptions {
+	options := api.DeleteOptions{Cascade: r.cascade(m)}
+	if seconds := r.deletion.GracePeriodSeconds; seconds != nil {
+		options.Grace = new(time.Duration(*seconds) * time.Second)
+		if *seconds < 0 {
+			*options.Grace = time.Second
+		}
+	}
+	return options
 }
 
 func (r *Request) checkPreconditions(m *api.Meta) error {

@@ -1,10 +1,14 @@
 package rest
 
 import (
+	"cmp"
+	"time"
+
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"example.com/simrun/internal/poddefaults"
 	"example.com/simrun/model/internal/apiserver/api"
@@ -23,9 +27,7 @@ var deploymentKind = traits{
 	model: modelOf[*appsv1.Deployment, *api.Deployment, spec.Deployment]{
 		kind: spec.KindDeployment, manifest: func(d spec.Deployment) spec.Manifest { return d.Manifest },
 		overlay: overlayDeployment, report: (*Server).reportDeployment, refusesEdits: true,
-		absorb: func(_ *Server, d *api.Deployment, in *appsv1.Deployment, _ *api.Deployment) {
-			d.Status = deploymentStatus(in)
-		},
+		absorb:   (*Server).absorbDeployment,
 		sameSpec: func(in, old *appsv1.Deployment) bool { return sameOnWire(&in.Spec, &old.Spec) },
 		template: &templateOf[*appsv1.Deployment, *api.Deployment, spec.Deployment]{
 			served:   func(d *appsv1.Deployment) *corev1.PodTemplateSpec { return &d.Spec.Template },
@@ -39,6 +41,7 @@ func overlayDeployment(_ *Server, out *appsv1.Deployment, d *api.Deployment, tem
 	out.Spec.Replicas, out.Spec.MinReadySeconds = new(int32(d.Spec.Replicas)), seconds(d.Spec.MinReady)
 	out.Spec.Template = *template
 	out.Spec.Paused, out.Spec.RevisionHistoryLimit = d.Spec.Paused, new(int32(d.Spec.HistoryLimit))
+	out.Spec.ProgressDeadlineSeconds = new(seconds(d.Spec.ProgressDeadline))
 	if out.Spec.Selector == nil {
 		out.Spec.Selector = selectorOf(d.Spec.Selector)
 	}
@@ -53,10 +56,12 @@ func (s *Server) reportDeployment(out *appsv1.Deployment, d *api.Deployment) {
 	if d.Status.Revision > 0 {
 		annotate(&out.ObjectMeta, revisionAnnotation, d.Status.Revision)
 	}
-	if deploymentStatus(out) != d.Status {
+	written := deploymentStatus(out)
+	written.Progress, written.Unavailable, written.Failing = d.Status.Progress, d.Status.Unavailable, d.Status.Failing
+	if written != d.Status {
 		status := &out.Status
 		status.Replicas, status.ReadyReplicas, status.AvailableReplicas, status.ObservedGeneration = counts(d.Status.ReplicaStatus)
-		status.UpdatedReplicas = int32(d.Status.Updated)
+		status.UpdatedReplicas, status.TerminatingReplicas = int32(d.Status.Updated), terminating(status.TerminatingReplicas, d.Status.ReplicaStatus)
 		status.UnavailableReplicas = int32(max(0, max(d.Spec.Replicas, d.Status.Replicas)-d.Status.Available))
 		if d.Status.Collisions > 0 {
 			status.CollisionCount = new(int32(d.Status.Collisions))
@@ -67,11 +72,34 @@ func (s *Server) reportDeployment(out *appsv1.Deployment, d *api.Deployment) {
 	}
 }
 
+// absorbDeployment leaves to the modelled controller what only that dates and sums up.
+func (s *Server) absorbDeployment(d *api.Deployment, in *appsv1.Deployment, was *api.Deployment) {
+	before := cmp.Or(was, &api.Deployment{}).Status
+	d.Status = deploymentStatus(in)
+	if s.real == nil {
+		d.Status.Progress, d.Status.Unavailable, d.Status.Failing = before.Progress, before.Unavailable, before.Failing
+		return
+	}
+	d.Status.Unavailable = int(in.Status.UnavailableReplicas)
+	for _, c := range in.Status.Conditions {
+		switch c.Type {
+		case appsv1.DeploymentProgressing:
+			d.Status.Progress = api.Progress{Reason: api.ProgressReason(c.Reason), Updated: s.elapsedAt(c.LastUpdateTime)}
+			if (d.Status.Progress.Updated - before.Progress.Updated).Abs() < time.Second {
+				d.Status.Progress.Updated = before.Progress.Updated
+			}
+		case appsv1.DeploymentReplicaFailure:
+			d.Status.Failing = c.Status == corev1.ConditionTrue
+		}
+	}
+}
+
 func deploymentStatus(d *appsv1.Deployment) api.DeploymentStatus {
 	status := api.DeploymentStatus{
 		ReplicaStatus: replicaStatus(d.Status.Replicas, d.Status.ReadyReplicas, d.Status.AvailableReplicas, d.Status.ObservedGeneration),
 		Updated:       int(d.Status.UpdatedReplicas), Revision: number(d.Annotations[revisionAnnotation]),
 	}
+	status.Terminating = int(ptr.Deref(d.Status.TerminatingReplicas, 0))
 	if d.Status.CollisionCount != nil {
 		status.Collisions = int(*d.Status.CollisionCount)
 	}

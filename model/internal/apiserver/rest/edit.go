@@ -69,7 +69,9 @@ func (k modelOf[T, M, D]) edit(s *Server, r *resource, stored, was api.Object) (
 			unchanged = nil // A new Config leaves a pod's spec as it was.
 		}
 	}
-	k.overlay(s, out.(T), stored.(M), template)
+	if k.overlay != nil {
+		k.overlay(s, out.(T), stored.(M), template)
+	}
 	s.stamp(r, out, stored.Metadata())
 	out = out.DeepCopyObject().(Object) // It shared the stored maps.
 	if k.keepsOnEdit != nil {

@@ -10,7 +10,7 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
-// modelled has each kind of spec.Kinds. Each is described in the file named after it.
+// modelled has each kind of spec.Kinds, and those that only components make. Each is described in the file named after it.
 var modelled = map[schema.GroupKind]traits{
 	{Kind: "Pod"}:                       podKind,
 	{Kind: "ReplicationController"}:     replicationControllerKind,
@@ -18,6 +18,13 @@ var modelled = map[schema.GroupKind]traits{
 	{Kind: "Node"}:                      nodeKind,
 	{Group: "apps", Kind: "ReplicaSet"}: replicaSetKind,
 	{Group: "apps", Kind: "Deployment"}: deploymentKind,
+
+	{Group: "apps", Kind: "StatefulSet"}:               statefulSetKind,
+	{Group: "apps", Kind: "DaemonSet"}:                 daemonSetKind,
+	{Group: "batch", Kind: "Job"}:                      jobKind,
+	{Group: "policy", Kind: "PodDisruptionBudget"}:     budgetKind,
+	{Group: "apps", Kind: "ControllerRevision"}:        controllerRevisionKind,
+	{Group: "discovery.k8s.io", Kind: "EndpointSlice"}: endpointSliceKind,
 }
 
 // traits are the ways in which kinds differ. The zero value suits a plain one.
@@ -136,6 +143,8 @@ type modelOf[T Object, M api.Object, D spec.Object] struct {
 
 	// The rest may be nil or zero.
 
+	// blank is set for a kind that only components make, which has no manifest, overlay or sameSpec.
+	blank func() M
 	// template finds the pod's definition in each form.
 	template *templateOf[T, M, D]
 	// follow spells out what the store's admission may have changed.

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"testing"
 
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -17,7 +18,7 @@ func builtInCatalog(t *testing.T) *Catalog {
 
 func TestEveryModelledKindIsDescribed(t *testing.T) {
 	catalog := builtInCatalog(t)
-	if len(modelled) != len(spec.Kinds()) {
+	if len(modelled) != len(spec.Kinds())+len([]spec.Kind{spec.KindControllerRevision, api.KindEndpointSlice}) {
 		t.Errorf("the table modelled has %d rows for the kinds %v", len(modelled), spec.Kinds())
 	}
 	for _, kind := range spec.Kinds() {

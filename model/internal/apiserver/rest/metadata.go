@@ -1,7 +1,6 @@
 package rest
 
 import (
-	"fmt"
 	"hash/fnv"
 	"slices"
 	"strconv"
@@ -16,18 +15,13 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
-const uidEnding = "-8000-000000000000"
-
 // UID is how clients see one of the store's UIDs.
-func UID(uid api.UID) types.UID {
-	digits := fmt.Sprintf("%016x", uint64(uid))
-	return types.UID(digits[:8] + "-" + digits[8:12] + "-" + digits[12:] + uidEnding)
-}
+func UID(uid api.UID) types.UID { return types.UID(uid.Text()) }
 
 // ParseUID undoes [UID]. Any other text gives a UID that no object has.
 func ParseUID(text types.UID) api.UID {
-	digits := strings.ReplaceAll(strings.TrimSuffix(string(text), uidEnding), "-", "")
-	if n, err := strconv.ParseUint(digits, 16, 64); err == nil && UID(api.UID(n)) == text {
+	digits := strings.ReplaceAll(string(text), "-", "")
+	if n, err := strconv.ParseUint(digits[:min(len(digits), 16)], 16, 64); err == nil && UID(api.UID(n)) == text {
 		return api.UID(n)
 	}
 	hash := fnv.New64a()

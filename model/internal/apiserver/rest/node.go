@@ -2,6 +2,8 @@ package rest
 
 import (
 	"cmp"
+	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	quantity "k8s.io/apimachinery/pkg/api/resource"
@@ -31,9 +33,7 @@ func (s *Server) overlayNode(out *corev1.Node, node *api.Node, _ *corev1.PodTemp
 	if s.real != nil {
 		capacity = spec.Resources{MilliCPU: cmp.Or(capacity.MilliCPU, unlimited.MilliCPU), Memory: cmp.Or(capacity.Memory, unlimited.Memory)}
 	}
-	if was.Unschedulable != node.Unschedulable || s.real != nil {
-		out.Spec.Unschedulable = node.Unschedulable
-	}
+	out.Spec.Unschedulable, out.Spec.Taints = node.Unschedulable, slices.Clone(node.Taints)
 	if declared != nil && was.Capacity == capacity && was.MaxPods == node.MaxPods {
 		return
 	}
@@ -42,22 +42,53 @@ func (s *Server) overlayNode(out *corev1.Node, node *api.Node, _ *corev1.PodTemp
 	out.Status.Capacity, out.Status.Allocatable = room, room
 }
 
-func (s *Server) reportNode(out *corev1.Node, node *api.Node) {
-	if node.Original == nil && s.real == nil {
-		since := s.timeAt(node.Created)
-		out.Status.Conditions = []corev1.NodeCondition{{
-			Type: corev1.NodeReady, Status: corev1.ConditionTrue, Reason: "KubeletReady", LastHeartbeatTime: since, LastTransitionTime: since,
-		}}
-	}
+var readiness = [...]struct {
+	status corev1.ConditionStatus
+	reason string
+}{
+	api.NodeReady:    {corev1.ConditionTrue, "KubeletReady"},
+	api.NodeNotReady: {corev1.ConditionFalse, "KubeletNotReady"},
+	api.NodeUnknown:  {corev1.ConditionUnknown, "NodeStatusUnknown"},
 }
 
-// absorbNode keeps a cordon apart from the taints that a real control plane adds and
-// removes. For the modelled scheduler, which knows no taints, the two are one.
-func (s *Server) absorbNode(node *api.Node, in *corev1.Node, _ *api.Node) {
+func isReadyCondition(c corev1.NodeCondition) bool { return c.Type == corev1.NodeReady }
+
+// nodeStatus reads the Ready condition. A node that has none stays as it was.
+func (s *Server) nodeStatus(in *corev1.Node, was api.NodeStatus) api.NodeStatus {
+	i := slices.IndexFunc(in.Status.Conditions, isReadyCondition)
+	if i < 0 {
+		return was
+	}
+	c, status := in.Status.Conditions[i], was
+	for ready, served := range readiness {
+		if served.status == c.Status && api.Readiness(ready) != was.Ready {
+			status.Ready, status.Since = api.Readiness(ready), s.elapsedAt(c.LastTransitionTime)
+		}
+	}
+	if s.real != nil {
+		status.Heartbeat = s.elapsedAt(c.LastHeartbeatTime)
+	}
+	return status
+}
+
+func (s *Server) reportNode(out *corev1.Node, node *api.Node) {
+	from := node.Status
+	if s.real != nil || (node.Original != nil && s.nodeStatus(out, api.NodeStatus{}).Ready == from.Ready) {
+		return
+	}
+	at := func(t time.Duration) metav1.Time { return s.timeAt(max(cmp.Or(t, node.Created), node.Created)) }
+	out.Status.Conditions = upsert(out.Status.Conditions, corev1.NodeCondition{
+		Type: corev1.NodeReady, Status: readiness[from.Ready].status, Reason: readiness[from.Ready].reason,
+		LastHeartbeatTime: at(from.Heartbeat), LastTransitionTime: at(from.Since),
+	}, isReadyCondition)
+}
+
+func (s *Server) absorbNode(node *api.Node, in *corev1.Node, was *api.Node) {
+	node.Unschedulable, node.Taints = in.Spec.Unschedulable, in.Spec.Taints
+	node.Status = s.nodeStatus(in, cmp.Or(was, &api.Node{}).Status)
 	if s.real == nil {
 		return
 	}
-	node.Unschedulable = in.Spec.Unschedulable
 	if in.Status.Capacity.Cpu().MilliValue() == unlimited.MilliCPU {
 		node.Capacity.MilliCPU = 0
 	}

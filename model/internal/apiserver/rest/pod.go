@@ -1,8 +1,8 @@
 package rest
 
 import (
+	"cmp"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -10,11 +10,15 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"example.com/simrun/internal/poddefaults"
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/scenarios/spec"
 )
+
+// sourceAnnotation is where a kubelet notes a static pod's source.
+const sourceAnnotation = "kubernetes.io/config.source"
 
 var podKind = traits{
 	generations: true, returnsDeleted: true, subresources: []Subresource{Binding, Eviction}, keptByStatus: []string{"ownerReferences"},
@@ -55,35 +59,61 @@ func (s *Server) overlayPod(out *corev1.Pod, pod *api.Pod, template *corev1.PodT
 	}
 	out.Spec = template.Spec
 	out.Spec.NodeName = pod.Node
+	if pod.Target != "" {
+		fill(&out.Spec.Affinity, &corev1.Affinity{})
+		fill(&out.Spec.Affinity.NodeAffinity, &corev1.NodeAffinity{})
+		out.Spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution = pinnedTo(pod.Target)
+	}
 	poddefaults.SetPod(&out.Spec)
 }
 
 func (s *Server) absorbPod(pod *api.Pod, in *corev1.Pod, was *api.Pod) {
-	pod.Node, pod.Template, pod.Status = in.Spec.NodeName, relabelled(pod.Template, in.Labels), podStatus(in)
-	if was != nil {
-		pod.Mirrors = was.Mirrors
-	}
+	was = cmp.Or(was, &api.Pod{})
+	pod.Node, pod.Template, pod.Target = in.Spec.NodeName, relabelled(pod.Template, in.Labels), targetOf(in.Spec.Affinity)
+	pod.Status = s.absorbPodStatus(in, pod.Template.Requests, was.Status)
+	pod.Mirrors, pod.MirrorSource = was.Mirrors, was.MirrorSource
 	// A modelled kubelet would take a client's mirror pod for one of its own.
 	if hash, mirror := in.Annotations[corev1.MirrorPodAnnotationKey]; mirror && s.real != nil {
 		fill(&pod.Mirrors, ParseUID(types.UID(hash)))
+		fill(&pod.MirrorSource, spec.Source(in.Annotations[sourceAnnotation]))
 	}
-	switch {
-	case was != nil && was.Status.Ready() == pod.Status.Ready():
-		pod.Status.ReadySince = was.Status.ReadySince
-	case pod.Status.Ready():
-		pod.Status.ReadySince = s.kernel.Elapsed() - s.readyFor(in)
+	// The manifest reader leaves out the tolerations that a DaemonSet or a kubelet adds.
+	known := pod.Tolerations()
+	added := slices.DeleteFunc(slices.Clone(in.Spec.Tolerations), func(t corev1.Toleration) bool {
+		return slices.ContainsFunc(known, func(have corev1.Toleration) bool { return sameToleration(have, t) })
+	})
+	if len(added) > 0 {
+		pod.Template = pod.Template.WithTolerations(added)
 	}
 }
 
-// readyFor is the age of a new Ready condition. Real controllers count minReadySeconds from
-// its time, which the kubelet takes before it writes and which keeps only whole seconds.
-func (s *Server) readyFor(pod *corev1.Pod) time.Duration {
-	for _, c := range pod.Status.Conditions {
-		if s.real != nil && c.Type == corev1.PodReady && !c.LastTransitionTime.IsZero() {
-			return s.real.Now().Sub(c.LastTransitionTime.Truncate(time.Second))
+func sameToleration(a, b corev1.Toleration) bool {
+	fill(&a.Operator, corev1.TolerationOpEqual)
+	fill(&b.Operator, corev1.TolerationOpEqual)
+	return a.MatchToleration(&b) && ptr.Equal(a.TolerationSeconds, b.TolerationSeconds)
+}
+
+// pinnedTo is the node affinity that the DaemonSet controller gives a pod.
+func pinnedTo(node string) *corev1.NodeSelector {
+	return &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{
+		MatchFields: []corev1.NodeSelectorRequirement{{Key: metav1.ObjectNameField, Operator: corev1.NodeSelectorOpIn, Values: []string{node}}},
+	}}}
+}
+
+// targetOf undoes pinnedTo. It is empty for any other affinity.
+func targetOf(affinity *corev1.Affinity) string {
+	if affinity == nil || affinity.NodeAffinity == nil {
+		return ""
+	}
+	required := cmp.Or(affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution, &corev1.NodeSelector{})
+	for _, term := range required.NodeSelectorTerms {
+		for _, match := range term.MatchFields {
+			if len(match.Values) == 1 && equality.Semantic.DeepEqual(required, pinnedTo(match.Values[0])) {
+				return match.Values[0]
+			}
 		}
 	}
-	return 0
+	return ""
 }
 
 // samePodSpec leaves out the node, so that a binding keeps the template.
@@ -112,18 +142,10 @@ func preparePod(pod, old *corev1.Pod) {
 
 // admitPod stands for the Priority and DefaultTolerationSeconds admission plugins.
 func admitPod(pod *corev1.PodSpec) {
-	const patience = 300
-	fill(&pod.Priority, new(int32(0)))
+	fill(&pod.Priority, new(spec.Template{Details: &spec.Details{PriorityClass: pod.PriorityClassName}}.Priority()))
 	fill(&pod.PreemptionPolicy, new(corev1.PreemptLowerPriority))
-	for _, taint := range []string{corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable} {
-		if !slices.ContainsFunc(pod.Tolerations, func(t corev1.Toleration) bool {
-			return (t.Key == taint || t.Key == "") && (t.Effect == corev1.TaintEffectNoExecute || t.Effect == "")
-		}) {
-			pod.Tolerations = append(pod.Tolerations, corev1.Toleration{
-				Key: taint, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute, TolerationSeconds: new(int64(patience)),
-			})
-		}
-	}
+	bare := api.Pod{Template: &api.Template{Template: spec.Template{Details: &spec.Details{Tolerations: pod.Tolerations}}}}
+	pod.Tolerations = slices.Clone(bare.Tolerations())
 }
 
 func qosClass(pod *corev1.PodSpec) corev1.PodQOSClass {

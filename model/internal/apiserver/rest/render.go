@@ -91,6 +91,9 @@ func (s *Server) finish(r *resource, out Object, object api.Object) *rendering {
 }
 
 func (k modelOf[T, M, D]) compose(s *Server, out Object, stored api.Object) {
+	if k.blank != nil {
+		return
+	}
 	var template *corev1.PodTemplateSpec
 	if k.template != nil {
 		template = s.template(*k.template.stored(stored.(M)))

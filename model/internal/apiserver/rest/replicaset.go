@@ -1,9 +1,12 @@
 package rest
 
 import (
+	"slices"
+
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
 
 	"example.com/simrun/internal/poddefaults"
 	"example.com/simrun/model/internal/apiserver/api"
@@ -62,6 +65,17 @@ func reportReplicaSet(_ *Server, out *appsv1.ReplicaSet, rs *api.ReplicaSet) {
 	status := &out.Status
 	status.FullyLabeledReplicas = fullyLabelled(status.FullyLabeledReplicas, status.Replicas, rs)
 	status.Replicas, status.ReadyReplicas, status.AvailableReplicas, status.ObservedGeneration = counts(rs.Status)
+	status.TerminatingReplicas = terminating(status.TerminatingReplicas, rs.Status)
+	switch failing := slices.ContainsFunc(status.Conditions, isReplicaFailure); {
+	case failing && !rs.Status.Failing:
+		status.Conditions = slices.DeleteFunc(status.Conditions, isReplicaFailure)
+	case !failing && rs.Status.Failing:
+		status.Conditions = append(status.Conditions, appsv1.ReplicaSetCondition{Type: appsv1.ReplicaSetReplicaFailure, Status: corev1.ConditionTrue})
+	}
+}
+
+func isReplicaFailure(c appsv1.ReplicaSetCondition) bool {
+	return c.Type == appsv1.ReplicaSetReplicaFailure && c.Status == corev1.ConditionTrue
 }
 
 // fullyLabelled is the count that a client wrote, until the models count other replicas.
@@ -76,4 +90,5 @@ func absorbReplicaSet(_ *Server, rs *api.ReplicaSet, in *appsv1.ReplicaSet, _ *a
 	notes := in.Annotations
 	rs.Revision, rs.Desired, rs.MaxReplicas = number(notes[revisionAnnotation]), number(notes[desiredAnnotation]), number(notes[maxReplicasAnnotation])
 	rs.Status = replicaStatus(in.Status.Replicas, in.Status.ReadyReplicas, in.Status.AvailableReplicas, in.Status.ObservedGeneration)
+	rs.Status.Terminating, rs.Status.Failing = int(ptr.Deref(in.Status.TerminatingReplicas, 0)), slices.ContainsFunc(in.Status.Conditions, isReplicaFailure)
 }

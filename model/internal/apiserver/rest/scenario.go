@@ -32,7 +32,7 @@ func (s *Server) Build(declared spec.Object) (api.Object, error) {
 		return nil, err
 	}
 	var object api.Object
-	if r.model == nil || s.real != nil {
+	if isOther(declared) || s.real != nil {
 		object, err = s.admitManifest(r, doc)
 	} else {
 		object = s.store.Build(declared)
@@ -140,9 +140,9 @@ func userPatch(r *resource, ref spec.Ref, patchType types.PatchType, patch []byt
 func (s *Server) declared(object spec.Object) (*resource, *document, error) {
 	ref, doc := s.catalog.Scope(object.Ref()), &document{}
 	manifest := s.manifestOf(object)
-	if r := s.catalog.version(ref.Kind, ""); s.real != nil && r != nil && r.model != nil {
+	if s.real != nil && !isOther(object) {
 		// That brings an old API version up to date, and a Deployment to a past revision.
-		manifest = jsonOf(s.composed(r, s.store.Build(object)))
+		manifest = jsonOf(s.composed(s.catalog.version(ref.Kind, ""), s.store.Build(object)))
 	}
 	err := decodeJSON(manifest, &doc.Object)
 	if err != nil {
@@ -176,6 +176,11 @@ func (s *Server) declared(object spec.Object) (*resource, *document, error) {
 
 func unknownKind(ref spec.Ref) error {
 	return fmt.Errorf("%s: no CRD or scheme of any operator defines the kind %s", ref, ref.Kind)
+}
+
+func isOther(declared spec.Object) bool {
+	_, other := declared.(spec.Other)
+	return other
 }
 
 func (s *Server) manifestOf(declared spec.Object) spec.Manifest {

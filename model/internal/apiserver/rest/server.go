@@ -33,9 +33,10 @@ type Server struct {
 	// writing is zero between writes.
 	writing ownWrite
 
-	rendered   renderings
-	templates  map[*api.Template]*corev1.PodTemplateSpec
-	conditions map[*api.Deployment][]appsv1.DeploymentCondition
+	rendered     renderings
+	templates    map[*api.Template]*corev1.PodTemplateSpec
+	conditions   map[*api.Deployment][]appsv1.DeploymentCondition
+	jobsFinished map[api.UID]time.Duration
 	// journals is nil if none are kept.
 	journals map[*api.Key]journal
 	// applied holds the manifest that the scenario last gave for each object.
@@ -45,7 +46,9 @@ type Server struct {
 // New serves the store that the models work on. It is cheap.
 func New(k *sim.Kernel, store *api.Store, catalog *Catalog) *Server {
 	s := newServer(k, store, catalog)
+	s.jobsFinished = map[api.UID]time.Duration{}
 	store.Observe(s.followConditions)
+	store.Observe(s.noteFinishedJob)
 	return s
 }
 
@@ -122,14 +125,25 @@ func preview(code int, r *Request, object Object) Response {
 	return Response{Code: code, Body: r.shape(&rendering{object: object}), mediaType: r.replyType()}
 }
 
-// timeAt is a moment of the run, to the second as the API gives it.
-func (s *Server) timeAt(elapsed time.Duration) metav1.Time {
-	return metav1.NewTime(s.kernel.Now().Add(elapsed - s.kernel.Elapsed()).Truncate(time.Second))
+// clock is the time as the server's clients know it.
+func (s *Server) clock() time.Time {
+	if s.real != nil {
+		return s.real.Now()
+	}
+	return s.kernel.Now()
 }
 
-func (s *Server) now() metav1.Time {
-	if s.real != nil {
-		return metav1.NewTime(s.real.Now().Truncate(time.Second))
-	}
-	return s.timeAt(s.kernel.Elapsed())
+// timeAt is a moment of the run, to the second as the API gives it.
+func (s *Server) timeAt(elapsed time.Duration) metav1.Time {
+	return metav1.NewTime(s.clock().Add(elapsed - s.kernel.Elapsed()).Truncate(time.Second))
 }
+
+// elapsedAt undoes timeAt. A time that is missing means now.
+func (s *Server) elapsedAt(t metav1.Time) time.Duration {
+	if t.IsZero() {
+		return s.kernel.Elapsed()
+	}
+	return s.kernel.Elapsed() - s.clock().Sub(t.Truncate(time.Second))
+}
+
+func (s *Server) now() metav1.Time { return s.timeAt(s.kernel.Elapsed()) }

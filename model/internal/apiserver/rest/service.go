@@ -37,7 +37,10 @@ func overlayService(_ *Server, out *corev1.Service, service *api.Service, _ *cor
 		out.Spec.Ports[0].Port = service.Port
 	}
 	if out.Spec.Type != corev1.ServiceTypeExternalName {
-		out.Spec.Type = corev1.ServiceType(service.Type)
+		out.Spec.Type, out.Spec.PublishNotReadyAddresses = corev1.ServiceType(service.Type), service.PublishNotReadyAddresses
+	}
+	if service.Selector != nil {
+		out.Spec.Selector = service.Selector
 	}
 	defaultServiceSpec(&out.Spec)
 	allocate(&out.Spec, service.Key)

@@ -1,12 +1,14 @@
 package rest
 
 import (
+	"reflect"
 	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	quantity "k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	names "k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -27,6 +29,7 @@ func (s *Server) template(t *api.Template) *corev1.PodTemplateSpec {
 	if written == nil {
 		var was spec.Template
 		written, was = s.writtenTemplate(t.Original)
+		written.Labels = t.Labels
 		s.overlayTemplate(written, was, t.Template)
 		if s.real != nil && t.Original == nil {
 			metav1.SetMetaDataAnnotation(&written.ObjectMeta, configAnnotation, t.Config) // even if empty: see recoverTemplate
@@ -41,7 +44,7 @@ func (s *Server) template(t *api.Template) *corev1.PodTemplateSpec {
 // the models made of it. With no manifest, it has one empty container.
 func (s *Server) writtenTemplate(manifest spec.Manifest) (*corev1.PodTemplateSpec, spec.Template) {
 	if len(manifest) == 0 {
-		return &corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: "main"}}}}, spec.Template{Grace: spec.DefaultGrace}
+		return &corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{{Name: spec.MainContainer}}}}, spec.Template{Grace: spec.DefaultGrace}
 	}
 	declared, err := spec.FromManifest(manifest)
 	must(err) // It has been read before.
@@ -56,13 +59,24 @@ func (k modelOf[T, M, D]) writtenTemplate(in Object, declared spec.Object) (*cor
 // overlayTemplate applies what a scenario's steps have changed since the manifest
 // was written. Like them, it acts on the first container.
 func (s *Server) overlayTemplate(out *corev1.PodTemplateSpec, was, now spec.Template) {
+	overlayDetails(&out.Spec, was, now)
 	first := &out.Spec.Containers[0]
-	out.Labels, out.Spec.NodeSelector = now.Labels, now.NodeSelector
+	out.Spec.NodeSelector = now.NodeSelector
+	if !labels.Equals(now.Labels, was.Labels) {
+		out.Labels = now.Labels
+	}
 	if now.Image != was.Image {
 		first.Image = now.Image
 	}
 	if now.Requests != was.Requests {
-		first.Resources.Requests = setResources(first.Resources.Requests, now.Requests)
+		all := now.AllContainers()
+		first.Resources.Requests = setResources(first.Resources.Requests, all[len(out.Spec.InitContainers)].Requests)
+		followRequests(first, now.QOS())
+	}
+	if now.QOS() == corev1.PodQOSGuaranteed && was.QOS() != now.QOS() {
+		for _, c := range poddefaults.Containers(&out.Spec) {
+			followRequests(c, now.QOS())
+		}
 	}
 	if !slices.Equal(now.Bindings(), was.Bindings()) {
 		first.Ports = slices.DeleteFunc(first.Ports, func(p corev1.ContainerPort) bool { return p.HostPort != 0 })
@@ -76,7 +90,7 @@ func (s *Server) overlayTemplate(out *corev1.PodTemplateSpec, was, now spec.Temp
 	if now.Config != was.Config {
 		metav1.SetMetaDataAnnotation(&out.ObjectMeta, configAnnotation, now.Config)
 	}
-	if now.ReadyDelay != was.ReadyDelay && s.real != nil {
+	if s.real != nil && (now.ReadyDelay != was.ReadyDelay || !reflect.DeepEqual(now.Detail().Containers, was.Detail().Containers)) {
 		metav1.SetMetaDataAnnotation(&out.ObjectMeta, readyDelayAnnotation, now.ReadyDelay.String())
 	}
 }
@@ -84,20 +98,15 @@ func (s *Server) overlayTemplate(out *corev1.PodTemplateSpec, was, now spec.Temp
 // recoverTemplate completes what the manifest reader made of a served template. Real
 // controllers copy a template from object to object, and each copy must hash as the
 // scenario's own did.
-func recoverTemplate(read *api.Template, served *corev1.PodTemplateSpec) *api.Template {
+func recoverTemplate(read *api.Template, annotations map[string]string) *api.Template {
 	definition := read.Template
-	if config, ok := served.Annotations[configAnnotation]; ok {
+	if config, ok := annotations[configAnnotation]; ok {
 		definition.Config = config
 	}
-	if delay, err := time.ParseDuration(served.Annotations[readyDelayAnnotation]); err == nil {
+	if delay, err := time.ParseDuration(annotations[readyDelayAnnotation]); err == nil {
 		definition.ReadyDelay = delay
 	}
-	t := api.NewTemplate(definition, read.Original)
-	t.Containers = nil
-	for _, c := range served.Spec.Containers {
-		t.Containers = append(t.Containers, api.Container{Name: c.Name, Image: c.Image})
-	}
-	return t
+	return api.NewTemplate(definition, read.Original)
 }
 
 // setResources replaces the CPU and memory in a list. Zero means none.

@@ -23,6 +23,14 @@ func counts(s api.ReplicaStatus) (replicas, ready, available int32, observed int
 	return int32(s.Replicas), int32(s.Ready), int32(s.Available), s.ObservedGeneration
 }
 
+// terminating is status.terminatingReplicas, which is left out until there has been one.
+func terminating(written *int32, s api.ReplicaStatus) *int32 {
+	if written == nil && s.Terminating == 0 {
+		return nil
+	}
+	return new(int32(s.Terminating))
+}
+
 func seconds(d time.Duration) int32 { return int32(d / time.Second) }
 
 func annotate(m *metav1.ObjectMeta, name string, n int) {
