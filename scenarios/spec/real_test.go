@@ -49,16 +49,17 @@ const dump = head + `manifests:
     kind: StatefulSet
     metadata: {name: db, uid: u1, annotations: {kubectl.kubernetes.io/last-applied-configuration: hunter2!}}
     spec:
+      selector: {matchLabels: {app: db}}
       template:
-        metadata: {annotations: {controller.kubernetes.io/pod-deletion-cost: "42"}}
+        metadata: {labels: {app: db}, annotations: {controller.kubernetes.io/pod-deletion-cost: "42"}}
         spec:
           nodeSelector: {disk: fast}
           containers: [{name: c, image: i, env: [{name: A, value: hunter2}, {name: B, value: hunter3}, {name: C, value: hunter2}]}]
     status: {replicas: 1}
   - {apiVersion: v1, kind: Pod, metadata: {name: db-0, ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: db, controller: true}]}, spec: {containers: [{name: c, image: i}]}}
-  - {apiVersion: batch/v1, kind: Job, metadata: {name: done}, status: {conditions: [{type: Complete, status: "True"}]}}
-  - {apiVersion: batch/v1, kind: Job, metadata: {name: going}, spec: {selector: {matchLabels: {controller-uid: u2}}, template: {metadata: {labels: {controller-uid: u2}}}}}
-  - {apiVersion: apps/v1, kind: DaemonSet, metadata: {name: agent}}
+  - {apiVersion: batch/v1, kind: Job, metadata: {name: done}, spec: {template: {spec: {restartPolicy: Never, containers: [{name: c, image: i}]}}}, status: {conditions: [{type: Complete, status: "True"}]}}
+  - {apiVersion: batch/v1, kind: Job, metadata: {name: going}, spec: {selector: {matchLabels: {controller-uid: u2}}, template: {metadata: {labels: {controller-uid: u2}}, spec: {restartPolicy: Never, containers: [{name: c, image: i}]}}}}
+  - {apiVersion: apps/v1, kind: DaemonSet, metadata: {name: agent}, spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: i}]}}}}
   - {apiVersion: batch/v1, kind: CronJob, metadata: {name: nightly, namespace: ops}}
   - {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: db}}
   - apiVersion: apps/v1
@@ -72,7 +73,7 @@ const dump = head + `manifests:
   - {apiVersion: v1, kind: Pod, metadata: {name: web-1-x, ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: web-1, controller: true}]}, spec: {nodeName: n7, containers: [{name: c, image: v1}]}}
   - {apiVersion: v1, kind: Pod, metadata: {name: etcd-n7, annotations: {kubernetes.io/config.mirror: x}}, spec: {nodeName: n7, containers: [{name: c, image: etcd}]}}
 steps:
-  - {at: 1s, set: sts/db, spec: {replicas: 3}}
+  - {at: 1s, set: statefulset.apps/db, spec: {replicas: 3}}
   - {at: 2s, delete: pod/db-2}
   - {at: 3s, delete: ds/agent}
   - {at: 4s, delete: job/going}
@@ -90,8 +91,8 @@ func TestReadingForTheRealEngine(t *testing.T) {
 		names = append(names, o.Ref().String())
 	}
 	want := []string{
-		"secret/s", "configmap/c", "statefulset.apps/db", "job.batch/going", "daemonset.apps/agent", "cronjob.batch/ops/nightly",
-		"poddisruptionbudget.policy/db", "deployment/web", "pod/etcd",
+		"secret/s", "configmap/c", "sts/db", "job/going", "ds/agent", "cronjob.batch/ops/nightly",
+		"pdb/db", "deployment/web", "pod/etcd",
 	}
 	if diff := cmp.Diff(want, names); diff != "" {
 		t.Errorf("objects (-want +got):\n%s", diff)
@@ -132,14 +133,16 @@ func TestStepsOnKindsWithNoModel(t *testing.T) {
 		step, want string
 		options    []spec.Option
 	}{
-		{"delete: sts/db", "needs --engine real", nil},
-		{"delete: pod/db-0", "unknown object", nil},
-		{"delete: pod/db-x", "unknown object", []spec.Option{spec.ForRealEngine()}},
-		{"delete: pod/web-0", "unknown object", []spec.Option{spec.ForRealEngine()}},
-		{"delete: sts/bd", `did you mean "statefulset.apps/db"`, []spec.Option{spec.ForRealEngine()}},
-		{"set: sts/db, replicas: 3", "spec: {replicas: …}", []spec.Option{spec.ForRealEngine()}},
+		{"delete: cj/nightly", "needs --engine real", nil},
+		{"delete: pod/db-x", "unknown object", nil},
+		{"delete: pod/web-0", "unknown object", nil},
+		{"delete: sts/bd", `did you mean "sts/db"`, nil},
+		{"set: sts/db, spec: {replicas: 3}", `unknown field "spec"`, nil},
+		{"set: cj/nightly, suspend: true", `put "suspend" under spec`, []spec.Option{spec.ForRealEngine()}},
+		{"set: sts/db, replicas: 3, spec: {}", `put "replicas" under spec`, []spec.Option{spec.ForRealEngine()}},
 	} {
-		_, err := spec.Parse("s.yaml", []byte(head+"objects: [{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}}]\nsteps: [{at: 1s, "+c.step+"}]"), c.options...)
+		const objects = "statefulSets: [db]\nobjects: [{apiVersion: batch/v1, kind: CronJob, metadata: {name: nightly}}]\n"
+		_, err := spec.Parse("s.yaml", []byte(head+objects+"steps: [{at: 1s, "+c.step+"}]"), c.options...)
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %s", c.step, err, c.want)
 		}

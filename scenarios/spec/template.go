@@ -79,6 +79,8 @@ const (
 //	Spread         []corev1.TopologySpreadConstraint
 //	// HostNetwork says that the pod shares its node's network.
 //	HostNetwork    bool
+//	// RefersToAPI says that a static pod names an API object, such as a ConfigMap.
+//	RefersToAPI    bool
 type Details = spec.Details
 
 // ContainerRole is the part that a container plays in its pod.
@@ -127,6 +129,8 @@ type Container = spec.Container
 //	FailureThreshold int
 //	// Grace is that of a stop for failing the probe, or zero for the pod's.
 //	Grace            time.Duration
+//	// Exec says that it runs a command, where any other makes a connection.
+//	Exec             bool
 type Probe = spec.Probe
 
 // Hook is a lifecycle hook.

@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"example.com/simrun/scenarios/internal/codec"
+	"example.com/simrun/scenarios/internal/phrase"
 	"example.com/simrun/scenarios/internal/spec"
 )
 
@@ -36,18 +37,24 @@ func convert[To, From any](value From) To {
 	return reflect.ValueOf(value).Convert(reflect.TypeFor[To]()).Interface().(To)
 }
 
-// changeForms has every type of change but [SetFields].
-var changeForms = func() map[reflect.Type]*changeForm {
-	forms := map[reflect.Type]*changeForm{}
-	for _, k := range kindForms {
+// changeFormOf is how a kind spells a change other than [spec.SetFields]. For one that the kind
+// lacks, which reading will refuse, it is how some other kind does.
+func changeFormOf(kind spec.Kind, change spec.Change) *changeForm {
+	typ := reflect.TypeOf(change)
+	for _, k := range append(formsWhere(func(k *kindForm) bool { return k.kind == kind }), kindForms...) {
 		for _, f := range k.fields {
-			if f.change != nil {
-				forms[f.change.typ] = f.change
+			if f.change != nil && f.change.typ == typ {
+				return f.change
 			}
 		}
 	}
-	return forms
-}()
+	return nil
+}
+
+// patchKeys are the top-level fields of a built-in kind that a merge patch can change.
+var patchKeys = []string{"metadata", "spec", "status"}
+
+func isPatchKey(e codec.Entry) bool { return slices.Contains(patchKeys, e.Name) }
 
 // readChanges reads the fields of a set step.
 func (r *reader) readChanges(m codec.Record, what string, s *stepForm) {
@@ -55,30 +62,38 @@ func (r *reader) readChanges(m codec.Record, what string, s *stepForm) {
 	switch kind := kindFormOf(s.ref.Kind); {
 	case kind == podKind:
 		slices.Concat(kind.changes, picking).Read(r.Reader, m, what, s)
-	case kind != nil:
+	case kind == nil, kind.patchable && r.Keep && slices.ContainsFunc(m.Entries, isPatchKey):
+		s.changes = r.readPatch(m, what, kind != nil || s.ref.Kind == spec.KindCronJob)
+	default:
 		kind.changes.Read(r.Reader, m, what, s)
-	case len(m.Entries) > 0:
-		for _, e := range m.Entries {
-			// An API server would drop such a field, and the step would seem to have worked.
-			if slices.Contains(spec.RealKinds, s.ref.Kind) && !slices.Contains([]string{"metadata", "spec", "status"}, e.Name) {
-				r.Fail(e.Key, "%s takes a merge patch of its manifest, such as spec: {replicas: …}", what)
-			}
-		}
-		patch, err := json.Marshal(r.JSONObject(m.Entries))
-		r.Check(m.Node, err)
-		s.changes = []spec.Change{spec.SetFields(patch)}
 	}
 	if len(s.changes) == 0 && len(r.Found) == before {
 		r.Fail(m.Node, "%s needs a field to change", what)
 	}
 }
 
-func writeChanges(changes []spec.Change) (pairs []string) {
+// readPatch reads a JSON merge patch. hasSpec says that the kind has no field beside patchKeys.
+func (r *reader) readPatch(m codec.Record, what string, hasSpec bool) []spec.Change {
+	if len(m.Entries) == 0 {
+		return nil
+	}
+	for _, e := range m.Entries {
+		// An API server would drop such a field, and the step would seem to have worked.
+		if hasSpec && !isPatchKey(e) {
+			r.Fail(e.Key, "%s is here a merge patch of its manifest: put %s under spec", what, phrase.Quote(e.Name))
+		}
+	}
+	patch, err := json.Marshal(r.JSONObject(m.Entries))
+	r.Check(m.Node, err)
+	return []spec.Change{spec.SetFields(patch)}
+}
+
+func writeChanges(kind spec.Kind, changes []spec.Change) (pairs []string) {
 	for _, change := range changes {
 		if patch, ok := change.(spec.SetFields); ok {
 			pairs = append(pairs, codec.FlowFields(patch)...)
 		} else {
-			pairs = append(pairs, changeForms[reflect.TypeOf(change)].write(change))
+			pairs = append(pairs, changeFormOf(kind, change).write(change))
 		}
 	}
 	return pairs

@@ -75,7 +75,7 @@ func TestEveryNameHasItsRow(t *testing.T) {
 	others := slices.DeleteFunc(slices.Clone(otherKinds), func(k otherKind) bool {
 		return !slices.ContainsFunc(spec.Processes, func(p spec.Process) bool { return slices.Contains(p.Feeds, k.resource) })
 	})
-	wantEveryConstant(t, append(Kinds(), spec.RealKinds...))
+	wantEveryConstant(t, append(Kinds(), spec.KindCronJob))
 	wantEveryConstant(t, verbsOf(slices.Concat(actionForms, faultForms)))
 	wantEveryConstant(t, spec.KnownInvariants())
 	wantEveryConstant(t, spec.ComponentEvents())
@@ -85,8 +85,12 @@ func TestEveryNameHasItsRow(t *testing.T) {
 
 func TestEveryChangeAndWantCanBeWritten(t *testing.T) {
 	changes := []string{"SetFields"}
-	for typ := range changeForms {
-		changes = append(changes, typ.Name())
+	for _, k := range kindForms {
+		for _, f := range k.fields {
+			if f.change != nil && !slices.Contains(changes, f.change.typ.Name()) {
+				changes = append(changes, f.change.typ.Name())
+			}
+		}
 	}
 	wantEveryType(t, "isChange", changes)
 	wantEveryType(t, "isWant", lists.Map(
@@ -106,7 +110,7 @@ func TestEveryKindIsWhole(t *testing.T) {
 			for part, present := range map[string]bool{
 				"resource": k.resource != "", "list": k.list != "", "phrase": strings.HasSuffix(k.phrase, " "+string(k.kind)),
 				"fields": len(k.fields) > 0, "field to set": len(k.changes) > 0, "build": k.build != nil, "flatten": k.flatten != nil,
-				"wants":           len(k.wants) > 0 || k == nodeKind, // a node has no summary
+				"wants":           len(k.wants) > 0,
 				"row in manifest": manifest.KindName(k.kind) != "",
 			} {
 				if !present {

@@ -80,6 +80,7 @@ var probeFields = codec.Table[spec.Probe]{
 	codec.Bind("successThreshold", "Passes in a row that make a success", codec.Ordinal, func(p *spec.Probe) *int { return &p.SuccessThreshold }),
 	codec.Bind("failureThreshold", "Failures in a row that make a failure", codec.Ordinal, func(p *spec.Probe) *int { return &p.FailureThreshold }),
 	codec.Bind("terminationGracePeriodSeconds", "The grace of a stop for failing it", secondsValue(1), func(p *spec.Probe) *time.Duration { return &p.Grace }),
+	codec.Bind("exec", "Whether it runs a command, rather than making a connection", codec.Bool, func(p *spec.Probe) *bool { return &p.Exec }),
 }
 
 var (

@@ -3,7 +3,6 @@ package format
 import (
 	"cmp"
 	"maps"
-	"reflect"
 	"slices"
 
 	"example.com/simrun/scenarios/internal/codec"
@@ -124,9 +123,8 @@ func (x *resolver) changedFields() map[spec.Ref][]keptForm {
 	for i := range x.form.steps {
 		s := &x.form.steps[i]
 		for _, change := range s.changes {
-			form := changeForms[reflect.TypeOf(change)]
 			for _, key := range keysOf(change) {
-				k := keptForm{s.ref.String(), form.key, key}
+				k := keptForm{s.ref.String(), changeFormOf(s.ref.Kind, change).key, key}
 				if !seen[k] {
 					seen[k], changed[s.ref] = true, append(changed[s.ref], k)
 				}

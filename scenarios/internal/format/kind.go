@@ -12,7 +12,9 @@ import (
 )
 
 // kindForms lists the modelled kinds. Each is described in a file of its own.
-var kindForms = []*kindForm{podKind, replicationControllerKind, replicaSetKind, deploymentKind, serviceKind, nodeKind}
+var kindForms = []*kindForm{
+	podKind, replicationControllerKind, replicaSetKind, deploymentKind, serviceKind, nodeKind, statefulSetKind, daemonSetKind, jobKind, budgetKind,
+}
 
 // Kinds lists the modelled kinds.
 func Kinds() []spec.Kind { return kindsWhere(func(*kindForm) bool { return true }) }
@@ -29,6 +31,8 @@ type kindForm struct {
 	list string
 	// workload says that its objects embed a [Workload], so steps can pick their pods.
 	workload, clusterScoped bool
+	// patchable says that, where manifests are kept, a set step may be a merge patch instead.
+	patchable bool
 
 	// fields are what a create step takes, and listOnly what only an item of a list does.
 	fields, listOnly objectTable
@@ -36,6 +40,8 @@ type kindForm struct {
 	wants codec.Table[[]spec.Want]
 	// build checks a form, and makes the objects that it stands for.
 	build func(*reader, objectForm, codec.Record) []spec.Object
+	// checkSet is nil if no change depends on another field.
+	checkSet setCheck
 	// flatten is the inverse: it fills in the shortest form that gives an object.
 	flatten func(spec.Object, *objectForm)
 

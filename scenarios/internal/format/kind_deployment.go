@@ -3,8 +3,6 @@ package format
 import (
 	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -16,7 +14,7 @@ import (
 var deploymentKind = describe(kindForm{
 	kind: spec.KindDeployment, resource: spec.Deployments, spellings: []string{"deploy", "deployment.apps", "deployments.apps", "deploy.apps"},
 	phrase: "a deployment", list: "deployments", workload: true,
-	fields: deploymentFields, wants: deploymentWants, build: buildDeployment,
+	fields: deploymentFields, wants: deploymentWants, build: buildDeployment, checkSet: checkingAfter((*reader).checkBounds),
 	flatten: flattening(flattenDeployment),
 })
 
@@ -28,8 +26,7 @@ var deploymentFields = slices.Concat(workloadFields, objectTable{
 	settable[spec.SetMaxUnavailable]("maxUnavailable", "How far below replicas a rollout may go", codec.Bound,
 		func(f *objectForm) *intstr.IntOrString { return &f.maxUnavailable }),
 	settable[spec.SetPaused]("paused", "Holds rollouts", codec.Bool, func(f *objectForm) *bool { return &f.paused }),
-	settable[spec.SetRevisionHistoryLimit]("revisionHistoryLimit", "How many old ReplicaSets are kept", codec.Count,
-		func(f *objectForm) *int { return &f.historyLimit }),
+	historyLimitField,
 	settable[spec.SetProgressDeadlineSeconds]("progressDeadlineSeconds", "How long a rollout may stand still before it counts as failed", codec.Ordinal,
 		func(f *objectForm) *int { return &f.progressDeadline }),
 	fixed("history", "The templates of earlier revisions, oldest first",
@@ -59,10 +56,6 @@ func buildDeployment(r *reader, f objectForm, m codec.Record) []spec.Object {
 // checkBounds stands for ValidateDeploymentStrategy. m gives the fields that led to
 // the form's values.
 func (r *reader) checkBounds(form objectForm, m codec.Record) {
-	amount := func(bound intstr.IntOrString) int {
-		n, _ := strconv.Atoi(strings.TrimSuffix(bound.String(), "%"))
-		return n
-	}
 	given := m.Get("maxUnavailable")
 	if given == nil {
 		given = m.Get("maxSurge")
@@ -71,9 +64,9 @@ func (r *reader) checkBounds(form objectForm, m codec.Record) {
 	case given == nil:
 	case form.strategy == spec.Recreate:
 		r.Fail(given, "maxSurge and maxUnavailable are for the strategy RollingUpdate, not Recreate")
-	case form.maxUnavailable.Type == intstr.String && amount(form.maxUnavailable) > 100:
+	case form.maxUnavailable.Type == intstr.String && amountOf(form.maxUnavailable) > 100:
 		r.Fail(given, "maxUnavailable cannot be above 100%%")
-	case amount(form.maxSurge) == 0 && amount(form.maxUnavailable) == 0:
+	case amountOf(form.maxSurge) == 0 && amountOf(form.maxUnavailable) == 0:
 		r.Fail(given, "maxSurge and maxUnavailable cannot both be 0, or a rollout could take no step")
 	}
 }

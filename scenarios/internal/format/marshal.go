@@ -275,5 +275,5 @@ func (w *writer) actionPairs(s stepForm) []string {
 		object.namespace = spec.DefaultNamespace // the target gives it
 		pairs = object.kind.created.Write(&object, &blankObject)
 	}
-	return slices.Concat([]string{string(s.verb) + ": " + target}, pairs, writeChanges(s.changes), writeWants(s.wants))
+	return slices.Concat([]string{string(s.verb) + ": " + target}, pairs, writeChanges(s.ref.Kind, s.changes), writeWants(s.wants))
 }

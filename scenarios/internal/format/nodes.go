@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
 
 	"example.com/simrun/scenarios/internal/lists"
 	"example.com/simrun/scenarios/internal/phrase"
@@ -27,10 +28,10 @@ func (x *resolver) resolveNodes() []spec.Node {
 		}
 	}
 	defaulted := len(nodes) == 0 && x.form.at.Get("nodes") == nil
-	wanted, later := x.nodesNeeded(), x.laterNodes()
+	wanted, later := x.demand(), x.laterNodes()
 	nodes = x.addNamedNodes(x.manifests.CompleteNodes(nodes), later, defaulted)
 	if defaulted {
-		nodes = fillNodes(nodes, later, wanted)
+		nodes = fillNodes(nodes, later, wanted.nodes)
 		x.manifests.LabelNodes(nodes)
 	}
 	all := maps.Clone(later)
@@ -39,6 +40,9 @@ func (x *resolver) resolveNodes() []spec.Node {
 	}
 	if len(all) > spec.MaxClusterNodes {
 		x.Fail(x.form.at.At("nodes"), tooManyNodes, len(all), spec.MaxClusterNodes)
+	}
+	if pods := wanted.pods + wanted.daemonSets*len(all); wanted.pods <= spec.MaxClusterPods && pods > spec.MaxClusterPods {
+		x.Fail(x.form.at.At("daemonSets"), "with one of each DaemonSet on every node, %d pods are above the limit of %d", pods, spec.MaxClusterPods)
 	}
 
 	named := sourcesByNode{}
@@ -112,10 +116,17 @@ func namedNodes(object spec.Object) []string {
 	return slices.DeleteFunc(append(slices.Clone(w.Placement), w.Template.Detail().NodeName), func(name string) bool { return name == "" })
 }
 
-// nodesNeeded is how many default nodes hold the most pods that there can be. It
-// holds that number of pods to its limit.
-func (x *resolver) nodesNeeded() int {
-	peaks, total := map[spec.Ref]int{}, 0
+// demand is the most pods that there can be.
+type demand struct {
+	// pods leaves out those of the daemonSets, which may each have one on every node.
+	pods, daemonSets int
+	// nodes is how many default nodes hold them.
+	nodes int
+}
+
+// demand holds the number of pods to its limit.
+func (x *resolver) demand() demand {
+	peaks, daemons, total := map[spec.Ref]int{}, map[spec.Ref]bool{}, 0
 	reach := func(ref spec.Ref, pods int, at *yaml.Node) {
 		before := total
 		total += max(pods-peaks[ref], 0)
@@ -125,20 +136,31 @@ func (x *resolver) nodesNeeded() int {
 		}
 	}
 	x.eachDeclared(func(d *declared, _ bool) {
-		if w, ok := spec.WorkloadOf(d.object); ok {
-			reach(d.object.Ref(), w.Replicas, d.at.At("replicas"))
-		} else if pod, ok := d.object.(spec.Pod); ok {
-			reach(pod.Ref(), 1, d.at.Node)
+		switch o := d.object.(type) {
+		case spec.Pod:
+			reach(o.Ref(), 1, d.at.Node)
+		case spec.Job:
+			reach(o.Ref(), min(o.Parallelism, ptr.Deref(o.Completions, o.Parallelism)), d.at.At("parallelism"))
+		case spec.DaemonSet:
+			daemons[o.Ref()] = true
+		default:
+			w, _ := spec.WorkloadOf(o)
+			reach(o.Ref(), w.Replicas, d.at.At("replicas"))
 		}
 	})
 	for i := range x.form.steps {
 		for _, change := range x.form.steps[i].changes {
-			if replicas, ok := change.(spec.SetReplicas); ok {
-				reach(x.form.steps[i].ref, int(replicas), x.form.steps[i].at.At("replicas"))
+			s := &x.form.steps[i]
+			switch c := change.(type) {
+			case spec.SetReplicas:
+				reach(s.ref, int(c), s.at.At("replicas"))
+			case spec.SetParallelism:
+				reach(s.ref, int(c), s.at.At("parallelism"))
 			}
 		}
 	}
-	return min(max(1, (total+podsPerDefaultNode-1)/podsPerDefaultNode, x.nodesForRivals(peaks)), spec.MaxClusterNodes)
+	nodes := max(1, (total+podsPerDefaultNode-1)/podsPerDefaultNode, x.nodesForRivals(peaks))
+	return demand{total, len(daemons), min(nodes, spec.MaxClusterNodes)}
 }
 
 // nodesForRivals is how many nodes the manifests' pods need for none to wait for a

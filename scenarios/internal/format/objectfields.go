@@ -44,9 +44,19 @@ func (t objectTable) given() codec.Table[objectForm] {
 	return lists.Map(t, func(f objectField) codec.Field[objectForm] { return f.Field })
 }
 
-// unsettable is the same keys, none of which a set step changes.
-func (t objectTable) unsettable() objectTable {
-	return lists.Map(t, func(f objectField) objectField { return objectField{Field: f.Field} })
+// fixedBut is the same keys, of which a set step changes only those named.
+func (t objectTable) fixedBut(names ...string) objectTable {
+	return lists.Map(t, func(f objectField) objectField {
+		if !slices.Contains(names, f.Name) {
+			f.change = nil
+		}
+		return f
+	})
+}
+
+// without is the keys but for those named.
+func (t objectTable) without(names ...string) objectTable {
+	return slices.DeleteFunc(slices.Clone(t), func(f objectField) bool { return slices.Contains(names, f.Name) })
 }
 
 // changes is the keys as a set step gives them.

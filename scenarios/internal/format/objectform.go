@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"go.yaml.in/yaml/v3"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -39,6 +40,12 @@ type objectForm struct {
 	paused                                                    bool
 	history                                                   []objectForm
 
+	update                  updateForm
+	partition, firstOrdinal int
+	podManagement           appsv1.PodManagementPolicyType
+	job                     jobForm
+	budget                  budgetForm
+
 	port            int32
 	serviceType     spec.ServiceType
 	serviceSelector labels.Set
@@ -55,11 +62,15 @@ var (
 		namespace: spec.DefaultNamespace, template: spec.Template{Image: "v1", Grace: spec.DefaultGrace}, source: spec.SourceAPI,
 		details: blankDetails, progressDeadline: spec.DefaultProgressDeadlineSeconds,
 		replicas: 1, historyLimit: 10, strategy: spec.RollingUpdate, maxSurge: quarter, maxUnavailable: quarter,
+		update: blankUpdate, podManagement: appsv1.OrderedReadyPodManagement, job: blankJob, budget: blankBudget,
 		port: 80, serviceType: spec.LoadBalancer, maxPods: spec.DefaultMaxPods,
 	}
 	quarter    = intstr.FromString("25%")
 	allSources = []spec.Source{spec.SourceAPI, spec.SourceFile, spec.SourceHTTP, spec.SourceEtcd}
 )
+
+// whole reports whether the form gives all of an object.
+func (f objectForm) whole() bool { return f.kind != nil }
 
 // declared is an object and where it came from.
 type declared struct {

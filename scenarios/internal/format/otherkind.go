@@ -2,7 +2,6 @@ package format
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"example.com/simrun/scenarios/internal/spec"
@@ -16,12 +15,8 @@ type otherKind struct {
 }
 
 var otherKinds = []otherKind{
-	{spec.KindStatefulSet, spec.StatefulSets, "sts"},
-	{spec.KindDaemonSet, spec.DaemonSets, "ds"},
-	{"controllerrevision.apps", spec.ControllerRevisions, ""},
-	{spec.KindJob, spec.Jobs, ""},
+	{spec.KindControllerRevision, spec.ControllerRevisions, ""},
 	{spec.KindCronJob, spec.CronJobs, "cj"},
-	{spec.KindPodDisruptionBudget, spec.PodDisruptionBudgets, "pdb"},
 	{"endpointslice.discovery.k8s.io", spec.EndpointSlices, ""},
 	{"lease.coordination.k8s.io", spec.Leases, ""},
 	{"persistentvolumeclaim", spec.PersistentVolumeClaims, "pvc"},
@@ -45,12 +40,4 @@ func spelledOther(text string) *otherKind {
 		return nil
 	}
 	return &otherKinds[i]
-}
-
-// isOrdinalPod reports whether ref is named as a pod of one of the file's StatefulSets is.
-func (x *resolver) isOrdinalPod(ref spec.Ref) bool {
-	dash := strings.LastIndexByte(ref.Name, '-')
-	_, err := strconv.ParseUint(ref.Name[dash+1:], 10, 31)
-	return ref.Kind == spec.KindPod && dash > 0 && err == nil &&
-		x.known[spec.Ref{Kind: spec.KindStatefulSet, Namespace: ref.Namespace, Name: ref.Name[:dash]}.String()] != nil
 }

@@ -3,8 +3,12 @@ package format
 import (
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
+	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"example.com/simrun/scenarios/internal/codec"
 	"example.com/simrun/scenarios/internal/phrase"
@@ -21,6 +25,23 @@ var workloadFields = slices.Concat(objectTable{
 	settable[spec.SetMinReadySeconds]("minReadySeconds", "How long a pod must be ready to count as available",
 		codec.Whole(0, maxSeconds), func(f *objectForm) *int { return &f.minReadySeconds }),
 	fixed("placement", "The nodes of its first pods at the start", codec.ListOf(codec.Name), func(f *objectForm) *[]string { return &f.placement }),
+})
+
+var historyLimitField = settable[spec.SetRevisionHistoryLimit]("revisionHistoryLimit", "How many old revisions are kept", codec.Count,
+	func(f *objectForm) *int { return &f.historyLimit })
+
+// amountOf is a count or a percentage as a plain number.
+func amountOf(bound intstr.IntOrString) int {
+	n, _ := strconv.Atoi(strings.TrimSuffix(bound.String(), "%"))
+	return n
+}
+
+// shareValue is a count, or a percentage of at most 100.
+var shareValue = codec.Checked(codec.Bound, func(r *codec.Reader, n *yaml.Node, bound intstr.IntOrString) intstr.IntOrString {
+	if bound.Type == intstr.String && amountOf(bound) > 100 {
+		r.Fail(n, "%s is above 100%%", bound.StrVal)
+	}
+	return bound
 })
 
 var workloadWants = slices.Concat(instanceWants, codec.Table[[]spec.Want]{
@@ -60,10 +81,17 @@ func (f objectForm) impliedLabels() labels.Set {
 func (f *objectForm) setWorkload(w spec.Workload) {
 	f.replicas, f.minReadySeconds, f.placement = w.Replicas, w.MinReadySeconds, w.Placement
 	f.setTemplate(w.Template)
-	if w.Selector != nil {
-		if set, only := codec.Equalities(w.Selector); !only || !maps.Equal(set, w.Template.Labels) {
-			f.selector = w.Selector
-		}
+	if !selectsOnly(w.Selector, w.Template.Labels) {
+		f.selector = w.Selector
 	}
 	f.setLabels(w.Template.Labels, f.impliedLabels())
+}
+
+// selectsOnly reports whether a selector is missing, or asks for these labels and nothing else.
+func selectsOnly(selector labels.Selector, implied labels.Set) bool {
+	if selector == nil {
+		return true
+	}
+	set, only := codec.Equalities(selector)
+	return only && maps.Equal(set, implied)
 }

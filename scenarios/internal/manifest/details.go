@@ -118,6 +118,7 @@ func (c *conversion) probe(path string, given *corev1.Probe) *spec.Probe {
 		SuccessThreshold: cmp.Or(c.count(path+"successThreshold", &given.SuccessThreshold, 0), usual.SuccessThreshold),
 		FailureThreshold: cmp.Or(c.count(path+"failureThreshold", &given.FailureThreshold, 0), usual.FailureThreshold),
 		Grace:            secondsOf(c, path+"terminationGracePeriodSeconds", given.TerminationGracePeriodSeconds, 0),
+		Exec:             given.Exec != nil,
 	}
 }
 

@@ -45,6 +45,9 @@ func (b *manifestBatch) fold() []*manifestRecord {
 		case spec.ReplicaSet:
 			o.Placement = placementOf(f.owned[r], o.Replicas)
 			r.object = o
+		case spec.StatefulSet:
+			o.Placement = placementByOrdinal(o, f.owned[r])
+			r.object = o
 		case spec.Deployment:
 			r.object = f.deployment(o, f.owned[r])
 		case spec.Pod:
@@ -70,20 +73,37 @@ func (f folding) ownerOf(r *manifestRecord) *manifestRecord {
 			return f.controllerOf(r, spec.KindDeployment)
 		}
 	case spec.Pod:
-		// Before Kubernetes 1.6, and in tidied dumps, only a pod's name tells its owner.
-		name := strings.TrimSuffix(r.generateName, "-")
+		return f.ownerOfPod(r, o)
+	case spec.Other:
 		if r.owner != nil {
-			if owner := f.controllerOf(r, spec.KindReplicaSet, spec.KindReplicationController); owner != nil || r.owner.Kind != "ReplicaSet" {
-				return owner
-			}
-			return f.deploymentBehind(o.Namespace, r.owner.Name, o.Template)
+			return f.controllerOf(r, spec.KindStatefulSet, spec.KindDaemonSet, spec.KindJob, spec.KindService)
 		}
-		return cmp.Or(
-			f.selecting(spec.Ref{Kind: spec.KindReplicaSet, Namespace: o.Namespace, Name: name}, o.Template),
-			f.selecting(spec.Ref{Kind: spec.KindReplicationController, Namespace: o.Namespace, Name: name}, o.Template),
-			f.deploymentBehind(o.Namespace, name, o.Template))
 	}
 	return nil
+}
+
+// podOwners are the kinds whose controllers make pods.
+var podOwners = []spec.Kind{spec.KindReplicaSet, spec.KindReplicationController, spec.KindStatefulSet, spec.KindDaemonSet, spec.KindJob}
+
+func (f folding) ownerOfPod(r *manifestRecord, pod spec.Pod) *manifestRecord {
+	if r.owner != nil {
+		owner := f.controllerOf(r, podOwners...)
+		if owner != nil || r.owner.Kind != "ReplicaSet" {
+			return owner
+		}
+		return f.deploymentBehind(pod.Namespace, r.owner.Name, pod.Template)
+	}
+	// Before Kubernetes 1.6, and in tidied dumps, only a pod's name tells its owner.
+	name := strings.TrimSuffix(r.generateName, "-")
+	for _, kind := range podOwners {
+		owner := f.selecting(spec.Ref{Kind: kind, Namespace: pod.Namespace, Name: name}, pod.Template)
+		if owner != nil {
+			return owner
+		}
+	}
+	set, _, _ := CutOrdinal(pod.Name)
+	return cmp.Or(f.deploymentBehind(pod.Namespace, name, pod.Template),
+		f.selecting(spec.Ref{Kind: spec.KindStatefulSet, Namespace: pod.Namespace, Name: set}, pod.Template))
 }
 
 // controllerOf follows r's owner reference, if it is to one of the kinds.

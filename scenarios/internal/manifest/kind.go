@@ -27,6 +27,10 @@ var apiKinds = []apiKind{
 	{spec.KindReplicaSet, "ReplicaSet", []string{"apps/v1", "apps/v1beta2", extensionsV1beta1}, decoding((*conversion).replicaSet)},
 	{spec.KindReplicationController, "ReplicationController", []string{"v1"}, decoding((*conversion).replicationController)},
 	{spec.KindDeployment, "Deployment", []string{"apps/v1", "apps/v1beta2", appsV1beta1, extensionsV1beta1}, decoding((*conversion).deployment)},
+	{spec.KindStatefulSet, "StatefulSet", []string{"apps/v1", "apps/v1beta2", appsV1beta1}, decoding((*conversion).statefulSet)},
+	{spec.KindDaemonSet, "DaemonSet", []string{"apps/v1", "apps/v1beta2", extensionsV1beta1}, decoding((*conversion).daemonSet)},
+	{spec.KindJob, "Job", []string{"batch/v1", extensionsV1beta1}, decoding((*conversion).job)},
+	{spec.KindPodDisruptionBudget, "PodDisruptionBudget", []string{"policy/v1", policyV1beta1}, decoding((*conversion).budget)},
 	{spec.KindService, "Service", []string{"v1"}, decoding((*conversion).service)},
 	{spec.KindNode, "Node", []string{"v1"}, decoding((*conversion).node)},
 }

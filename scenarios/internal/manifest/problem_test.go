@@ -1,6 +1,8 @@
 package manifest
 
 import (
+	"encoding/json"
+
 	"example.com/simrun/scenarios/internal/sniff"
 
 	"fmt"
@@ -134,7 +136,8 @@ func TestManifestPathsThatCannotBeRead(t *testing.T) {
 func manifestOutput(data []byte) string {
 	var m Reader
 	set, found := m.ReadBytes("in.yaml", data)
-	return fmt.Sprint(m.CompleteNodes(set.Nodes), set.Objects, m.Notes(), found.Err())
+	objects, _ := json.Marshal(set.Objects) // which follows pointers
+	return fmt.Sprint(m.CompleteNodes(set.Nodes), string(objects), m.Notes(), found.Err())
 }
 
 // Each line of each sample is damaged in each way. No secret may come out.
@@ -181,7 +184,7 @@ func FuzzManifests(f *testing.F) {
 		sniff.LooksLikeManifests(data)
 		set, _ := (&Reader{Keep: true}).ReadBytes("in.yaml", data)
 		for _, object := range set.Objects {
-			if w, ok := spec.WorkloadOf(object); ok && (w.Replicas < len(w.Placement) || !w.Selector.Matches(w.Template.Labels)) {
+			if w, ok := spec.WorkloadOf(object); ok && (w.Replicas < len(w.Placement) || object.Ref().Kind != spec.KindJob && !w.Selector.Matches(w.Template.Labels)) {
 				t.Errorf("accepted an unsound workload: %+v", w)
 			}
 		}

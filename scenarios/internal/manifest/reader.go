@@ -3,6 +3,7 @@ package manifest
 import (
 	"bytes"
 	"reflect"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
 
@@ -70,6 +71,9 @@ func (m *Reader) read(from func(*kubeyaml.Reader) yamlfile.Problems) (Set, yamlf
 			m.tally.NeedReal(what)
 		}
 		m.tally.NoteModelled(r.label, identity(r.object), r.skipped)
+		if r.begun {
+			m.tally.Assume(assumedAfresh)
+		}
 		m.needs.add(r.object)
 		m.needs.addSelector(r.nodeSelector)
 		if !isNode {
@@ -118,10 +122,10 @@ func (b *manifestBatch) add(o *kubeyaml.Object) {
 	if !o.Sound() {
 		return
 	}
-	if b.reader.Real && !o.Modelled {
+	ref := r.object.Ref()
+	if !o.Modelled && (b.reader.Real || b.reader.Keep && slices.Contains(controllersOwn, ref.Kind)) {
 		r.survey(given)
 	}
-	ref := r.object.Ref()
 	if !o.Modelled {
 		b.reader.noteUnmodelled(o, ref)
 	}
@@ -158,6 +162,7 @@ func FromManifest(json []byte) (spec.Object, error) {
 // What the notes may say was assumed.
 const (
 	assumedSettled   kubeyaml.Assumption = "Assumed that rollouts under way have finished."
+	assumedAfresh    kubeyaml.Assumption = "Assumed that Jobs under way start afresh."
 	assumedBare      kubeyaml.Assumption = "Assumed that nothing replaces a pod whose owner is missing or has no model."
 	assumedUnwell    kubeyaml.Assumption = "Assumed that nodes that are not ready or under pressure keep their pods but take no new ones."
 	assumedUnlimited kubeyaml.Assumption = "Assumed unlimited CPU or memory for nodes that state none."

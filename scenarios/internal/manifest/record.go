@@ -32,6 +32,8 @@ type manifestRecord struct {
 	revision              int
 	terminating, finished bool
 	mirror                bool
+	// begun says that it is a Job that has started.
+	begun bool
 	// unwell says that Kubernetes had tainted the node for its condition.
 	unwell bool
 	// nodeSelector is that of an object with no model, if it has been surveyed.

@@ -73,6 +73,7 @@ func (c *conversion) skipPodFields(pod *corev1.PodSpec) {
 	c.needsReal(persistentVolumes, slices.ContainsFunc(pod.Volumes, func(v corev1.Volume) bool {
 		return v.PersistentVolumeClaim != nil || v.Ephemeral != nil
 	}))
+	c.Skip("readinessGates (taken as open)", len(pod.ReadinessGates) > 0)
 	c.Skip("resourceClaims", len(pod.ResourceClaims) > 0)
 	c.Skip("runtimeClassName", pod.RuntimeClassName != nil)
 	c.Skip("volumes", len(pod.Volumes) > 0)

@@ -31,7 +31,7 @@ func (m *Reader) noteUnmodelled(o *kubeyaml.Object, ref spec.Ref) {
 	}
 	switch {
 	case ref.Name == "":
-	case slices.Contains(spec.RealKinds, ref.Kind):
+	case ref.Kind == spec.KindCronJob:
 		if !m.Real {
 			m.tally.NeedReal(name)
 		}

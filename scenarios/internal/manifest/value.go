@@ -4,6 +4,10 @@ import (
 	"math"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
 	"example.com/simrun/scenarios/internal/codec"
 	"example.com/simrun/scenarios/internal/kubeyaml"
 	"example.com/simrun/scenarios/internal/lists"
@@ -29,6 +33,24 @@ func oneOf[T ~string](c *conversion, path string, value T, choices ...T) T {
 // count is an optional number that cannot be negative.
 func (c *conversion) count(path string, number *int32, fallback int) int {
 	return kubeyaml.Bounded(c.Object, path, number, fallback, math.MaxInt32)
+}
+
+// share is a count, or a percentage of at most 100, as a plain number. It is -1 if it is neither.
+func (c *conversion) share(path string, bound intstr.IntOrString) int {
+	n := c.RollingStep(path, bound)
+	if bound.Type == intstr.String && n > 100 {
+		c.Flaw(path, "%s cannot be more than 100%%", kubeyaml.FieldName(path))
+	}
+	return n
+}
+
+// selector converts an object's spec.selector.
+func (c *conversion) selector(given *metav1.LabelSelector) labels.Selector {
+	selector, err := metav1.LabelSelectorAsSelector(given)
+	if err != nil {
+		c.Flaw("spec.selector", "%s", kubeyaml.UnlessTemplate(err.Error(), invalidSelector))
+	}
+	return selector
 }
 
 // secondsOf is an optional time, of which zero means the fallback. One that no run could

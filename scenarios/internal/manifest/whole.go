@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	kjson "k8s.io/apimachinery/pkg/util/json"
@@ -59,6 +58,9 @@ func (m *Reader) asAuthored(object map[string]any) {
 	m.redactor.redact(object)
 }
 
+// controllersOwn are the kinds with no model that the models' controllers make.
+var controllersOwn = []spec.Kind{spec.KindControllerRevision, "endpointslice.discovery.k8s.io"}
+
 // survey notes what folding and made-up nodes need to know of an object with no model.
 // Whether it is valid is for the real engine's server to say.
 func (r *manifestRecord) survey(manifest []byte) {
@@ -66,33 +68,22 @@ func (r *manifestRecord) survey(manifest []byte) {
 		Spec struct{ NodeSelector map[string]string }
 	}
 	var o struct {
-		Kind     string
 		Metadata metav1.ObjectMeta
 		Spec     struct {
-			Template    template
 			JobTemplate struct{ Spec struct{ Template template } }
 		}
-		Status struct{ Conditions []batchv1.JobCondition }
 	}
 	_ = json.Unmarshal(manifest, &o) // it passes over fields of another shape
 	r.setMetadata(&o.Metadata)
-	r.nodeSelector = labels.Merge(o.Spec.Template.Spec.NodeSelector, o.Spec.JobTemplate.Spec.Template.Spec.NodeSelector)
-	r.finished = o.Kind == "Job" && slices.ContainsFunc(o.Status.Conditions, func(c batchv1.JobCondition) bool {
-		return (c.Type == batchv1.JobComplete || c.Type == batchv1.JobFailed) && c.Status == corev1.ConditionTrue
-	})
+	r.nodeSelector = o.Spec.JobTemplate.Spec.Template.Spec.NodeSelector
 }
 
-// remaker is the object in the batch whose real controller will make r again, where one of
-// the two has no model. It is nil if there is none.
+// remaker is the object with no model whose real controller will make r again, or nil.
 func (f folding) remaker(r *manifestRecord) *manifestRecord {
-	if r.owner == nil {
+	if r.owner == nil || kindNamed(r.owner.Kind) != nil {
 		return nil
 	}
 	kind := spec.Kind(kubeyaml.Type{APIVersion: r.owner.APIVersion, Kind: r.owner.Kind}.GroupKind())
-	_, isOther := r.object.(spec.Other)
-	if kindNamed(r.owner.Kind) != nil && (!isOther || kind != spec.KindService) {
-		return nil
-	}
 	ref := spec.Ref{Kind: kind, Namespace: r.object.Ref().Namespace, Name: r.owner.Name}
 	if f.byRef[ref] == nil && ref.Namespace == spec.DefaultNamespace {
 		ref.Namespace = "" // as a manifest with no model may leave it

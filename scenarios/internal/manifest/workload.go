@@ -19,7 +19,9 @@ const (
 	appsV1beta1       = "apps/v1beta1"
 )
 
-// workload converts the fields that all workloads share with a ReplicaSet.
+const defaultHistoryLimit = 10
+
+// workload converts the fields that lasting workloads share with a ReplicaSet.
 func (c *conversion) workload(meta *metav1.ObjectMeta, given *appsv1.ReplicaSetSpec) spec.Workload {
 	w := spec.Workload{
 		Namespace:       meta.Namespace,
@@ -38,11 +40,9 @@ func (c *conversion) workload(meta *metav1.ObjectMeta, given *appsv1.ReplicaSetS
 	if selector == nil && (c.APIVersion == "v1" || c.APIVersion == extensionsV1beta1 || c.APIVersion == appsV1beta1) {
 		selector = &metav1.LabelSelector{MatchLabels: w.Template.Labels}
 	}
-	var err error
-	w.Selector, err = metav1.LabelSelectorAsSelector(selector)
+	w.Selector = c.selector(selector)
 	switch {
-	case err != nil:
-		c.Flaw("spec.selector", "%s", kubeyaml.UnlessTemplate(err.Error(), invalidSelector))
+	case !c.Sound():
 	case selector == nil || w.Selector.Empty():
 		c.Flaw("spec.selector", "this %s needs a spec.selector that matches its template's labels", c.Kind)
 	case !w.Selector.Matches(w.Template.Labels):
@@ -93,7 +93,7 @@ func (c *conversion) replicationController(o *kubeyaml.Fields[corev1.Replication
 
 func (c *conversion) deployment(o *kubeyaml.Fields[appsv1.DeploymentSpec, kubeyaml.UnreadStatus]) spec.Object {
 	given := &o.Spec
-	step, history, deadline := intstr.FromString("25%"), 10, 0
+	step, history, deadline := intstr.FromString("25%"), defaultHistoryLimit, 0
 	switch c.APIVersion {
 	case extensionsV1beta1:
 		step, history, deadline = intstr.FromInt32(1), math.MaxInt32, math.MaxInt32
@@ -106,7 +106,7 @@ func (c *conversion) deployment(o *kubeyaml.Fields[appsv1.DeploymentSpec, kubeya
 		Workload: c.workload(&o.Metadata, &appsv1.ReplicaSetSpec{
 			Replicas: given.Replicas, MinReadySeconds: given.MinReadySeconds, Selector: given.Selector, Template: given.Template,
 		}),
-		Strategy:             spec.Strategy(c.Keyword("spec.strategy.type", string(given.Strategy.Type), string(spec.RollingUpdate), string(spec.Recreate))),
+		Strategy:             oneOf(c, "spec.strategy.type", spec.Strategy(given.Strategy.Type), spec.RollingUpdate, spec.Recreate),
 		MaxSurge:             *cmp.Or(rolling.MaxSurge, &step),
 		MaxUnavailable:       *cmp.Or(rolling.MaxUnavailable, &step),
 		Paused:               given.Paused,
@@ -117,14 +117,12 @@ func (c *conversion) deployment(o *kubeyaml.Fields[appsv1.DeploymentSpec, kubeya
 		d.ProgressDeadlineSeconds = deadline
 	}
 	d.History = c.readFolded(&o.Metadata).History
-	surge, unavailable := c.RollingStep(path+".maxSurge", d.MaxSurge), c.RollingStep(path+".maxUnavailable", d.MaxUnavailable)
+	surge, unavailable := c.RollingStep(path+".maxSurge", d.MaxSurge), c.share(path+".maxUnavailable", d.MaxUnavailable)
 	switch {
 	case d.Strategy == spec.Recreate && given.Strategy.RollingUpdate != nil:
 		c.Flaw(path, "rollingUpdate cannot go with the strategy Recreate")
 	case surge == 0 && unavailable == 0:
 		c.Flaw(path, "maxSurge and maxUnavailable cannot both be 0")
-	case d.MaxUnavailable.Type == intstr.String && unavailable > 100:
-		c.Flaw(path+".maxUnavailable", "maxUnavailable cannot be more than 100%%")
 	}
 	return d
 }

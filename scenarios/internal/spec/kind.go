@@ -12,19 +12,14 @@ const (
 	KindDeployment            Kind = "deployment"
 	KindService               Kind = "service"
 	KindNode                  Kind = "node"
+	KindStatefulSet           Kind = "sts"
+	KindDaemonSet             Kind = "ds"
+	KindJob                   Kind = "job"
+	KindPodDisruptionBudget   Kind = "pdb"
 )
 
-// Kinds that only the real engine plays.
-const (
-	KindStatefulSet         Kind = "statefulset.apps"
-	KindDaemonSet           Kind = "daemonset.apps"
-	KindJob                 Kind = "job.batch"
-	KindCronJob             Kind = "cronjob.batch"
-	KindPodDisruptionBudget Kind = "poddisruptionbudget.policy"
-)
-
-// RealKinds lists those.
-var RealKinds = []Kind{KindStatefulSet, KindDaemonSet, KindJob, KindCronJob, KindPodDisruptionBudget}
+// KindCronJob is played only by the real engine.
+const KindCronJob Kind = "cronjob.batch"
 
 // Canonical is the constant for a kind that has a model but is spelled as if it had none,
 // such as "statefulset.apps". Any other kind is its own.
@@ -56,17 +51,17 @@ const (
 	Deployments            Resource = "deployments"
 	Services               Resource = "services"
 	Nodes                  Resource = "nodes"
+	StatefulSets           Resource = "statefulsets"
+	DaemonSets             Resource = "daemonsets"
+	Jobs                   Resource = "jobs"
+	PodDisruptionBudgets   Resource = "poddisruptionbudgets"
 	LoadBalancers          Resource = "loadbalancers"
 )
 
-// Resources that only the real engine's controllers watch.
+// Resources that controllers watch, but that no short list declares.
 const (
-	StatefulSets           Resource = "statefulsets"
-	DaemonSets             Resource = "daemonsets"
 	ControllerRevisions    Resource = "controllerrevisions"
-	Jobs                   Resource = "jobs"
 	CronJobs               Resource = "cronjobs"
-	PodDisruptionBudgets   Resource = "poddisruptionbudgets"
 	EndpointSlices         Resource = "endpointslices"
 	Leases                 Resource = "leases"
 	PersistentVolumeClaims Resource = "persistentvolumeclaims"

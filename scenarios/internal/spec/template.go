@@ -55,6 +55,8 @@ type Details struct {
 	Spread   []corev1.TopologySpreadConstraint `json:",omitempty"`
 	// HostNetwork says that the pod shares its node's network.
 	HostNetwork bool `json:",omitempty"`
+	// RefersToAPI says that a static pod names an API object, such as a ConfigMap.
+	RefersToAPI bool `json:",omitempty"`
 }
 
 // ContainerRole is the part that a container plays in its pod.
@@ -92,6 +94,8 @@ type Probe struct {
 	SuccessThreshold, FailureThreshold int
 	// Grace is that of a stop for failing the probe, or zero for the pod's.
 	Grace time.Duration `json:",omitempty"`
+	// Exec says that it runs a command, where any other makes a connection.
+	Exec bool `json:",omitempty"`
 }
 
 // DefaultProbe has Kubernetes' defaults.

@@ -125,6 +125,9 @@ func (d DaemonSet) keeping(m Manifest) Object {
 	return d
 }
 
+// DefaultBackoffLimit is Kubernetes' default.
+const DefaultBackoffLimit = 6
+
 // Job runs pods until enough of them have succeeded. Its template's restart policy is
 // OnFailure or Never.
 type Job struct {
