@@ -65,7 +65,7 @@ func drawTemplate(t *rapid.T) spec.Template {
 		Requests:     spec.Resources{MilliCPU: someAmount.Draw(t, "cpu"), Memory: someAmount.Draw(t, "memory")},
 		NodeSelector: someLabels.Draw(t, "nodeSelector"), Config: oddText.Draw(t, "config"),
 		Grace: someDuration.Draw(t, "grace"), ReadyDelay: someDuration.Draw(t, "readyDelay"),
-	}
+	}.WithDetails(drawDetails(t))
 }
 
 func drawWorkload(t *rapid.T, namespace, name string) spec.Workload {
@@ -73,6 +73,9 @@ func drawWorkload(t *rapid.T, namespace, name string) spec.Workload {
 		Namespace: namespace, Name: name, Replicas: someCount.Draw(t, "replicas"), Template: drawTemplate(t),
 		MinReadySeconds: someCount.Draw(t, "minReady"), Placement: drawMany(t, 2, func(int) string { return "n-1" }),
 	}
+	d := w.Template.Detail()
+	d.NodeName = pickOne(t, "", "n-1")
+	w.Template = w.Template.WithDetails(d)
 	app := pickOne(t, name, "other")
 	w.Template.Labels["app"] = app
 	expression, _ := labels.Parse("app notin (x,y),!gone")
@@ -86,21 +89,32 @@ func drawNode(t *rapid.T, name string) spec.Node {
 		node.MaxPods, node.Labels, node.Unschedulable = someCount.Draw(t, "maxPods"), someLabels.Draw(t, "labels"), true
 		node.Capacity.Memory = someAmount.Draw(t, "memory")
 	}
+	node.Taints = drawTaints(t)
 	return node
 }
 
 func drawObject(t *rapid.T, suffix string) spec.Object {
 	namespace, name := oddWord.Draw(t, "namespace"), oddWord.Draw(t, "name")+suffix
-	switch kind := pickOne[spec.Kind](t, "pod", "rs", "rc", "deployment", "service"); kind {
+	switch kind := pickOne[spec.Kind](t, "pod", "rs", "rc", "deployment", "service", "sts", "ds", "job", "pdb"); kind {
 	case "pod":
-		return spec.Pod{Namespace: namespace, Name: name, Node: pickOne(t, "", "n-1"), Source: "api", Template: drawTemplate(t)}
+		return spec.Pod{Namespace: namespace, Name: name, Node: pickOne(t, "", "n-1"), Source: "api", Template: drawFinishing(t, "", "Never")}
+	case "sts":
+		return drawStatefulSet(t, drawWorkload(t, namespace, name))
+	case "ds":
+		return drawDaemonSet(t, drawWorkload(t, namespace, name))
+	case "job":
+		return drawJob(t, namespace, name)
+	case "pdb":
+		return drawBudget(t, drawWorkload(t, namespace, name))
 	case "service":
-		return spec.Service{Namespace: namespace, Name: name, Port: pickOne[int32](t, 80, 443), Type: pickOne(t, spec.LoadBalancer, spec.ClusterIP)}
+		return spec.Service{Namespace: namespace, Name: name, Port: pickOne[int32](t, 80, 443), Type: pickOne(t, spec.LoadBalancer, spec.ClusterIP),
+			Selector: someLabels.Draw(t, "selector"), PublishNotReadyAddresses: flip(t)}
 	case "deployment":
 		d := spec.Deployment{
 			Workload: drawWorkload(t, namespace, name), Strategy: spec.RollingUpdate, Paused: rapid.Bool().Draw(t, "paused"),
 			MaxSurge: someSurge.Draw(t, "surge"), MaxUnavailable: someSurge.Draw(t, "unavailable"),
-			RevisionHistoryLimit: someCount.Draw(t, "limit"), History: drawMany(t, 2, func(int) spec.Template { return drawTemplate(t) }),
+			ProgressDeadlineSeconds: someCount.Draw(t, "deadline"),
+			RevisionHistoryLimit:    someCount.Draw(t, "limit"), History: drawMany(t, 2, func(int) spec.Template { return drawTemplate(t) }),
 		}
 		if rapid.Bool().Draw(t, "recreate") {
 			d.Strategy, d.MaxSurge, d.MaxUnavailable = spec.Recreate, intstr.FromString("25%"), intstr.FromString("25%")
@@ -113,7 +127,8 @@ func drawObject(t *rapid.T, suffix string) spec.Object {
 
 // fixtures are what drawn steps act on.
 func fixtures() []spec.Object {
-	s, err := spec.Parse("f", []byte(preamble+"pods: {name: P, node: n-1, source: file}\ndeployments: D\nservices: S"))
+	s, err := spec.Parse("f", []byte(preamble+"pods: {name: P, node: n-1, source: file}\ndeployments: D\nservices: S\n"+
+		"statefulSets: K\ndaemonSets: K\njobs: {name: K, completionMode: Indexed}\nbudgets: K"))
 	if err != nil {
 		panic(err)
 	}
@@ -131,10 +146,12 @@ func drawSet(t *rapid.T, pods spec.Selection) spec.Set {
 		spec.Set{Target: pods, Changes: append(slices.Clone(template), relabel)},
 		spec.Set{Target: spec.Selection{Ref: refTo("deployment", "D")}, Changes: append(slices.Clone(template),
 			spec.SetReplicas(0), spec.SetMinReadySeconds(2), spec.SetPaused(false), spec.SetStrategy(spec.RollingUpdate),
-			spec.SetMaxSurge(someSurge.Draw(t, "surge")), spec.SetMaxUnavailable(someSurge.Draw(t, "unavailable")), spec.SetRevisionHistoryLimit(10))},
-		spec.Set{Target: spec.Selection{Ref: refTo("service", "S")}, Changes: []spec.Change{spec.SetPort(80), spec.SetType(spec.NodePort)}},
+			spec.SetMaxSurge(someSurge.Draw(t, "surge")), spec.SetMaxUnavailable(someSurge.Draw(t, "unavailable")), spec.SetRevisionHistoryLimit(10),
+			spec.SetProgressDeadlineSeconds(60))},
+		spec.Set{Target: spec.Selection{Ref: refTo("service", "S")}, Changes: []spec.Change{spec.SetPort(80), spec.SetType(spec.NodePort),
+			spec.SetSelector(someLabels.Draw(t, "selector")), spec.SetPublishNotReadyAddresses(true)}},
 		spec.Set{Target: spec.Selection{Ref: spec.Ref{Kind: "node", Name: "n-1"}},
-			Changes: []spec.Change{spec.SetMaxPods(0), spec.SetUnschedulable(true), spec.SetCPU(0), relabel}})
+			Changes: []spec.Change{spec.SetMaxPods(0), spec.SetUnschedulable(true), spec.SetCPU(0), spec.SetTaints(drawTaints(t)), relabel}})
 	set.Changes = rapid.Permutation(set.Changes).Draw(t, "order")[:rapid.IntRange(1, len(set.Changes)).Draw(t, "changes")]
 	return set
 }
@@ -146,7 +163,7 @@ func drawAction(t *rapid.T) spec.Action {
 	feed := pickOne[spec.Pattern](t, "kubelet/*/api", "*/pods", "kubelet/n-1/file")
 	switch pickOne(t, "set", "create", "apply", "other") {
 	case "set":
-		return drawSet(t, pods)
+		return pickOne(t, drawSet(t, pods), drawKindSet(t))
 	case "create":
 		return spec.Create{Object: pickOne[spec.Object](t, drawObject(t, ""), drawNode(t, "later"))}
 	case "apply":
@@ -196,7 +213,8 @@ func drawScenario(t *rapid.T) *spec.Scenario {
 		Objects: append(fixtures(), drawMany(t, 3, func(i int) spec.Object { return drawObject(t, strconv.Itoa(i)) })...),
 		Steps:   drawMany(t, 8, func(int) spec.Step { return drawStep(t) }),
 		Images: drawMany(t, 2, func(i int) spec.Image {
-			return spec.Image{Name: oddText.Draw(t, "image") + strconv.Itoa(i),
+			return spec.Image{Name: oddText.Draw(t, "image") + strconv.Itoa(i), ExitCode: someCount.Draw(t, "code"),
+				Exits:     maybe(t, func() spec.Timing { return spec.Timing{Min: time.Second, Max: pickOne(t, time.Second, time.Minute)} }),
 				Overrides: drawOverrides(t, func(key string) bool { return slices.Contains([]string{"podStart", "podReady", "podStop"}, key) })}
 		}),
 	}

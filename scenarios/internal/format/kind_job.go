@@ -29,6 +29,8 @@ type jobForm struct {
 	mode                     batchv1.CompletionMode
 	failure                  *batchv1.PodFailurePolicy
 	suspend                  bool
+	// once says that the completions are 1 though not given, whatever a set step makes of the parallelism.
+	once bool
 }
 
 const notGiven = -1
@@ -65,7 +67,10 @@ func (f objectForm) asJob() spec.Job {
 		PodReplacementPolicy: cmp.Or(f.job.replacement, manifest.ImpliedReplacement(f.job.failure)), Suspend: f.job.suspend, PodFailurePolicy: f.job.failure,
 	}
 	if j.Parallelism == notGiven {
-		j.Parallelism, j.Completions = 1, new(1)
+		j.Parallelism, f.job.once = 1, true
+	}
+	if f.job.once {
+		j.Completions = new(1)
 	}
 	if f.job.completions != notGiven {
 		j.Completions = new(f.job.completions)
@@ -117,7 +122,7 @@ func flattenJob(j spec.Job, f *objectForm) {
 	if j.Parallelism == 1 && j.Completions != nil {
 		f.job.parallelism = notGiven
 		if *j.Completions == 1 {
-			f.job.completions = notGiven
+			f.job.completions, f.job.once = notGiven, true
 		}
 	}
 }

@@ -3,6 +3,7 @@ package format_test
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -29,7 +30,7 @@ var sameMeaning = cmp.Options{
 	cmpopts.IgnoreFields(spec.Scenario{}, "File", "Notes"),
 	cmpopts.IgnoreFields(spec.Step{}, "Line"),
 	cmpopts.IgnoreFields(spec.Apply{}, "Path"),
-	cmpopts.EquateEmpty(),
+	cmp.FilterPath(func(p cmp.Path) bool { return p.Last().Type() != reflect.TypeFor[labels.Selector]() }, cmpopts.EquateEmpty()),
 	cmpopts.EquateComparable(spec.Override{}),
 	cmp.Transformer("text", labels.Selector.String),
 }

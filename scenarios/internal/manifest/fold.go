@@ -112,7 +112,7 @@ func (f folding) controllerOf(r *manifestRecord, kinds ...spec.Kind) *manifestRe
 	if t == nil || !slices.Contains(kinds, t.kind) || !slices.Contains(t.versions, r.owner.APIVersion) {
 		return nil
 	}
-	owner := f.byRef[spec.Ref{Kind: t.kind, Namespace: r.object.Ref().Namespace, Name: r.owner.Name}]
+	owner := f.byRef[spec.Ref{Kind: t.kind, Namespace: cmp.Or(r.object.Ref().Namespace, spec.DefaultNamespace), Name: r.owner.Name}]
 	if owner == nil || owner.terminating || owner.uid != "" && r.owner.UID != "" && owner.uid != r.owner.UID {
 		return nil
 	}

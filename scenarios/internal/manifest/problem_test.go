@@ -2,9 +2,6 @@ package manifest
 
 import (
 	"encoding/json"
-
-	"example.com/simrun/scenarios/internal/sniff"
-
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +9,7 @@ import (
 	"testing"
 
 	"example.com/simrun/scenarios/internal/kubeyaml"
+	"example.com/simrun/scenarios/internal/sniff"
 	"example.com/simrun/scenarios/internal/spec"
 )
 
@@ -174,6 +172,7 @@ func TestManifestSecretsStayIn(t *testing.T) {
 func FuzzManifests(f *testing.F) {
 	f.Add([]byte(manifestSample(f, "app.yaml")))
 	f.Add([]byte(manifestSample(f, "dump.yaml")))
+	f.Add([]byte(manifestSample(f, "workloads.yaml")))
 	f.Add([]byte(manifestAsJSON(f, `{apiVersion: v1, kind: List, items: [{apiVersion: v1, kind: Node, metadata: {name: a}}]}`)))
 	f.Add([]byte(workloadManifest("v1", "ReplicationController", "replicas: {{ .n }}")))
 	f.Add([]byte("items:\n- a: &x 1\n# c\n- *x\nkind: PodList\n"))

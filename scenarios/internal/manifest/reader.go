@@ -167,6 +167,6 @@ const (
 	assumedUnwell    kubeyaml.Assumption = "Assumed that nodes that are not ready or under pressure keep their pods but take no new ones."
 	assumedUnlimited kubeyaml.Assumption = "Assumed unlimited CPU or memory for nodes that state none."
 	assumedNodes     kubeyaml.Assumption = "Assumed unlimited CPU and memory for nodes that pods run on but nothing defines."
-	assumedLabels    kubeyaml.Assumption = "Assumed that nodes have the labels that node selectors ask for."
+	assumedLabels    kubeyaml.Assumption = "Assumed that nodes have the labels that the pods' selectors and affinities ask for."
 	assumedUnmet     kubeyaml.Assumption = "Some node selectors exclude each other and match no node: declare the nodes."
 )

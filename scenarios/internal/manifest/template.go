@@ -67,7 +67,7 @@ func (c *conversion) addPorts(t *spec.Template, path string, container *corev1.C
 // skipPodFields notes the fields with no model that would change where or when a pod runs.
 func (c *conversion) skipPodFields(pod *corev1.PodSpec) {
 	c.needsReal("scheduling preferences", Prefers(pod))
-	c.needsReal("priorities and the scheduler's preemption", pod.PriorityClassName != "")
+	c.needsReal("preemption by priority", pod.PriorityClassName != "")
 	c.needsReal("schedulerName", pod.SchedulerName != "" && pod.SchedulerName != corev1.DefaultSchedulerName)
 	c.needsReal("schedulingGates", len(pod.SchedulingGates) > 0)
 	c.needsReal(persistentVolumes, slices.ContainsFunc(pod.Volumes, func(v corev1.Volume) bool {
