@@ -86,6 +86,8 @@ func (x *extension) Merge(by api.Author, ref spec.Ref, patch spec.SetFields) err
 	return x.Server.Patch(by, ref, patch)
 }
 
+func (x *extension) JSON(object api.Object) []byte { return x.Server.JSON(object) }
+
 func (x *extension) Resolve(ref spec.Ref) spec.Ref { return x.Catalog.Scope(ref) }
 
 // err is why the run has no verdict, if that is the operators' or the manifests' doing.

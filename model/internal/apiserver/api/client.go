@@ -72,9 +72,6 @@ func (c *Client) Store() *Store { return c.server.Store }
 // Idle reports whether no request or reply is on its way to the server.
 func (c *Client) Idle() bool { return c.pending == 0 }
 
-// Troubled reports whether a request sent now could fail or hang.
-func (c *Client) Troubled() bool { return c.server.down || c.cut != nil || len(c.failures) > 0 }
-
 // Failure is an injected error, waiting for matching requests.
 type Failure struct {
 	spec.Fail

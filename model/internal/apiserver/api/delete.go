@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
 )
 
 // DeleteOptions are the options of a delete request.
@@ -88,6 +89,9 @@ func (s *Store) shortened(d Deletion, grace time.Duration) *Deletion {
 func (s *Store) Remove(by Author, plan Removal) {
 	m := plan.Last.Metadata()
 	old := m.Key.current
+	if by.Name == spec.TaintEvictionController && !old.Metadata().Deleting() {
+		sim.EmitAs(s.kernel, by.Name, sim.Kind(spec.PodEvicted), m.Key.Path, evictionNote{pod: m.Key})
+	}
 	switch {
 	case plan.Gone:
 		s.announce(by, spec.APIDeleted, m.Key, old, nil)

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"example.com/simrun/scenarios/spec"
@@ -49,6 +51,22 @@ func settings(object Object) fields {
 			"maxUnavailable": spec.SetMaxUnavailable(d.MaxUnavailable), "revisionHistoryLimit": spec.SetRevisionHistoryLimit(d.HistoryLimit),
 			"progressDeadlineSeconds": spec.SetProgressDeadlineSeconds(d.ProgressDeadline / time.Second),
 		})
+	case *StatefulSet:
+		s := o.Spec
+		return s.fields(fields{
+			"updateStrategy": spec.SetStrategy(s.Strategy), "partition": spec.SetPartition(s.Partition), "ordinals": spec.SetFirstOrdinal(s.FirstOrdinal),
+			"maxUnavailable": spec.SetMaxUnavailable(s.MaxUnavailable), "revisionHistoryLimit": spec.SetRevisionHistoryLimit(s.HistoryLimit),
+		})
+	case *DaemonSet:
+		d := o.Spec
+		return d.Template.fields(fields{
+			"updateStrategy": spec.SetStrategy(d.Strategy), "maxSurge": spec.SetMaxSurge(d.MaxSurge), "maxUnavailable": spec.SetMaxUnavailable(d.MaxUnavailable),
+			"minReadySeconds": spec.SetMinReadySeconds(d.MinReady / time.Second), "revisionHistoryLimit": spec.SetRevisionHistoryLimit(d.HistoryLimit),
+		})
+	case *Job:
+		return o.Spec.Template.fields(o.Spec.fields())
+	case *Budget:
+		return o.Spec.fields()
 	case *Service:
 		return fields{
 			"port": spec.SetPort(o.Port), "type": spec.SetType(o.Type), "selector": spec.SetSelector(o.Selector),
@@ -61,6 +79,40 @@ func settings(object Object) fields {
 		}
 	}
 	return nil
+}
+
+func (j *JobSpec) fields() fields {
+	all := fields{
+		"parallelism": spec.SetParallelism(j.Parallelism), "backoffLimit": spec.SetBackoffLimit(j.BackoffLimit), "suspend": spec.SetSuspend(j.Suspend),
+		"activeDeadlineSeconds": spec.SetActiveDeadlineSeconds(j.ActiveDeadline / time.Second),
+		"podReplacementPolicy":  spec.SetPodReplacementPolicy(batchv1.TerminatingOrFailed),
+	}
+	if j.ReplaceOnlyFailed {
+		all["podReplacementPolicy"] = spec.SetPodReplacementPolicy(batchv1.Failed)
+	}
+	if j.Completions != nil {
+		all["completions"] = spec.SetCompletions(*j.Completions)
+	}
+	return all
+}
+
+// fields keeps whichever of the two bounds the budget has, under both names.
+func (b *BudgetSpec) fields() fields {
+	all := fields{
+		"selector":                   spec.SetBudgetSelector{Selector: b.Selector},
+		"unhealthyPodEvictionPolicy": spec.SetUnhealthyPodEvictionPolicy(policyv1.IfHealthyBudget),
+	}
+	if b.AlwaysAllow {
+		all["unhealthyPodEvictionPolicy"] = spec.SetUnhealthyPodEvictionPolicy(policyv1.AlwaysAllow)
+	}
+	switch {
+	case b.MinAvailable != nil:
+		all["minAvailable"] = spec.SetMinAvailable(*b.MinAvailable)
+	case b.MaxUnavailable != nil:
+		all["minAvailable"] = spec.SetMaxUnavailable(*b.MaxUnavailable)
+	}
+	all["maxUnavailable"] = all["minAvailable"]
+	return all
 }
 
 func (r *Replicated) fields(into fields) fields {

@@ -31,7 +31,8 @@ func TestEveryFieldThatCanBeSetCanBeKept(t *testing.T) {
 			if field == "labels" || field == "nodeSelector" {
 				keep += ", key: k"
 			}
-			s, err := spec.Parse("a.yaml", []byte("apiVersion: simrun/v1\nkind: Scenario\nsteps: {at: 1s, apply: {objects: {kind: "+kind+", name: a}}, keep: "+keep+"}}"))
+			bound := map[spec.Kind]string{spec.KindPodDisruptionBudget: ", minAvailable: 1"}[k.name]
+			s, err := spec.Parse("a.yaml", []byte("apiVersion: simrun/v1\nkind: Scenario\nsteps: {at: 1s, apply: {objects: {kind: "+kind+", name: a"+bound+"}}, keep: "+keep+"}}"))
 			if err != nil {
 				continue
 			}

@@ -22,6 +22,10 @@ var upstream = map[spec.Kind]struct {
 	spec.KindDeployment:            {"deployments", &Deployment{}, true, true},
 	spec.KindService:               {"services", &Service{}, false, false},
 	spec.KindNode:                  {"nodes", &Node{}, false, false},
+	spec.KindStatefulSet:           {"statefulsets", &StatefulSet{}, true, true},
+	spec.KindDaemonSet:             {"daemonsets", &DaemonSet{}, false, true},
+	spec.KindJob:                   {"jobs", &Job{}, false, true},
+	spec.KindPodDisruptionBudget:   {"poddisruptionbudgets", &Budget{}, false, true},
 }
 
 // settable has each field of a set step, with a value that is not its default.
@@ -29,6 +33,9 @@ var settable = []string{
 	"image: v2", "cpu: 2", "memory: 1Gi", "hostPort: 80", "nodeSelector: {a: b}", "grace: 1s", "config: c", "labels: {a: b}",
 	"replicas: 2", "minReadySeconds: 2", "strategy: Recreate", "maxSurge: 2", "maxUnavailable: 2", "paused: true",
 	"revisionHistoryLimit: 2", "port: 81", "type: NodePort", "maxPods: 2", "unschedulable: true",
+	"tolerations: [a]", "taints: ['a:NoSchedule']", "selector: {a: b}", "publishNotReadyAddresses: true", "progressDeadlineSeconds: 9",
+	"updateStrategy: OnDelete", "partition: 1", "ordinals: {start: 1}", "parallelism: 2", "backoffLimit: 2", "activeDeadlineSeconds: 2",
+	"podReplacementPolicy: Failed", "suspend: true", "minAvailable: 2", "unhealthyPodEvictionPolicy: AlwaysAllow",
 }
 
 func newStore() *Store { return NewStore(sim.New(sim.Seed(1), nil), true) }
@@ -81,8 +88,10 @@ func TestEveryKindIsDescribed(t *testing.T) {
 			t.Errorf("%s has no field to set", kind)
 		}
 	}
-	if len(accepted) != len(settable) {
-		t.Errorf("the format accepts only %v", accepted)
+	for _, field := range settable {
+		if !accepted[field] {
+			t.Errorf("no kind accepts {%s}", field)
+		}
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 
 	"example.com/simrun/scenarios/spec"
 )
@@ -22,6 +23,8 @@ type Template struct {
 	Hash      uint64
 	labelHash uint64 // of NodeName, and the labels other than HashLabel
 	nameHash  uint64 // Hash, but without the details if Config can stand for them
+	// nodeAffinity is nil if it has no required one.
+	nodeAffinity *nodeaffinity.LazyErrorNodeSelector
 	// Original is the manifest of the object that the template came from.
 	Original Opaque
 }
@@ -42,6 +45,7 @@ func NewTemplate(t spec.Template, original Opaque) *Template {
 	built := &Template{Template: t, Containers: containersOf(t), Hash: h, nameHash: h, labelHash: hashLabels(t.Labels), Original: original}
 	if t.Details != nil {
 		built.hashDetails()
+		built.nodeAffinity = parseNodeAffinity(t.Details)
 	}
 	return built
 }

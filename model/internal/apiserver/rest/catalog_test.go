@@ -85,7 +85,7 @@ func TestAKindWithOnlyAGoTypeIsServed(t *testing.T) {
 
 func TestKindsThatNothingActsOnAreInert(t *testing.T) {
 	catalog := newFixture(t).Catalog()
-	for kind, want := range map[spec.Kind]bool{"job.batch": true, "statefulset.apps": true, "configmap": false, spec.KindDeployment: false, widgetKind: false} {
+	for kind, want := range map[spec.Kind]bool{"cronjob.batch": true, "job.batch": false, spec.KindStatefulSet: false, "configmap": false, spec.KindDeployment: false, widgetKind: false} {
 		described, served := catalog.Kind(kind)
 		equal(t, string(kind), []bool{served, described.Inert}, []bool{true, want})
 	}

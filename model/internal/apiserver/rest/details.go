@@ -6,6 +6,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"example.com/simrun/scenarios/spec"
 )
@@ -36,6 +37,9 @@ func overlayDetails(out *corev1.PodSpec, was, now spec.Template) {
 	}
 	if had.HostNetwork != has.HostNetwork {
 		out.HostNetwork = has.HostNetwork
+	}
+	if has.RefersToAPI && !had.RefersToAPI {
+		out.ServiceAccountName = "default"
 	}
 	overlayScheduling(out, had, has)
 }
@@ -80,13 +84,17 @@ func overlayContainers(out *corev1.PodSpec, containers []spec.Container) {
 	}
 }
 
-// probeOf gives a probe a command, of which the simulated runtime takes no notice.
+// probeOf gives a probe a command or a port, of which the simulated runtime takes no notice.
 func probeOf(p *spec.Probe) *corev1.Probe {
 	if p == nil {
 		return nil
 	}
+	handler := corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(80)}}
+	if p.Exec {
+		handler = corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"true"}}}
+	}
 	return &corev1.Probe{
-		ProbeHandler:        corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"true"}}},
+		ProbeHandler:        handler,
 		InitialDelaySeconds: seconds(p.InitialDelay), PeriodSeconds: seconds(p.Period), TimeoutSeconds: seconds(p.Timeout),
 		SuccessThreshold: int32(p.SuccessThreshold), FailureThreshold: int32(p.FailureThreshold),
 		TerminationGracePeriodSeconds: optionalSeconds(p.Grace),

@@ -108,7 +108,7 @@ func TestAControllersPodHasItsOwnersTemplate(t *testing.T) {
 	pod := read[corev1.Pod](f, made)
 	equal(t, "variable", pod.Spec.Containers[0].Env[0].Value, "a")
 	equal(t, "owner", metav1.IsControlledBy(pod, read[appsv1.Deployment](f, owner)), true)
-	equal(t, "status", rest.PodStatus(pod), made.Status)
+	equal(t, "status", rest.PodStatus(pod, spec.Resources{}), made.Status)
 
 	pod.Labels["role"] = "leader"
 	ok(t, c.Update(t.Context(), pod))
