@@ -3,7 +3,6 @@ package clientgo
 import (
 	"time"
 
-	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
@@ -220,21 +219,9 @@ func (inf *Informer) apply(d *Delta) {
 	inf.notify()
 }
 
-// notify tells the trace and the handlers of a change to the cache.
+// notify tells the handlers of a change to the cache.
 func (inf *Informer) notify() {
-	if annotate.On(inf.stream.consumer.Kernel()) {
-		inf.show(&inf.notification)
-	}
 	for _, handle := range inf.handlers {
 		handle(&inf.notification)
-	}
-}
-
-func (inf *Informer) show(n *Notification) {
-	if n.Key.Kind == spec.KindNode || n.Key.Kind == api.KindLease {
-		return
-	}
-	if now, t := api.Describe(n.New), inf.stream.consumer; now != api.Describe(n.Cached) {
-		annotate.Belief(t.Kernel(), t.Name(), n.Key.Path, now)
 	}
 }

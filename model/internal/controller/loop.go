@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"example.com/simrun/model/internal/annotate"
+
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/clientgo"
 	"example.com/simrun/model/internal/timing"
@@ -97,8 +99,21 @@ func (l *Loop) Watch(kind spec.Kind, handle func(*clientgo.Notification)) *clien
 		inf = l.newInformer(kind)
 		l.own = append(l.own, inf)
 	}
+	if annotate.On(l.Thread.Kernel()) && kind != spec.KindNode && kind != api.KindLease {
+		handle = l.believing(handle)
+	}
 	l.informers, l.handlers = append(l.informers, inf), append(l.handlers, handle)
 	return inf
+}
+
+// believing has the trace told what the controller now believes, before a handler acts on it.
+func (l *Loop) believing(handle func(*clientgo.Notification)) func(*clientgo.Notification) {
+	return func(n *clientgo.Notification) {
+		if now := api.Describe(n.New); now != api.Describe(n.Cached) {
+			annotate.Belief(l.Thread.Kernel(), l.Thread.Name(), n.Key.Path, now)
+		}
+		handle(n)
+	}
 }
 
 // Listen has the handlers that Watch was given hear of their caches. Run calls it.
