@@ -56,7 +56,10 @@ func TestFeedsAgreeWithTheFormat(t *testing.T) {
 		start(false)
 		k.Close()
 		slices.Sort(opened)
-		if want := slices.Sorted(slices.Values(spec.Feeds(d.Name))); !slices.Equal(slices.Compact(opened), want) {
+		// Volumes have no model.
+		want := slices.DeleteFunc(spec.Feeds(d.Name), func(r spec.Resource) bool { return r == spec.PersistentVolumeClaims })
+		slices.Sort(want)
+		if !slices.Equal(slices.Compact(opened), want) {
 			t.Errorf("%s opens %v, want %v", d.Name, opened, want)
 		}
 	}
