@@ -43,7 +43,7 @@ func (p *painter) written(change *api.Change) {
 	key := object.Metadata().Key
 	for _, process := range p.plane {
 		watches := slices.Contains(spec.Feeds(process.Name()), api.ResourceOf(key.Kind))
-		if watches && p.kubernetes == nil && key.Kind != spec.KindNode && key.Kind != api.KindLease && (len(process.definition.Keeps) > 0 || process.controller != nil) {
+		if watches && p.kubernetes == nil && key.Kind != spec.KindNode && key.Kind != api.KindLease && (len(process.definition.Keeps) > 0 || process.controller != nil || p.Settings.SharedInformers) {
 			p.ought(process.Name(), key, change.New)
 		}
 	}
