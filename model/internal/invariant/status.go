@@ -2,7 +2,6 @@ package invariant
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
@@ -26,7 +25,7 @@ type statusConverges struct {
 
 func (c *statusConverges) Attach(run *Run) {
 	c.Run = run
-	run.OnInstance(func(i *truth.Instance) { *c.changed.At(i.Pod.Key) = c.Kernel.Elapsed() })
+	run.OnInstance(func(i *truth.Instance) { *c.changed.At(c.Published(i.Pod.Key)) = c.Kernel.Elapsed() })
 	run.OnWrite(func(w *truth.Write) {
 		if w.Key.Kind == spec.KindPod || w.Key.Kind == spec.KindService {
 			c.written = w.At
@@ -100,21 +99,16 @@ func (c *statusConverges) overdue(process string, changed time.Duration) bool {
 // trulyReady says what a pod's Ready condition should be, if that is known. Nothing says so
 // of one that is stopping, has no kubelet, or waits for someone's readiness gate.
 func (c *statusConverges) trulyReady(pod *api.Pod) (ready, known bool) {
-	uid := pod.UID
-	if pod.Mirrors != 0 {
-		uid = pod.Mirrors
-	}
-	instances := c.Pod(pod.Key).Instances
-	i := slices.IndexFunc(instances, func(i *truth.Instance) bool { return i.Pod.UID == uid })
-	switch node := c.Node(pod.Node); {
-	case node == nil || !node.HearsAPI:
+	if node := c.Node(pod.Node); node == nil || !node.HearsAPI {
 		return false, false
-	case i < 0:
-		return false, true
-	case instances[i].Ready:
-		return true, pod.Template.Details == nil || len(pod.Template.Details.ReadinessGates) == 0
 	}
-	return false, !instances[i].Stopping
+	for _, i := range c.Behind(pod.Key, pod.UID) {
+		if i.Stopping {
+			return false, false
+		}
+		ready = ready || i.Ready
+	}
+	return ready, !ready || pod.Template.Details == nil || len(pod.Template.Details.ReadinessGates) == 0
 }
 
 // endpointsUntrue goes by the pods' conditions, so that one untrue status is one finding.

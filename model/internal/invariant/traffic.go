@@ -101,7 +101,7 @@ func (c *lostTraffic) written(w *truth.Write) {
 		return
 	}
 	for _, e := range added {
-		if !service.PublishNotReadyAddresses && !c.runs(e) {
+		if !service.PublishNotReadyAddresses && !c.runs(e.Pod, e.UID) {
 			c.reportStopped(service, e.Pod, "it was listed as ready after it had stopped")
 		}
 	}
@@ -134,13 +134,9 @@ func (c *lostTraffic) served(key *api.Key) *api.Service {
 	return service
 }
 
-// runs reports whether anything is behind an endpoint. That of a static pod names its mirror.
-func (c *lostTraffic) runs(e api.Endpoint) bool {
-	return slices.ContainsFunc(c.Pod(e.Pod).Instances, func(i *truth.Instance) bool { return i.Started && behind(e.UID, i) })
-}
-
-func behind(endpoint api.UID, i *truth.Instance) bool {
-	return i.Pod.UID == endpoint || i.Source != spec.SourceAPI
+// runs reports whether anything is behind an endpoint.
+func (c *lostTraffic) runs(pod *api.Key, uid api.UID) bool {
+	return slices.ContainsFunc(c.Behind(pod, uid), func(i *truth.Instance) bool { return i.Started })
 }
 
 func (c *lostTraffic) instanceChanged(i *truth.Instance) {
@@ -148,11 +144,11 @@ func (c *lostTraffic) instanceChanged(i *truth.Instance) {
 		return
 	}
 	c.index(nil)
-	now := c.Kernel.Elapsed()
-	for _, r := range c.routes[i.Pod.Key] {
+	now, pod := c.Kernel.Elapsed(), c.Published(i.Pod.Key)
+	for _, r := range c.routes[pod] {
 		service := c.served(r.service)
 		switch {
-		case service == nil || service.PublishNotReadyAddresses || !behind(r.pod, i):
+		case service == nil || service.PublishNotReadyAddresses || (pod == i.Pod.Key && r.pod != i.Pod.UID) || c.runs(pod, r.pod):
 		case r.listed > 0:
 			c.reportStopped(service, i.Pod.Key, "its endpoint was still listed as ready")
 		case now < r.until:

@@ -40,7 +40,7 @@ func summarisePod(s *State, key *api.Key, sum *Summary) {
 	for _, i := range record.Instances {
 		sum.Ready += number(i.Ready)
 	}
-	if pod := api.As[*api.Pod](s.Store.Get(key)); pod != nil {
+	if pod := api.As[*api.Pod](s.Store.Get(s.Published(key))); pod != nil {
 		sum.Phase, sum.Reason = string(phaseNames[pod.Status.Phase]), string(pod.Status.Reason)
 		sum.Node, sum.APIReady = pod.Node, pod.Status.Ready()
 	}
@@ -57,6 +57,8 @@ type Pod struct {
 	// Rejected is the latest UID that a kubelet refused, or saw finish by itself, and has not run since.
 	Rejected api.UID
 
+	// counterpart joins the name of a static pod and that of its latest mirror.
+	counterpart *Pod
 	// owner controls the pod of this name or, if that has been removed, did at the last.
 	owner *Workload
 	place int32 // in its controller's pods
@@ -137,6 +139,9 @@ func recordPod(s *State, write *Write) {
 	s.antiAffinity.record(write.Change)
 	write.Before, write.After = s.replica(write.Old), s.replica(write.New)
 	was, is, record := &write.Before, &write.After, s.Pod(write.Key)
+	if write.Old == nil && is.Pod.Mirrors != 0 {
+		s.pairMirror(record, is.Pod)
+	}
 	if is.Pod != nil {
 		record.join(is.Owner)
 	}

@@ -134,7 +134,7 @@ func (s *State) OnChange(key *api.Key, fn func()) {
 			fn()
 		}
 	}
-	s.OnWrite(func(w *Write) { tellIf(w.concerns(key)) })
+	s.OnWrite(func(w *Write) { tellIf(w.concerns(key) || (key.Kind == spec.KindPod && w.Key == s.Published(key))) })
 	s.OnManifest(func(w ManifestWrite) { tellIf(w.Pod().Key == key) })
 	s.OnInstance(func(i *Instance) { tellIf(i.Pod.Key == key || s.Pod(i.Pod.Key).owner.within(key)) })
 	s.OnBalancer(func(service *api.Key) { tellIf(service == key) })
