@@ -1,14 +1,7 @@
 package codec
 
 import (
-	"encoding/json"
-	"errors"
-	"strings"
-
 	"go.yaml.in/yaml/v3"
-	kjson "sigs.k8s.io/json"
-
-	"example.com/simrun/scenarios/internal/phrase"
 )
 
 // Checked passes each value that was read without a problem through check, which may note one.
@@ -55,31 +48,6 @@ func TextOrMapping[V any](text, mapping Codec[V], fits func(V) bool) Codec[V] {
 				return text.Write(value)
 			}
 			return mapping.Write(value)
-		},
-	}
-}
-
-// JSON is the codec of a struct that is spelled as in a Kubernetes manifest.
-func JSON[V any](what string) Codec[V] {
-	return Codec[V]{
-		Schema: Typed("object"),
-		Read: func(r *Reader, n *yaml.Node) (value V) {
-			text, err := json.Marshal(r.JSONObject(r.Dictionary(n, what+" as a mapping")))
-			r.Check(n, err)
-			if err != nil {
-				return value
-			}
-			unknown, err := kjson.UnmarshalStrict(text, &value)
-			err = errors.Join(append(unknown, err)...)
-			if err != nil {
-				first, _, _ := strings.Cut(err.Error(), "\n")
-				r.Fail(n, "cannot read %s: %s", what, phrase.Printable(strings.TrimPrefix(first, "json: ")))
-			}
-			return value
-		},
-		Write: func(value V) string {
-			text, _ := json.Marshal(value) // Kubernetes' types always encode
-			return FlowMap(FlowFields(text))
 		},
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"example.com/simrun/scenarios/internal/codec"
+	"example.com/simrun/scenarios/internal/kubeyaml"
 	"example.com/simrun/scenarios/internal/manifest"
 	"example.com/simrun/scenarios/internal/spec"
 )
@@ -53,7 +54,7 @@ var jobFields = slices.Concat(objectTable{namespaceField},
 		settable[spec.SetPodReplacementPolicy]("podReplacementPolicy", "When a terminating pod is replaced", codec.Keyword("policy", batchv1.TerminatingOrFailed, batchv1.Failed),
 			func(f *objectForm) *batchv1.PodReplacementPolicy { return &f.job.replacement }),
 		fixed("podFailurePolicy", "What each kind of failure means, as in a manifest",
-			obeying(codec.Optional(codec.JSON[batchv1.PodFailurePolicy]("a failure policy")), manifest.PodFailurePolicy),
+			obeying(codec.Optional(kubeyaml.Part[batchv1.PodFailurePolicy]("a failure policy")), manifest.PodFailurePolicy),
 			func(f *objectForm) **batchv1.PodFailurePolicy { return &f.job.failure }),
 		settable[spec.SetSuspend]("suspend", "Stops its pods, and makes no more", codec.Bool, func(f *objectForm) *bool { return &f.job.suspend }),
 	})

@@ -52,6 +52,13 @@ func TestAJobsCompletionsFollowFromItsParallelism(t *testing.T) {
 	}
 }
 
+func TestAPartOfAManifestTakesNumbersAsTextAndTextAsNumbers(t *testing.T) {
+	spread := func(skew, tier string) []spec.Object {
+		return parseBody(t, "pods: {name: a, topologySpreadConstraints: {maxSkew: "+skew+", topologyKey: z, labelSelector: {matchLabels: {tier: "+tier+"}}}}").Objects
+	}
+	wantSame(t, spread(`"1"`, "1.10"), spread("1", `"1.10"`))
+}
+
 func TestEachSpellingOfAWorkloadNamesIt(t *testing.T) {
 	for want, spellings := range map[string]string{
 		"sts/a": "sts statefulset StatefulSets statefulset.apps", "ds/a": "ds daemonset daemonsets.apps daemonset.apps",
@@ -93,7 +100,7 @@ func TestMistakesInDetailsAndWorkloads(t *testing.T) {
 		"pods: {name: a, livenessProbe: {periodSeconds: 0}}":                                                "the least is 1",
 		"pods: {name: a, initContainers: {name: i, image: i, livenessProbe: {}}}":                           "sidecar: true",
 		"pods: {name: a, extraContainers: {name: main, image: i}}":                                          `two containers are named "main"`,
-		"pods: {name: a, affinity: {nodeAfinity: {}}}":                                                      `unknown field "nodeAfinity"`,
+		"pods: {name: a, affinity: {nodeAfinity: {}}}":                                                      `unknown field "nodeAfinity"; did you mean "nodeAffinity"?`,
 		"pods: {name: a, affinity: {podAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{}]}}}": "only required rules",
 		"pods: {name: a, topologySpreadConstraints: {maxSkew: 1}}":                                          "topologyKey",
 		"pods: {name: a, refersToAPI: true}":                                                                "static pod",

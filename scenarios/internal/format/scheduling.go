@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"example.com/simrun/scenarios/internal/codec"
+	"example.com/simrun/scenarios/internal/kubeyaml"
 	"example.com/simrun/scenarios/internal/manifest"
 	"example.com/simrun/scenarios/internal/phrase"
 	"example.com/simrun/scenarios/internal/spec"
@@ -36,7 +37,7 @@ func obeying[V any](c codec.Codec[V], rule func(V) (V, error)) codec.Codec[V] {
 
 const onlyRequired = "the short lists take only required rules; preferences need a manifest and --engine real"
 
-var affinityValue = obeying(codec.Checked(codec.Optional(codec.JSON[corev1.Affinity]("an affinity")),
+var affinityValue = obeying(codec.Checked(codec.Optional(kubeyaml.Part[corev1.Affinity]("an affinity")),
 	func(r *codec.Reader, n *yaml.Node, a *corev1.Affinity) *corev1.Affinity {
 		if manifest.Prefers(&corev1.PodSpec{Affinity: a}) {
 			r.Fail(n, onlyRequired)
@@ -44,7 +45,7 @@ var affinityValue = obeying(codec.Checked(codec.Optional(codec.JSON[corev1.Affin
 		return a
 	}), manifest.RequiredAffinity)
 
-var spreadValue = codec.Checked(codec.ListOf(codec.JSON[corev1.TopologySpreadConstraint]("a spread constraint")),
+var spreadValue = codec.Checked(codec.ListOf(kubeyaml.Part[corev1.TopologySpreadConstraint]("a spread constraint")),
 	func(r *codec.Reader, n *yaml.Node, given []corev1.TopologySpreadConstraint) []corev1.TopologySpreadConstraint {
 		required, err := manifest.RequiredSpread(given)
 		r.Check(n, err)

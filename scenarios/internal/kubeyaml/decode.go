@@ -2,6 +2,7 @@ package kubeyaml
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -29,7 +30,9 @@ import (
 type manifestDecoder struct {
 	*manifestFile
 	// served says that an API server wrote the object, so its fields are not typos.
-	served  bool
+	served bool
+	// strict says that the text is a scenario's own, in which any unknown field is a mistake.
+	strict  bool
 	unknown []string
 }
 
@@ -39,6 +42,25 @@ func (f *manifestFile) decode(n *yaml.Node, into any) []string {
 	d := manifestDecoder{manifestFile: f, served: manifestText(metadata, "uid") != "" || manifestText(metadata, "resourceVersion") != ""}
 	d.value(n, reflect.ValueOf(into).Elem(), "the object")
 	return d.unknown
+}
+
+// Part is the codec of a struct that a scenario spells as a manifest would. Messages call it what.
+func Part[V any](what string) codec.Codec[V] {
+	return codec.Codec[V]{
+		Schema: codec.Typed("object"),
+		Read: func(r *codec.Reader, n *yaml.Node) (value V) {
+			f := new(Reader).newFile(r.File, false)
+			f.shown = r.File
+			d := manifestDecoder{manifestFile: f, strict: true}
+			d.value(n, reflect.ValueOf(&value).Elem(), what)
+			r.Found = append(r.Found, f.found...)
+			return value
+		},
+		Write: func(value V) string {
+			text, _ := json.Marshal(value) // Kubernetes' types always encode
+			return codec.FlowMap(codec.FlowFields(text))
+		},
+	}
 }
 
 // value decodes n, which messages call name.
@@ -150,6 +172,8 @@ func (d *manifestDecoder) unknownField(key, value *yaml.Node, in reflect.Type) {
 	known := slices.Sorted(maps.Keys(jsonFieldsOf(in)))
 	near, slipped := suggest.Slip(key.Value, known)
 	switch {
+	case d.strict:
+		d.fail(key, "%v", phrase.Unknown("field", key.Value, known))
 	case d.served && fieldSpelling.MatchString(key.Value):
 		d.unknown = append(d.unknown, key.Value)
 	case slipped && !yamlfile.IsNull(value):
