@@ -72,6 +72,8 @@ const DefaultProgressDeadlineSeconds = spec.DefaultProgressDeadlineSeconds
 //	RevisionHistoryLimit int
 //	// FirstOrdinal is spec.ordinals.start. Placement begins with that pod.
 //	FirstOrdinal         int
+//	// BareStrategy says that RollingUpdate was given with no rollingUpdate block.
+//	BareStrategy         bool
 //	Ref() Ref
 type StatefulSet = spec.StatefulSet
 

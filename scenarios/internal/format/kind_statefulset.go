@@ -22,6 +22,7 @@ var statefulSetKind = describe(kindForm{
 // updateForm is how a StatefulSet or a DaemonSet replaces its pods.
 type updateForm struct {
 	strategy                 spec.Strategy
+	bare                     bool
 	maxSurge, maxUnavailable intstr.IntOrString
 }
 
@@ -37,6 +38,7 @@ var updateFields = objectTable{
 
 var statefulSetFields = slices.Concat(workloadFields, updateFields, objectTable{
 	settable[spec.SetPartition]("partition", "How many of the first pods an update leaves alone", codec.Count, func(f *objectForm) *int { return &f.partition }),
+	fixed("bareStrategy", "Stands for the type RollingUpdate with no rollingUpdate block", codec.Bool, func(f *objectForm) *bool { return &f.update.bare }),
 	fixed("podManagementPolicy", "Whether pods start and stop one at a time", codec.Keyword("policy", appsv1.OrderedReadyPodManagement, appsv1.ParallelPodManagement),
 		func(f *objectForm) *appsv1.PodManagementPolicyType { return &f.podManagement }),
 	settable[spec.SetFirstOrdinal]("ordinals", "How its pods are numbered",
@@ -46,9 +48,12 @@ var statefulSetFields = slices.Concat(workloadFields, updateFields, objectTable{
 
 func buildStatefulSet(r *reader, f objectForm, m codec.Record) []spec.Object {
 	checkStatefulSet(r, f, m)
+	if f.update.bare && (f.update.strategy == spec.OnDelete || cmp.Or(m.Get("maxUnavailable"), m.Get("partition")) != nil) {
+		r.Fail(m.At("bareStrategy"), "bareStrategy is for the strategy RollingUpdate with no partition or maxUnavailable")
+	}
 	return []spec.Object{spec.StatefulSet{
 		Workload: buildWorkload(r, f, m), PodManagementPolicy: f.podManagement, Strategy: f.update.strategy, Partition: f.partition,
-		MaxUnavailable: f.update.maxUnavailable, RevisionHistoryLimit: f.historyLimit, FirstOrdinal: f.firstOrdinal,
+		MaxUnavailable: f.update.maxUnavailable, RevisionHistoryLimit: f.historyLimit, FirstOrdinal: f.firstOrdinal, BareStrategy: f.update.bare,
 	}}
 }
 
@@ -66,7 +71,7 @@ func flattenStatefulSet(s spec.StatefulSet, f *objectForm) {
 	f.setWorkload(s.Workload)
 	f.update.strategy, f.podManagement, f.historyLimit, f.firstOrdinal = s.Strategy, s.PodManagementPolicy, s.RevisionHistoryLimit, s.FirstOrdinal
 	if s.Strategy != spec.OnDelete {
-		f.partition, f.update.maxUnavailable = s.Partition, s.MaxUnavailable
+		f.partition, f.update.maxUnavailable, f.update.bare = s.Partition, s.MaxUnavailable, s.BareStrategy
 	}
 }
 

@@ -21,6 +21,7 @@ func TestShortListsEqualManifests(t *testing.T) {
 		{"statefulSets: {name: a, partition: 2, podManagementPolicy: parallel, ordinals: {start: 5}}", "apps/v1", "StatefulSet",
 			selector + ", updateStrategy: {rollingUpdate: {partition: 2}}, podManagementPolicy: Parallel, ordinals: {start: 5}, " + plain},
 		{"statefulSets: {name: a, updateStrategy: OnDelete}", "apps/v1beta1", "StatefulSet", plain},
+		{"statefulSets: {name: a, bareStrategy: true}", "apps/v1", "StatefulSet", selector + ", updateStrategy: {type: RollingUpdate}, " + plain},
 		{"daemonSets: a", "apps/v1", "DaemonSet", selector + ", " + plain},
 		{"daemonSets: {name: a, maxSurge: 1}", "apps/v1", "DaemonSet", selector + ", updateStrategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}, " + plain},
 		{"daemonSets: {name: a, updateStrategy: OnDelete}", "extensions/v1beta1", "DaemonSet", plain},

@@ -35,6 +35,7 @@ func (c *conversion) statefulSet(o *kubeyaml.Fields[appsv1.StatefulSetSpec, kube
 		MaxUnavailable:       *cmp.Or(rolling.MaxUnavailable, new(intstr.FromInt32(1))),
 		RevisionHistoryLimit: c.count("spec.revisionHistoryLimit", given.RevisionHistoryLimit, defaultHistoryLimit),
 	}
+	s.BareStrategy = s.Strategy == spec.RollingUpdate && given.UpdateStrategy.Type != "" && given.UpdateStrategy.RollingUpdate == nil
 	if given.Ordinals != nil {
 		s.FirstOrdinal = c.count("spec.ordinals.start", &given.Ordinals.Start, 0)
 	}

@@ -97,6 +97,9 @@ type StatefulSet struct {
 	RevisionHistoryLimit int
 	// FirstOrdinal is spec.ordinals.start. Placement begins with that pod.
 	FirstOrdinal int
+	// BareStrategy says that RollingUpdate was given with no rollingUpdate block, so that Partition and
+	// MaxUnavailable have their defaults. The controller then remakes the pods that are not yet updated from the old revision.
+	BareStrategy bool
 }
 
 // Ref implements [Object].
