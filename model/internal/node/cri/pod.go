@@ -45,7 +45,11 @@ type Exit struct {
 	At   time.Duration
 }
 
-// Pods lists the records, oldest first.
+// KeepRecords has the runtime keep a [Pod] for each pod from now on. changed, which replaces any
+// earlier one, hears of each run's start, readiness and exit.
+func (r *Runtime) KeepRecords(changed func(*Run)) { r.runChanged = changed }
+
+// Pods lists the records, oldest first. A pod of the start has none until it is asked for, or changes.
 func (r *Runtime) Pods() []*Pod { return r.pods }
 
 // Pod returns the record of a pod, or nil.
@@ -53,7 +57,7 @@ func (r *Runtime) Pod(uid api.UID) *Pod {
 	if i := slices.Index(r.podUIDs, uid); i >= 0 {
 		return r.pods[i]
 	}
-	return nil
+	return r.adopt(r.Find(uid))
 }
 
 // NewPod makes a record with no sandbox, for a pod that has none.
@@ -73,9 +77,22 @@ func (r *Runtime) RemovePod(p *Pod) {
 	r.pods, r.podUIDs = slices.Delete(r.pods, i, i+1), slices.Delete(r.podUIDs, i, i+1)
 }
 
-// Adopt makes the record of a pod that [Runtime.Seed] added. A container that is to end by
-// itself counts its time from now.
-func (r *Runtime) Adopt(whole *Container) *Pod {
+// Endless reports whether a pod's main container runs until it is stopped.
+func (r *Runtime) Endless(pod *api.Pod) bool {
+	return r.images(pod.Template.Image).Exits == nil && !isOfJob(pod)
+}
+
+func isOfJob(pod *api.Pod) bool {
+	owner := pod.Controller().Key
+	return owner != nil && owner.Kind == spec.KindJob
+}
+
+// adopt makes the record of a pod that [Runtime.Seed] added, if one is due. A container that is
+// to end by itself counts its time from now.
+func (r *Runtime) adopt(whole *Container) *Pod {
+	if whole == nil || whole.sandbox != nil || r.runChanged == nil {
+		return nil
+	}
 	p := r.NewPod(whole.Pod, whole.Source)
 	p.Sandboxes, p.SandboxReady, p.sandbox.whole, whole.sandbox = 1, true, whole, &p.sandbox
 	for i := range p.Runs {
@@ -148,11 +165,11 @@ func (p *Pod) newRun(i int, from *api.Pod) *Run {
 
 // Lifetime draws how long a container is to run before it exits by itself, and gives its code.
 func (r *Runtime) Lifetime(pod *api.Pod, c *api.Container) (time.Duration, int32) {
-	image, owner := r.images(c.Image), pod.Controller().Key
+	image := r.images(c.Image)
 	switch {
 	case image.Exits != nil:
 		return r.thread.Draw(*image.Exits), int32(image.ExitCode)
-	case c.Role == api.App && owner != nil && owner.Kind == spec.KindJob:
+	case c.Role == api.App && isOfJob(pod):
 		return timing.JobRun, int32(image.ExitCode)
 	}
 	return sim.Never, int32(image.ExitCode)
@@ -211,7 +228,5 @@ func (run *Run) changed() {
 	if run.Gone {
 		run.FinishedAt = r.thread.Kernel().Elapsed()
 	}
-	if r.RunChanged != nil {
-		r.RunChanged(run)
-	}
+	r.runChanged(run)
 }

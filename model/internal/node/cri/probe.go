@@ -25,7 +25,11 @@ func (r *Runtime) SetUnhealthy(pod api.UID, probe spec.ProbeKind, unhealthy bool
 		r.failing = slices.Delete(r.failing, i, i+1)
 	}
 	for _, c := range r.containers {
-		if c.Pod.UID == pod && c.sandbox != nil {
+		if c.Pod.UID != pod {
+			continue
+		}
+		r.adopt(c)
+		if c.sandbox != nil {
 			c.sandbox.healthChanged()
 		}
 	}

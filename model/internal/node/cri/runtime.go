@@ -64,13 +64,13 @@ type Runtime struct {
 	observer Observer
 	// Listener, unless nil, is the kubelet's ear for changes.
 	Listener func(*Container)
-	// RunChanged, unless nil, hears of each run's start, readiness and exit.
-	RunChanged func(*Run)
 	// HealthChanged, unless nil, hears that a fault in one of a pod's probes has begun or ended.
 	HealthChanged func(api.UID)
 
 	containers []*Container
 	uids       []api.UID // of the containers' pods, side by side so that a search stays in the cache
+	// runChanged is nil unless it keeps records of pods.
+	runChanged func(*Run)
 	pods       []*Pod
 	podUIDs    []api.UID // of pods
 	exits      map[api.UID]Exits
@@ -180,6 +180,7 @@ func (r *Runtime) stopped(c *Container) {
 
 // Crash makes a container exit.
 func (r *Runtime) Crash(c *Container) {
+	r.adopt(c)
 	if c.sandbox != nil {
 		c.sandbox.crash()
 		return
@@ -194,6 +195,9 @@ func (r *Runtime) Crash(c *Container) {
 
 // PowerOff ends every container at once, as a loss of power does. No kubelet has killed them.
 func (r *Runtime) PowerOff() {
+	for _, c := range r.containers {
+		r.adopt(c)
+	}
 	for _, p := range r.pods {
 		p.SandboxReady = false
 	}

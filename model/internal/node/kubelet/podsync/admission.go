@@ -69,6 +69,11 @@ func (p *pod) inactive() bool {
 
 // loadBeside stands for getAllocatedPods.
 func (l *Loop) loadBeside(candidate *pod) (load api.Load) {
+	for _, r := range l.resting {
+		if r.desired {
+			load.Add(r.Template)
+		}
+	}
 	for _, p := range l.pods {
 		if p != candidate && p.takesRoom() {
 			load.Add(p.allocatedTemplate())
@@ -144,16 +149,18 @@ func (p *pod) reject(refusal cri.Reason) {
 // admissionOrder sorts a batch by the second of its pods' creation, of which static pods have
 // none. Ties are in map order, which is put to the chooser only if not all of the pods fit.
 func (l *Loop) admissionOrder(batch []source.Pod) []source.Pod {
-	if len(batch) < 2 {
+	if len(batch) == 0 || (len(batch) == 1 && !slices.Contains(l.restingUIDs, batch[0].UID)) {
 		return batch
 	}
 	batch = slices.Clone(batch)
 	created := func(p source.Pod) int64 { return int64(p.Created) }
-	if !l.allFit(batch) {
+	if l.allFit(batch) {
+		batch = slices.DeleteFunc(batch, l.readmit)
+	} else {
 		timing.Shuffle(l.Thread, batch)
 		created = func(p source.Pod) int64 { return int64(l.wholeSecond(p.Created)) }
 	}
-	if batch[0].Source == spec.SourceAPI {
+	if l.handling == spec.SourceAPI {
 		slices.SortStableFunc(batch, func(a, b source.Pod) int { return cmp.Compare(created(a), created(b)) })
 	}
 	return batch
@@ -163,7 +170,7 @@ func (l *Loop) allFit(batch []source.Pod) bool {
 	load := l.loadBeside(nil)
 	for _, from := range batch {
 		t := from.Template
-		if p := l.find(from.UID); p != nil && p.allocated && p.requests != t.Requests {
+		if i := slices.Index(l.uids, from.UID); i >= 0 && l.pods[i].allocated && l.pods[i].requests != t.Requests {
 			return false
 		}
 		if from.Mirrors != 0 {

@@ -46,7 +46,10 @@ func (p *pod) resizing() bool {
 }
 
 func (l *Loop) restoreAllocations(last *Loop) {
-	l.pods, l.uids = make([]*pod, 0, len(last.pods)), make([]api.UID, 0, len(last.pods))
+	l.resting, l.restingUIDs = last.resting, last.restingUIDs
+	for i := range l.resting {
+		l.resting[i].desired = false
+	}
 	for _, p := range last.pods {
 		if p.allocated {
 			l.entry(p.spec).allocate(p.requests)

@@ -27,6 +27,11 @@ func (l *Loop) handlePodCleanups() {
 		return
 	}
 	var spared []*api.Pod
+	for _, r := range l.resting {
+		if !r.desired {
+			spared = append(spared, r.Pod)
+		}
+	}
 	for _, p := range l.pods {
 		if !p.exists && p.running() {
 			spared = append(spared, p.spec.Pod)
@@ -38,6 +43,7 @@ func (l *Loop) handlePodCleanups() {
 
 func (l *Loop) cleanUp() {
 	l.cleaned = true
+	l.rouseUnclaimed()
 	for _, p := range l.pods {
 		if !p.desired || p.restartRequested {
 			p.syncKnownPod()

@@ -68,9 +68,12 @@ type Loop struct {
 	// clockOffset is how far into a second of the node's clock 0s was, or negative until it matters.
 	clockOffset time.Duration
 
-	pods    []*pod    // in the order in which they were heard of
-	uids    []api.UID // of pods, side by side so that a search stays in the cache
-	mirrors []*mirror
+	pods []*pod    // in the order in which they were heard of
+	uids []api.UID // of pods, side by side so that a search stays in the cache
+	// resting has the other pods.
+	resting     []resting
+	restingUIDs []api.UID
+	mirrors     []*mirror
 
 	// handling is the source of the update that the loop is busy with.
 	handling     spec.Source
@@ -110,17 +113,27 @@ const (
 	readinessResult
 	startupResult
 	resizesDue
+	// foundAtStart stands for all the events of the first relist.
+	foundAtStart
 )
 
 // Settled returns the loop of a kubelet that has long been running these pods.
 func Settled(h Host, pods []source.Pod) *Loop {
 	l := newLoop(h, api.LongAgo)
 	l.cleaned = true
-	l.pods, l.uids = make([]*pod, 0, len(pods)), make([]api.UID, 0, len(pods))
+	l.resting, l.restingUIDs = make([]resting, 0, len(pods)), make([]api.UID, 0, len(pods))
 	for _, from := range pods {
-		if from.Mirrors == 0 {
-			l.recall(from)
+		if from.Mirrors != 0 {
+			continue
 		}
+		l.believe(from.Pod)
+		if l.canRest(from) {
+			l.rest(resting{from.Pod, true})
+			continue
+		}
+		p := l.add(from)
+		p.recallRuntime()
+		p.recallWorker()
 	}
 	for _, from := range pods {
 		if from.Mirrors != 0 {
@@ -150,17 +163,23 @@ func newLoop(h Host, born time.Duration) *Loop {
 	l.events = sim.Receive(h.Inputs, eventBuffer, l.take)
 	l.pleg.last, l.status.loop = born, l
 	l.status.tick, l.collector = ticker{period: statusPeriod, origin: born}, ticker{period: collectPeriod, origin: born}
-	h.Runtime.RunChanged, h.Runtime.HealthChanged = l.runChanged, l.healthChanged
+	h.Runtime.KeepRecords(l.runChanged)
+	h.Runtime.HealthChanged = l.healthChanged
 	return l
 }
 
-// recall gives a settled loop a pod that it has long been running.
-func (l *Loop) recall(from source.Pod) {
-	p := l.remember(from)
-	p.allocate(from.Template.Requests)
-	p.worker = worker{exists: true, started: true, holdsName: p.static(), active: from.Pod, lastSync: api.LongAgo}
-	p.record = l.Runtime.Adopt(l.Runtime.Find(p.uid))
+// recallRuntime is for a pod that has been running since before the start.
+func (p *pod) recallRuntime() {
+	p.allocate(p.spec.Template.Requests)
+	p.record = p.loop.Runtime.Pod(p.uid)
 	p.observe()
+}
+
+// recallWorker is for one that this life has long since synced.
+func (p *pod) recallWorker() {
+	from := p.spec
+	p.desired = true
+	p.worker = worker{exists: true, started: true, holdsName: p.static(), active: from.Pod, lastSync: api.LongAgo}
 	p.report = report{cached: true, status: api.ReadyStatus(from.Template, api.LongAgo), version: 1, written: 1}
 	for i := range p.containers {
 		p.containers[i].reported = p.containers[i].run
@@ -212,6 +231,10 @@ func (l *Loop) take(e event) {
 	case resizesDue:
 		l.retryResizes(l.Inputs.Wait)
 		return
+	case foundAtStart:
+		l.syncFound()
+		l.Inputs.Wait()
+		return
 	case readinessResult:
 		e.pod.setContainerReadiness(e.run, e.passed)
 	case startupResult:
@@ -237,10 +260,10 @@ func (l *Loop) syncDue() {
 // runChanged hears at once of a container's start, readiness and exit. It stands for the
 // return of a blocking call, and for what PLEG and the probers will find.
 func (l *Loop) runChanged(run *cri.Run) {
-	p := l.find(run.Pod.UID)
-	if p == nil || !l.Thread.Alive() {
+	if !l.Thread.Alive() {
 		return
 	}
+	p := l.find(run.Pod.UID)
 	c := &p.containers[run.Index]
 	if run.Ready && !run.Gone {
 		p.healthChanged()
@@ -256,7 +279,10 @@ func (l *Loop) runChanged(run *cri.Run) {
 }
 
 func (l *Loop) healthChanged(uid api.UID) {
-	if p := l.find(uid); p != nil && l.Thread.Alive() {
+	if !l.Thread.Alive() {
+		return
+	}
+	if p := l.find(uid); p != nil {
 		p.healthChanged()
 	}
 }

@@ -83,7 +83,7 @@ func (l *Loop) mirrorChanged(op source.Op, pod *api.Pod) {
 		return
 	}
 	if op == source.OpAdd && p.cached {
-		p.written = 0
+		p.written, p.version = 0, max(p.version, 1)
 		l.status.list(p)
 	}
 	l.status.heard(p)

@@ -44,13 +44,24 @@ func (g *pleg) idle() bool { return len(g.owed) == 0 }
 func (l *Loop) firstRelist() {
 	for _, record := range l.Runtime.Pods() {
 		p := l.entry(source.Pod{Pod: record.Latest, Source: record.Source()})
-		p.record, p.unseen = record, true
+		p.record = record
 		for _, run := range record.Runs {
 			if run != nil {
 				run.AssumeStarted()
 			}
 		}
-		p.reconcileRecord()
+		p.observe()
+	}
+	if len(l.pods) > 0 || len(l.resting) > 0 {
+		l.post(event{kind: foundAtStart})
+	}
+}
+
+func (l *Loop) syncFound() {
+	for _, p := range l.pods {
+		if p.record != nil {
+			p.handleSync()
+		}
 	}
 }
 

@@ -80,7 +80,7 @@ func (l *Loop) find(uid api.UID) *pod {
 	if i := slices.Index(l.uids, uid); i >= 0 {
 		return l.pods[i]
 	}
-	return nil
+	return l.rouse(uid)
 }
 
 // entry finds or makes what is held about a pod.
@@ -88,6 +88,10 @@ func (l *Loop) entry(from source.Pod) *pod {
 	if p := l.find(from.UID); p != nil {
 		return p
 	}
+	return l.add(from)
+}
+
+func (l *Loop) add(from source.Pod) *pod {
 	p := &pod{loop: l, uid: from.UID, spec: from}
 	p.containers = p.room[:]
 	if n := len(from.Template.Containers); n > 1 {
@@ -104,13 +108,19 @@ func (l *Loop) entry(from source.Pod) *pod {
 func (l *Loop) remember(from source.Pod) *pod {
 	p, k := l.entry(from), l.Thread.Kernel()
 	if annotate.On(k) && (!p.desired || api.Describe(p.spec.Pod) != api.Describe(from.Pod)) {
-		annotate.Belief(k, l.Thread.Name(), from.Key.Path, api.Describe(from.Pod))
+		l.believe(from.Pod)
 	}
 	p.spec, p.desired = from, true
 	if p.static() {
 		l.translate(p)
 	}
 	return p
+}
+
+func (l *Loop) believe(pod *api.Pod) {
+	if k := l.Thread.Kernel(); annotate.On(k) {
+		annotate.Belief(k, l.Thread.Name(), pod.Key.Path, api.Describe(pod))
+	}
 }
 
 // forget stands for podManager.RemovePod.

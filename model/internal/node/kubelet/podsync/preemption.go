@@ -27,6 +27,9 @@ func (p *pod) preemptableBy(critical *pod) bool {
 
 // preempt stands for evictPodsToFreeRequests.
 func (l *Loop) preempt(critical *pod, short amounts, decided func(refusal cri.Reason)) {
+	for len(l.resting) > 0 {
+		l.rouse(l.restingUIDs[0])
+	}
 	candidates := slices.DeleteFunc(slices.Clone(l.pods), func(p *pod) bool { return !p.takesRoom() || !p.preemptableBy(critical) })
 	if short.less(candidates...) != (amounts{}) {
 		decided(noVictims)

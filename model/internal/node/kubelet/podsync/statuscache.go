@@ -67,7 +67,11 @@ func (p *pod) storeStatus(status api.PodStatus, force bool) {
 	}
 	status.SetReady(ready, l.now())
 
-	changed := !p.cached || !status.Equal(&p.status)
+	// A first status that the API server has already, and a forced one, matter only as requests that can fail.
+	served, changed := p.served(), p.cached && !status.Equal(&p.status)
+	if !p.cached {
+		force, changed = true, served == nil || !status.Equal(&served.Status)
+	}
 	p.cached, p.status = true, status
 	if changed || (force && l.status.troubled()) {
 		l.status.bump(p)
