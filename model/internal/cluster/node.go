@@ -52,6 +52,15 @@ func (c *cluster) addNode(declared spec.Node) (*node, *api.Node) {
 	return n, object
 }
 
+// resize gives the machine the size that a user has given its Node. A nil node is one that
+// an operator has made up, and has no machine.
+func (n *node) resize(to *api.Node) {
+	if n != nil {
+		n.Declared = api.Copy(n.Declared)
+		n.Declared.Capacity, n.Declared.MaxPods = to.Capacity, to.MaxPods
+	}
+}
+
 // nodeFeed is hidden unless a step names it, which keeps it out of most traces.
 func (c *cluster) nodeFeed(p *process.Process) *api.Feed {
 	if slices.ContainsFunc(c.nodeFeeds, func(named spec.Pattern) bool { return p.AnswersTo(named, "/"+string(spec.Nodes)) }) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 
 	"example.com/simrun/scenarios/spec"
@@ -69,19 +68,7 @@ func Bind(e Engine, v spec.Variant, log io.Writer) (Bound, error) {
 	if log != nil {
 		return Bound{}, Refusal("the models keep no log; only the real engine's components do")
 	}
-	release, modelled := v.Era.Release(), spec.Modern.Release()
-	b := Bound{Engine: e, Kubernetes: string(cmp.Or(release, v.Era))}
-	if release == "" || release == modelled {
-		return b, nil
-	}
-	b.Caveat = fmt.Sprintf("the models play %s as they do %s", release, modelled)
-	for _, setting := range spec.AllSettings() {
-		if value := setting.In(release.Settings()); value != setting.In(modelled.Settings()) {
-			b.Caveat += fmt.Sprintf(", but with %s=%s", setting.Key, value)
-		}
-	}
-	b.Caveat += "; what else changed between the two is not modelled"
-	return b, nil
+	return Bound{Engine: e, Kubernetes: string(cmp.Or(v.Era.Release(), v.Era))}, nil
 }
 
 // Breakdown is the error of a run whose engine hung, ran out of memory or died.

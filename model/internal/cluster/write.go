@@ -42,6 +42,9 @@ func (c *cluster) edit(key *api.Key, edit func(api.Object)) error {
 	clone := c.store.Get(key).Clone()
 	edit(clone)
 	_, err := c.store.Update(user, clone)
+	if object := api.As[*api.Node](clone); object != nil && err == nil {
+		c.nodeByName[key.Name].resize(object)
+	}
 	return err
 }
 

@@ -29,7 +29,7 @@ type binder struct {
 }
 
 func buildBinder(_ context.Context, l *life) (runner, error) {
-	podInformer, claimInformer := l.pods(), l.watching(claims).Core().V1().PersistentVolumeClaims()
+	podInformer, claimInformer := l.pods(), l.watching(spec.PersistentVolumeClaims).Core().V1().PersistentVolumeClaims()
 	b := &binder{life: l, client: l.client(), pods: podInformer.Lister(), claims: claimInformer.Lister()}
 	b.queue = workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[spec.Ref]())
 	observe(l, b.queue)

@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/scenarios/spec"
 )
@@ -31,57 +32,29 @@ var components = []*component{
 	{process: spec.ReplicaSetController, keeps: spec.KindReplicaSet, makes: []spec.Kind{spec.KindPod}, build: buildReplicaSet},
 	{process: spec.ReplicaSetController, keeps: spec.KindReplicationController, makes: []spec.Kind{spec.KindPod}, build: buildReplication},
 	{process: spec.DeploymentController, keeps: spec.KindDeployment, makes: []spec.Kind{spec.KindReplicaSet}, build: buildDeployment},
-	{process: statefulSetController, keeps: kindStatefulSet, makes: []spec.Kind{spec.KindPod, kindRevision}, build: buildStatefulSet},
-	{process: daemonSetController, keeps: kindDaemonSet, makes: []spec.Kind{spec.KindPod, kindRevision}, build: buildDaemonSet},
-	{process: jobController, keeps: kindJob, makes: []spec.Kind{spec.KindPod}, build: buildJob},
-	{process: cronJobController, keeps: kindCronJob, makes: []spec.Kind{kindJob}, build: buildCronJob},
-	{process: disruptionController, keeps: kindBudget, build: buildDisruption},
-	{process: endpointSliceController, keeps: spec.KindService, makes: []spec.Kind{kindEndpointSlice}, build: buildEndpointSlice},
-	{process: nodeLifecycleController, involved: (*survey).nodesMayAil, build: buildNodeLifecycle},
-	{process: taintEvictionController, involved: (*survey).nodesMayAil, build: buildTaintEviction},
-	{process: podGarbageCollector, involved: (*survey).podsMayStrand, build: buildPodCollector},
+	{process: spec.StatefulSetController, keeps: spec.KindStatefulSet, makes: []spec.Kind{spec.KindPod, spec.KindControllerRevision}, build: buildStatefulSet},
+	{process: spec.DaemonSetController, keeps: spec.KindDaemonSet, makes: []spec.Kind{spec.KindPod, spec.KindControllerRevision}, build: buildDaemonSet},
+	{process: spec.JobController, keeps: spec.KindJob, makes: []spec.Kind{spec.KindPod}, build: buildJob},
+	{process: cronJobController, keeps: spec.KindCronJob, makes: []spec.Kind{spec.KindJob}, build: buildCronJob},
+	{process: spec.DisruptionController, keeps: spec.KindPodDisruptionBudget, build: buildDisruption},
+	{process: spec.EndpointSliceController, keeps: spec.KindService, makes: []spec.Kind{api.KindEndpointSlice}, build: buildEndpointSlice},
+	{process: spec.NodeLifecycleController, involved: (*survey).nodesMayAil, build: buildNodeLifecycle},
+	{process: spec.TaintEvictionController, involved: (*survey).nodesMayAil, build: buildTaintEviction},
+	{process: spec.PodGarbageCollector, involved: (*survey).podsMayStrand, build: buildPodCollector},
 	{process: volumeBinder, keeps: kindClaim, involved: (*survey).hasClaims, makes: []spec.Kind{kindClaim}, build: buildBinder},
 	{process: spec.GarbageCollector, involved: (*survey).mayLeaveGarbage, build: buildGarbageCollector},
 }
 
 const (
-	statefulSetController   = "statefulset-controller"
-	daemonSetController     = "daemonset-controller"
-	jobController           = "job-controller"
-	cronJobController       = "cronjob-controller"
-	disruptionController    = "disruption-controller"
-	endpointSliceController = "endpointslice-controller"
-	nodeLifecycleController = "node-lifecycle-controller"
-	taintEvictionController = "taint-eviction-controller"
-	podGarbageCollector     = "pod-garbage-collector"
-	volumeBinder            = "persistentvolume-binder-controller"
+	cronJobController = "cronjob-controller"
+	volumeBinder      = "persistentvolume-binder-controller"
 )
 
-// The kinds that have no model.
 var (
-	kindStatefulSet   = kindOf("apps", "StatefulSet")
-	kindDaemonSet     = kindOf("apps", "DaemonSet")
-	kindRevision      = kindOf("apps", "ControllerRevision")
-	kindJob           = kindOf("batch", "Job")
-	kindCronJob       = kindOf("batch", "CronJob")
-	kindBudget        = kindOf("policy", "PodDisruptionBudget")
-	kindEndpointSlice = kindOf("discovery.k8s.io", "EndpointSlice")
-	kindLease         = kindOf("coordination.k8s.io", "Lease")
-	kindClaim         = kindOf("", "PersistentVolumeClaim")
+	kindLease = kindOf("coordination.k8s.io", "Lease")
+	kindClaim = kindOf("", "PersistentVolumeClaim")
 )
 
 func kindOf(group, kind string) spec.Kind {
 	return rest.KindOf(schema.GroupKind{Group: group, Kind: kind})
 }
-
-const (
-	statefulSets   spec.Resource = "statefulsets"
-	daemonSets     spec.Resource = "daemonsets"
-	revisions      spec.Resource = "controllerrevisions"
-	jobs           spec.Resource = "jobs"
-	cronJobs       spec.Resource = "cronjobs"
-	budgets        spec.Resource = "poddisruptionbudgets"
-	endpointSlices spec.Resource = "endpointslices"
-	leases         spec.Resource = "leases"
-	claims         spec.Resource = "persistentvolumeclaims"
-)

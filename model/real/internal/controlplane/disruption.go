@@ -17,13 +17,13 @@ func buildDisruption(ctx context.Context, l *life) (runner, error) {
 		return nil, err
 	}
 	c := disruption.NewDisruptionController(ctx, l.pods(),
-		l.watching(budgets).Policy().V1().PodDisruptionBudgets(),
+		l.watching(spec.PodDisruptionBudgets).Policy().V1().PodDisruptionBudgets(),
 		l.watching(spec.ReplicationControllers).Core().V1().ReplicationControllers(),
 		l.watching(spec.ReplicaSets).Apps().V1().ReplicaSets(),
 		l.watching(spec.Deployments).Apps().V1().Deployments(),
-		l.watching(statefulSets).Apps().V1().StatefulSets(),
+		l.watching(spec.StatefulSets).Apps().V1().StatefulSets(),
 		client, mapper, scales, client.Discovery())
-	observeKeys(l, c, "queue", kindBudget, 0)
+	observeKeys(l, c, "queue", spec.KindPodDisruptionBudget, 0)
 	return func(ctx context.Context) {
 		c.Run(ctx, int(l.plane.config.DisruptionController.ConcurrentDisruptionSyncs))
 	}, nil

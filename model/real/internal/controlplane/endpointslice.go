@@ -11,7 +11,7 @@ import (
 func buildEndpointSlice(ctx context.Context, l *life) (runner, error) {
 	config := l.plane.config.EndpointSliceController
 	c := endpointslice.NewController(ctx, l.pods(), l.watching(spec.Services).Core().V1().Services(), l.nodes(),
-		l.watching(endpointSlices).Discovery().V1().EndpointSlices(),
+		l.watching(spec.EndpointSlices).Discovery().V1().EndpointSlices(),
 		config.MaxEndpointsPerSlice, l.client(), config.EndpointUpdatesBatchPeriod.Duration)
 	// It has no kind, since what no-stall asks of a Service is the service controller's work.
 	observeKeys(l, c, "serviceQueue", "", spec.Never)

@@ -24,8 +24,3 @@ func OnFirstStart(process spec.Pattern, fn func(*world.World)) {
 
 // Processes lists those that a scenario starts, less the modelled service controller.
 func Processes(s *spec.Scenario) []string { return surveyOf(s).processes() }
-
-// Isolates reports whether a controller has a private informer for a resource.
-func Isolates(s *spec.Scenario, process string, resource spec.Resource) bool {
-	return surveyOf(s).isolates(process, resource)
-}

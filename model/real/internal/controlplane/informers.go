@@ -19,6 +19,7 @@ import (
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/apiserver/rest"
+	"example.com/simrun/model/internal/controller"
 	"example.com/simrun/model/internal/host/guest"
 	"example.com/simrun/scenarios/spec"
 )
@@ -38,7 +39,7 @@ type informerSet struct {
 // setFor is where a controller's informer of a resource belongs.
 func (l *life) setFor(resource spec.Resource) *informerSet {
 	set := l.plane.shared
-	if l.plane.survey.isolates(l.process.name, resource) {
+	if controller.Isolated(l.plane.Scenario, l.process.name, resource) {
 		set = l.own
 	}
 	if set.typed == nil {
@@ -117,7 +118,7 @@ func (s *informerSet) transport() http.RoundTripper {
 	return &guest.Transport{Life: s.life.Life.Life, Route: s.route, Heartbeat: isHeartbeat}
 }
 
-func isHeartbeat(r *rest.Request) bool { return r.Resource == leases }
+func isHeartbeat(r *rest.Request) bool { return r.Resource == spec.Leases }
 
 func (s *informerSet) route(r *rest.Request) guest.Source {
 	feed := s.life.process.feed(r.Resource)

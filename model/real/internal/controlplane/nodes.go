@@ -11,6 +11,8 @@ import (
 	"k8s.io/kubernetes/pkg/controller/podgc"
 	"k8s.io/kubernetes/pkg/controller/tainteviction"
 	nodeutil "k8s.io/kubernetes/pkg/util/node"
+
+	"example.com/simrun/scenarios/spec"
 )
 
 // passCost is how long a periodic pass takes. With none, a pass would tie with the end of
@@ -20,7 +22,7 @@ const passCost = time.Millisecond
 func buildNodeLifecycle(ctx context.Context, l *life) (runner, error) {
 	config, nodes := l.plane.config.NodeLifecycleController, l.nodes()
 	c, err := nodelifecycle.NewNodeLifecycleController(ctx,
-		l.watching(leases).Coordination().V1().Leases(), l.pods(), nodes, l.watching(daemonSets).Apps().V1().DaemonSets(), l.client(),
+		l.watching(spec.Leases).Coordination().V1().Leases(), l.pods(), nodes, l.watching(spec.DaemonSets).Apps().V1().DaemonSets(), l.client(),
 		config.NodeMonitorPeriod.Duration+passCost, config.NodeStartupGracePeriod.Duration, config.NodeMonitorGracePeriod.Duration,
 		nodeEvictionRate, secondaryNodeEvictionRate, largeClusterSize, unhealthyZoneShare)
 	if err != nil {
@@ -50,7 +52,7 @@ func recovering(node *corev1.Node) bool {
 }
 
 func buildTaintEviction(ctx context.Context, l *life) (runner, error) {
-	c, err := tainteviction.New(ctx, l.client(), l.pods(), l.nodes(), taintEvictionController)
+	c, err := tainteviction.New(ctx, l.client(), l.pods(), l.nodes(), spec.TaintEvictionController)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/controller"
 	"example.com/simrun/model/internal/truth"
 	"example.com/simrun/scenarios/spec"
 )
@@ -30,7 +31,7 @@ type survey struct {
 	// absence is the most that a node's lease can go unrenewed.
 	absence time.Duration
 
-	nodeEdits, nodeDeletes, cascades, balancers bool
+	nodeEdits, nodeDeletes, reboots, cascades, balancers bool
 
 	// involved is the components to start, in the order of their table.
 	involved []*component
@@ -89,6 +90,8 @@ func manifestOf(object spec.Object) spec.Manifest {
 		return o.Manifest
 	case spec.Service:
 		return o.Manifest
+	case spec.PodDisruptionBudget:
+		return o.Manifest
 	case spec.Other:
 		return o.Manifest
 	}
@@ -99,7 +102,7 @@ func (s *survey) step(step spec.Step) {
 	if step.When != nil && step.When.Actor != "*" {
 		s.named = append(s.named, step.When.Actor)
 	}
-	s.named = append(s.named, targetOf(step.Action))
+	s.named = append(s.named, controller.TargetOf(step.Action))
 	switch a := step.Action.(type) {
 	case spec.Create:
 		s.declare(a.Object)
@@ -113,12 +116,15 @@ func (s *survey) step(step spec.Step) {
 	case spec.Delete:
 		s.nodeDeletes = s.nodeDeletes || a.Target.Ref.Kind == spec.KindNode
 		s.cascades = s.cascades || a.Cascade == spec.Foreground || a.Cascade == spec.Orphan
+	case spec.Drain:
+		s.nodeEdits = true
 	case spec.Disruption:
-		if a.Kind == spec.VerbOutage || s.reachesKubelet(a.Target) {
+		s.reboots = s.reboots || a.Kind == spec.VerbReboot
+		if a.Target == spec.APIServer || a.Kind == spec.VerbOutage || a.Kind == spec.VerbPartition || s.reachesKubelet(a.Target) {
 			s.absence += min(a.For, s.scenario.Duration)
 		}
 	case spec.Fail:
-		if s.reachesKubelet(a.Process) && (a.Resource == "" || a.Resource == leases) {
+		if s.reachesKubelet(a.Process) && (a.Resource == "" || a.Resource == spec.Leases) {
 			s.absence += time.Duration(min(a.Count, int(safeAbsence/leaseRenewal))) * leaseRenewal
 		}
 	}
@@ -128,21 +134,6 @@ func mayAskForBalancer(change spec.Change) bool {
 	fields, _ := change.(spec.SetFields)
 	serviceType, _ := change.(spec.SetType)
 	return spec.ServiceType(serviceType) == spec.LoadBalancer || strings.Contains(string(fields), string(spec.LoadBalancer))
-}
-
-// targetOf is the processes, workers or feeds that a fault is aimed at, or nothing.
-func targetOf(action spec.Action) spec.Pattern {
-	switch a := action.(type) {
-	case spec.Disruption:
-		return a.Target
-	case spec.Fail:
-		return a.Process
-	case spec.Drop:
-		return a.Feed
-	case spec.Stale:
-		return a.Feed
-	}
-	return ""
 }
 
 // reachesKubelet leaves out a kubelet's feeds, on which its heartbeats do not depend.
@@ -170,14 +161,15 @@ func (s *survey) involves(c *component) bool {
 // nodesMayAil reports whether a node may be tainted, or be thought lost.
 func (s *survey) nodesMayAil() bool {
 	misled := slices.ContainsFunc(s.named, func(target spec.Pattern) bool {
-		return target.Match(spec.ControllerManager+"/"+string(leases)) || target.Match(spec.ControllerManager+"/"+string(spec.Nodes))
+		return target.Match(spec.ControllerManager+"/"+string(spec.Leases)) || target.Match(spec.ControllerManager+"/"+string(spec.Nodes))
 	})
-	return s.absence >= safeAbsence || s.nodeEdits || s.nodeDeletes || misled || s.names(nodeLifecycleController)
+	tainted := slices.ContainsFunc(s.scenario.Nodes, func(n spec.Node) bool { return len(n.Taints) > 0 })
+	return s.absence >= safeAbsence || s.nodeEdits || s.nodeDeletes || s.reboots || tainted || misled || s.names(spec.NodeLifecycleController)
 }
 
 // podsMayStrand reports whether a pod may be left with no kubelet to end it: on a node
 // that is gone or out of service, or deleted with a Job's finalizer and no node.
-func (s *survey) podsMayStrand() bool { return s.nodeDeletes || s.nodeEdits || s.has(kindJob) }
+func (s *survey) podsMayStrand() bool { return s.nodeDeletes || s.nodeEdits || s.has(spec.KindJob) }
 
 func (s *survey) hasClaims() bool {
 	return s.mentions("persistentVolumeClaim", "ephemeral", "volumeClaimTemplates")
@@ -198,20 +190,4 @@ func (s *survey) processes() (names []string) {
 		names = slices.Insert(names, 0, spec.ControllerManager)
 	}
 	return names
-}
-
-// isolates reports whether a controller needs an informer of its own for a resource:
-// whether a step would reach that informer, and not the manager's.
-func (s *survey) isolates(process string, resource spec.Resource) bool {
-	return slices.ContainsFunc(s.scenario.Steps, func(step spec.Step) bool {
-		alone := func(part string) bool {
-			target := targetOf(step.Action)
-			return target.Match(process+part) && !target.Match(spec.ControllerManager+part)
-		}
-		if f, fails := step.Action.(spec.Fail); fails {
-			reads := f.Request == "" || f.Request == spec.RequestList || f.Request == spec.RequestWatch
-			return alone("") && reads && (f.Resource == "" || f.Resource == resource)
-		}
-		return alone("") || alone("/"+string(resource))
-	})
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/simrun/model/internal/controller"
 	"example.com/simrun/model/real/internal/controlplane"
 	"example.com/simrun/scenarios/spec"
 )
@@ -27,6 +28,11 @@ func TestOnlyWhatCanBeInvolvedIsStarted(t *testing.T) {
 		{lone + "steps: [{at: 1s, restart: kubelet/n, for: 1m}]", ailing},
 		{lone + "steps: [{at: 1s, pause: 'kubelet/*', for: 20s}, {at: 21s, outage: apiserver, for: 20s}]", ailing},
 		{lone + "steps: [{at: 1s, fail: kubelet/n, count: 9}]", ailing},
+		{lone + "steps: [{at: 1s, partition: node/n, for: 5s}, {at: 1s, evict: pod/a}]", ""},
+		{lone + "steps: [{at: 1s, partition: node/n, for: 20s}, {at: 21s, restart: apiserver, for: 20s}]", ailing},
+		{lone + "steps: [{at: 1s, reboot: node/n, for: 1s}]", ailing},
+		{lone + "nodes: [{name: n, taints: ['k:NoExecute']}]", ailing},
+		{lone + "steps: [{at: 1s, drain: node/n}]", ailing + " pod-garbage-collector"},
 		{lone + "steps: [{at: 1s, fail: kubelet/n, resource: pods, count: 9}]", ""},
 		{lone + "steps: [{at: 1s, delete: node/n}]", ailing + " pod-garbage-collector garbage-collector"},
 		{lone + "steps: [{at: 1s, delete: pod/a, cascade: foreground}]", "controller-manager garbage-collector"},
@@ -44,7 +50,6 @@ func TestOnlyWhatCanBeInvolvedIsStarted(t *testing.T) {
 		}
 	}
 }
-
 func TestAnInformerIsPrivateOnlyIfAStepReachesItAlone(t *testing.T) {
 	for step, want := range map[string]bool{ //maporder:ok each stands alone
 		"delay: replicaset-controller/pods, for: 1s":        true,
@@ -61,23 +66,8 @@ func TestAnInformerIsPrivateOnlyIfAStepReachesItAlone(t *testing.T) {
 		"fail: replicaset-controller, verb: create":         false,
 	} {
 		s := parse(t, "deployments: [a]\nsteps: [{at: 1s, "+step+"}]")
-		if got := controlplane.Isolates(s, spec.ReplicaSetController, spec.Pods); got != want {
+		if got := controller.Isolated(s, spec.ReplicaSetController, spec.Pods); got != want {
 			t.Errorf("%s: private is %t, want %t", step, got, want)
-		}
-	}
-}
-
-func TestStaleIsRefusedForTheManagerAlone(t *testing.T) {
-	for feed, refused := range map[string]bool{ //maporder:ok each stands alone
-		"replicaset-controller/pods":  true,
-		"controller-manager/pods":     true,
-		"scheduler/pods":              false,
-		"service-controller/services": false,
-		"kubelet/node-1/api":          false,
-	} {
-		err := controlplane.Refusal(parse(t, "deployments: [a]\nsteps: [{at: 1s, stale: "+feed+", by: 1s, for: 1s}]"))
-		if (err != nil) != refused || (refused && !strings.HasPrefix(err.Error(), "line 4: ")) {
-			t.Errorf("%s: %v", feed, err)
 		}
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"example.com/simrun/model/internal/child"
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/host/bubble"
-	"example.com/simrun/model/real/internal/controlplane"
 	"example.com/simrun/model/real/internal/node"
 	"example.com/simrun/model/real/internal/simruntime"
 	"example.com/simrun/model/real/internal/virtual"
@@ -54,4 +53,4 @@ func play(s *spec.Scenario, o cluster.Options, r Request, components func(*kuber
 }
 
 // Refusal says which of a scenario's nodes and steps this engine cannot play, and why.
-func Refusal(s *spec.Scenario) error { return errors.Join(node.Refusal(s), controlplane.Refusal(s)) }
+func Refusal(s *spec.Scenario) error { return node.Refusal(s) }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"go.opentelemetry.io/otel/trace/noop"
@@ -54,6 +55,7 @@ func (l *life) configuration() *v1beta1.KubeletConfiguration {
 		FileCheckFrequency: l.period(periods.FilePoll),
 		HTTPCheckFrequency: l.period(periods.HTTPPoll),
 		SyncFrequency:      l.period(periods.KubeletPeriod),
+		RegisterWithTaints: l.Declared.Taints,
 		MaxPods:            int32(min(l.size.Pods, mostPods)),
 
 		MakeIPTablesUtilChains:        new(false),
@@ -111,7 +113,7 @@ func (l *life) dependencies() *kubelet.Dependencies {
 	return &kubelet.Dependencies{
 		RemoteRuntimeService: l.runtime,
 		RemoteImageService:   l.runtime.Images(),
-		CAdvisorInterface:    &standin.Advisor{Size: &l.size},
+		CAdvisorInterface:    &standin.Advisor{Size: &l.size, BootID: "boot-" + strconv.Itoa(l.boots)},
 		ContainerManager: &standin.ContainerManager{
 			ContainerManager: cm.NewStubContainerManager(), Size: &l.size, News: l.news, Selecting: l.Checkpoint,
 		},

@@ -17,6 +17,7 @@ import (
 	"example.com/simrun/model/real/internal/node/shim"
 	"example.com/simrun/model/real/internal/node/static"
 	"example.com/simrun/model/real/internal/world"
+	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
 
@@ -85,8 +86,8 @@ func (l *life) Resume(loopOnly bool) bool {
 	return l.Life.Resume(loopOnly)
 }
 
-// Serving implements [shim.Kubelet].
-func (l *life) Serving(uid types.UID) {
+// HealthChanged implements [shim.Kubelet].
+func (l *life) HealthChanged(uid types.UID) {
 	l.thread.At(0, func() {
 		l.wakeLoop(string(uid))
 		l.Bubble.Settle()
@@ -118,7 +119,7 @@ func (l *life) Idle() bool {
 		return false
 	}
 	for c := range l.shim.Running {
-		if l.condemned(c.UID) || (c.Ready && l.believesUnready(c)) {
+		if l.condemned(c.UID) || (c.Passes(spec.ReadinessProbe) && l.believesUnready(c)) {
 			return false
 		}
 	}

@@ -65,7 +65,9 @@ type node struct {
 	// dir is its disk, within the run's folder.
 	dir  string
 	size standin.Size
-	shim *shim.Shim
+	// boots counts the times that it has lost power.
+	boots int
+	shim  *shim.Shim
 	// folder is nil if it has no file source.
 	folder *static.Folder
 	// feeds are those of the informers that no fault can name.
@@ -82,7 +84,7 @@ func (f *Fleet) Kubelet(m *kubelet.Machine, p *process.Process) func() cluster.K
 		dir: "node-" + strconv.Itoa(len(f.nodes)+1), size: sizeOf(m.Declared), feeds: map[spec.Resource]*api.Feed{},
 		shim: shim.New(f.world.Kernel, m, f.versions, f.nextPodIP),
 	}
-	f.nodes[m.Name()] = n
+	f.nodes[m.Name()], p.PowerOff = n, n.powerOff
 	for _, origin := range m.Origins {
 		origin.Listener = func(e source.Edit) { n.edited(origin, e) }
 		if origin.Kind == spec.SourceFile {
@@ -90,6 +92,11 @@ func (f *Fleet) Kubelet(m *kubelet.Machine, p *process.Process) func() cluster.K
 		}
 	}
 	return n.start
+}
+
+func (n *node) powerOff() {
+	n.boots++
+	n.shim.PowerOff()
 }
 
 func (f *Fleet) nextPodIP() netip.Addr {

@@ -29,8 +29,8 @@ type Kubelet interface {
 	// Why is its ground for stopping a container or, with no ID, a whole pod. The
 	// event is the one that the decision followed from.
 	Why(pod klog.ObjectRef, uid types.UID, containerID string) (cri.Why, sim.EventID)
-	// Serving says that one of a pod's containers has become ready.
-	Serving(types.UID)
+	// HealthChanged says that one of a pod's containers would answer a probe differently.
+	HealthChanged(types.UID)
 	// Lost says that one of them has exited by itself, in the present step.
 	Lost(types.UID)
 }

@@ -37,9 +37,9 @@ func (c *Client) CreateContainer(ctx context.Context, sandboxID string, config *
 		specs := specsOf(from.pod, podutil.AllContainers)
 		spec := specs[slices.IndexFunc(specs, func(spec api.Container) bool { return spec.Name == from.container.Name })]
 		made.Member = cri.Member{
-			Pod: s.versions.Having(from.pod, spec), Spec: spec, Lifetime: lifetime(from.pod, spec.Role),
-			Changed: func() { s.memberChanged(made) },
+			Pod: s.versions.Having(from.pod, spec), Spec: spec, Changed: func() { s.memberChanged(made) },
 		}
+		made.Lifetime, made.Outcome = s.lifetime(made.Pod, &spec)
 		made.id, made.sandbox, made.from, made.created = s.newID("container"), b, from.pod, time.Now()
 		made.probed = probed(from.container)
 		// A probe's initial delay is the kubelet's to wait out.
@@ -96,7 +96,7 @@ func (c *Client) StopContainer(ctx context.Context, id string, seconds int64) er
 			return
 		}
 		why := c.why(target.sandbox, id)
-		target.Stop(why)
+		target.StopWithin(time.Duration(seconds)*time.Second, why)
 		kill := c.shim.daemon.At(c.life.Kernel.Elapsed()+time.Duration(seconds)*time.Second, func() {
 			if c.life.Alive() && ctx.Err() == nil {
 				target.Kill(why)

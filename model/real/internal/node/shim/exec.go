@@ -4,18 +4,18 @@ import (
 	"context"
 	"errors"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
 	utilexec "k8s.io/utils/exec"
+
+	"example.com/simrun/scenarios/spec"
 )
 
-// The commands that stand for a probe of any type. Failing a vital one gets a container killed.
-var (
-	ReadinessProbe = []string{Name, "readiness"}
-	VitalProbe     = []string{Name, "vital"}
-)
+// ProbeCommand stands for a probe of any type.
+func ProbeCommand(kind spec.ProbeKind) []string { return []string{probeProgram, string(kind)} }
+
+const probeProgram = Name + "-probe"
 
 // sleep finds the time that a hook waits, as in "sh -c 'sleep 5'".
 var sleep = regexp.MustCompile(`(?:^|[\s;&/])sleep\s+(\d{1,6}(?:\.\d+)?)s?(?:$|[\s;&])`)
@@ -25,20 +25,24 @@ var (
 	errNotReady   = utilexec.CodeExitError{Err: errors.New("the container is not ready"), Code: 1}
 )
 
-// ExecSync implements the CRI. A probe passes once the container is ready. Any other
+// ExecSync implements the CRI. The runtime answers a probe. Any other
 // command succeeds, after whatever it sleeps.
 func (c *Client) ExecSync(ctx context.Context, id string, command []string, _ time.Duration) (stdout, stderr []byte, err error) {
-	vital := slices.Equal(command, VitalProbe)
-	probe := vital || slices.Equal(command, ReadinessProbe)
+	probe := len(command) == 2 && command[0] == probeProgram
 	_, err = read(ctx, c, func() (struct{}, error) {
 		target := c.shim.container(id)
 		if target == nil || !target.live() {
 			return struct{}{}, errNotRunning
 		}
-		if vital {
-			c.unhealthy[id] = !target.Ready
+		if !probe {
+			return struct{}{}, nil
 		}
-		if probe && !target.Ready {
+		kind := spec.ProbeKind(command[1])
+		passed := target.Probe(kind)
+		if kind != spec.ReadinessProbe {
+			c.unhealthy[id] = !passed
+		}
+		if !passed {
 			return struct{}{}, errNotReady
 		}
 		return struct{}{}, nil

@@ -15,6 +15,7 @@ import (
 	"example.com/simrun/model/internal/node/cri"
 	"example.com/simrun/model/internal/node/kubelet"
 	"example.com/simrun/model/real/internal/node/version"
+	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
 
@@ -70,9 +71,28 @@ type container struct {
 
 // New returns a shim with nothing in it.
 func New(k *sim.Kernel, m *kubelet.Machine, versions *version.Index, nextIP func() netip.Addr) *Shim {
-	return &Shim{
+	s := &Shim{
 		machine: m, versions: versions, nextIP: nextIP, daemon: k.Process("shim/" + m.Name()).Thread(),
 		reads: m.Process.Part("runtime reads"), writes: m.Process.Part("runtime writes"),
+	}
+	m.Runtime.HealthChanged = s.healthChanged
+	return s
+}
+
+// PowerOff leaves what containerd finds after a boot: no sandbox is ready.
+func (s *Shim) PowerOff() {
+	for _, b := range s.sandboxes {
+		b.stopped = true
+	}
+	s.machine.Runtime.PowerOff()
+}
+
+func (s *Shim) healthChanged(uid api.UID) {
+	for _, c := range s.containers {
+		if c.live() && c.Pod.UID == uid {
+			s.changed = time.Now()
+			s.client.kubelet.HealthChanged(c.sandbox.uid())
+		}
 	}
 }
 
@@ -107,10 +127,10 @@ func (s *Shim) Relabel(uid api.UID) {
 	}
 }
 
-// Serving reports whether a container has become ready, as a probe would find.
+// Serving reports whether a container would pass a readiness probe.
 func (s *Shim) Serving(id string) bool {
 	c := s.container(id)
-	return c != nil && c.Ready && !c.Gone
+	return c != nil && c.Passes(spec.ReadinessProbe)
 }
 
 // Running is a container that has been started and has not exited.
@@ -136,14 +156,14 @@ func (s *Shim) Changed() time.Time { return s.changed }
 // last status: kubeletRestartGracePeriod, and the second to which times are rounded.
 const longRunning = 11 * time.Second
 
-// Expectant reports whether a container is yet to end by itself, or to be restarted.
+// Expectant reports whether a container is yet to end by itself for good, or to be restarted.
 func (s *Shim) Expectant() bool {
 	return slices.ContainsFunc(s.containers, func(c *container) bool {
 		switch {
 		case c.live() && s.machine.Config.WarmingUp:
 			return c.probed && time.Since(c.started) < longRunning
 		case c.live():
-			return c.Lifetime != sim.Never
+			return c.Lifetime != sim.Never && c.Spec.Restart != api.RestartAlways
 		}
 		return c.Gone && !c.sandbox.stopped && c.Spec.Restart.After(c.ExitCode) && !s.replaced(c)
 	})
@@ -171,6 +191,6 @@ func (s *Shim) memberChanged(c *container) {
 	case c.Gone && !c.Stopping:
 		s.client.kubelet.Lost(c.sandbox.uid())
 	case c.Ready && !c.Gone:
-		s.client.kubelet.Serving(c.sandbox.uid())
+		s.client.kubelet.HealthChanged(c.sandbox.uid())
 	}
 }

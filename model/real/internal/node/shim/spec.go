@@ -4,16 +4,14 @@ import (
 	"time"
 
 	v1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/node/cri"
+	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
-
-// jobLifetime is how long a Job's container runs.
-const jobLifetime = 10 * time.Second
 
 // creation is a container that the kubelet is about to create.
 type creation struct {
@@ -53,11 +51,15 @@ func restartPolicy(pod *v1.Pod, c *v1.Container) api.RestartPolicy {
 	return api.RestartNever
 }
 
-func lifetime(pod *v1.Pod, role api.Role) time.Duration {
-	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil && owner.Kind == "Job" && role == api.App {
-		return jobLifetime
+// lifetime has the init containers of the start succeed at once: they ran before 0s.
+func (s *Shim) lifetime(pod *api.Pod, c *api.Container) (time.Duration, int32) {
+	if s.machine.Config.WarmingUp && c.Role == api.Init {
+		return sim.Never, 0
 	}
-	return sim.Never
+	if owner := pod.Controller().Key; owner != nil && owner.Kind == spec.KindJob && c.Role == api.App {
+		return timing.JobRun, 0
+	}
+	return sim.Never, 0
 }
 
 // probed reports whether a probe decides when a container counts as ready.

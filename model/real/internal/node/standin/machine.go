@@ -32,12 +32,13 @@ func (s *Size) memory() int64   { return cmp.Or(s.Memory, plentyOfBytes) }
 // Advisor stands for cAdvisor.
 type Advisor struct {
 	cadvisortesting.Fake
-	Size *Size
+	Size   *Size
+	BootID string
 }
 
 // MachineInfo gives the size at the kubelet's start, in whole cores.
 func (a *Advisor) MachineInfo(klog.Logger) (*cadvisorapi.MachineInfo, error) {
-	return &cadvisorapi.MachineInfo{NumCores: int((a.Size.milliCPU() + 999) / 1000), MemoryCapacity: uint64(a.Size.memory())}, nil
+	return &cadvisorapi.MachineInfo{NumCores: int((a.Size.milliCPU() + 999) / 1000), MemoryCapacity: uint64(a.Size.memory()), BootID: a.BootID}, nil
 }
 
 // ContainerManager stands for the manager of cgroups and devices.

@@ -11,6 +11,7 @@ import (
 
 	"example.com/simrun/model/real/internal/node/private"
 	"example.com/simrun/model/real/internal/node/shim"
+	"example.com/simrun/scenarios/spec"
 )
 
 // Probes has a kubelet's own prober ask the runtime, whatever the type of a probe. A
@@ -35,18 +36,18 @@ func byExec(containers []v1.Container) []v1.Container {
 	containers = slices.Clone(containers)
 	for i := range containers {
 		c := &containers[i]
-		c.ReadinessProbe = running(c.ReadinessProbe, shim.ReadinessProbe)
-		c.LivenessProbe, c.StartupProbe = running(c.LivenessProbe, shim.VitalProbe), running(c.StartupProbe, shim.VitalProbe)
+		c.ReadinessProbe = running(c.ReadinessProbe, spec.ReadinessProbe)
+		c.LivenessProbe, c.StartupProbe = running(c.LivenessProbe, spec.LivenessProbe), running(c.StartupProbe, spec.StartupProbe)
 	}
 	return containers
 }
 
-func running(probe *v1.Probe, command []string) *v1.Probe {
+func running(probe *v1.Probe, kind spec.ProbeKind) *v1.Probe {
 	if probe == nil {
 		return nil
 	}
 	changed := *probe
-	changed.ProbeHandler = v1.ProbeHandler{Exec: &v1.ExecAction{Command: command}}
+	changed.ProbeHandler = v1.ProbeHandler{Exec: &v1.ExecAction{Command: shim.ProbeCommand(kind)}}
 	return &changed
 }
 
