@@ -39,6 +39,7 @@ type cluster struct {
 	plane     []*planeProcess
 	images    map[string]*timing.Container
 	stock     timing.Container // timings of images that the scenario does not list
+	hearts
 	additions
 	kubernetes Kubernetes // nil if the components are the models
 
@@ -85,6 +86,7 @@ func newCluster(s *spec.Scenario, o Options) *cluster {
 		c.addControllers(c.neededModels())
 	}
 	if o.Extension != nil {
+		c.store.Observe(c.defendStatus)
 		o.Extension.Attach(&Stage{Kernel: c.kernel, Store: c.store, Truth: c.truth, Judge: c.judge, cluster: c})
 	}
 	if c.kubernetes != nil {
@@ -140,7 +142,7 @@ func (c *cluster) Candidates(pattern spec.Pattern) iter.Seq[*process.Process] {
 
 // idle reports whether every component has taken in, and acted on, everything.
 func (c *cluster) idle() bool {
-	return c.controllersIdle() &&
+	return c.controllersIdle() && c.heartsSteady() &&
 		!slices.ContainsFunc(c.guests, func(g *guestProcess) bool { return !g.guest.Idle() }) &&
 		!slices.ContainsFunc(c.nodes, func(n *node) bool { return !n.kubelet.Idle() || n.Runtime.Busy() || !n.Client.Idle() })
 }

@@ -101,6 +101,7 @@ func (c *cluster) installKubelet(n *node) {
 			c.truth.KubeletStarted(n.Name())
 		}
 		n.kubelet = start(settled)
+		c.startHeart(n)
 	}
 }
 

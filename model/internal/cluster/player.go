@@ -137,6 +137,7 @@ func (c *cluster) fire(s *step) {
 	s.fired, s.event = true, sim.Emit(c.director, sim.Kind(verb.Event()), told.Subject(), told)
 	switch what := told.(type) {
 	case fault.Fault:
+		c.disturbHearts(s.Action)
 		s.injection = c.faults.Inject(verb, what, s.event)
 		lasting, ok := what.(fault.Lasting)
 		s.cut = ok && lasting.Span() > c.scenario.Duration-c.kernel.Elapsed()

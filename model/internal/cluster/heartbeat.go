@@ -1,0 +1,84 @@
+package cluster
+
+import (
+	"slices"
+	"time"
+
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/controller/nodelifecycle"
+	"example.com/simrun/model/internal/node/heartbeat"
+	"example.com/simrun/model/internal/node/kubelet"
+	"example.com/simrun/scenarios/spec"
+)
+
+// hearts has the heartbeats of the modelled kubelets. A node gets one when it is first
+// disturbed, and only if the node lifecycle controller is part of the run.
+type hearts struct {
+	beats  map[*node]*heartbeat.Heart
+	made   []*heartbeat.Heart
+}
+
+// disturbHearts has the heartbeats that a fault can reach played. It comes before the fault.
+func (c *cluster) disturbHearts(action spec.Action) {
+	if c.pulses.Watcher == nil {
+		return
+	}
+	reach, now := nodelifecycle.ReachOf(action), c.kernel.Elapsed()
+	until := now + min(reach.For, c.scenario.Duration-now)
+	switch {
+	case reach.Everyone:
+		for _, n := range c.nodes {
+			c.disturbHeart(n, until)
+		}
+	case reach.Kubelets != "":
+		for _, n := range c.nodesNamedBy(reach.Kubelets) {
+			if n.process.AnswersTo(reach.Kubelets, "") {
+				c.disturbHeart(n, until)
+			}
+		}
+	}
+}
+
+func (c *cluster) disturbHeart(n *node, until time.Duration) {
+	if n.NodeFeed == nil {
+		return
+	}
+	if c.beats == nil {
+		c.beats = map[*node]*heartbeat.Heart{}
+		c.store.Hush(api.KindLease)
+	}
+	h := c.beats[n]
+	if h == nil {
+		h = &heartbeat.Heart{Kubelet: beating{n}, Process: n.process.Part("heartbeat"), Client: n.Client, Pulses: &c.pulses}
+		c.beats[n], c.made = h, append(c.made, h)
+	}
+	h.Disturb(until)
+}
+
+// startHeart is for a kubelet that has just started.
+func (c *cluster) startHeart(n *node) {
+	if h := c.beats[n]; h != nil {
+		h.Start()
+	}
+}
+
+// defendStatus has a kubelet answer a guest that says that its Node is not ready.
+func (c *cluster) defendStatus(_ api.Author, change *api.Change) {
+	object := api.As[*api.Node](change.New)
+	if object == nil || object.Ready() || c.pulses.Watcher == nil {
+		return
+	}
+	if n := c.nodeByName[change.Key.Name]; n != nil {
+		c.disturbHeart(n, 0)
+	}
+}
+
+func (h *hearts) heartsSteady() bool {
+	return !slices.ContainsFunc(h.made, func(heart *heartbeat.Heart) bool { return !heart.Steady() })
+}
+
+// beating is a node as a [heartbeat.Kubelet].
+type beating struct{ *node }
+
+func (b beating) DeclaredNode() *api.Node { return b.Declared }
+func (b beating) CachedNode() *api.Node   { return b.kubelet.(*kubelet.Kubelet).CachedNode() }
