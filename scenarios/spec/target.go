@@ -50,5 +50,18 @@ const (
 	LoadBalancers          Resource = spec.LoadBalancers
 )
 
+// The other resources that a control-plane process watches.
+const (
+	StatefulSets           Resource = spec.StatefulSets
+	DaemonSets             Resource = spec.DaemonSets
+	ControllerRevisions    Resource = spec.ControllerRevisions
+	Jobs                   Resource = spec.Jobs
+	CronJobs               Resource = spec.CronJobs
+	PodDisruptionBudgets   Resource = spec.PodDisruptionBudgets
+	EndpointSlices         Resource = spec.EndpointSlices
+	Leases                 Resource = spec.Leases
+	PersistentVolumeClaims Resource = spec.PersistentVolumeClaims
+)
+
 // Feeds lists the resources that a control-plane process watches.
 func Feeds(process string) []Resource { return spec.Feeds(process) }

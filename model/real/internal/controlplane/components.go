@@ -35,7 +35,7 @@ var components = []*component{
 	{process: spec.StatefulSetController, keeps: spec.KindStatefulSet, makes: []spec.Kind{spec.KindPod, spec.KindControllerRevision}, build: buildStatefulSet},
 	{process: spec.DaemonSetController, keeps: spec.KindDaemonSet, makes: []spec.Kind{spec.KindPod, spec.KindControllerRevision}, build: buildDaemonSet},
 	{process: spec.JobController, keeps: spec.KindJob, makes: []spec.Kind{spec.KindPod}, build: buildJob},
-	{process: cronJobController, keeps: spec.KindCronJob, makes: []spec.Kind{spec.KindJob}, build: buildCronJob},
+	{process: cronJobController, keeps: kindCronJob, makes: []spec.Kind{spec.KindJob}, build: buildCronJob},
 	{process: spec.DisruptionController, keeps: spec.KindPodDisruptionBudget, build: buildDisruption},
 	{process: spec.EndpointSliceController, keeps: spec.KindService, makes: []spec.Kind{api.KindEndpointSlice}, build: buildEndpointSlice},
 	{process: spec.NodeLifecycleController, involved: (*survey).nodesMayAil, build: buildNodeLifecycle},
@@ -51,8 +51,9 @@ const (
 )
 
 var (
-	kindLease = kindOf("coordination.k8s.io", "Lease")
-	kindClaim = kindOf("", "PersistentVolumeClaim")
+	kindCronJob = kindOf("batch", "CronJob")
+	kindLease   = kindOf("coordination.k8s.io", "Lease")
+	kindClaim   = kindOf("", "PersistentVolumeClaim")
 )
 
 func kindOf(group, kind string) spec.Kind {

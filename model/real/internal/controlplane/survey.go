@@ -123,6 +123,9 @@ func (s *survey) step(step spec.Step) {
 		if a.Target == spec.APIServer || a.Kind == spec.VerbOutage || a.Kind == spec.VerbPartition || s.reachesKubelet(a.Target) {
 			s.absence += min(a.For, s.scenario.Duration)
 		}
+		if a.Target == spec.APIServer { // The manager's back-off can keep its watch of leases down for as long again.
+			s.absence += min(a.For, s.scenario.Duration)
+		}
 	case spec.Fail:
 		if s.reachesKubelet(a.Process) && (a.Resource == "" || a.Resource == spec.Leases) {
 			s.absence += time.Duration(min(a.Count, int(safeAbsence/leaseRenewal))) * leaseRenewal

@@ -55,7 +55,7 @@ func buildCronJob(ctx context.Context, l *life) (runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	observeKeys(l, c, "queue", spec.KindCronJob, 0)
+	observeKeys(l, c, "queue", kindCronJob, 0)
 	return func(ctx context.Context) { c.Run(ctx, int(l.plane.config.CronJobController.ConcurrentCronJobSyncs)) }, nil
 }
 
