@@ -66,6 +66,7 @@ func newCluster(s *spec.Scenario, o Options) *cluster {
 	c.server = api.NewServer(c.kernel, c.config)
 	c.store, c.cloud.Kernel, c.clock, c.nodeByName = c.server.Store, c.kernel, c.kernel, map[string]*node{}
 	c.truth = truth.New(c.kernel, c.store, &c.cloud)
+	c.truth.InPlace = o.Settings.PodLifecycle == spec.LifecycleFull
 	c.judge = invariant.NewJudge(invariant.Case{
 		State: c.truth, Components: c, StallLimit: o.Settings.StallLimit.Max, Config: c.config, Document: c.document, Asked: o.Checks, Observed: o.Observed,
 	}, c.report)
@@ -82,6 +83,9 @@ func newCluster(s *spec.Scenario, o Options) *cluster {
 		c.explainer.cluster = c
 	}
 	c.kubernetes, _ = o.Extension.(Kubernetes)
+	if c.kubernetes == nil && c.truth.InPlace {
+		c.truth.OnWrite(c.relabel)
+	}
 	if c.kubernetes == nil {
 		c.addControllers(c.neededModels())
 	}

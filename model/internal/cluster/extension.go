@@ -71,6 +71,8 @@ type Front interface {
 	Apply(api.Author, spec.Object) error
 	// Merge applies a JSON merge patch to an object.
 	Merge(api.Author, spec.Ref, spec.SetFields) error
+	// JSON is an object as it is served.
+	JSON(api.Object) []byte
 	// Resolve completes a reference, as by adding the namespace of its kind's scope.
 	Resolve(spec.Ref) spec.Ref
 }
@@ -133,9 +135,8 @@ func (c *cluster) key(ref spec.Ref) *api.Key {
 
 // document is an object as JSON gives it, or nil if there is none.
 func (c *cluster) document(key *api.Key) (fields map[string]any) {
-	if object := c.store.Get(key); object != nil {
-		// The store holds only what has been decoded once, or nothing.
-		_ = json.Unmarshal(object.Metadata().Original, &fields)
+	if object := c.store.Get(key); object != nil && c.front != nil {
+		_ = json.Unmarshal(c.front.JSON(object), &fields) // The front has encoded it.
 	}
 	return fields
 }

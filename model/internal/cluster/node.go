@@ -61,6 +61,18 @@ func (n *node) resize(to *api.Node) {
 	}
 }
 
+// relabel tells a runtime of a pod's new definition, so that the containers which it leaves
+// as they are stay wanted, whether or not their kubelet has heard.
+func (c *cluster) relabel(w *truth.Write) {
+	old, pod := w.Before.Pod, w.After.Pod
+	if old == nil || pod == nil || old.Template == pod.Template {
+		return
+	}
+	if runtime := c.Runtime(pod.Node); runtime != nil {
+		runtime.Relabel(pod)
+	}
+}
+
 // nodeFeed is hidden unless a step names it, which keeps it out of most traces.
 func (c *cluster) nodeFeed(p *process.Process) *api.Feed {
 	if slices.ContainsFunc(c.nodeFeeds, func(named spec.Pattern) bool { return p.AnswersTo(named, "/"+string(spec.Nodes)) }) {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
-	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"example.com/simrun/scenarios/internal/codec"
 	"example.com/simrun/scenarios/internal/lists"
@@ -203,7 +202,6 @@ func (x *resolver) checkPlace(d *declared, _ bool) {
 }
 
 func (x *resolver) checkSteps() {
-	var sets []*stepForm
 	for i := range x.form.steps {
 		s := &x.form.steps[i]
 		x.resolveTrigger(&s.trigger)
@@ -225,11 +223,8 @@ func (x *resolver) checkSteps() {
 		if form.check != nil {
 			form.check(x, s)
 		}
-		if s.verb == spec.VerbSet && s.ref.Kind == spec.KindDeployment {
-			sets = append(sets, s)
-		}
 	}
-	x.checkSetBounds(sets)
+	x.checkSets()
 }
 
 // resolveRef makes sure that an object exists at some time. One with no model takes
@@ -252,35 +247,4 @@ func (x *resolver) resolveRef(n *yaml.Node, ref *spec.Ref) {
 		}
 	}
 	x.Fail(n, "unknown object %s%s", phrase.Quote(name), advice)
-}
-
-// checkSetBounds follows each Deployment through its set steps in order of time, and
-// refuses those that an API server would. Where the order is not known beforehand,
-// each step is judged alone.
-func (x *resolver) checkSetBounds(sets []*stepForm) {
-	slices.SortStableFunc(sets, func(a, b *stepForm) int { return cmp.Compare(a.start, b.start) })
-	unordered, states := map[spec.Ref]bool{}, map[spec.Ref]objectForm{}
-	for _, s := range sets {
-		unordered[s.ref] = unordered[s.ref] || s.trigger.Event != ""
-	}
-	for _, s := range sets {
-		state, followed := states[s.ref]
-		if definitions := x.known[s.ref.String()]; unordered[s.ref] || len(definitions) != 1 {
-			state = blankObject
-		} else if !followed {
-			state = formOf(definitions[0])
-		}
-		for _, change := range s.changes {
-			switch c := change.(type) {
-			case spec.SetStrategy:
-				state.strategy = spec.Strategy(c)
-			case spec.SetMaxSurge:
-				state.maxSurge = intstr.IntOrString(c)
-			case spec.SetMaxUnavailable:
-				state.maxUnavailable = intstr.IntOrString(c)
-			}
-		}
-		x.checkBounds(state, s.at)
-		states[s.ref] = state
-	}
 }

@@ -8,8 +8,6 @@ import (
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/node/cri"
-	"example.com/simrun/model/internal/timing"
-	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
 
@@ -56,10 +54,7 @@ func (s *Shim) lifetime(pod *api.Pod, c *api.Container) (time.Duration, int32) {
 	if s.machine.Config.WarmingUp && c.Role == api.Init {
 		return sim.Never, 0
 	}
-	if owner := pod.Controller().Key; owner != nil && owner.Kind == spec.KindJob && c.Role == api.App {
-		return timing.JobRun, 0
-	}
-	return sim.Never, 0
+	return s.machine.Runtime.Lifetime(pod, c)
 }
 
 // probed reports whether a probe decides when a container counts as ready.
