@@ -41,7 +41,7 @@ func (c *converges) podsAstray(yield func(Finding) bool) {
 			}
 		}
 		pod := c.Assigned(key)
-		if pod == nil || satisfied || record.Rejected == pod.UID || (record.Static == nil && !c.heard(pod)) || c.looping(pod) {
+		if pod == nil || satisfied || record.Rejected == pod.UID || (record.Static == nil && !c.heard(pod)) || c.looping(pod) || c.overdueStatic(record) {
 			continue
 		}
 		if !yield(astray(key, pod.Node, "is wanted on "+pod.Node+", but is not running", "a wanted pod does not run")) {
@@ -65,6 +65,13 @@ func (c *converges) looping(pod *api.Pod) bool {
 	const resync = time.Minute // after which a kubelet looks at a pod in any case
 	e := c.exits[pod.UID]
 	return c.Concluding() && e.count > 1 && c.Kernel.Elapsed()-e.last-resync <= c.Config.CrashBackOffMax.Max
+}
+
+// overdueStatic reports whether a static pod may have met its deadline between two runs. No
+// kill then tells of its end, and it has no phase.
+func (c *converges) overdueStatic(record *truth.Pod) bool {
+	pod := record.Static
+	return pod != nil && pod.Template.Detail().ActiveDeadline > 0 && c.exits[pod.UID].count > 0
 }
 
 // heard reports whether any kubelet could hear of a pod in the store.

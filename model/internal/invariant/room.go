@@ -8,11 +8,13 @@ import (
 )
 
 // occupants lists the pods that truly take up room on a node, but for one: those that
-// run there, and those that its sources hold and that have not ended. A pod that is being
+// run there, and those that its sources hold and that have neither been refused nor
+// been reported as over. A pod that is being
 // resized is there in each of its versions.
 func (c *Case) occupants(node string, but api.UID) []*api.Pod {
 	pods := slices.DeleteFunc(c.PodsOn(node), func(pod *api.Pod) bool {
-		return pod.Status.Phase.Terminal() || c.Pod(pod.Key).Rejected == pod.UID
+		record := c.Pod(pod.Key)
+		return pod.Status.Phase.Terminal() || (record.Rejected == pod.UID && !record.Finished)
 	})
 	if n := c.Node(node); n != nil {
 		for _, i := range n.Instances {

@@ -94,7 +94,7 @@ func (s *State) Changed(node string, c *cri.Container) {
 	}
 	i.stopping = c.Stopping
 	if c.Finished {
-		s.abandon(c.Pod)
+		s.abandon(c.Pod, true)
 	}
 	if c.Gone {
 		gone := func(other *Instance) bool { return other == i }
@@ -121,16 +121,19 @@ func (s *State) doom(kill Kill) {
 }
 
 // abandon notes that no kubelet is to run a pod, whatever its source says.
-func (s *State) abandon(pod *api.Pod) {
+func (s *State) abandon(pod *api.Pod, finished bool) {
 	record := s.Pod(pod.Key)
 	if assigned := s.Assigned(pod.Key); record.Rejected == 0 || (assigned != nil && assigned.UID == pod.UID) {
-		record.Rejected = pod.UID
+		record.Rejected, record.Finished = pod.UID, finished
 	}
 }
 
 // Killed implements [cri.Observer].
 func (s *State) Killed(_ string, c *cri.Container, why cri.Why) {
 	s.doom(Kill{Instance: s.Pod(c.Pod.Key).instance(c), Why: why})
+	if why.Reason == cri.Overdue || why.Reason == cri.Preempted || (why.Reason == cri.Unhealthy && c.Pod.Template.Restart() == api.RestartNever) {
+		s.abandon(c.Pod, true)
+	}
 }
 
 // Rejection is a kubelet's refusal of a pod of which nothing runs on its node.
@@ -147,7 +150,7 @@ func (s *State) OnRejection(fn func(Rejection)) { s.onRejection = append(s.onRej
 func (s *State) Rejected(node string, pod *api.Pod, why cri.Why) {
 	record := s.Pod(pod.Key)
 	fresh := record.Rejected != pod.UID
-	s.abandon(pod)
+	s.abandon(pod, false)
 	for _, i := range record.Instances {
 		if i.Node.Name == node && i.Pod.UID == pod.UID && !i.Stopping {
 			fresh = false

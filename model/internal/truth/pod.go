@@ -54,8 +54,10 @@ type Pod struct {
 	Source spec.Source
 	// Instances are the containers that the runtimes list.
 	Instances []*Instance
-	// Rejected is the latest UID that a kubelet refused, or saw finish by itself, and has not run since.
+	// Rejected is the latest UID that a kubelet refused, or saw finish, and has not run since.
 	Rejected api.UID
+	// Finished says that it was not refused, but finished.
+	Finished bool
 
 	// counterpart joins the name of a static pod and that of its latest mirror.
 	counterpart *Pod

@@ -30,13 +30,8 @@ const (
 	lingering
 	// owing counts the objects, pods and workloads apart, on which work is due.
 	owing
-	// unserved is less by one for each pod of a [foreign] workload that is ready or has succeeded.
-	unserved
 	measures
 )
-
-// foreign has the kinds whose goal has no model, but bounds their pods.
-var foreign = []spec.Kind{spec.KindStatefulSet, spec.KindDaemonSet, spec.KindJob}
 
 type distance [measures]int
 
@@ -216,11 +211,6 @@ func (p *Progress) distanceOfRest() distance {
 
 func (p *Progress) addPod(d *distance, pod *api.Pod) {
 	s := p.state
-	if owner := pod.Controller(); owner.Key != nil && slices.Contains(foreign, owner.Key.Kind) {
-		if w := s.Store.Owner(owner); w != nil && w.Metadata().Created <= p.began {
-			d[unserved] -= number(pod.Status.Ready() || pod.Status.Phase == api.Succeeded)
-		}
-	}
 	if pod.Active() {
 		for stage := s.shortOf(pod, 0); stage <= unavailable; stage++ {
 			d[stage]++
