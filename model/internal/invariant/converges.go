@@ -1,6 +1,7 @@
 package invariant
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -16,6 +17,8 @@ type converges struct {
 	*Run
 	// exits has the pods whose instances have ended though they were wanted.
 	exits map[api.UID]exits
+	// evictions counts the pods of each workload that were evicted after the scenario's duration.
+	evictions map[*truth.Workload]int
 }
 
 type exits struct {
@@ -26,6 +29,7 @@ type exits struct {
 func (c *converges) Attach(run *Run) {
 	c.Run = run
 	run.OnInstance(c.instanceChanged)
+	run.OnClosing(func() { run.OnWrite(c.noteEviction) })
 	run.Await(c.podsAstray)
 	run.Await(c.workUndone)
 }
@@ -34,14 +38,14 @@ func (c *converges) podsAstray(yield func(Finding) bool) {
 	for _, key := range c.Store.Topic(spec.KindPod).Keys() {
 		record, satisfied := c.Pod(key), false
 		for _, i := range record.Instances {
-			if c.Wanted(i) {
+			if c.Wanted(i) || c.cycling(i.Pod) {
 				satisfied = satisfied || !i.Stopping
 			} else if !yield(astray(key, i.Node.Name, "is still running on "+i.Node.Name+", though nothing wants it", "an unwanted pod runs")) {
 				return
 			}
 		}
 		pod := c.Assigned(key)
-		if pod == nil || satisfied || record.Rejected == pod.UID || (record.Static == nil && !c.heard(pod)) || c.looping(pod) || c.overdueStatic(record) {
+		if pod == nil || satisfied || record.Rejected == pod.UID || (record.Static == nil && !c.heard(pod)) || c.looping(pod) || c.cycling(pod) || c.overdueStatic(record) {
 			continue
 		}
 		if !yield(astray(key, pod.Node, "is wanted on "+pod.Node+", but is not running", "a wanted pod does not run")) {
@@ -67,6 +71,26 @@ func (c *converges) looping(pod *api.Pod) bool {
 	return c.Concluding() && e.count > 1 && c.Kernel.Elapsed()-e.last-resync <= c.Config.CrashBackOffMax.Max
 }
 
+func (c *converges) noteEviction(w *truth.Write) {
+	// One that was made since then was not merely left on a node that had been lost.
+	if owner := w.Before.Owner; owner != nil && w.Evicts() && !w.By.Evicts && w.Before.Pod.Created > c.ClosedAt() {
+		if c.evictions == nil {
+			c.evictions = map[*truth.Workload]int{}
+		}
+		c.evictions[owner.Top()]++
+	}
+}
+
+// cycling reports whether the end of the run has caught a workload, or a part of one, whose
+// pods keep coming to a taint that they tolerate only for a time. It has no state of rest.
+func (c *converges) cycling(object api.Object) bool {
+	if !c.Concluding() {
+		return false
+	}
+	w := cmp.Or(c.Owner(object), c.Workload(object.Metadata().Key))
+	return w != nil && c.evictions[w.Top()] > 0
+}
+
 // overdueStatic reports whether a static pod may have met its deadline between two runs. No
 // kill then tells of its end, and it has no phase.
 func (c *converges) overdueStatic(record *truth.Pod) bool {
@@ -89,7 +113,7 @@ func (c *converges) workUndone(yield func(Finding) bool) {
 		keeper := truth.Keeper(topic.Kind)
 		for _, key := range topic.Keys() {
 			object := c.Store.Get(key)
-			if object == nil {
+			if object == nil || c.cycling(object) {
 				continue
 			}
 			task, actor := c.Due(object), keeper

@@ -6,6 +6,7 @@ import (
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/node/cri"
+	"example.com/simrun/model/internal/node/source"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -95,4 +96,52 @@ func TestCachesConverge(t *testing.T) {
 			w.must(w.Store.Delete(user, pod.Key, api.Force(0)))
 		}},
 	})
+}
+
+// What has no state of rest is not blamed for where the end of the run happens to find it.
+func TestWhatNeverRests(t *testing.T) {
+	exit := func(times int, since time.Duration) func(*world) {
+		return func(w *world) {
+			pod := w.bound()
+			for range times {
+				w.start(pod)
+				w.runtime.Crash(w.runtime.Find(pod.UID))
+			}
+			w.wait(since)
+		}
+	}
+	evict := func(by string) func(*world) {
+		return func(w *world) {
+			rs, _ := w.replicaSet("v1", 0, nil)
+			w.judge.Closing()
+			w.wait(time.Second)
+			pod := w.pod("n", rs)
+			w.create(rsController, pod)
+			w.start(pod)
+			w.remove(api.Author{Name: by}, pod)
+		}
+	}
+	judgeAll(t, spec.Converges, []history{
+		{"a pod in its back-off", 0, exit(3, 5*time.Minute)},
+		{"one that the back-off cannot explain", 1, exit(3, 7*time.Minute)},
+		{"one that has exited once", 1, exit(1, time.Minute)},
+		{"a replacement that is evicted in its turn", 0, evict(spec.TaintEvictionController)},
+		{"one that is deleted, and runs on", 1, evict(user.Name)},
+	})
+}
+
+// Where a kubelet resizes in place, a resize neither outdates a pod nor excuses its kill.
+func TestAResizeRestartsNothing(t *testing.T) {
+	resize := func(inPlace bool, then func(*world, *api.Pod)) func(*world) {
+		return func(w *world) {
+			w.InPlace = inPlace
+			pod := w.running(nil)
+			w.set(user, pod, spec.SetCPU(100))
+			w.tell(source.OpUpdate, api.As[*api.Pod](w.Store.Get(pod.Key)))
+			then(w, pod)
+		}
+	}
+	kill := func(w *world, pod *api.Pod) { w.killAs(pod, cri.Outdated) }
+	judgeAll(t, spec.Converges, []history{{"it runs on", 0, resize(true, func(*world, *api.Pod) {})}})
+	judgeAll(t, spec.NoPrematureKill, []history{{"it is killed", 1, resize(true, kill)}, {"an old kubelet kills it", 0, resize(false, kill)}})
 }
