@@ -26,6 +26,8 @@ type StatefulSetSpec struct {
 	// Parallel is the pod management policy of that name. It never changes.
 	Parallel bool
 	Strategy spec.Strategy
+	// BareStrategy says that a RollingUpdate was given no parameters, not even their defaults.
+	BareStrategy bool
 	// Partition counts the replicas, from the first, that an update leaves alone.
 	Partition      int
 	MaxUnavailable intstr.IntOrString
@@ -86,13 +88,13 @@ func (s *StatefulSet) set(change spec.Change) {
 	s.Spec = Copy(s.Spec)
 	switch c := change.(type) {
 	case spec.SetStrategy:
-		s.Spec.Strategy = spec.Strategy(c)
+		s.Spec.Strategy, s.Spec.BareStrategy = spec.Strategy(c), false
 	case spec.SetPartition:
-		s.Spec.Partition = int(c)
+		s.Spec.Partition, s.Spec.BareStrategy = int(c), false
 	case spec.SetFirstOrdinal:
 		s.Spec.FirstOrdinal = int(c)
 	case spec.SetMaxUnavailable:
-		s.Spec.MaxUnavailable = intstr.IntOrString(c)
+		s.Spec.MaxUnavailable, s.Spec.BareStrategy = intstr.IntOrString(c), false
 	case spec.SetRevisionHistoryLimit:
 		s.Spec.HistoryLimit = int(c)
 	default:

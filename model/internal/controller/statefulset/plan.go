@@ -46,9 +46,14 @@ func (v *view) outdated(pod *api.Pod) bool {
 
 func revisionOf(pod *api.Pod) string { return pod.Labels[api.RevisionLabel] }
 
-// revisionFor is the revision from which replica i would be made.
+// revisionFor is the revision from which replica i would be made. It stands for
+// newVersionedStatefulSetPod, which goes by the status if there is no partition at all.
 func (v *view) revisionFor(i int) *api.ControllerRevision {
-	if v.set.Spec.Strategy == spec.RollingUpdate && i < v.set.Spec.Partition {
+	kept := v.set.Spec.Partition
+	if v.set.Spec.BareStrategy {
+		kept = v.set.Status.Current
+	}
+	if v.set.Spec.Strategy == spec.RollingUpdate && i < kept {
 		return v.current
 	}
 	return v.update
