@@ -26,7 +26,8 @@ type Job struct {
 }
 
 // JobSpec is what a Job asks for. Its selector is always the generated one, which goes by
-// the Job's UID. Template, Indexed and PodFailurePolicy never change.
+// the Job's UID. Indexed and PodFailurePolicy never change, and an apply changes Template
+// only while the Job is suspended.
 type JobSpec struct {
 	Template *Template
 	// Completions is nil for a work queue. Only an indexed Job's changes.
@@ -92,13 +93,11 @@ func (j *Job) Finished() bool { return j.Status.Conditions.Any(JobComplete | Job
 
 // PodLabels is the labels of the template, with those that go with the generated selector.
 func (j *Job) PodLabels() labels.Set {
-	uid := j.uidLabel()
+	uid := j.UID.Text()
 	return labels.Merge(j.Spec.Template.Labels, labels.Set{
 		batchv1.JobNameLabel: j.Key.Name, "job-name": j.Key.Name, batchv1.ControllerUidLabel: uid, "controller-uid": uid,
 	})
 }
-
-func (j *Job) uidLabel() string { return strconv.FormatUint(uint64(j.UID), 16) }
 
 // CompletionIndex is the index of a pod of an indexed Job, or -1.
 func CompletionIndex(pod *Pod) int {
@@ -114,7 +113,7 @@ func (j *Job) Clone() Object { return Copy(j) }
 
 // Selects implements [Claimant].
 func (j *Job) Selects(set labels.Set) bool {
-	return set[batchv1.ControllerUidLabel] == j.uidLabel()
+	return set[batchv1.ControllerUidLabel] == j.UID.Text()
 }
 
 func (j *Job) replicas() int { return 0 }
@@ -124,7 +123,10 @@ func (j *Job) sameSpec(old Object) bool { return j.Spec == As[*Job](old).Spec }
 func (j *Job) takeSpec(built Object) {
 	was := j.Spec
 	j.Spec = Copy(As[*Job](built).Spec)
-	j.Spec.Template, j.Spec.Indexed, j.Spec.PodFailurePolicy = was.Template, was.Indexed, was.PodFailurePolicy
+	j.Spec.Indexed, j.Spec.PodFailurePolicy = was.Indexed, was.PodFailurePolicy
+	if !was.Suspend {
+		j.Spec.Template = was.Template
+	}
 	if !was.Indexed || j.Spec.Completions == nil {
 		j.Spec.Completions = was.Completions
 	}
@@ -145,6 +147,8 @@ func (j *Job) set(change spec.Change) {
 		j.Spec.ReplaceOnlyFailed = batchv1.PodReplacementPolicy(c) == batchv1.Failed
 	case spec.SetSuspend:
 		j.Spec.Suspend = bool(c)
+	case spec.SetNodeSelector, spec.SetTolerations:
+		j.Spec.Template = j.Spec.Template.with(change)
 	}
 }
 

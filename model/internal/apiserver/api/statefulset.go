@@ -52,6 +52,7 @@ func buildStatefulSet(m Meta, declared spec.Object) Object {
 	return &StatefulSet{Meta: m, Spec: &StatefulSetSpec{
 		Replicated: replicated(s.Workload), Parallel: s.PodManagementPolicy == appsv1.ParallelPodManagement, Strategy: s.Strategy,
 		Partition: s.Partition, MaxUnavailable: s.MaxUnavailable, HistoryLimit: s.RevisionHistoryLimit, FirstOrdinal: s.FirstOrdinal,
+		BareStrategy: s.BareStrategy,
 	}}
 }
 
