@@ -23,6 +23,8 @@ import (
 //	Images      []Image
 //	Steps       []Step
 //	Notes       []string
+//	DefaultNodes bool
+//	Inputs      []string
 type Scenario = spec.Scenario
 
 // Variant is one way to run a scenario.

@@ -175,7 +175,7 @@ func (s *settler) runStatic(pod *api.Pod, from spec.Source) {
 	s.writeStatic(pod, from)
 	s.warnIfCrowded(pod)
 	s.place(n, pod, from)
-	if mirror := kubelet.NewMirror(s.store, pod); n.NodeFeed != nil && s.store.Get(mirror.Key) == nil {
+	if mirror := kubelet.Mirror(s.store, source.Pod{Pod: pod, Source: from}); n.NodeFeed != nil && s.store.Get(mirror.Key) == nil {
 		mirror.Status = api.ReadyStatus(pod.Template, api.LongAgo)
 		s.Seed(mirror)
 	}

@@ -32,6 +32,10 @@ type Scenario struct {
 
 	// Notes say briefly what was modelled, skipped and assumed in manifests.
 	Notes []string
+	// DefaultNodes is set if the file declares no node, so that Nodes were made up.
+	DefaultNodes bool
+	// Inputs lists the files that were read to make it.
+	Inputs []string
 }
 
 // Variant is one way to run a scenario.
