@@ -18,6 +18,10 @@ func KeepManifests() Option { return func(o *options) { o.given.Keep = true } }
 // stand-ins, so that the scenario can be saved and shown.
 func ForRealEngine() Option { return func(o *options) { o.given.Keep, o.given.Real = true, true } }
 
+// FullNotes makes a scenario's Notes list everything that was skipped in its manifests, with
+// the names of the objects. Otherwise long lists are cut short.
+func FullNotes() Option { return func(o *options) { o.given.FullNotes = true } }
+
 // WithProcesses adds users' processes, such as "operator/foo", as fault targets.
 // Each has the worker NAME/workers, and the feed NAME/RESOURCE for any resource.
 // Steps may then name objects that nothing declares, as a process may create them.

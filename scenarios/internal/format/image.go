@@ -34,7 +34,7 @@ func imageTime(key string) codec.Field[spec.Image] {
 
 var imageValue = slices.Concat(lists.Map(slices.Sorted(maps.Keys(imageTimes)), imageTime), exitFields).Codec("an image", spec.Image{})
 
-var imagesValue = codec.Codec[[]spec.Image]{Schema: codec.MappingOf(imageValue.Schema), Read: func(r *codec.Reader, n *yaml.Node) []spec.Image {
+var imagesValue = codec.Codec[[]spec.Image]{Schema: codec.MappingOf(codec.AnyOf(imageValue.Schema, codec.Typed("null"))), Read: func(r *codec.Reader, n *yaml.Node) []spec.Image {
 	return lists.Map(r.Dictionary(n, "images such as {v2: {ready: never}}"), func(e codec.Entry) (image spec.Image) {
 		if !yamlfile.IsNull(e.Value) {
 			image = imageValue.Read(r, e.Value)

@@ -80,3 +80,21 @@ func (x *resolver) isOrdinalPod(ref spec.Ref) bool {
 	set, _, numbered := manifest.CutOrdinal(ref.Name)
 	return ref.Kind == spec.KindPod && numbered && x.known[spec.Ref{Kind: spec.KindStatefulSet, Namespace: ref.Namespace, Name: set}.String()] != nil
 }
+
+// refuseNamesakes refuses a bare pod of the start whose name a StatefulSet of the start needs.
+func (x *resolver) refuseNamesakes() {
+	sets := map[spec.Ref]spec.StatefulSet{}
+	for _, d := range x.form.objects {
+		if set, ok := d.object.(spec.StatefulSet); ok {
+			sets[set.Ref()] = set
+		}
+	}
+	for _, d := range x.form.objects {
+		pod, _ := d.object.(spec.Pod)
+		name, ordinal, _ := manifest.CutOrdinal(pod.Name)
+		set := sets[spec.Ref{Kind: spec.KindStatefulSet, Namespace: pod.Namespace, Name: name}]
+		if set.FirstOrdinal <= ordinal && ordinal < set.FirstOrdinal+set.Replicas {
+			x.failWith(d, "name", "%s has the name of one of the pods of %s", pod.Ref(), set.Ref())
+		}
+	}
+}

@@ -111,6 +111,7 @@ func TestMistakesInDetailsAndWorkloads(t *testing.T) {
 		"statefulSets: {name: a, updateStrategy: OnDelete, partition: 1}":                                   "not OnDelete",
 		"daemonSets: {name: a, replicas: 2}":                                                                `unknown field "replicas"`,
 		"daemonSets: {name: a, maxSurge: 1, maxUnavailable: 1}":                                             "exactly one",
+		"pods: [db-1, db-2]\nstatefulSets: {name: db, replicas: 2}":                                         "pod/db-1 has the name of one of the pods of sts/db",
 		"jobs: {name: a, restartPolicy: Always}":                                                            "OnFailure or Never",
 		"jobs: {name: a, parallelism: 2, completionMode: Indexed}":                                          "needs completions",
 		"budgets: {name: a, minAvailable: 1, maxUnavailable: 1}":                                            "not both",

@@ -24,6 +24,8 @@ type Options struct {
 	Keep bool
 	// Real, with Keep, reads manifests for the real engine.
 	Real bool
+	// FullNotes makes the notes list everything.
+	FullNotes bool
 	// Processes are users' own, which faults may name.
 	Processes []string
 }
@@ -91,6 +93,9 @@ func newReader(name string, options Options) *reader {
 	r := &reader{Reader: &codec.Reader{File: &yamlfile.File{Name: name}}}
 	r.Options = options
 	r.manifests.Keep, r.manifests.Real = r.Keep, r.Real
+	if r.FullNotes {
+		r.manifests.NoteInFull()
+	}
 	return r
 }
 

@@ -23,12 +23,17 @@ const AssumedUnbuilt Assumption = "Kustomizations were not built: for their patc
 // Notes gathers what reads modelled, skipped and assumed. Objects are counted by a
 // label for their kind, and those with the same id count once. The zero value is empty.
 type Notes struct {
+	// Full makes the notes list everything, and name the objects that each skip is about.
+	Full bool
+
 	modelled, folded, kinds idsByLabel
-	fields, files           map[string]bool
-	needReal, unplayed      map[string]bool
-	assumptions             []Assumption
-	gone, strays            int
-	used                    bool
+	fields, needReal        idsByLabel
+	files, unplayed         map[string]bool
+	// read holds the paths of the files that were opened, and of the patches beside them.
+	read         map[string]bool
+	assumptions  []Assumption
+	gone, strays int
+	used         bool
 }
 
 // idsByLabel groups objects by what the notes call their kind.
@@ -54,8 +59,12 @@ func (t *Notes) skipFile(path string) { t.files = withKey(t.files, path) }
 // SkipKind notes an object of a kind with no model.
 func (t *Notes) SkipKind(label, id string) { t.kinds.add(label, id) }
 
-// NeedReal names an object or a feature that could change an answer, and that only the real engine plays.
-func (t *Notes) NeedReal(what string) { t.needReal = withKey(t.needReal, what) }
+// NeedReal names something that could change an answer, and that only the real engine plays:
+// a feature of the object with an id, or a whole object if that is empty.
+func (t *Notes) NeedReal(what, id string) { t.needReal.add(what, id) }
+
+// Files lists the paths that were read, in order.
+func (t *Notes) Files() []string { return slices.Sorted(maps.Keys(t.read)) }
 
 // Unplayed names an object that could change an answer, and on which nothing acts on either engine.
 func (t *Notes) Unplayed(what string) { t.unplayed = withKey(t.unplayed, what) }
@@ -77,7 +86,7 @@ func (t *Notes) Assume(a Assumption) {
 func (t *Notes) NoteModelled(label, id string, skipped []string) {
 	t.modelled.add(label, id)
 	for _, field := range skipped {
-		t.fields = withKey(t.fields, field)
+		t.fields.add(field, id)
 	}
 }
 
@@ -90,6 +99,9 @@ func (t *Notes) Sentences(realEngine bool) []string {
 	}
 	var notes []string
 	sayUpTo := func(most int, format, noun string, items []string) {
+		if t.Full {
+			most = len(items)
+		}
 		if len(items) > 0 {
 			notes = append(notes, phrase.Printable(fmt.Sprintf(format, briefList(items, most, noun))))
 		}
@@ -101,8 +113,8 @@ func (t *Notes) Sentences(realEngine bool) []string {
 	}
 	say("Folded %s into their owners.", "kinds", t.folded.counts())
 	say("Skipped kinds "+unknown+": %s.", "kinds", t.kinds.counts())
-	say("Skipped fields: %s.", "fields", slices.Sorted(maps.Keys(t.fields)))
-	sayUpTo(maxNamedObjects, "The answer may depend on what only --engine real plays: %s.", "things", slices.Sorted(maps.Keys(t.needReal)))
+	say("Skipped fields: %s.", "fields", t.fields.labels())
+	sayUpTo(maxNamedObjects, "The answer may depend on what only --engine real plays: %s.", "things", t.needReal.labels())
 	sayUpTo(maxNamedObjects, "The answer may depend on what neither engine plays: %s.", "objects", slices.Sorted(maps.Keys(t.unplayed)))
 	say("Skipped files that hold no whole object: %s.", "files", t.fileNames())
 	say("Skipped %s.", "things", slices.Concat(
@@ -111,7 +123,23 @@ func (t *Notes) Sentences(realEngine bool) []string {
 	for _, a := range t.assumptions {
 		notes = append(notes, string(a))
 	}
+	if t.Full {
+		notes = slices.Concat(notes, t.kinds.members("Skipped %s: %s."), t.fields.members("Skipped %s in %s."), t.needReal.members("Only --engine real plays %s in %s."))
+	}
 	return notes
+}
+
+func (r idsByLabel) labels() []string { return slices.Sorted(maps.Keys(r)) }
+
+// members gives a sentence for each label that has ids. format takes the label, then all of those.
+func (r idsByLabel) members(format string) (sentences []string) {
+	for _, label := range r.labels() {
+		ids := slices.DeleteFunc(slices.Sorted(maps.Keys(r[label])), func(id string) bool { return id == "" })
+		if len(ids) > 0 {
+			sentences = append(sentences, phrase.Printable(fmt.Sprintf(format, label, briefList(ids, len(ids), ""))))
+		}
+	}
+	return sentences
 }
 
 // counts lists each kind with its number, the commonest first.

@@ -34,6 +34,7 @@ func (b *Reader) readPath(path string) {
 		files, patches := b.listFolder(path)
 		for _, file := range files {
 			if patches[file] {
+				b.Notes.read = withKey(b.Notes.read, file)
 				b.Notes.skipFile(file)
 			} else {
 				b.readFile(file, true)
@@ -106,6 +107,7 @@ func kustomizePatches(path string) []string {
 }
 
 func (b *Reader) readFile(path string, inFolder bool) {
+	b.Notes.read = withKey(b.Notes.read, path)
 	data, err := readAtMost(path, MaxFileBytes)
 	switch {
 	case errors.Is(err, errPastLimit):

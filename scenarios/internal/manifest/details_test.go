@@ -142,3 +142,21 @@ func TestTheNotesNameWhatCouldChangeAnAnswer(t *testing.T) {
 		t.Errorf("for the real engine:\n%s", notes)
 	}
 }
+
+func TestFullNotesNameEachObject(t *testing.T) {
+	var m Reader
+	m.NoteInFull()
+	text := manifestSample(t, "workloads.yaml") + "---\n" + manifestSample(t, "app.yaml")
+	for i := range 60 {
+		text += fmt.Sprintf("\n---\n{apiVersion: batch/v1, kind: CronJob, metadata: {name: z%02d}}", i)
+	}
+	mustReadManifests(t, &m, text)
+	notes := strings.Join(m.Notes(), "\n")
+	for _, want := range []string{
+		"CronJob z59, ", "Skipped Secret: secret/shop/shop.", "Skipped volumes in deployment/shop/web.", "Only --engine real plays persistent volumes in sts/db.",
+	} {
+		if !strings.Contains(notes, want) {
+			t.Errorf("%q is not in:\n%s", want, notes)
+		}
+	}
+}

@@ -68,7 +68,7 @@ func (m *Reader) read(from func(*kubeyaml.Reader) yamlfile.Problems) (Set, yamlf
 			r.object, r.skipped, r.needsReal = standalone(r.object), nil, nil
 		}
 		for _, what := range r.needsReal {
-			m.tally.NeedReal(what)
+			m.tally.NeedReal(what, identity(r.object))
 		}
 		m.tally.NoteModelled(r.label, identity(r.object), r.skipped)
 		if r.begun {
@@ -95,11 +95,14 @@ func (m *Reader) read(from func(*kubeyaml.Reader) yamlfile.Problems) (Set, yamlf
 // Notes says what every read so far modelled, skipped and assumed.
 func (m *Reader) Notes() []string { return m.tally.Sentences(m.Real) }
 
+// NoteInFull makes [Reader.Notes] list everything, and name the objects that each skip is about.
+func (m *Reader) NoteInFull() { m.tally.Full = true }
+
+// Files lists the files that every read so far took in.
+func (m *Reader) Files() []string { return m.tally.Files() }
+
 // identity tells objects apart in the notes.
-func identity(o spec.Object) string {
-	ref := o.Ref()
-	return string(ref.Kind) + "/" + ref.Namespace + "/" + ref.Name
-}
+func identity(o spec.Object) string { return o.Ref().String() }
 
 // manifestBatch is one read: the objects of its files, before they are folded.
 type manifestBatch struct {

@@ -33,7 +33,7 @@ func (m *Reader) noteUnmodelled(o *kubeyaml.Object, ref spec.Ref) {
 	case ref.Name == "":
 	case ref.Kind == spec.KindCronJob:
 		if !m.Real {
-			m.tally.NeedReal(name)
+			m.tally.NeedReal(name, "")
 		}
 	case m.Keep && !m.Real: // the user's operator may act on it
 	case slices.Contains(unplayedKinds, ref.Kind), !isServed(ref.Kind) && slices.ContainsFunc(podFields, o.Gives):
