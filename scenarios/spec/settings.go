@@ -100,6 +100,8 @@ type Timing = spec.Timing
 //	StatefulMaxUnavailable bool
 //	RememberFinishedJobs   bool
 //	NodeLifecycle          bool
+//	AwaitOwnNode           bool
+//	EarlyMirrors           bool
 //	LiveLeaseCheck         bool
 //	Handoff                Timing
 //	Network                Timing

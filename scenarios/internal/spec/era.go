@@ -62,7 +62,7 @@ func History() []UpstreamChange {
 		{"115620", "1.27", overrides("queue=delta-fifo")},
 		{"129568", "1.33", overrides("queue=real-fifo")},
 		{string(Modern), "by 1.34", overrides(undated +
-			" admitFinishedOnce=true collectorTimeout=true nodeMonitorGrace=50s inPlaceResize=true deadlineFloor=true" +
+			" earlyMirrors=true admitFinishedOnce=true collectorTimeout=true nodeMonitorGrace=50s inPlaceResize=true deadlineFloor=true" +
 			" rememberFinishedJobs=true refuseStaticReferences=true watchList=manager lateAvailability=statefulsets collectByVersion=true")},
 	}
 }

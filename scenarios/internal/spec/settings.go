@@ -52,6 +52,8 @@ type Settings struct {
 	StatefulMaxUnavailable bool
 	RememberFinishedJobs   bool
 	NodeLifecycle          bool
+	AwaitOwnNode           bool
+	EarlyMirrors           bool
 	LiveLeaseCheck         bool
 
 	Handoff, Network, FileRead, RuntimeCall                         Timing

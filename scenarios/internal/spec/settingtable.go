@@ -76,6 +76,10 @@ var settingTable = []*Setting{
 		func(s *Settings) *bool { return &s.NodeLifecycle }),
 	toggle("liveLeaseCheck", "Whether a lease is read live before its node is marked unhealthy",
 		func(s *Settings) *bool { return &s.LiveLeaseCheck }),
+	toggle("earlyMirrors", "Whether mirror pods are made as soon as the Node is in the cache",
+		func(s *Settings) *bool { return &s.EarlyMirrors }),
+	toggle("awaitOwnNode", "Whether a kubelet waits for its own Node before it lists its pods",
+		func(s *Settings) *bool { return &s.AwaitOwnNode }),
 
 	timing("handoff", "One goroutine waking another; one handler or sync step", func(s *Settings) *Timing { return &s.Handoff }),
 	timing("network", "One message, one way", func(s *Settings) *Timing { return &s.Network }),
