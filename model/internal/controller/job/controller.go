@@ -18,12 +18,12 @@ const (
 	firstRetry, longestRetry = time.Second, time.Minute
 )
 
-// Definition describes the controller. A Job of the start has not run: it begins at 0s.
+// Definition describes the controller.
 var Definition = &controller.Definition{
 	Name:   spec.JobController,
 	Keeps:  []spec.Kind{spec.KindJob},
 	Makes:  []spec.Kind{spec.KindPod},
-	Settle: func(s controller.Settler, object api.Object, _ spec.Object) { s.Seed(object) },
+	Settle: settle,
 	Install: func(host *controller.Host) controller.Starter {
 		return func(settled bool) controller.Controller { return start(host, settled) }
 	},
@@ -81,6 +81,13 @@ func (c *jobController) jobChanged(n *clientgo.Notification) {
 		c.memoryOf(n.Key).backoff = backoff{}
 		if old != nil {
 			c.enqueueTracked(old)
+		}
+	case n.Settled:
+		if job.Spec.ActiveDeadline > 0 {
+			c.Queue.AddAfter(n.Key, job.Spec.ActiveDeadline)
+		}
+		if job.Status.Active == 0 {
+			c.Queue.Add(n.Key)
 		}
 	case old == nil:
 		c.Queue.Add(n.Key)

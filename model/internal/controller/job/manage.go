@@ -97,7 +97,7 @@ func lessAdvanced(a, b *api.Pod) int {
 
 func (c *syncer) createPods(count int) error {
 	job := c.job
-	prototype := newPod(job, job.Spec.Template, job.PodLabels())
+	prototype := newPod(job, nil)
 	var indexes []int
 	if job.Spec.Indexed {
 		indexes = c.pendingIndexes(count)
@@ -106,22 +106,27 @@ func (c *syncer) createPods(count int) error {
 	c.decide(count)
 	c.expectations.Set(job.Key, count, 0)
 	missed, err := c.worker.SlowStart(count, func(i int) api.Request {
-		if indexes == nil {
-			return controller.BasedOn(job, api.Generate(spec.Pods, api.Copy(prototype)))
+		if job.Spec.Indexed {
+			return controller.BasedOn(job, api.Create(indexedPod(c.Store(), job, indexes[i])))
 		}
-		index := strconv.Itoa(indexes[i])
-		pod := newPod(job, prototype.Template, labels.Set{api.CompletionIndexLabel: index})
-		pod.Key = c.Store().GenerateKey(spec.Ref{Kind: spec.KindPod, Namespace: job.Key.Namespace, Name: job.Key.Name + "-" + index + "-"})
-		return controller.BasedOn(job, api.Create(pod))
+		return controller.BasedOn(job, api.Generate(spec.Pods, api.Copy(prototype)))
 	})
 	c.expectations.Lower(job.Key, missed, 0)
 	c.status.Active += count - missed
 	return err
 }
 
-func newPod(job *api.Job, t *api.Template, added labels.Set) *api.Pod {
-	pod := controller.NewPod(&job.Meta, t, added)
+// newPod makes a pod that has no name yet.
+func newPod(job *api.Job, added labels.Set) *api.Pod {
+	pod := controller.NewPod(&job.Meta, job.Spec.Template, labels.Merge(job.PodLabels(), added))
 	pod.Hold(api.JobTrackingFinalizer)
+	return pod
+}
+
+func indexedPod(store *api.Store, job *api.Job, index int) *api.Pod {
+	text := strconv.Itoa(index)
+	pod := newPod(job, labels.Set{api.CompletionIndexLabel: text})
+	pod.Key = store.GenerateKey(spec.Ref{Kind: spec.KindPod, Namespace: job.Key.Namespace, Name: job.Key.Name + "-" + text + "-"})
 	return pod
 }
 
