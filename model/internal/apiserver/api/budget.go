@@ -33,6 +33,8 @@ type BudgetSpec struct {
 // BudgetStatus is written by the disruption controller, and spent by the Eviction API.
 type BudgetStatus struct {
 	BudgetCounts
+	// SyncFailed is the condition of that reason: the controller could not count, and so allows nothing.
+	SyncFailed bool
 	// Disrupted is in order of name. It is shared between versions, so it is replaced and never changed.
 	Disrupted []DisruptedPod
 }
@@ -51,7 +53,7 @@ type DisruptedPod struct {
 
 // Equal reports whether two statuses say the same.
 func (s *BudgetStatus) Equal(other *BudgetStatus) bool {
-	return s.BudgetCounts == other.BudgetCounts && slices.Equal(s.Disrupted, other.Disrupted)
+	return s.BudgetCounts == other.BudgetCounts && s.SyncFailed == other.SyncFailed && slices.Equal(s.Disrupted, other.Disrupted)
 }
 
 func buildBudget(m Meta, declared spec.Object) Object {
@@ -92,6 +94,9 @@ func (b *Budget) set(change spec.Change) {
 }
 
 func (b *Budget) describe() string {
+	if b.Status.SyncFailed {
+		return "unable to count its pods"
+	}
 	return fmt.Sprintf("%d healthy, %d needed, %d may go", b.Status.CurrentHealthy, b.Status.DesiredHealthy, b.Status.DisruptionsAllowed)
 }
 

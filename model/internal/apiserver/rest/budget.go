@@ -47,8 +47,13 @@ func budgetCounts(s *policyv1.PodDisruptionBudgetStatus) api.BudgetCounts {
 	}
 }
 
+func syncFailed(s *policyv1.PodDisruptionBudgetStatus) bool {
+	c := meta.FindStatusCondition(s.Conditions, policyv1.DisruptionAllowedCondition)
+	return c != nil && c.Reason == policyv1.SyncFailedReason
+}
+
 func (s *Server) absorbBudget(b *api.Budget, in *policyv1.PodDisruptionBudget, was *api.Budget) {
-	b.Status = api.BudgetStatus{BudgetCounts: budgetCounts(&in.Status)}
+	b.Status = api.BudgetStatus{BudgetCounts: budgetCounts(&in.Status), SyncFailed: syncFailed(&in.Status)}
 	for _, name := range slices.Sorted(maps.Keys(in.Status.DisruptedPods)) {
 		pod := api.DisruptedPod{Name: name, At: s.elapsedAt(in.Status.DisruptedPods[name])}
 		if was != nil {
@@ -74,7 +79,7 @@ func (s *Server) reportBudget(out *policyv1.PodDisruptionBudget, b *api.Budget) 
 		}
 		status.DisruptedPods[pod.Name], changed = at, max(changed, pod.At)
 	}
-	if budgetCounts(status) == from.BudgetCounts {
+	if budgetCounts(status) == from.BudgetCounts && syncFailed(status) == from.SyncFailed {
 		return
 	}
 	status.ObservedGeneration, status.DisruptionsAllowed = from.ObservedGeneration, int32(from.DisruptionsAllowed)
@@ -85,6 +90,9 @@ func (s *Server) reportBudget(out *policyv1.PodDisruptionBudget, b *api.Budget) 
 	}
 	if from.DisruptionsAllowed <= 0 {
 		allowed.Status, allowed.Reason = metav1.ConditionFalse, policyv1.InsufficientPodsReason
+	}
+	if from.SyncFailed {
+		allowed.Reason = policyv1.SyncFailedReason
 	}
 	if s.real == nil || from.DisruptionsAllowed == 0 { // The Eviction API touches the condition only when it spends the last.
 		meta.SetStatusCondition(&status.Conditions, allowed)

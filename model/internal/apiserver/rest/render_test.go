@@ -117,7 +117,7 @@ func TestAControllersPodHasItsOwnersTemplate(t *testing.T) {
 	equal(t, "controller", labelled.Controller() == made.Controller(), true)
 
 	edit(t, f, labelled, func(p *api.Pod) { p.Status.Conditions &^= api.Ready })
-	equal(t, "ready after the kubelet's next report", rest.PodStatus(read[corev1.Pod](f, f.store.Get(made.Key))).Conditions&api.Ready != 0, false)
+	equal(t, "ready after the kubelet's next report", rest.PodStatus(read[corev1.Pod](f, f.store.Get(made.Key)), spec.Resources{}).Conditions&api.Ready != 0, false)
 }
 
 // Objects from a scenario's own fields have no manifest, yet a client can write
