@@ -19,7 +19,8 @@ var Definition = &controller.Definition{
 	Makes:  []spec.Kind{spec.KindPod},
 	Settle: settle,
 	Install: func(host *controller.Host) controller.Starter {
-		return func(settled bool) controller.Controller { return start(host, settled) }
+		chance := &luck{}
+		return func(settled bool) controller.Controller { return start(host, settled, chance) }
 	},
 }
 
@@ -31,13 +32,15 @@ type replicaSetController struct {
 	siblings          controller.OwnerIndex[*api.ReplicaSet]
 	expectations      controller.Expectations
 
+	luck *luck
+
 	// Room for ranking victims.
 	podsOnNode map[string]int
 	ranks      []rankedPod
 }
 
-func start(host *controller.Host, settled bool) *replicaSetController {
-	c := &replicaSetController{}
+func start(host *controller.Host, settled bool, chance *luck) *replicaSetController {
+	c := &replicaSetController{luck: chance}
 	c.Init(host, workers, 0, func(w *controller.Worker) controller.Syncer { return &syncer{replicaSetController: c, worker: w} })
 	c.expectations = controller.NewExpectations(c.Thread, host.Config)
 	c.sets = c.Watch(spec.KindReplicaSet, func(n *clientgo.Notification) {

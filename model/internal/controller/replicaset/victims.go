@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"example.com/simrun/sim"
+
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
@@ -36,7 +38,8 @@ func (c *syncer) victims(rs *api.ReplicaSet, pods []*api.Pod) []*api.Pod {
 	for _, pod := range pods {
 		ranks = append(ranks, rankedPod{pod, c.podsOnNode[pod.Node]})
 	}
-	slices.SortStableFunc(ranks, fullOrder(c.Thread.Kernel().Elapsed()))
+	c.luck.draw(c.worker.Thread)
+	slices.SortStableFunc(ranks, c.luck.fullOrder(c.Thread.Kernel().Elapsed()))
 	for i, ranked := range ranks {
 		pods[i] = ranked.Pod
 	}
@@ -60,26 +63,53 @@ func coarseOrder(a, b *api.Pod) int {
 		falseFirst(a.Status.Ready(), b.Status.Ready()))
 }
 
+// luck is what chance decides of the full order, once for a whole run. The store's UIDs
+// are the same in every run, and its times are finer than the API's.
+type luck struct {
+	drawn bool
+	// salt shuffles the order of UIDs.
+	salt uint64
+	// offset is how far into a second of the wall clock the run began.
+	offset time.Duration
+}
+
+func (l *luck) draw(t sim.Thread) {
+	if l.drawn {
+		return
+	}
+	drawn := t.Draw(sim.Latency{Site: timing.MapOrder, Max: time.Second - 1})
+	*l = luck{drawn: true, salt: uint64(drawn), offset: drawn}
+}
+
+func (l *luck) compareUIDs(a, b rankedPod) int {
+	const golden = 0x9e3779b97f4a7c15
+	multiplier := l.salt*golden | 1 // odd, so that no two UIDs tie
+	return cmp.Compare(uint64(a.UID)*multiplier, uint64(b.UID)*multiplier)
+}
+
+func (l *luck) wholeSecond(t time.Duration) time.Duration {
+	return t - (t-api.LongAgo+l.offset)%time.Second
+}
+
 // fullOrder stands for ActivePodsWithRanks.Less. It leaves out the deletion cost.
-func fullOrder(now time.Duration) func(a, b rankedPod) int {
+func (l *luck) fullOrder(now time.Duration) func(a, b rankedPod) int {
 	// Ages compare by their logarithm; unequal ones of one size fall to the UID.
 	newer := func(a, b rankedPod, at, bt time.Duration) int {
-		return cmp.Or(cmp.Compare(bits.Len64(uint64(now-at)), bits.Len64(uint64(now-bt))), cmp.Compare(a.UID, b.UID))
+		at, bt = l.wholeSecond(at), l.wholeSecond(bt)
+		if at == bt {
+			return 0
+		}
+		return cmp.Or(cmp.Compare(bits.Len64(uint64(now-at)), bits.Len64(uint64(now-bt))), l.compareUIDs(a, b))
 	}
 	return func(a, b rankedPod) int {
-		switch coarse := coarseOrder(a.Pod, b.Pod); {
-		case coarse != 0:
-			return coarse
-		case a.rank != b.rank:
-			return cmp.Compare(b.rank, a.rank)
-		case a.Status.ReadySince != b.Status.ReadySince:
-			return newer(a, b, a.Status.ReadySince, b.Status.ReadySince)
-		case a.Status.Restarts() != b.Status.Restarts():
-			return cmp.Compare(b.Status.Restarts(), a.Status.Restarts())
-		case a.Created != b.Created:
-			return newer(a, b, a.Created, b.Created)
+		order := cmp.Or(coarseOrder(a.Pod, b.Pod), cmp.Compare(b.rank, a.rank))
+		if order == 0 && a.Status.Ready() {
+			order = newer(a, b, a.Status.ReadySince, b.Status.ReadySince)
 		}
-		return cmp.Compare(a.UID, b.UID)
+		if order != 0 {
+			return order
+		}
+		return cmp.Or(cmp.Compare(b.Status.Restarts(), a.Status.Restarts()), newer(a, b, a.Created, b.Created), l.compareUIDs(a, b))
 	}
 }
 
