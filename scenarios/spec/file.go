@@ -56,7 +56,8 @@ func Parse(name string, data []byte, options ...Option) (*Scenario, error) {
 func IsScenario(data []byte) bool { return sniff.IsScenario(data) }
 
 // Marshal writes a scenario as a tidy file that needs no other. Parsing it gives an
-// equal scenario, apart from File, Notes, each step's Line and each [Apply]'s Path.
+// equal scenario, apart from File, Inputs, DefaultNodes, Notes, each step's Line and each
+// [Apply]'s Path.
 //
 // Defaults are left out, but for the duration and the nodes. An object is written in
 // simrun's own form unless it has a [Manifest], which then stands for it.

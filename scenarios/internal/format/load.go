@@ -60,7 +60,12 @@ func Load(path string, options Options) (*spec.Scenario, error) {
 		}
 		data = append(data, rest...)
 	}
-	return Parse(path, data, options)
+	s, err := Parse(path, data, options)
+	if err != nil {
+		return nil, err
+	}
+	s.Inputs = append([]string{path}, s.Inputs...)
+	return s, nil
 }
 
 // Parse is [Load] for a file's content. The name appears in errors, gives the
@@ -74,7 +79,17 @@ func Parse(name string, data []byte, options Options) (*spec.Scenario, error) {
 	if root == nil {
 		return nil, r.Found.Err()
 	}
-	return r.resolve(r.readScenario(root))
+	return r.scenario(r.readScenario(root))
+}
+
+// scenario resolves a form, and says where its parts came from.
+func (r *reader) scenario(form scenarioForm) (*spec.Scenario, error) {
+	s, err := r.resolve(form)
+	if err != nil {
+		return nil, err
+	}
+	s.DefaultNodes, s.Inputs = form.declaresNoNode(), r.manifests.Files()
+	return s, nil
 }
 
 // reader turns one file into forms, which a resolver then turns into a [Scenario].
@@ -135,7 +150,7 @@ func (r *reader) bareManifests(set manifest.Set, found yamlfile.Problems) (*spec
 	form := blankScenario
 	form.name, form.at = r.defaultName(), codec.Record{Node: &yaml.Node{}}
 	form.objects = r.imported(set, found, form.at.Node)
-	return r.resolve(form)
+	return r.scenario(form)
 }
 
 // defaultName is the file's name without its folder or extension.

@@ -27,7 +27,7 @@ func (x *resolver) resolveNodes() []spec.Node {
 			nodes = append(nodes, node)
 		}
 	}
-	defaulted := len(nodes) == 0 && x.form.at.Get("nodes") == nil
+	defaulted := x.form.declaresNoNode()
 	wanted, later := x.demand(), x.laterNodes()
 	nodes = x.addNamedNodes(x.manifests.CompleteNodes(nodes), later, defaulted)
 	if defaulted {
@@ -53,6 +53,11 @@ func (x *resolver) resolveNodes() []spec.Node {
 		}
 	})
 	return lists.Map(nodes, named.complete)
+}
+
+// declaresNoNode reports whether the file leaves the nodes of the start to be made up.
+func (f *scenarioForm) declaresNoNode() bool {
+	return f.at.Get("nodes") == nil && !slices.ContainsFunc(f.objects, func(d declared) bool { return d.object.Ref().Kind == spec.KindNode })
 }
 
 // laterNodes is the nodes that a step creates before any step deletes them.
