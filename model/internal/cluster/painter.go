@@ -17,8 +17,8 @@ import (
 // curves, and what each component ought to believe.
 type painter struct {
 	*cluster
-	// slots has, for each pod name, the container drawn in each of its lanes.
-	slots map[*api.Key][]*cri.Container
+	// slots has, for each pod name, what is drawn in each of its lanes.
+	slots map[*api.Key][]slot
 	// finished has the pods that have ended by themselves.
 	finished map[api.UID]bool
 	states   map[string]string
@@ -26,9 +26,15 @@ type painter struct {
 	samples  map[*api.Key][3]int
 }
 
+// slot is a lane, which stays under the kubelet of one node. Its container may be nil.
+type slot struct {
+	node      string
+	container *cri.Container
+}
+
 func newPainter(c *cluster) *painter {
 	p := &painter{
-		cluster: c, slots: map[*api.Key][]*cri.Container{}, finished: map[api.UID]bool{}, states: map[string]string{},
+		cluster: c, slots: map[*api.Key][]slot{}, finished: map[api.UID]bool{}, states: map[string]string{},
 		truths: map[[2]string]string{}, samples: map[*api.Key][3]int{},
 	}
 	c.truth.OnWrite(func(w *truth.Write) { p.written(w.Change) })
@@ -92,7 +98,7 @@ func (p *painter) assigned(was, pod *api.Pod) {
 	}
 	p.ought(truth.Kubelet(was.Node), was.Key, object)
 	if p.slots[was.Key] != nil {
-		p.paintPod(was.Key, was.Node)
+		p.paintPod(was.Key)
 	}
 }
 
@@ -116,31 +122,35 @@ func (p *painter) instanceChanged(instance *truth.Instance) {
 	if c.Finished {
 		p.finished[c.Pod.UID] = true
 	}
-	slots := p.slots[key]
-	switch i := slices.Index(slots, c); {
-	case i >= 0 && c.Gone:
-		slots[i] = nil
-	case i >= 0:
-	case slices.Contains(slots, nil):
-		slots[slices.Index(slots, nil)] = c
-	default:
-		p.slots[key] = append(slots, c)
+	slots, node := p.slots[key], instance.Node.Name
+	i := slices.Index(slots, slot{node, c})
+	if i < 0 {
+		i = slices.Index(slots, slot{node: node})
 	}
-	p.paintPod(key, instance.Node.Name)
+	if i < 0 {
+		i, slots = len(slots), append(slots, slot{node: node})
+	}
+	slots[i].container, p.slots[key] = c, slots
+	if c.Gone {
+		slots[i].container = nil
+	}
+	p.paintPod(key)
 }
 
-func (p *painter) paintPod(key *api.Key, node string) {
-	slots := p.slots[key]
+func (p *painter) paintPod(key *api.Key) {
+	slots, missed := p.slots[key], -1
 	assigned := p.truth.Assigned(key)
-	missed := assigned != nil && !p.finished[assigned.UID] && !slices.ContainsFunc(slots, func(c *cri.Container) bool { return c != nil })
-	for i, c := range slots {
-		lane := key.Path
+	if assigned != nil && !p.finished[assigned.UID] && !slices.ContainsFunc(slots, func(s slot) bool { return s.container != nil }) {
+		missed = slices.Index(slots, slot{node: assigned.Node})
+	}
+	for i, s := range slots {
+		c, lane := s.container, key.Path
 		if i > 0 {
 			lane = fmt.Sprintf("%s #%d", lane, i+1)
 		}
 		label, tone := "", sim.Absent
 		switch {
-		case c == nil && i == 0 && missed:
+		case i == missed:
 			label, tone = "not running", sim.Down
 		case c == nil:
 		case c.Stopping:
@@ -152,7 +162,7 @@ func (p *painter) paintPod(key *api.Key, node string) {
 		default:
 			label, tone = "starting", sim.Waiting
 		}
-		p.paint(lane, truth.Kubelet(node), label, tone)
+		p.paint(lane, truth.Kubelet(s.node), label, tone)
 	}
 }
 

@@ -40,15 +40,15 @@ func MarkOf(kind sim.Kind) Mark {
 	case "pod.killed", "pod.rejected", "pod.exited":
 		return Kill
 	case "informer.tombstone", "controller.ignored", "watch.dropped", "api.failed",
-		"expectations.expired", "expectations.erased":
+		"expectations.expired", "expectations.erased", "node.unready", "probe.failed":
 		return Odd
-	case "api.deleted", "api.scaled-down", "balancer.deleted":
+	case "api.deleted", "api.scaled-down", "balancer.deleted", "pod.evicted":
 		return Down
 	case "api.created", "api.scaled-up", "balancer.created":
 		return Up
 	case "source.seen", "informer.listed", "informer.relisted":
 		return Heard
-	case "fault.ended", "action.expect":
+	case "fault.ended", "action.expect", "action.always":
 		return Tick
 	}
 	if strings.HasPrefix(string(kind), "action.") || strings.HasPrefix(string(kind), "fault.") {
