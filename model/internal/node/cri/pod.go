@@ -138,7 +138,8 @@ func (p *Pod) RemoveExited() (removed bool) {
 
 // Start starts container i of a version of the pod.
 func (p *Pod) Start(i int, from *api.Pod) *Run {
-	last, run := p.Runs[i], p.newRun(i, from)
+	last := p.Runs[i]
+	run := p.newRun(i, from)
 	if last != nil {
 		run.Restarts, run.Before = last.Restarts+1, &Exit{last.ExitCode, last.FinishedAt}
 	}

@@ -29,10 +29,6 @@ const (
 	Overdue     Reason = "it has run past its deadline"
 )
 
-// Sanctioned reports whether Kubernetes means a pod to be killed for this reason even
-// though its source still wants it.
-func (r Reason) Sanctioned() bool { return r == Unhealthy || r == Preempted || r == Overdue }
-
 // Ended is the reason for stopping a pod that is in a terminal phase.
 func Ended(phase api.Phase) Reason {
 	if phase == api.Succeeded {
@@ -42,7 +38,7 @@ func Ended(phase api.Phase) Reason {
 }
 
 // Why is what a kubelet believed when it stopped or rejected a pod. It explains
-// a finding and, but for [Reason.Sanctioned], plays no part in judging one.
+// a finding. A claim of Unhealthy, Preempted or Overdue is also checked against the truth.
 type Why struct {
 	Reason Reason
 	// Unheard is the sources missing from the view that the kubelet acted on.

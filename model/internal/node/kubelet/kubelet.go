@@ -62,7 +62,7 @@ type podHandler interface {
 	Update(source.Update)
 	// DueForCleanup hears that there may be something to kill or forget.
 	DueForCleanup()
-	// NodeArrived hears that the node informer has listed for the first time.
+	// NodeArrived hears that the node informer has had the Node for the first time.
 	NodeArrived()
 	// Idle reports whether it has dealt with all that it has been told.
 	Idle() bool
@@ -75,6 +75,7 @@ func Start(m *Machine, settled bool) *Kubelet {
 	k.inputs = k.loop.Select(m.Config.Step)
 	k.updates = sim.Receive(k.inputs, source.Buffer, k.receive)
 	k.sources = source.NewPodConfig(k.thread, m.Config, k.updates, k.checkGate)
+	k.sources.Refused = k.refused
 	for _, origin := range m.Origins {
 		k.sources.Register(origin, m.Client.Store().PodsOn(m.Name()), settled)
 	}
@@ -91,6 +92,10 @@ func (k *Kubelet) receive(u source.Update) {
 	sim.Emit(k.thread, sim.Kind(spec.ConfigTaken), k.thread.Name(), takenNote{u})
 	k.Delivered(k.Name(), u, !k.gate.consumed.Has(source.SetOf(u.Source)))
 	k.handler.Update(u)
+}
+
+func (k *Kubelet) refused(static *api.Pod) {
+	k.Rejected(k.Name(), static, cri.Why{Reason: cri.Refused})
 }
 
 func (k *Kubelet) announceRejection(pod *api.Pod, reason cri.Reason) {

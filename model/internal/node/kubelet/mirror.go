@@ -8,11 +8,6 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
-// NewMirror is [Mirror] for a pod of the file source.
-func NewMirror(store *api.Store, static *api.Pod) *api.Pod {
-	return Mirror(store, source.Pod{Pod: static, Source: spec.SourceFile})
-}
-
 // Mirror makes the API object that stands for a static pod.
 func Mirror(store *api.Store, static source.Pod) *api.Pod {
 	return &api.Pod{

@@ -15,8 +15,9 @@ const nodeSyncPoll = time.Second
 type nodeCache struct {
 	reflector clientgo.Reflector
 	// room is that of the last Node heard of or, before that, the one the kubelet builds.
-	room   api.Room
-	synced bool
+	room api.Room
+	// synced is set by the first list, and arrived by the first Node.
+	synced, arrived bool
 	// cached is nil while the informer has no Node.
 	cached *api.Node
 	// newest is the version that room is of.
@@ -41,7 +42,7 @@ func (k *Kubelet) watchNode(settled bool) {
 }
 
 func (k *Kubelet) awaitNode() {
-	if k.node.synced {
+	if k.node.arrived || (k.node.synced && !k.Config.AwaitOwnNode) {
 		k.sources.WatchAPI()
 		return
 	}
@@ -50,21 +51,29 @@ func (k *Kubelet) awaitNode() {
 
 // Replace implements [clientgo.Sink].
 func (c *nodeCache) Replace(items []api.Object) {
-	first := !c.synced
 	c.synced, c.cached = true, nil
 	for _, o := range items {
 		c.cached = api.As[*api.Node](o)
 		c.heard(c.cached)
 	}
-	if handler := c.kubelet.handler; first && handler != nil {
-		handler.NodeArrived()
-	}
+	c.announce()
 }
 
 // Apply implements [clientgo.Sink].
 func (c *nodeCache) Apply(change *api.Change) {
 	c.cached = api.As[*api.Node](change.New)
 	c.heard(api.As[*api.Node](change.Object()))
+	c.announce()
+}
+
+func (c *nodeCache) announce() {
+	if c.arrived || c.cached == nil {
+		return
+	}
+	c.arrived = true
+	if k := c.kubelet; k.handler != nil && k.Config.EarlyMirrors {
+		k.handler.NodeArrived()
+	}
 }
 
 // heard stands for getCachedNode, which keeps the newest Node that it has had.

@@ -21,6 +21,8 @@ type PodConfig struct {
 	updates *sim.Chan[Update]
 	marked  func()
 	merger  merger
+	// Refused is told of each reading of a static pod that [Refuses] turns down.
+	Refused func(*api.Pod)
 
 	registered Set
 	inlets     []*inlet
@@ -71,7 +73,7 @@ func (c *PodConfig) Register(origin *Origin, topic *api.Topic, settled bool) {
 	in.lock, in.backlog = in.takeLock, in.room[:0]
 	c.inlets = append(c.inlets, in)
 	c.registered |= SetOf(origin.Kind)
-	pods := origin.Pods()
+	var pods Pods
 	if origin.Kind == spec.SourceAPI {
 		c.api = &apiReader{inlet: in}
 		c.api.reflector.Init(origin.Feed, topic, c.api)
@@ -83,6 +85,7 @@ func (c *PodConfig) Register(origin *Origin, topic *api.Topic, settled bool) {
 		r := &staticReader{origin: origin, wire: origin.Feed.Wire.Thread(), config: c.config, inlet: in}
 		c.statics = append(c.statics, r)
 		r.start(settled)
+		pods = r.store
 	}
 	if settled {
 		*c.merger.stored(origin.Kind) = pods

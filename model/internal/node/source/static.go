@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"example.com/simrun/model/internal/annotate"
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -31,7 +32,7 @@ type staticReader struct {
 func (r *staticReader) start(settled bool) {
 	r.origin.Listener = r.changed
 	if settled {
-		r.store, r.known, r.lastPoll = r.origin.Pods(), r.origin.Latest(), -1
+		r.store, r.known, r.lastPoll = r.valid(r.origin.Pods()), r.origin.Latest(), -1
 		r.show("read", sim.Healthy)
 		return
 	}
@@ -81,9 +82,25 @@ func (r *staticReader) read() {
 // one bad pod spoils the single document of the other sources.
 func (r *staticReader) sendRevision(n int) {
 	rev := &r.origin.revisions[n]
-	if pods := rev.parsable(); r.origin.Kind == spec.SourceFile || len(pods) == len(rev.pods) {
+	if pods := r.valid(rev.parsable()); r.origin.Kind == spec.SourceFile || len(pods) == len(rev.pods) {
 		r.send(pods, len(rev.pods)-len(pods))
 	}
+}
+
+// Refuses reports whether a kubelet finds a static pod's manifest invalid, as tryDecodeSinglePod does.
+func Refuses(settings *spec.Settings, pod *api.Pod) bool {
+	return settings.RefuseStaticReferences && pod.Template.Details != nil && pod.Template.Details.RefersToAPI
+}
+
+// valid is pods, less those that the kubelet refuses.
+func (r *staticReader) valid(pods Pods) Pods {
+	for _, pod := range pods {
+		if Refuses(&r.config.Settings, pod) {
+			pods = pods.With(pod.Key, nil)
+			r.inlet.config.Refused(pod)
+		}
+	}
+	return pods
 }
 
 func (r *staticReader) send(pods Pods, skipped int) {
@@ -152,7 +169,7 @@ func (r *staticReader) notified() {
 // parsed leaves its old pod in place until the next scan.
 func (r *staticReader) fileChanged(e Edit) {
 	rev := &r.origin.revisions[e.Revision]
-	pod := rev.parsable().Get(e.Key)
+	pod := r.valid(rev.parsable()).Get(e.Key)
 	if pod == nil && rev.pods.Get(e.Key) != nil {
 		return
 	}

@@ -48,7 +48,7 @@ func (p *pod) stopVitalProbers() {
 			c.stopProber(liveness)
 			c.stopProber(startup)
 		}
-		if w := c.probers.of(readiness); w != nil && p.loop.Config.ExecProbesStop {
+		if w := c.probers.of(readiness); w != nil && w.Exec && p.loop.Config.ExecProbesStop {
 			w.stopped = true // It runs in the context of the sync that has been cancelled, and keeps its result.
 		}
 	}
