@@ -102,6 +102,8 @@ type Timing = spec.Timing
 //	NodeLifecycle          bool
 //	AwaitOwnNode           bool
 //	EarlyMirrors           bool
+//	StatefulMinReady       bool
+//	EndpointSlices         bool
 //	LiveLeaseCheck         bool
 //	Handoff                Timing
 //	Network                Timing

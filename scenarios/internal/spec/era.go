@@ -35,7 +35,7 @@ const oldest = "handoff=0s..1ms network=1ms..20ms fileRead=0s..5ms runtimeCall=5
 // undated is what came between 2016 and the first of the [Releases], at no one change.
 const undated = "victimOrder=full balancerCleanup=finalizer kubeletResync=1m controllerResync=never podResync=never " +
 	"podLifecycle=full sharedInformers=true " +
-	"recreateWakeup=last deploymentConditions=true nodeLifecycle=true"
+	"recreateWakeup=last deploymentConditions=true nodeLifecycle=true endpointSlices=true"
 
 // History lists the upstream changes, oldest first.
 func History() []UpstreamChange {
@@ -63,7 +63,7 @@ func History() []UpstreamChange {
 		{"129568", "1.33", overrides("queue=real-fifo")},
 		{string(Modern), "by 1.34", overrides(undated +
 			" earlyMirrors=true admitFinishedOnce=true collectorTimeout=true nodeMonitorGrace=50s inPlaceResize=true deadlineFloor=true" +
-			" rememberFinishedJobs=true refuseStaticReferences=true watchList=manager lateAvailability=statefulsets collectByVersion=true")},
+			" rememberFinishedJobs=true refuseStaticReferences=true watchList=manager lateAvailability=statefulsets collectByVersion=true statefulMinReady=true")},
 	}
 }
 

@@ -38,6 +38,7 @@ func ReleaseHistory() []UpstreamChange {
 		{"130333", "1.33", overrides("rememberFinishedJobs=true")},
 		{"130905", "1.33", overrides("inPlaceResize=true")},
 		{"131359", "1.33", overrides("watchList=none")},
+		{"130909", "1.34", overrides("statefulMinReady=true")},
 		{"131837", "1.34", overrides("refuseStaticReferences=true")},
 		{"132121", "1.34", overrides("lateAvailability=statefulsets")},
 		{"132632", "1.34", overrides("collectByVersion=true")},

@@ -54,6 +54,8 @@ type Settings struct {
 	NodeLifecycle          bool
 	AwaitOwnNode           bool
 	EarlyMirrors           bool
+	StatefulMinReady       bool
+	EndpointSlices         bool
 	LiveLeaseCheck         bool
 
 	Handoff, Network, FileRead, RuntimeCall                         Timing

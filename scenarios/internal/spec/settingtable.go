@@ -80,6 +80,10 @@ var settingTable = []*Setting{
 		func(s *Settings) *bool { return &s.EarlyMirrors }),
 	toggle("awaitOwnNode", "Whether a kubelet waits for its own Node before it lists its pods",
 		func(s *Settings) *bool { return &s.AwaitOwnNode }),
+	toggle("endpointSlices", "Whether a Service with a selector has endpoints",
+		func(s *Settings) *bool { return &s.EndpointSlices }),
+	toggle("statefulMinReady", "Whether a StatefulSet's pod is healthy only after minReadySeconds",
+		func(s *Settings) *bool { return &s.StatefulMinReady }),
 
 	timing("handoff", "One goroutine waking another; one handler or sync step", func(s *Settings) *Timing { return &s.Handoff }),
 	timing("network", "One message, one way", func(s *Settings) *Timing { return &s.Network }),

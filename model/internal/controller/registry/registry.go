@@ -4,6 +4,9 @@ package registry
 import (
 	"slices"
 
+	"example.com/simrun/model/internal/controller/disruption"
+	"example.com/simrun/model/internal/controller/endpointslice"
+
 	"example.com/simrun/model/internal/controller/daemonset"
 	"example.com/simrun/model/internal/controller/job"
 	"example.com/simrun/model/internal/controller/statefulset"
@@ -35,6 +38,8 @@ var All = []*controller.Definition{
 	statefulset.Definition,
 	daemonset.Definition,
 	job.Definition,
+	disruption.Definition,
+	endpointslice.Definition,
 }
 
 // Keeper returns the controller that answers for a kind, or nil.
