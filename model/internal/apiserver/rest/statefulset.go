@@ -51,13 +51,13 @@ func overlayStatefulSet(_ *Server, out *appsv1.StatefulSet, set *api.StatefulSet
 
 // overlayUpdateStrategy leaves out what a manifest did and need not say, since no default fills it in.
 func overlayUpdateStrategy(to *appsv1.StatefulSetUpdateStrategy, from *api.StatefulSetSpec) {
-	written, usual := *to, from.MaxUnavailable == intstr.FromInt32(1)
+	written := *to
 	*to = appsv1.StatefulSetUpdateStrategy{Type: appsv1.StatefulSetUpdateStrategyType(from.Strategy)}
-	if from.Strategy != spec.RollingUpdate || (written == *to && usual && from.Partition == 0) {
+	if from.Strategy != spec.RollingUpdate || from.BareStrategy {
 		return
 	}
 	to.RollingUpdate = &appsv1.RollingUpdateStatefulSetStrategy{Partition: new(int32(from.Partition))}
-	if !usual || (written.RollingUpdate != nil && written.RollingUpdate.MaxUnavailable != nil) {
+	if from.MaxUnavailable != intstr.FromInt32(1) || (written.RollingUpdate != nil && written.RollingUpdate.MaxUnavailable != nil) {
 		to.RollingUpdate.MaxUnavailable = new(from.MaxUnavailable)
 	}
 }

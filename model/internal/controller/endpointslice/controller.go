@@ -34,7 +34,7 @@ var Definition = &controller.Definition{
 
 // involved reports whether a Service may come to have a selector.
 func involved(s controller.Survey) bool {
-	return s.Settings.NodeLifecycle && (s.Guests || slices.ContainsFunc(s.Scenario.Objects, selects) || slices.ContainsFunc(s.Scenario.Steps, givesSelector))
+	return s.Settings.EndpointSlices && (s.Guests || slices.ContainsFunc(s.Scenario.Objects, selects) || slices.ContainsFunc(s.Scenario.Steps, givesSelector))
 }
 
 func selects(declared spec.Object) bool {
