@@ -124,3 +124,13 @@ steps:
 variants:
   - {name: "1.34", era: "1.34"}
   - {name: "1.37", era: "1.37"}
+---
+# Before 1.34 a parallel set's update does not wait for minReadySeconds.
+checks: [no-premature-kill]
+statefulSets: [{name: db, replicas: 3, podManagementPolicy: Parallel, minReadySeconds: 60}]
+steps:
+  - {at: 10s, set: sts/db, image: v2}
+  - {at: 1m, expect: sts/db, deleted: 1}
+variants:
+  - {name: "1.33", era: "1.33", violates: [expect]}
+  - {name: "1.34", era: "1.34"}

@@ -17,6 +17,8 @@ type view struct {
 	set             *api.StatefulSet
 	current, update *api.ControllerRevision
 	now             time.Duration
+	// healthyAfter is how long a pod must have been ready for an update or a scale-down to count it as well.
+	healthyAfter time.Duration
 	// replicas has a place for each wanted ordinal, which is nil if there is no such pod.
 	replicas []*api.Pod
 	// condemned has the pods of the other ordinals, highest first.
@@ -37,6 +39,11 @@ func (v *view) sort(pods []*api.Pod) {
 
 func (v *view) unavailable(pod *api.Pod) bool {
 	return pod == nil || pod.Deleting() || !pod.Available(v.set.Spec.MinReady, v.now)
+}
+
+// unhealthy stands for the negation of isHealthy, which later became isUnavailable.
+func (v *view) unhealthy(pod *api.Pod) bool {
+	return pod == nil || pod.Deleting() || !pod.Available(v.healthyAfter, v.now)
 }
 
 // outdated reports whether an update has yet to delete a pod.
@@ -74,13 +81,14 @@ func (v *view) toRepair() (places []int, proceed bool) {
 }
 
 // toRemove stands for processCondemned. An ordered set deletes only the highest, and waits
-// if that one is unavailable and is not the lowest such.
+// if that one is unavailable and is not the lowest unhealthy one.
 func (v *view) toRemove() (victims []*api.Pod, proceed bool) {
 	if v.set.Spec.Parallel || len(v.condemned) == 0 {
 		return slices.DeleteFunc(slices.Clone(v.condemned), (*api.Pod).Deleting), true
 	}
 	highest := v.condemned[0]
-	if highest.Deleting() || (v.unavailable(highest) && slices.ContainsFunc(v.condemned[1:], v.unavailable)) {
+	firstUnhealthy := v.unhealthy(highest) && !slices.ContainsFunc(v.condemned[1:], v.unhealthy)
+	if highest.Deleting() || (v.unavailable(highest) && !firstUnhealthy) {
 		return nil, false
 	}
 	return v.condemned[:1], false
@@ -93,13 +101,13 @@ func (v *view) updatable() []*api.Pod {
 	return pods
 }
 
-// toUpdateSingly is the highest outdated pod, provided that all above it are available.
+// toUpdateSingly is the highest outdated pod, provided that all above it are healthy.
 func (v *view) toUpdateSingly() []*api.Pod {
 	for _, pod := range v.updatable() {
 		if v.outdated(pod) {
 			return []*api.Pod{pod}
 		}
-		if v.unavailable(pod) {
+		if v.unhealthy(pod) {
 			break
 		}
 	}

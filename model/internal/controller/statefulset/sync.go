@@ -53,6 +53,9 @@ func (c *syncer) Act(*api.Key) error {
 		return err
 	}
 	v := &view{set: set, now: c.Thread.Kernel().Elapsed()}
+	if c.Config.StatefulMinReady {
+		v.healthyAfter = set.Spec.MinReady
+	}
 	v.update, err = revisions.Latest(c.worker, c.Store(), &set.Meta, set.Spec.Template)
 	if err != nil {
 		return err
