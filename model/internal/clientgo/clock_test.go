@@ -10,14 +10,14 @@ import (
 )
 
 // A reflector's wait doubles from 0.8 s to 30 s, may be up to twice that, and
-// starts again after two minutes with no failure.
+// starts again two minutes after it last did, even if it has failed since.
 func TestBackoff(t *testing.T) {
 	mock := clock.NewMock()
-	b := backoff{clock: mock}
+	b := backoff{clock: mock, since: mock.Now()}
 	for i, c := range []struct{ after, want time.Duration }{
 		{0, 800 * time.Millisecond}, {time.Second, 1600 * time.Millisecond}, {time.Second, 3200 * time.Millisecond},
 		{0, 6400 * time.Millisecond}, {0, 12800 * time.Millisecond}, {0, 25600 * time.Millisecond}, {0, 30 * time.Second},
-		{2 * time.Minute, 30 * time.Second}, {2*time.Minute + 1, 800 * time.Millisecond}, {0, 1600 * time.Millisecond},
+		{118 * time.Second, 30 * time.Second}, {1, 800 * time.Millisecond}, {0, 1600 * time.Millisecond},
 	} {
 		mock.Add(c.after)
 		if got := b.next(); got.Min != c.want || got.Max != 2*c.want {

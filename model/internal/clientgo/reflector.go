@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"example.com/simrun/model/internal/timing"
+
 	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/scenarios/spec"
@@ -29,6 +31,8 @@ type Reflector struct {
 	watch    *api.Watch // nil while listing or backing off
 	listed   bool
 	listedAt api.Version
+	// plain is set while a list is under way in place of a streamed one.
+	plain bool
 }
 
 // Init prepares r to feed sink. Follow it with Start or Settle.
@@ -39,6 +43,7 @@ func (r *Reflector) Init(feed *api.Feed, topic *api.Topic, sink Sink) {
 
 // Start lists, then watches.
 func (r *Reflector) Start() {
+	r.backoff.since = r.backoff.clock.Now()
 	r.show("listing", sim.Waiting)
 	r.feed.List(r.topic, r.received)
 }
@@ -64,10 +69,26 @@ func (r *Reflector) Relist() {
 // Current reports whether the sink has been told of everything sent so far.
 func (r *Reflector) Current() bool { return r.watch != nil && r.watch.Current() }
 
+// nextWait draws a settled reflector's age when that first matters.
+func (r *Reflector) nextWait() sim.Latency {
+	if r.backoff.since.IsZero() {
+		age := r.wire.Kernel().Elapsed() + r.wire.Draw(timing.Phase(timing.Fixed(2*backoffReset)))
+		r.backoff.since = r.backoff.clock.Now().Add(-age)
+	}
+	return r.backoff.next()
+}
+
 func (r *Reflector) received(list api.List, err error) {
+	// A streamed list that fails, other than by a refused connection, is followed at once by a plain one.
+	refused := errors.Is(err, api.ErrUnavailable) || errors.Is(err, api.ErrExpired)
+	r.plain = err != nil && !refused && r.feed.Consistent && !r.plain
+	if r.plain {
+		r.feed.List(r.topic, r.received)
+		return
+	}
 	if err != nil {
 		r.show("retrying", sim.Down)
-		r.wire.After(r.backoff.next(), func() { r.feed.List(r.topic, r.received) })
+		r.wire.After(r.nextWait(), func() { r.feed.List(r.topic, r.received) })
 		return
 	}
 	kind := spec.InformerListed
@@ -95,7 +116,7 @@ func (r *Reflector) Broken(err error) {
 	r.watch.Stop()
 	r.watch = nil
 	r.show("retrying", sim.Down)
-	r.wire.After(r.backoff.next(), func() {
+	r.wire.After(r.nextWait(), func() {
 		if !errors.Is(err, api.ErrUnavailable) { // see isWatchErrorRetriable
 			r.feed.List(r.topic, r.received)
 			return

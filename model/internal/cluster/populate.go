@@ -173,6 +173,10 @@ func (s *settler) writeStatic(pod *api.Pod, from spec.Source) {
 func (s *settler) runStatic(pod *api.Pod, from spec.Source) {
 	n := s.nodeByName[pod.Node]
 	s.writeStatic(pod, from)
+	if source.Refuses(&s.config.Settings, pod) {
+		s.crowded = append(s.crowded, pod.Key.Path+" does not run: a static pod may not name an API object")
+		return
+	}
 	s.warnIfCrowded(pod)
 	s.place(n, pod, from)
 	if mirror := kubelet.Mirror(s.store, source.Pod{Pod: pod, Source: from}); n.NodeFeed != nil && s.store.Get(mirror.Key) == nil {
