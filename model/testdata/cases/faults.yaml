@@ -55,14 +55,14 @@ steps:
   - {at: 70s, expect: deployment/web, ready: 2}
 ---
 # a kubelet whose feed of its Node is late admits by the labels that it last heard of
-era: "1.34"
-nodes: [n]
+nodes: [{name: n, labels: {disk: ssd}}]
 steps:
   - {at: 5s, delay: kubelet/n/nodes, for: 30s}
-  - {at: 6s, set: node/n, labels: {disk: ssd}}
-  - {at: 7s, create: pod/web, nodeSelector: {disk: ssd}}
-  - {at: 20s, expect: pod/web, phase: Failed, reason: NodeAffinity}
-checks: [no-premature-kill]
+  - {at: 6s, set: node/n, labels: {}}
+  - {at: 7s, create: pod/web, node: n, nodeSelector: {disk: ssd}}
+  - {at: 20s, expect: pod/web, running: 1}
+  - {at: 40s, create: pod/late, node: n, nodeSelector: {disk: ssd}}
+  - {at: 50s, expect: pod/late, phase: Failed, reason: NodeAffinity}
 ---
 # an image's containers exit by themselves, with its code
 images: {good: {exits: 10s}, bad: {exits: 10s, exitCode: 3}}

@@ -27,6 +27,7 @@ type plane struct {
 	shared *informerSet
 	// workloads is what a sync can have read of a Deployment or a ReplicaSet.
 	workloads versions
+	ages      ages
 }
 
 // Definitions lists the processes that the world's scenario can involve, in the order

@@ -58,7 +58,7 @@ func TestLaggingCacheOutlastsExpectationsOnlyBefore136(t *testing.T) {
 	}
 	only(t, old.find(spec.ExpectationsAbandoned, spec.ReplicaSetController, "rs/web"), 330*time.Second, 331*time.Second)
 	latest := play(t, request{File: fromCatalog("cache-lags-past-expiry"), Seed: 1})
-	if len(latest.Findings) > 0 || len(latest.find(spec.ExpectationsPending, spec.ReplicaSetController, "rs/web")) == 0 {
+	if len(latest.Findings) > 0 || len(latest.find(spec.ControllerDeferred, spec.ReplicaSetController, "rs/web")) == 0 {
 		t.Errorf("1.37 breaks %v, or was never held back", latest.broken())
 	}
 }

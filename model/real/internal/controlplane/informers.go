@@ -64,7 +64,14 @@ func (s *informerSet) openAsManager() {
 	podResync := map[metav1.Object]time.Duration{&corev1.Pod{}: p.resync(p.Settings.PodResync)}
 	client := kubernetes.NewForConfigOrDie(s.life.config(s.transport(), limits.QPS, limits.Burst))
 	s.open(informers.NewSharedInformerFactoryWithOptions(client, resync,
-		informers.WithCustomResyncConfig(podResync), informers.WithTransform(dropManagedFields)), resync)
+		informers.WithCustomResyncConfig(podResync), informers.WithTransform(s.transform)), resync)
+}
+
+func (s *informerSet) transform(item any) (any, error) {
+	if pod, ok := item.(*corev1.Pod); ok {
+		s.life.plane.ages.backdate(pod, s.life.process.host.Config.WarmingUp)
+	}
+	return dropManagedFields(item)
 }
 
 func (s *informerSet) open(typed informers.SharedInformerFactory, resync time.Duration) {

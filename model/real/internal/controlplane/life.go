@@ -67,6 +67,7 @@ func (p *process) start(bool) controller.Controller {
 	l := &life{process: p, plane: p.plane, bases: map[*rest.Request]api.Object{}}
 	both := newGoroutines(p.program, p.host)
 	l.Life = both.main
+	both.main.OnLog, both.workers.OnLog = l.logged, l.logged
 	l.own = &informerSet{life: l, wanted: make(chan struct{}, 1)}
 	if p.name == spec.ControllerManager {
 		p.plane.shared = l.own

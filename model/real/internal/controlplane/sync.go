@@ -58,7 +58,7 @@ func follow(controller any, q *queue[string], read func(*sync)) {
 		stale, putOff := errors.AsType[*consistency.ConsistencyError](err)
 		if putOff && awaited[key] != stale.WroteRV {
 			awaited[key] = stale.WroteRV
-			s.report(spec.ExpectationsPending, staleNote{s.object, stale})
+			s.report(spec.ControllerDeferred, staleNote{s.object, stale})
 		}
 		return err
 	}
@@ -69,7 +69,7 @@ func (s *sync) report(kind spec.Event, note fmt.Stringer) {
 	s.life.Post(&s.task, guest.PhaseResult, "", func() {
 		event := sim.Emit(s.task.Thread, sim.Kind(kind), s.object.String(), note)
 		// Being held back leads to nothing.
-		if kind != spec.ExpectationsPending {
+		if kind != spec.ExpectationsPending && kind != spec.ControllerDeferred {
 			s.task.Cause = event
 		}
 	})

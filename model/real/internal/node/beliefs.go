@@ -20,6 +20,8 @@ import (
 // beliefs is what a life has been seen to think of its pods, and to decide about them.
 type beliefs struct {
 	pods map[types.UID]*belief
+	// uids has the latest of each name.
+	uids map[klog.ObjectRef]types.UID
 	// containers and sandboxes have the decisions of a sync that leave the pod wanted.
 	containers map[string]*decision
 	sandboxes  map[klog.ObjectRef]*decision
@@ -30,7 +32,10 @@ type beliefs struct {
 }
 
 func newBeliefs() beliefs {
-	return beliefs{pods: map[types.UID]*belief{}, containers: map[string]*decision{}, sandboxes: map[klog.ObjectRef]*decision{}}
+	return beliefs{
+		pods: map[types.UID]*belief{}, uids: map[klog.ObjectRef]types.UID{},
+		containers: map[string]*decision{}, sandboxes: map[klog.ObjectRef]*decision{},
+	}
 }
 
 // belief is about one of the kubelet's own UIDs.
@@ -43,6 +48,8 @@ type belief struct {
 	refusal, end *decision
 	// backOff is the last one that was reported.
 	backOff string
+	// deferred is set while a resize that has been reported is put off.
+	deferred bool
 }
 
 type decision struct {

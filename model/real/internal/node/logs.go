@@ -42,7 +42,7 @@ var clues = map[string]func(*life, *world.Entry){
 	"Pod is orphaned and still running, began terminating":                 ends(cri.Removed),
 	"Pod is being removed by the kubelet, begin teardown":                  ends(cri.Removed),
 	"Pod is marked for graceful deletion, begin teardown":                  ends(cri.Deleted),
-	"Pod is being evicted by the kubelet, begin teardown":                  ends(cri.Preempted),
+	"Pod is being evicted by the kubelet, begin teardown":                  (*life).preempted,
 	"Pod is in a terminal phase (success/failed), begin teardown":          (*life).ended,
 	"Pod indicated lifecycle completed naturally and should now terminate": (*life).ended,
 
@@ -52,6 +52,10 @@ var clues = map[string]func(*life, *world.Entry){
 	"Stopping PodSandbox for pod, because all other containers are dead": (*life).shutting,
 
 	"Error syncing pod, skipping": (*life).syncFailed,
+
+	"Running preStop hook":                          func(l *life, e *world.Entry) { l.tell(podOf(e), spec.PodPreStop, "runs a preStop hook of ", "") },
+	"Pod resize successfully allocated":             (*life).resized,
+	"Pod resize is deferred; will reevaluate later": (*life).resizeDeferred,
 }
 
 func (l *life) logged(e *world.Entry) {
@@ -93,10 +97,13 @@ func (l *life) ended(e *world.Entry) {
 	known := cmp.Or(l.pod(podOf(e)).known, &api.Pod{})
 	switch {
 	case status.Reason == "DeadlineExceeded":
+		l.tell(podOf(e), spec.PodOverdue, "fails ", ", which has run past its deadline")
 		ends(cri.Overdue)(l, e)
 	case status.Phase == v1.PodSucceeded:
+		l.finished(e, known, "succeeded")
 		ends(cri.Succeeded)(l, e)
 	default:
+		l.finished(e, known, "failed")
 		ends(cri.Ended(known.Status.Phase))(l, e)
 	}
 }

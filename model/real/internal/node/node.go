@@ -22,6 +22,7 @@ import (
 	"example.com/simrun/model/real/internal/node/version"
 	"example.com/simrun/model/real/internal/world"
 	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
 )
 
 // At 0s the kubelets have run for minAge and a part of phaseSpan that the seed picks, so
@@ -121,6 +122,9 @@ func (f *Fleet) written(w *truth.Write) {
 		if n := f.nodes[pod.Node]; changed && n != nil {
 			n.shim.Relabel(pod.UID)
 		}
+	}
+	if n := f.nodes[w.Key.Name]; n != nil && w.Key.Kind == spec.KindNode && w.Old == nil && w.By.Name == n.process.Name() {
+		sim.EmitAs(f.world.Kernel, w.By.Name, sim.Kind(spec.NodeRegistered), w.Key.Path, sim.Text("has registered its Node"))
 	}
 	// Whoever else changes a Node's size has changed the machine, or its kubelet would change it back.
 	old, object := api.As[*api.Node](w.Old), api.As[*api.Node](w.New)

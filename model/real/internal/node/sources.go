@@ -199,6 +199,7 @@ func (l *life) sent(update kubetypes.PodUpdate) {
 	q := queued{Update: source.Update{Op: operations[update.Op], Source: in.Kind}}
 	for _, pod := range update.Pods {
 		q.Pods, q.uids = append(q.Pods, l.versions.Of(pod)), append(q.uids, pod.UID)
+		l.uids[klog.KObj(pod)] = pod.UID
 	}
 	l.Kernel.Because(in.cause)
 	q.sent = in.EmitSent(l.thread, q.Update)

@@ -16,6 +16,7 @@ import (
 
 	"example.com/simrun/model/internal/host/guest"
 	"example.com/simrun/model/internal/node/cri"
+	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
 
@@ -31,6 +32,8 @@ type Kubelet interface {
 	Why(pod klog.ObjectRef, uid types.UID, containerID string) (cri.Why, sim.EventID)
 	// HealthChanged says that one of a pod's containers would answer a probe differently.
 	HealthChanged(types.UID)
+	// ProbeFailed says that a probe of one of them has reached its threshold of failures.
+	ProbeFailed(types.UID, spec.ProbeKind)
 	// Lost says that one of them has exited by itself, in the present step.
 	Lost(types.UID)
 }
@@ -44,8 +47,7 @@ type Client struct {
 	kubelet Kubelet
 	// creating has what each pod's worker is about to create.
 	creating map[types.UID]creation
-	// unhealthy has the containers whose last liveness or startup probe failed.
-	unhealthy map[string]bool
+	streaks  map[probeKey]streak
 }
 
 // Connect returns the connection of a new life.
@@ -57,7 +59,7 @@ func (s *Shim) Connect(life *guest.Life, k Kubelet) *Client {
 	}
 	s.client = &Client{
 		RuntimeService: critesting.NewFakeRuntimeService(), shim: s, life: life, kubelet: k,
-		creating: map[types.UID]creation{}, unhealthy: map[string]bool{},
+		creating: map[types.UID]creation{}, streaks: map[probeKey]streak{},
 	}
 	return s.client
 }

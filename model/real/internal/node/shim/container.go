@@ -41,7 +41,7 @@ func (c *Client) CreateContainer(ctx context.Context, sandboxID string, config *
 		}
 		made.Lifetime, made.Outcome = s.lifetime(made.Pod, &spec)
 		made.id, made.sandbox, made.from, made.created = s.newID("container"), b, from.pod, time.Now()
-		made.probed = probed(from.container)
+		made.definition = from.container
 		// A probe's initial delay is the kubelet's to wait out.
 		if !s.machine.Config.WarmingUp && !anyProbed(from.pod) {
 			made.ReadyDelay = made.Pod.Template.ReadyDelay

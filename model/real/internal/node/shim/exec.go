@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	v1 "k8s.io/api/core/v1"
 	utilexec "k8s.io/utils/exec"
 
 	"example.com/simrun/scenarios/spec"
@@ -37,11 +38,7 @@ func (c *Client) ExecSync(ctx context.Context, id string, command []string, _ ti
 		if !probe {
 			return struct{}{}, nil
 		}
-		kind := spec.ProbeKind(command[1])
-		passed := target.Probe(kind)
-		if kind != spec.ReadinessProbe {
-			c.unhealthy[id] = !passed
-		}
+		passed := c.probe(target, spec.ProbeKind(command[1]))
 		if !passed {
 			return struct{}{}, errNotReady
 		}
@@ -51,6 +48,44 @@ func (c *Client) ExecSync(ctx context.Context, id string, command []string, _ ti
 		time.Sleep(sleepOf(command))
 	}
 	return nil, nil, err
+}
+
+// streak is how one probe of one container has gone, in one life of the kubelet.
+type streak struct {
+	failures int32
+	// passed is set from a success until the failures next reach their threshold.
+	passed bool
+}
+
+type probeKey struct {
+	container string
+	kind      spec.ProbeKind
+}
+
+// probe runs a probe, and counts its failures as the kubelet does. A container that has yet
+// to be ready has no readiness to lose.
+func (c *Client) probe(target *container, kind spec.ProbeKind) bool {
+	key := probeKey{target.id, kind}
+	if target.Probe(kind) {
+		c.streaks[key] = streak{passed: true}
+		return true
+	}
+	s := c.streaks[key]
+	s.failures++
+	definition := map[spec.ProbeKind]*v1.Probe{
+		spec.ReadinessProbe: target.definition.ReadinessProbe, spec.LivenessProbe: target.definition.LivenessProbe, spec.StartupProbe: target.definition.StartupProbe,
+	}[kind]
+	if s.failures == definition.FailureThreshold && (s.passed || kind != spec.ReadinessProbe) {
+		s.passed = false
+		c.kubelet.ProbeFailed(target.sandbox.uid(), kind)
+	}
+	c.streaks[key] = s
+	return false
+}
+
+// unhealthy reports whether a container's last liveness or startup probe failed.
+func (c *Client) unhealthy(id string) bool {
+	return c.streaks[probeKey{id, spec.LivenessProbe}].failures > 0 || c.streaks[probeKey{id, spec.StartupProbe}].failures > 0
 }
 
 func sleepOf(command []string) (total time.Duration) {

@@ -58,7 +58,7 @@ func (c *Client) stopSandbox(b *sandbox) {
 // why also makes what the step does next a consequence of the kubelet's decision.
 func (c *Client) why(b *sandbox, containerID string) cri.Why {
 	why, cause := c.kubelet.Why(klog.KRef(b.config.Metadata.Namespace, b.config.Metadata.Name), b.uid(), containerID)
-	if why.Reason == cri.Outdated && c.unhealthy[containerID] {
+	if why.Reason == cri.Outdated && c.unhealthy(containerID) {
 		why.Reason = cri.Unhealthy
 	}
 	c.life.Kernel.Because(cause)

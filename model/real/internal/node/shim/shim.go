@@ -58,8 +58,8 @@ type container struct {
 	sandbox *sandbox
 	config  *runtimeapi.ContainerConfig
 	// from is the kubelet's pod that it was created from.
-	from   *v1.Pod
-	probed bool
+	from       *v1.Pod
+	definition *v1.Container
 
 	// started is zero until it is reported as running, and finished until it is Gone.
 	created, started, finished time.Time
@@ -161,7 +161,7 @@ func (s *Shim) Expectant() bool {
 	return slices.ContainsFunc(s.containers, func(c *container) bool {
 		switch {
 		case c.live() && s.machine.Config.WarmingUp:
-			return c.probed && time.Since(c.started) < longRunning
+			return probed(c.definition) && time.Since(c.started) < longRunning
 		case c.live():
 			return c.Lifetime != sim.Never && c.Spec.Restart != api.RestartAlways
 		}
