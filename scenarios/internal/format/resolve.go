@@ -45,6 +45,7 @@ func (r *reader) resolve(form scenarioForm) (*spec.Scenario, error) {
 	s.Base, s.Variants = x.variants()
 	s.Duration = x.duration()
 	x.refuseDuplicates(form.objects)
+	x.refuseNamesakes()
 	s.Nodes = x.resolveNodes()
 	x.index(s.Nodes)
 	x.eachDeclared(x.checkPlace)

@@ -20,7 +20,7 @@ func Schema() []byte {
 	for _, k := range listedKinds {
 		root.Definitions[string(k.kind)] = codec.AnyOf(k.listed.Schema(), codec.NameSchema)
 	}
-	data, err := json.MarshalIndent(root, "", "  ")
+	data, err := json.MarshalIndent(root.WithRepeatsShared(), "", "  ")
 	if err != nil {
 		panic(err) // the schema holds only what JSON can
 	}
@@ -82,7 +82,7 @@ func addWants(step *codec.Schema, wants codec.Table[[]spec.Want]) {
 		step.Properties[part] = codec.Typed("object")
 	}
 	for _, f := range wants {
-		schema, other := f.Schema.Described(f.Help), step.Properties[f.Name]
+		schema, other := codec.AnyOf(f.Schema, codec.Typed("null")).Described(f.Help), step.Properties[f.Name]
 		if other != nil && !reflect.DeepEqual(other, schema) && !slices.ContainsFunc(other.AnyOf, func(s *codec.Schema) bool { return reflect.DeepEqual(s, schema) }) {
 			other = codec.AnyOf(other, schema)
 		}
