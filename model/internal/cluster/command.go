@@ -87,6 +87,9 @@ func (c *cluster) awaitCheck(s *step, until time.Duration) {
 // finish takes a run from its duration to its end. It waits for commands while they get on:
 // one is stuck if the cluster has settled, and a further try changes nothing.
 func (c *cluster) finish(ctx context.Context) error {
+	if c.End > 0 {
+		return c.runUntil(ctx, c.End)
+	}
 	for {
 		err := c.runWhileMoving(ctx)
 		if err == nil {

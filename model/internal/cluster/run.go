@@ -41,6 +41,8 @@ type Options struct {
 	Observe func(sim.Event)
 	// Budget is the most steps to run. Zero picks one to suit the scenario.
 	Budget int64
+	// End, unless zero, is when the run ends, settled or not. It is not before the scenario's duration.
+	End time.Duration
 	// Extension, unless nil, adds processes and kinds from outside the model.
 	Extension Extension
 	// Pods, unless nil, receives the history of the pods.
