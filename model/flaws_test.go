@@ -30,7 +30,9 @@ var flaws = []struct {
 	{"cache-lags-past-expiry", miscounts, func(e evidence) bool { return e.last(spec.ExpectationsAbandoned, e.subject).ID != 0 }},
 	{"creation-never-seen", halts, throughSets(evidence.awaitsUnseenPod)},
 	{"namesake-inherits-expectations", halts, throughSets(evidence.awaitsNamesakesPods)},
-	{"scaled-in-mid-rollout", halts, evidence.stuckInScaling},
+	{"scaled-in-mid-rollout", halts, func(e evidence) bool { return e.gaveUp("scaling event") }},
+	{"dropped-scale-down-error", halts, func(e evidence) bool { return e.gaveUp("drops the error") }},
+	{"recreate-waits-for-failed-pod", halts, evidence.sleptBesideFailedPod},
 	{"second-change-on-stale-cache", overruns, func(e evidence) bool {
 		return e.changes() > 1 && number(e.Believed, `ask for (\d+)`) < number(e.Truth, `already asked for (\d+)`)
 	}},
@@ -163,9 +165,23 @@ func (e evidence) root(event sim.Event) sim.Event {
 	return event
 }
 
-// stuckInScaling reports whether its latest sync took a finished scaling for one under way.
-func (e evidence) stuckInScaling() bool {
-	return e.last(spec.ControllerIgnored, e.subject).ID > e.last(spec.ControllerDecided, e.subject).ID
+// gaveUp reports whether its latest sync left the subject alone, in these words.
+func (e evidence) gaveUp(words string) bool {
+	ignored := e.last(spec.ControllerIgnored, e.subject)
+	return ignored.ID > e.last(spec.ControllerDecided, e.subject).ID && strings.Contains(ignored.Message(), words)
+}
+
+// sleptBesideFailedPod reports whether a Deployment's pod has been removed since its latest
+// decision, while one that was rejected is still there.
+func (e evidence) sleptBesideFailedPod() bool {
+	decided := e.last(spec.ControllerDecided, e.subject)
+	removed := func(event sim.Event) bool {
+		return event.ID > decided.ID && event.Kind == sim.Kind(spec.APIDeleted) && e.pod(event.Object)
+	}
+	stays := func(event sim.Event) bool {
+		return event.Kind == sim.Kind(spec.PodRejected) && e.pod(event.Object) && e.last(spec.APIDeleted, event.Object).ID == 0
+	}
+	return e.Actor == spec.DeploymentController && slices.ContainsFunc(e.life, removed) && slices.ContainsFunc(e.life, stays)
 }
 
 // cutOnlyTheUnavailable reports whether the write at fault left a ReplicaSet all the pods that

@@ -15,7 +15,7 @@ import (
 // else does, and no work is due.
 type converges struct {
 	*Run
-	// exits has the pods whose instances have ended though they were wanted.
+	// exits has the pods whose instances have ended or been stopped though they were wanted.
 	exits map[api.UID]exits
 	// evictions counts the pods of each workload that were evicted after the scenario's duration.
 	evictions map[*truth.Workload]int
@@ -24,6 +24,7 @@ type converges struct {
 type exits struct {
 	count int
 	last  time.Duration
+	down  bool // it has not been started since
 }
 
 func (c *converges) Attach(run *Run) {
@@ -55,13 +56,21 @@ func (c *converges) podsAstray(yield func(Finding) bool) {
 }
 
 func (c *converges) instanceChanged(i *truth.Instance) {
-	if !i.Gone || !c.Wanted(i) {
+	e, down := c.exits[i.Pod.UID], i.Gone || i.Stopping
+	if (!down && !e.down) || !c.Wanted(i) {
 		return
+	}
+	if down && !e.down {
+		e.count++
+	}
+	if down {
+		e.last = c.Kernel.Elapsed()
 	}
 	if c.exits == nil {
 		c.exits = map[api.UID]exits{}
 	}
-	c.exits[i.Pod.UID] = exits{c.exits[i.Pod.UID].count + 1, c.Kernel.Elapsed()}
+	e.down = down
+	c.exits[i.Pod.UID] = e
 }
 
 // looping reports whether the end of the run has caught a pod that keeps exiting in its back-off.

@@ -103,7 +103,7 @@ func (c *statusConverges) trulyReady(pod *api.Pod) (ready, known bool) {
 		return false, false
 	}
 	for _, i := range c.Behind(pod.Key, pod.UID) {
-		if i.Stopping {
+		if i.Stopping && (i.Busy() || !c.Wanted(i)) {
 			return false, false
 		}
 		ready = ready || i.Ready

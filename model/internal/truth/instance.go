@@ -5,6 +5,7 @@ import (
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/node/cri"
+	"example.com/simrun/scenarios/spec"
 )
 
 // Node is a machine, as far as it bears on what runs.
@@ -131,7 +132,9 @@ func (s *State) abandon(pod *api.Pod, finished bool) {
 // Killed implements [cri.Observer].
 func (s *State) Killed(_ string, c *cri.Container, why cri.Why) {
 	s.doom(Kill{Instance: s.Pod(c.Pod.Key).instance(c), Why: why})
-	if why.Reason == cri.Overdue || why.Reason == cri.Preempted || (why.Reason == cri.Unhealthy && c.Pod.Template.Restart() == api.RestartNever) {
+	// A static pod has no phase to say that, by its restart policy, this stop was its end.
+	final := s.InPlace && c.Source != spec.SourceAPI && c.Pod.Template.Restart() != api.RestartAlways
+	if final || why.Reason == cri.Overdue || why.Reason == cri.Preempted {
 		s.abandon(c.Pod, true)
 	}
 }

@@ -137,8 +137,11 @@ func (p *Progress) Awaited() string {
 }
 
 func (s *State) waitOf(i *Instance) string {
+	stored := api.As[*api.Pod](s.Store.Get(i.Pod.Key))
+	inGrace := stored != nil && stored.UID == i.Pod.UID && stored.Deleting() && s.Kernel.Elapsed() < stored.Deletion.Deadline()
+	// A wanted instance stays Stopping while one of its containers waits to be started again.
 	switch key := i.Pod.Key; {
-	case i.Stopping:
+	case inGrace || (i.Stopping && (i.Busy() || !s.Wanted(i))):
 		return key.Path + " was still stopping"
 	case i.Busy():
 		return key.Path + " was still on its way to being ready"
