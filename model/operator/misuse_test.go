@@ -76,15 +76,15 @@ func TestWhatIsNotSimulatedIsWarnedOf(t *testing.T) {
 		mgr.GetWebhookServer().Register("/validate", http.NotFoundHandler())
 		go time.Sleep(24 * time.Hour)
 		return mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
-			job := &batchv1.Job{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "once"}}
-			job.Spec.Template.Spec = corev1.PodSpec{RestartPolicy: corev1.RestartPolicyNever, Containers: []corev1.Container{{Name: "c", Image: "i"}}}
+			job := &batchv1.CronJob{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "nightly"}}
+			job.Spec.JobTemplate.Spec.Template.Spec = corev1.PodSpec{RestartPolicy: corev1.RestartPolicyNever, Containers: []corev1.Container{{Name: "c", Image: "i"}}}
 			return mgr.GetClient().Create(ctx, job)
 		}))
 	})
 	op.Options = func(o *manager.Options) { o.LeaderElection, o.LeaderElectionID = true, "lock" }
 	got := play(t, "", op)
 	breaks(t, got)
-	tells(t, strings.Join(got.Warnings, "\n"), `jobs are stored, but no controller`, `webhooks of operator/op are not called`, `left goroutines behind`)
+	tells(t, strings.Join(got.Warnings, "\n"), `cronjobs are stored, but no controller`, `webhooks of operator/op are not called`, `left goroutines behind`)
 }
 
 func TestTheEnvironmentIsLeftAsItWas(t *testing.T) {

@@ -26,10 +26,15 @@ var (
 	ignoredNames = []string{"resourceVersion", "generation", "observedGeneration", "managedFields", "deployment.kubernetes.io/revision"}
 	// ignoredPaths are what the cluster allocates, and its records of how things went.
 	ignoredPaths = map[spec.Kind][]string{
-		spec.KindPod:                {"spec.nodeName", "status"},
-		spec.KindService:            {"spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort", "spec.ports[].nodePort", "status.loadBalancer.ingress[].ip"},
-		spec.KindDeployment:         {"status.conditions", "status.collisionCount"},
-		"lease.coordination.k8s.io": {"spec"},
+		spec.KindPod:                 {"spec.nodeName", "status"},
+		spec.KindService:             {"spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort", "spec.ports[].nodePort", "status.loadBalancer.ingress[].ip"},
+		spec.KindDeployment:          {"status.conditions", "status.collisionCount"},
+		spec.KindPodDisruptionBudget: {"status.conditions"},
+		"lease.coordination.k8s.io":  {"spec"},
+	}
+	// makers are the kinds for which the modelled controllers make objects.
+	makers = []spec.Kind{
+		spec.KindDeployment, spec.KindReplicaSet, spec.KindReplicationController, spec.KindStatefulSet, spec.KindDaemonSet, spec.KindJob, spec.KindService,
 	}
 	// unordered are lists whose order only says which item came first.
 	unordered = []string{"conditions", "finalizers", "ownerReferences"}
@@ -73,12 +78,12 @@ func (h *History) Mask(text string) string {
 }
 
 // State takes the present state. It leaves out what the modelled controllers make for
-// workloads, since the workloads' own statuses sum that up.
+// workloads, since the workloads' own statuses sum that up, and for Services and nodes.
 func (h *History) State() *State {
 	s := &State{scenarioWrites: h.scenarioWrites, groups: map[string][]snapshot{}}
 	for object := range h.objects {
 		m := object.Metadata()
-		if owner := m.Controller().Key; owner != nil && isWorkload(owner.Kind) && h.recordOf(object).creation == nil {
+		if owner := m.Controller().Key; m.Key.Kind == api.KindLease || (owner != nil && slices.Contains(makers, owner.Kind) && h.recordOf(object).creation == nil) {
 			continue
 		}
 		var document any
@@ -92,10 +97,6 @@ func (h *History) State() *State {
 		s.groups[group] = append(s.groups[group], shot)
 	}
 	return s
-}
-
-func isWorkload(kind spec.Kind) bool {
-	return kind == spec.KindDeployment || kind == spec.KindReplicaSet || kind == spec.KindReplicationController
 }
 
 // flatten adds the leaves of a JSON value.
