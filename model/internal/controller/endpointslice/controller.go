@@ -104,7 +104,8 @@ func (k *keeper) podChanged(n *clientgo.Notification) {
 	if n.Settled {
 		return
 	}
-	changed := was == nil || pod == nil || stateOf(was) != stateOf(pod)
+	// Upstream compares deletion timestamps by pointer, so any write to a terminating pod counts.
+	changed := was == nil || pod == nil || stateOf(was) != stateOf(pod) || (pod.Deleting() && !n.Resync())
 	if !changed && labels.Equals(was.Labels, pod.Labels) {
 		return
 	}
