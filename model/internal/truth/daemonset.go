@@ -62,14 +62,16 @@ func bearsDaemon(node *api.Node, t *api.Template, effects ...corev1.TaintEffect)
 }
 
 // latestRevision is the value of [api.RevisionLabel] on a DaemonSet's highest revision, or "".
-func (s *State) latestRevision(ds *api.DaemonSet) (hash string) {
-	highest := 0
+// Of two with one number it takes the later.
+func (s *State) latestRevision(ds *api.DaemonSet) string {
+	latest := &api.ControllerRevision{}
 	for _, key := range s.Store.Topic(spec.KindControllerRevision).Keys() {
-		if r := api.As[*api.ControllerRevision](s.Store.Get(key)); r != nil && r.Controller().UID == ds.UID && r.Revision > highest {
-			highest, hash = r.Revision, r.Labels[api.RevisionLabel]
+		r := api.As[*api.ControllerRevision](s.Store.Get(key))
+		if r != nil && r.Controller().UID == ds.UID && cmp.Or(r.Revision-latest.Revision, cmp.Compare(r.Version, latest.Version)) > 0 {
+			latest = r
 		}
 	}
-	return hash
+	return latest.Labels[api.RevisionLabel]
 }
 
 // daemonSetDue asks for a step of a rollout only when every pod is available on a node that

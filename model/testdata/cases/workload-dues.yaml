@@ -74,3 +74,13 @@ images: {bad: {exits: 1s, exitCode: 1}}
 jobs: [{name: batch, image: bad}]
 steps:
   - {at: 10m, expect: job/batch, failed: 6}
+---
+# A DaemonSet owes nothing for two revisions that a lagging cache gave one number.
+checks: [no-stall, converges]
+nodes: [{name: node, count: 2}]
+daemonSets: [{name: agent}]
+steps:
+  - {at: 5s, delay: daemonset-controller/controllerrevisions, for: 40s}
+  - {at: 10s, set: ds/agent, image: v2}
+  - {at: 20s, set: ds/agent, image: v3}
+  - {at: 1m, expect: ds/agent, images: {v3: 2}}

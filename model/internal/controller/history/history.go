@@ -44,10 +44,11 @@ func (h History) Latest(w *controller.Worker, store *api.Store, owner *api.Meta,
 	if len(h) > 0 {
 		next = h[len(h)-1].Revision + 1
 	}
-	switch i := slices.IndexFunc(h, func(r *api.ControllerRevision) bool { return r.Template.SameRevision(t) }); i {
-	case -1:
+	switch i := slices.IndexFunc(h, func(r *api.ControllerRevision) bool { return r.Template.SameRevision(t) }); {
+	case i < 0:
 		return create(w, New(store, owner, t, next))
-	case len(h) - 1:
+	// Two have one number if the later was made from a cache that lacked the earlier.
+	case i == len(h)-1 && (i == 0 || h[i-1].Revision < h[i].Revision):
 		return h[i], nil
 	default:
 		restored := api.Copy(h[i])
