@@ -25,7 +25,7 @@ func parseNodeAffinity(d *spec.Details) *nodeaffinity.LazyErrorNodeSelector {
 }
 
 func (r *Room) hasAffinity(t *Template) bool {
-	selector := parseNodeAffinity(t.Details)
+	selector := t.nodeAffinity
 	if selector == nil {
 		return true
 	}

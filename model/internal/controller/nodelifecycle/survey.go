@@ -5,12 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/controller"
 	"example.com/simrun/scenarios/spec"
 )
-
-var leases = api.ResourceOf(api.KindLease)
 
 // absenceMargin is what a fault can cost a lease beyond its own length: the time since the
 // last renewal, and the wait for the next.
@@ -75,10 +72,10 @@ func ReachOf(action spec.Action) Reach {
 		return Reach{Everyone: namesLeases(a.Feed), For: a.For}
 	case spec.Fail:
 		reach := Reach{For: spec.Never}
-		if a.Resource == "" || a.Resource == leases {
+		if a.Resource == "" || a.Resource == spec.Leases {
 			reach.Everyone = namesController(a.Process, "") && (a.Request == "" || a.Request == spec.RequestList || a.Request == spec.RequestWatch)
 		}
-		if a.Resource == "" || a.Resource == leases || a.Resource == spec.Nodes {
+		if a.Resource == "" || a.Resource == spec.Leases || a.Resource == spec.Nodes {
 			reach.Kubelets = ofKubelets(a.Process)
 		}
 		return reach
@@ -104,7 +101,7 @@ func namesController(target spec.Pattern, part string) bool {
 	return target.Match(spec.NodeLifecycleController+part) || target.Match(spec.ControllerManager+part)
 }
 
-func namesLeases(target spec.Pattern) bool { return namesController(target, "/"+string(leases)) }
+func namesLeases(target spec.Pattern) bool { return namesController(target, "/"+string(spec.Leases)) }
 
 // ofKubelets is the pattern if it could name a whole kubelet, and otherwise empty.
 func ofKubelets(target spec.Pattern) spec.Pattern {
@@ -123,20 +120,6 @@ func Named(s controller.Survey, process string) bool {
 		return spec.Pattern(owner).Match(process) && !spec.Pattern(owner).Match(spec.ControllerManager)
 	}
 	return slices.ContainsFunc(s.Scenario.Steps, func(step spec.Step) bool {
-		return names(targetOf(step.Action)) || (step.When != nil && names(step.When.Actor))
+		return names(controller.TargetOf(step.Action)) || (step.When != nil && names(step.When.Actor))
 	})
-}
-
-func targetOf(action spec.Action) spec.Pattern {
-	switch a := action.(type) {
-	case spec.Disruption:
-		return a.Target
-	case spec.Fail:
-		return a.Process
-	case spec.Drop:
-		return a.Feed
-	case spec.Stale:
-		return a.Feed
-	}
-	return ""
 }
