@@ -73,7 +73,7 @@ func (c *syncer) Act(key *api.Key) (err error) {
 	if key.Kind == spec.KindPod {
 		return c.worker.Patch(&c.orphan.Meta, api.RemoveFinalizer(api.JobTrackingFinalizer))
 	}
-	c.claimed, err = controller.Claim(c.worker, nil, c.job, &c.pods, func(*api.Pod) bool { return true })
+	c.claimed, err = controller.Claim(c.worker, nil, c.job, &c.pods, matters)
 	if err != nil {
 		return err
 	}
@@ -91,6 +91,11 @@ func (c *syncer) Act(key *api.Key) (err error) {
 	was, is := &c.job.Status, &c.status
 	c.unwritten = c.unwritten || was.Active != is.Active || was.Ready != is.Ready || was.Terminating != is.Terminating
 	return cmp.Or(c.track(), err)
+}
+
+// matters is false for a pod whose success has been counted, as it is for most of a large Job's.
+func matters(pod *api.Pod) bool {
+	return pod.Status.Phase != api.Succeeded || pod.Has(api.JobTrackingFinalizer)
 }
 
 func (c *syncer) now() time.Duration { return c.Thread.Kernel().Elapsed() }
