@@ -2,6 +2,8 @@ package codec
 
 import (
 	"encoding/json"
+	"regexp"
+	"strings"
 
 	"example.com/simrun/scenarios/internal/lists"
 )
@@ -31,19 +33,23 @@ type Schema struct {
 	Definitions map[string]*Schema `json:"definitions,omitempty"`
 }
 
-const durationPattern = `(\s*[0-9.]+\s*[a-zA-Zµμ]+)+\s*`
+const durationPattern = `\s*\+?([0-9.]+\s*[a-zA-Zµμ]+\s*)+`
+
+// digitsPattern allows what Digits strips.
+const digitsPattern = `\s*\+?[0-9_]+(\.0)?\s*`
 
 var (
 	// AnyText allows a number or a boolean too, as text need not be quoted.
 	AnyText = Typed("string", "number", "boolean")
 	// NameSchema allows what ParseName does.
-	NameSchema     = &Schema{Type: []string{"string", "integer"}, Pattern: `^[^/*]+$`}
+	NameSchema     = &Schema{Type: AnyText.Type, Pattern: `^[^/*]+$`}
 	durationSchema = Matching("^" + durationPattern + "$")
 	// TimingSchema allows a duration, a range of them, or never.
-	TimingSchema   = Matching(`^(never|` + durationPattern + `(\.\.` + durationPattern + `)?)$`)
-	seedSchema     = &Schema{Type: []string{"integer", "string"}, Pattern: `^[0-9]+$`, Minimum: new(int64(0))}
-	boundSchema    = &Schema{Type: []string{"integer", "string"}, Pattern: `^[0-9]+%?$`, Minimum: new(int64(0))}
-	quantitySchema = &Schema{Type: []string{"number", "string"}, Pattern: `^[0-9.]+\s*[a-zA-Z]*[0-9]*$`, Minimum: new(int64(0))}
+	TimingSchema   = Matching(`^(\s*` + anyCase("never") + `\s*|` + durationPattern + `(\.\.` + durationPattern + `)?)$`)
+	seedSchema     = &Schema{Type: []string{"integer", "string"}, Pattern: "^" + digitsPattern + "$", Minimum: new(int64(0))}
+	boundSchema    = &Schema{Type: []string{"integer", "string"}, Pattern: "^" + digitsPattern + `%?\s*$`, Minimum: new(int64(0))}
+	quantitySchema = &Schema{Type: []string{"number", "string"}, Pattern: `^\s*\+?[0-9.\s]+[a-zA-Z\s]*[-+]?[0-9]*\s*$`, Minimum: new(int64(0))}
+	boolSchema     = AnyOf(Typed("boolean"), wordsSchema([]string{"true", "false", "yes", "no", "on", "off"}))
 )
 
 // Typed allows any value of some JSON types.
@@ -60,14 +66,26 @@ func Matching(pattern string) *Schema {
 	return &Schema{Type: []string{"string"}, Pattern: pattern}
 }
 
-// EnumOf allows only some words.
+// EnumOf allows only some words, in any letter case. An editor offers them as they are given.
 func EnumOf[T ~string](values []T) *Schema {
-	return &Schema{Enum: lists.Map(values, func(v T) string { return string(v) })}
+	words := lists.Map(values, func(v T) string { return string(v) })
+	return AnyOf(&Schema{Enum: words}, wordsSchema(words))
 }
+
+func wordsSchema(words []string) *Schema {
+	return Matching(`^\s*(` + strings.Join(lists.Map(words, anyCase), "|") + `)\s*$`)
+}
+
+// anyCase is a pattern for a word in any letter case. JSON Schema's patterns have no flags.
+func anyCase(word string) string {
+	return lowerCaseLetter.ReplaceAllStringFunc(regexp.QuoteMeta(strings.ToLower(word)), func(c string) string { return "[" + c + strings.ToUpper(c) + "]" })
+}
+
+var lowerCaseLetter = regexp.MustCompile(`[a-z]`)
 
 // wholeSchema allows quoted numbers too.
 func wholeSchema(least, most int64) *Schema {
-	return &Schema{Type: []string{"integer", "string"}, Pattern: `^[0-9]+$`, Minimum: &least, Maximum: &most}
+	return &Schema{Type: []string{"integer", "string"}, Pattern: "^" + digitsPattern + "$", Minimum: &least, Maximum: &most}
 }
 
 // OneOrMany allows a list of items, or one item alone.
@@ -98,8 +116,9 @@ func (t Table[T]) Schema() *Schema { return t.AddTo(ClosedObject()) }
 // AddTo adds the table's keys to an object's schema, and returns that.
 func (t Table[T]) AddTo(object *Schema) *Schema {
 	for _, f := range t {
-		object.Properties[f.Name] = f.Schema.Described(f.Help)
+		object.Properties[f.Name] = AnyOf(f.Schema, Typed("null")).Described(f.Help) // an empty field keeps its default
 		if f.required {
+			object.Properties[f.Name] = f.Schema.Described(f.Help)
 			object.Required = append(object.Required, f.Name)
 		}
 	}

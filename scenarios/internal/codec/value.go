@@ -34,7 +34,7 @@ var (
 	Text     = Scalar("text", AnyText, func(s string) (string, error) { return s, nil }, FlowText)
 	Name     = Scalar("a name", NameSchema, ParseName, FlowText)
 	Image    = Scalar("an image", AnyText, parseImage, FlowText)
-	Bool     = Scalar("true or false", Typed("boolean"), ParseBool, strconv.FormatBool)
+	Bool     = Scalar("true or false", boolSchema, ParseBool, strconv.FormatBool)
 	Duration = Scalar("a duration", durationSchema, ParseDuration, WriteDuration)
 	Bound    = Scalar("a number or a percentage", boundSchema, parseBound, func(b intstr.IntOrString) string { return b.String() })
 	CPU      = Scalar("an amount of CPU", quantitySchema, parseCPU, formatCPU)
@@ -43,7 +43,7 @@ var (
 	Count    = Whole(0, math.MaxInt32)
 	Ordinal  = Whole(1, math.MaxInt32)
 	Port     = Whole[int32](1, math.MaxUint16)
-	Labels   = Codec[labels.Set]{MappingOf(AnyText), readLabels, WriteLabels}
+	Labels   = Codec[labels.Set]{MappingOf(AnyOf(AnyText, Typed("null"))), readLabels, WriteLabels}
 	Selector = Codec[labels.Selector]{AnyOf(Labels.Schema, Typed("string")), readSelector, writeSelector}
 )
 
