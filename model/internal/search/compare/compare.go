@@ -70,6 +70,10 @@ func (e Engines) Compare(ctx context.Context, s *spec.Scenario, checks []spec.In
 	var open []facet
 	for i := uint64(0); i < Seeds && (i == 0 || len(open) > 0); i++ {
 		options := cluster.Options{Settings: e.ModelSettings, Checks: checks, Chooser: sim.Seed(seed + i), Score: scoringAs(actual.pods.Binds)}
+		// Where work never ends, as in a crash loop, the engines do not stop at the same time.
+		if i%2 == 1 {
+			options.End = actual.End
+		}
 		model := viewOf(play(ctx, cluster.Models{}, placed, options))
 		if ctx.Err() != nil {
 			return Comparison{Real: &cluster.Outcome{Err: ctx.Err()}}
