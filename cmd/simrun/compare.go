@@ -57,7 +57,7 @@ With no FILE, it generates scenarios, and shrinks one for each kind of differenc
 	}, names...)
 	f.jobs(&c.options.Jobs)
 	c.output = f.output(jsonFormat)
-	f.Flags().StringVar(&c.folder, "out", "", "save each generated scenario that differs in the folder `DIR`")
+	f.out(&c.folder, "each generated cluster that differs")
 	f.Flags().BoolVar(&c.noShrink, "no-shrink", false, "leave generated scenarios as they are")
 	return f.Command
 }

@@ -4,13 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"example.com/simrun/cmd/simrun/internal/findings"
 	"example.com/simrun/cmd/simrun/internal/input"
 	"example.com/simrun/internal/suggest"
 	"example.com/simrun/report"
@@ -87,12 +90,39 @@ func (f flags) output(formats ...format) *format {
 	return &chosen
 }
 
+// outputFiles is the value of a flag that names files to write.
+type outputFiles struct {
+	paths *[]string
+	check func(string) error
+}
+
+func (outputFiles) String() string { return "" }
+func (outputFiles) Type() string   { return "file" }
+
+func (o outputFiles) Set(path string) error {
+	*o.paths = append(*o.paths, path)
+	return o.check(path)
+}
+
 // files declares a flag that names a file to write, and may be repeated.
 func (f flags) files(to *[]string, name, usage string, check func(string) error) {
-	f.Flags().Func(name, usage, func(path string) error {
-		*to = append(*to, path)
-		return check(path)
+	f.Flags().Var(outputFiles{to, func(path string) error {
+		err := check(path)
+		if err != nil {
+			return err
+		}
+		return findings.Probe(filepath.Dir(path))
+	}}, name, usage)
+}
+
+// outputsOf lists the files that such flags named.
+func outputsOf(cmd *cobra.Command) (paths []string) {
+	cmd.Flags().Visit(func(f *pflag.Flag) {
+		if o, ok := f.Value.(outputFiles); ok {
+			paths = append(paths, *o.paths...)
+		}
 	})
+	return paths
 }
 
 // saveAll writes the files that such a flag named, as many of them as it can.
@@ -107,8 +137,8 @@ func (f flags) report(to *[]string, what string) {
 	f.files(to, "report", "save "+what+" as `FILE`: .html, .svg, .png or .pdf", report.CheckReportPath)
 }
 
-func (f flags) out(to *string) {
-	f.Flags().StringVar(to, "out", "", "save each finding as a scenario in the folder `DIR`")
+func (f flags) out(to *string, what string) {
+	f.Flags().StringVar(to, "out", "", "save "+what+" as a scenario in the folder `DIR`")
 	f.complete("out", nil, cobra.ShellCompDirectiveFilterDirs)
 }
 
@@ -172,6 +202,13 @@ func (f flags) selection(c *input.Selection) {
 
 // settings declares --variant, --set and --checks.
 func (f flags) settings(c *input.Selection) {
+	f.variantAndSet(c)
+	f.value("checks", "check only the invariants `A,B`, or all", func(text string) error {
+		return addChecks(c, text)
+	}, append(words(spec.KnownInvariants()), allChecks)...)
+}
+
+func (f flags) variantAndSet(c *input.Selection) {
 	f.value("variant", "use only the variant with this `NAME`, or at this position", func(text string) error {
 		if c.Variant = text; text == "" {
 			return errors.New("expected a variant's name or position")
@@ -187,9 +224,6 @@ func (f flags) settings(c *input.Selection) {
 	f.value("set", "change a setting, as `KEY=VALUE`; may be repeated", func(text string) error {
 		return addOverrides(c, text)
 	}, pairs...)
-	f.value("checks", "check only the invariants `A,B`, or all", func(text string) error {
-		return addChecks(c, text)
-	}, append(words(spec.KnownInvariants()), allChecks)...)
 }
 
 func addOverrides(c *input.Selection, list string) error {

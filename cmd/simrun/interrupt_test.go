@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -57,5 +58,24 @@ func TestMergeRefusesAnInterruptedShard(t *testing.T) {
 	got := run(t, "", shard.stdout, "simrun", "merge")
 	if shard.status != interrupted || got.status != badInput || !strings.Contains(got.stderr, "unfinished: shard 0/1") {
 		t.Errorf("the shard exits %d, and merge gives %+v", shard.status, got)
+	}
+}
+
+func TestFilesAreSavedThoughNobodyReads(t *testing.T) {
+	t.Parallel()
+	for _, command := range []string{"run restart-race", "explore --runs 50", "drill broken-release --era modern --drills rollout"} {
+		reader, writer, err := os.Pipe()
+		if err != nil || reader.Close() != nil {
+			t.Fatal(err)
+		}
+		var stderr bytes.Buffer
+		page := filepath.Join(t.TempDir(), "page.html")
+		cmd := exec.CommandContext(t.Context(), "simrun", append(strings.Fields(command), "--report", page)...)
+		cmd.Stdout, cmd.Stderr = writer, &stderr
+		_, _ = cmd.Run(), writer.Close()
+		_, missing := os.Stat(page)
+		if status(cmd.ProcessState.ExitCode()) != unread || missing != nil || strings.Contains(stderr.String(), "pipe") {
+			t.Errorf("%s: %v, %v, %s", command, cmd.ProcessState, missing, &stderr)
+		}
 	}
 }

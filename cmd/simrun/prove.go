@@ -45,7 +45,7 @@ that violates. It exits 0 only if it has tried them all, and 3 if it gave up.`,
 	f.count(&c.bounds.Delays, "delays", 0, maxDelays, "put off up to `N` steps in a run")
 	f.count(&c.bounds.MaxOrderings, "max-orderings", 1, math.MaxInt32, "give up after `N` orderings")
 	c.output = f.output(jsonFormat)
-	f.out(&c.folder)
+	f.out(&c.folder, "the finding")
 	f.report(&c.reports, "a finding's timeline")
 	return f.Command
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -29,6 +30,9 @@ func (a app) execute(args []string) status {
 	root := a.root()
 	root.SetArgs(args)
 	err := root.Execute()
+	if errors.Is(out.Err, syscall.EPIPE) && (err == nil || errors.Is(err, out.Err) || errors.As(err, new(status))) {
+		return unread
+	}
 	if out.Err != nil {
 		return a.stopped(fmt.Errorf("cannot print the results: %w", out.Err))
 	}
@@ -52,6 +56,7 @@ or usage; 3 no verdict; 130 interrupted.`
   simrun list                              see the others
   simrun restart-race --report race.html   look at its timeline
   simrun restart-race --engine real        run it on Kubernetes' own code
+  simrun drill app.yaml                    ask whether your workloads keep serving
   simrun explore app.yaml                  search your own manifests for races`
 	root.Args = func(cmd *cobra.Command, args []string) error {
 		if len(args)+cmd.Flags().NFlag() == 0 {
@@ -73,7 +78,7 @@ or usage; 3 no verdict; 130 interrupted.`
 			root.AddCommand(cmd)
 		}
 	}
-	group("Run:", a.run(), a.history(), a.sweep(), a.compare())
+	group("Run:", a.run(), a.drill(), a.history(), a.sweep(), a.compare())
 	group("Search:", a.explore(), a.shrink(), a.prove(), a.job(), a.merge())
 	group("Look up:", a.list(), a.show(), a.validate(), a.schema(), a.settings(), a.version())
 	root.InitDefaultCompletionCmd()
@@ -101,7 +106,7 @@ func commandNames(parent *cobra.Command) (names []string) {
 }
 
 func (a app) reader(cmd *cobra.Command, selection input.Selection) input.Reader {
-	return input.Reader{Stdin: a.stdin, Note: a.Note, Commands: commandNames(cmd), Options: selection.Reading()}
+	return input.Reader{Stdin: a.stdin, Note: a.Note, Commands: commandNames(cmd), Options: selection.Reading(), Outputs: outputsOf(cmd)}
 }
 
 func usageError(cmd *cobra.Command, err error) error {

@@ -89,13 +89,10 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 		c.Error(errors.New(stacks))
 	}
 	err = c.print(b, workErr)
-	if err != nil {
-		return err
-	}
 	if workErr != nil {
-		return c.stopped(workErr)
+		return errors.Join(err, c.stopped(workErr))
 	}
-	err = saveAll(slices.Concat(c.reports, c.traces), func(path string) error { return b.Report(c.look, true).Save(path) })
+	err = errors.Join(err, saveAll(slices.Concat(c.reports, c.traces), func(path string) error { return b.Report(c.look, true).Save(path) }))
 	if err != nil {
 		return err
 	}
@@ -111,7 +108,7 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 // prepare reads and checks everything, and says what the user should know beforehand.
 func (c *runCommand) prepare(cmd *cobra.Command, args []string) (*batch.Batch, error) {
 	inputs, err := c.reader(cmd, c.selection).All(args)
-	err = errors.Join(err, c.checkLog(), input.Protect(args, slices.Concat(c.reports, c.traces, []string{c.log})))
+	err = errors.Join(err, c.checkLog(), c.protectLog(args, inputs))
 	if err != nil {
 		return nil, err
 	}
@@ -136,17 +133,20 @@ func (c *runCommand) prepare(cmd *cobra.Command, args []string) (*batch.Batch, e
 	return b, nil
 }
 
+func (c *runCommand) protectLog(args []string, inputs []input.Input) error {
+	for _, in := range inputs {
+		args = slices.Concat(args, in.Inputs)
+	}
+	return input.Protect(args, []string{c.log})
+}
+
 func (c *runCommand) checkLog() error {
-	_, absent := os.Stat(c.log)
 	samePath := func(path string) bool { return filepath.Clean(path) == filepath.Clean(c.log) }
 	switch {
 	case c.log == "":
 		return nil
 	case !c.selection.Real:
 		return errors.New("--log needs --engine real: the models keep no log, but --trace saves their events")
-	case absent == nil && input.HasExtension(c.log):
-		// A scenario or a folder can bring in files that no argument names.
-		return fmt.Errorf("cannot write %q: a log may not replace what could be an input", c.log)
 	case slices.ContainsFunc(slices.Concat(c.reports, c.traces), samePath):
 		return fmt.Errorf("cannot write %q: it is named for two outputs", c.log)
 	}

@@ -80,7 +80,7 @@ type searchOutput struct {
 
 func (o *searchOutput) declare(f flags) {
 	o.format = f.output(jsonFormat)
-	f.out(&o.folder)
+	f.out(&o.folder, "each finding")
 	f.report(&o.reports, "the findings and their timelines")
 	f.start(&o.start)
 }

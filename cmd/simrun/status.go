@@ -21,6 +21,8 @@ const (
 	badInput    status = 2
 	noVerdict   status = 3
 	interrupted status = 130
+	// unread is what a shell reports of a program whose reader has gone.
+	unread status = 141
 )
 
 func (s status) Error() string { return fmt.Sprintf("exit status %d", int(s)) }

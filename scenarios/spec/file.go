@@ -56,7 +56,7 @@ func Parse(name string, data []byte, options ...Option) (*Scenario, error) {
 func IsScenario(data []byte) bool { return sniff.IsScenario(data) }
 
 // Marshal writes a scenario as a tidy file that needs no other. Parsing it gives an
-// equal scenario, apart from File, Inputs, DefaultNodes, Notes, each step's Line and each
+// equal scenario, apart from File, Inputs, DefaultNodes, MainContainers, Notes, each step's Line and each
 // [Apply]'s Path.
 //
 // Defaults are left out, but for the duration and the nodes. An object is written in

@@ -25,6 +25,7 @@ import (
 //	Notes       []string
 //	DefaultNodes bool
 //	Inputs      []string
+//	MainContainers map[Ref]string
 type Scenario = spec.Scenario
 
 // Variant is one way to run a scenario.

@@ -3,6 +3,7 @@
 package podhistory
 
 import (
+	"slices"
 	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
@@ -16,8 +17,14 @@ type History struct {
 	// Entries is in order of time.
 	Entries []Entry
 	// Start is where the API's pods stood at 0s, oldest first. Binds is where the
-	// scheduler then put others, in its order.
+	// scheduler then put others, oldest first too.
 	Start, Binds []Placement
+	// Workloads has the topmost owner of each pod, or else the pod.
+	Workloads map[string]string
+	// Serving counts each workload's pods that run, are ready in the API and are not
+	// terminating. Endpoints counts each Service's ready ones. Each list begins at 0s.
+	Serving, Endpoints map[string][]Level
+	Gaps               []Gap
 }
 
 // Aspect is a side of a pod's life.
@@ -56,6 +63,9 @@ type recorder struct {
 	// objects keeps each pod's Object, which must outlast its owner.
 	objects map[*api.Key]string
 	seen    map[*cri.Container]progress
+	// made ranks the pods that were created in the run, and boundMade is parallel to Binds.
+	made      map[api.UID]int
+	boundMade []int
 }
 
 // progress is how much of an instance's life has been recorded.
@@ -66,7 +76,7 @@ type progress struct {
 
 // Follow records a run from the present, which is its start.
 func (h *History) Follow(t *truth.State) {
-	r := &recorder{History: h, truth: t, objects: map[*api.Key]string{}, seen: map[*cri.Container]progress{}}
+	r := &recorder{History: h, truth: t, objects: map[*api.Key]string{}, seen: map[*cri.Container]progress{}, made: map[api.UID]int{}}
 	for _, key := range t.Store.Topic(spec.KindPod).Keys() {
 		if pod := api.As[*api.Pod](t.Store.Get(key)); pod != nil && pod.Mirrors == 0 {
 			h.Start = append(h.Start, r.placement(pod))
@@ -75,6 +85,8 @@ func (h *History) Follow(t *truth.State) {
 			r.seen[i.Container] = progressOf(i)
 		}
 	}
+	h.Workloads = map[string]string{}
+	r.followService()
 	t.OnWrite(r.written)
 	t.OnInstance(r.changed)
 }
@@ -122,13 +134,20 @@ func (r *recorder) written(w *truth.Write) {
 	case was == nil && is == nil:
 	case was == nil:
 		r.add(is, Phases, "is created")
+		r.made[is.UID] = len(r.Entries)
 	case is == nil:
 		r.add(was, Phases, "is removed")
 	case was.Node != is.Node:
-		r.Binds = append(r.Binds, r.placement(is))
+		r.bound(is)
 	case was.Status.Phase != is.Status.Phase:
 		r.add(is, Phases, phases[is.Status.Phase])
 	}
+}
+
+// bound keeps Binds in the order in which the pods were made, since binds overtake each other.
+func (r *recorder) bound(pod *api.Pod) {
+	i, _ := slices.BinarySearch(r.boundMade, r.made[pod.UID])
+	r.Binds, r.boundMade = slices.Insert(r.Binds, i, r.placement(pod)), slices.Insert(r.boundMade, i, r.made[pod.UID])
 }
 
 func progressOf(i *truth.Instance) progress {

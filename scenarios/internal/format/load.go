@@ -88,7 +88,7 @@ func (r *reader) scenario(form scenarioForm) (*spec.Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.DefaultNodes, s.Inputs = form.declaresNoNode(), r.manifests.Files()
+	s.DefaultNodes, s.Inputs, s.MainContainers = form.declaresNoNode(), r.manifests.Files(), r.manifests.MainContainers()
 	return s, nil
 }
 

@@ -27,7 +27,7 @@ const preamble = "apiVersion: simrun/v1\nkind: Scenario\n"
 
 // sameMeaning leaves out what only says where a scenario came from.
 var sameMeaning = cmp.Options{
-	cmpopts.IgnoreFields(spec.Scenario{}, "File", "Notes", "Inputs", "DefaultNodes"),
+	cmpopts.IgnoreFields(spec.Scenario{}, "File", "Notes", "Inputs", "DefaultNodes", "MainContainers"),
 	cmpopts.IgnoreFields(spec.Step{}, "Line"),
 	cmpopts.IgnoreFields(spec.Apply{}, "Path"),
 	cmp.FilterPath(func(p cmp.Path) bool { return p.Last().Type() != reflect.TypeFor[labels.Selector]() }, cmpopts.EquateEmpty()),

@@ -21,9 +21,10 @@ type Reader struct {
 	// Real, with Keep, reads for the real engine: see spec.ForRealEngine.
 	Real bool
 
-	tally    kubeyaml.Notes
-	needs    nodeNeeds
-	redactor redactor
+	tally          kubeyaml.Notes
+	needs          nodeNeeds
+	redactor       redactor
+	mainContainers map[spec.Ref]string
 }
 
 // Set is what one read yields, in the order of the input. Owned
@@ -74,6 +75,7 @@ func (m *Reader) read(from func(*kubeyaml.Reader) yamlfile.Problems) (Set, yamlf
 		if r.begun {
 			m.tally.Assume(assumedAfresh)
 		}
+		m.nameMain(r)
 		m.needs.add(r.object)
 		m.needs.addSelector(r.nodeSelector)
 		if !isNode {
@@ -97,6 +99,19 @@ func (m *Reader) Notes() []string { return m.tally.Sentences(m.Real) }
 
 // NoteInFull makes [Reader.Notes] list everything, and name the objects that each skip is about.
 func (m *Reader) NoteInFull() { m.tally.Full = true }
+
+func (m *Reader) nameMain(r *manifestRecord) {
+	if r.mainContainer == "" {
+		return
+	}
+	if m.mainContainers == nil {
+		m.mainContainers = map[spec.Ref]string{}
+	}
+	m.mainContainers[r.object.Ref()] = r.mainContainer
+}
+
+// MainContainers names the main container of each workload that has been read.
+func (m *Reader) MainContainers() map[spec.Ref]string { return m.mainContainers }
 
 // Files lists the files that every read so far took in.
 func (m *Reader) Files() []string { return m.tally.Files() }

@@ -24,6 +24,8 @@ type manifestRecord struct {
 	// needsReal names what it uses that only the real engine plays.
 	needsReal []string
 	given     Given
+	// mainContainer is the name of the first container of a workload's pods.
+	mainContainer string
 
 	uid types.UID
 	// owner is its controller, if it names one.

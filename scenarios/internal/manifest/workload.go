@@ -54,6 +54,9 @@ func (c *conversion) workload(meta *metav1.ObjectMeta, given *appsv1.ReplicaSetS
 // workloadTemplate converts the template of a workload, and uses it up.
 func (c *conversion) workloadTemplate(given *corev1.PodTemplateSpec) spec.Template {
 	node := given.Spec.NodeName
+	if len(given.Spec.Containers) > 0 {
+		c.record.mainContainer = given.Spec.Containers[0].Name
+	}
 	t := c.template("spec.template.", &given.ObjectMeta, &given.Spec)
 	if node == "" {
 		return t

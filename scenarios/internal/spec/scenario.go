@@ -36,6 +36,9 @@ type Scenario struct {
 	DefaultNodes bool
 	// Inputs lists the files that were read to make it.
 	Inputs []string
+	// MainContainers has the name that a manifest gave to each workload's main container,
+	// which a plain template does not keep.
+	MainContainers map[Ref]string
 }
 
 // Variant is one way to run a scenario.

@@ -24,13 +24,21 @@ func Prepare(folder string) error {
 	if folder == "" {
 		return nil
 	}
-	var probe *os.File
 	err := os.MkdirAll(folder, 0o777)
 	if err == nil {
-		probe, err = os.CreateTemp(folder, ".simrun-")
+		err = Probe(folder)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot save findings in %q: %w", folder, err)
+	}
+	return nil
+}
+
+// Probe says why no file can be made in a folder.
+func Probe(folder string) error {
+	probe, err := os.CreateTemp(folder, ".simrun-")
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("cannot write in %q: %w", folder, failed.Err)
 	}
 	return errors.Join(probe.Close(), os.Remove(probe.Name()))
 }

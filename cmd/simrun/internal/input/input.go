@@ -60,6 +60,8 @@ type Reader struct {
 	// Commands are other words that a mistyped argument may have been.
 	Commands []string
 	Options  []spec.Option
+	// Outputs are the files that the command will write, none of which may be an input.
+	Outputs []string
 }
 
 // All reads every argument. It returns the scenarios that are sound, and the
@@ -70,22 +72,31 @@ func (r Reader) All(args []string) ([]Input, error) {
 	}
 	var inputs []Input
 	var problems []error
+	files := slices.Clone(args)
 	for _, arg := range args {
 		paths, err := r.expand(arg)
 		problems = append(problems, err)
 		for _, path := range paths {
-			if in, err := r.read(path); err != nil {
-				problems = append(problems, err)
-			} else {
-				inputs = append(inputs, in)
+			in, err := r.read(path)
+			problems = append(problems, err)
+			if err == nil {
+				inputs, files = append(inputs, in), append(files, in.Inputs...)
 			}
 		}
 	}
-	return inputs, errors.Join(problems...)
+	return inputs, errors.Join(append(problems, Protect(files, r.Outputs))...)
 }
 
 // One reads one scenario, or makes one cluster of several manifest files and folders.
 func (r Reader) One(args []string) (Input, error) {
+	in, err := r.one(args)
+	if err != nil {
+		return Input{}, err
+	}
+	return in, Protect(slices.Concat(args, in.Inputs), r.Outputs)
+}
+
+func (r Reader) one(args []string) (Input, error) {
 	var paths []string
 	for _, arg := range args {
 		more, err := r.expand(arg)
@@ -164,20 +175,6 @@ func PathArg(path string) string {
 		return "./" + path
 	}
 	return path
-}
-
-// Protect refuses outputs that would replace one of the arguments.
-func Protect(args, outputs []string) error {
-	for _, output := range outputs {
-		old, err := os.Stat(output)
-		if err == nil && slices.ContainsFunc(args, func(arg string) bool {
-			info, err := os.Stat(arg)
-			return err == nil && os.SameFile(info, old)
-		}) {
-			return fmt.Errorf("cannot write %q: it is also an input", output)
-		}
-	}
-	return nil
 }
 
 func (r Reader) readPath(path string) (Input, error) {

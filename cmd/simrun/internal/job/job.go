@@ -87,13 +87,14 @@ func (s Search) check() error {
 	return nil
 }
 
+// instructions waits for the first condition, which a Job gains when it has succeeded or failed.
 func (s Search) instructions() string {
 	kubectl := "kubectl"
 	if s.Namespace != "" {
 		kubectl += " -n " + s.Namespace
 	}
 	return fmt.Sprintf(`# Give this to kubectl create -f, and then:
-#   %[1]s wait --for=condition=complete --timeout=24h job/%[2]s
+#   %[1]s wait --for=jsonpath='{.status.conditions[0].status}'=True --timeout=24h job/%[2]s
 #   %[1]s logs -l %[3]s=%[2]s --tail=-1 | simrun merge -
 `, kubectl, s.Name, batchv1.JobNameLabel)
 }

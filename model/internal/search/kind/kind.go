@@ -190,7 +190,13 @@ func WithWorkload(o spec.Object, edit func(*spec.Workload)) spec.Object {
 	return k.workload(o, edit)
 }
 
-// WithTemplate is the same for the template of a pod or a workload.
+// Edited edits a copy of a workload, even one that is held as a manifest.
+func Edited(workload spec.Object, edit func(*spec.Workload)) spec.Object {
+	k, _ := Of(workload)
+	return k.workload(workload, edit)
+}
+
+// WithTemplate is WithWorkload for the template of a pod or a workload.
 func WithTemplate(o spec.Object, edit func(*spec.Template)) spec.Object {
 	if pod, ok := o.(spec.Pod); ok && pod.Manifest == nil {
 		edit(&pod.Template)
