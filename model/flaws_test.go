@@ -33,6 +33,7 @@ var flaws = []struct {
 	{"scaled-in-mid-rollout", halts, func(e evidence) bool { return e.gaveUp("scaling event") }},
 	{"dropped-scale-down-error", halts, func(e evidence) bool { return e.gaveUp("drops the error") }},
 	{"recreate-waits-for-failed-pod", halts, evidence.sleptBesideFailedPod},
+	{"statefulset-misses-its-wakeup", halts, evidence.sleptThroughAvailability},
 	{"second-change-on-stale-cache", overruns, func(e evidence) bool {
 		return e.changes() > 1 && number(e.Believed, `ask for (\d+)`) < number(e.Truth, `already asked for (\d+)`)
 	}},
@@ -182,6 +183,18 @@ func (e evidence) sleptBesideFailedPod() bool {
 		return event.Kind == sim.Kind(spec.PodRejected) && e.pod(event.Object) && e.last(spec.APIDeleted, event.Object).ID == 0
 	}
 	return e.Actor == spec.DeploymentController && slices.ContainsFunc(e.life, removed) && slices.ContainsFunc(e.life, stays)
+}
+
+// sleptThroughAvailability reports whether a StatefulSet's last status was written while a
+// pod that is ready was still waiting out minReadySeconds.
+func (e evidence) sleptThroughAvailability() bool {
+	available := -1
+	for _, event := range e.life {
+		if is(event, spec.APIUpdated, e.subject) && event.Actor == spec.StatefulSetController {
+			available = number(event.Message(), `reports (\d+) of`)
+		}
+	}
+	return available >= 0 && available < number(e.Truth, `(\d+) of them ready`)
 }
 
 // cutOnlyTheUnavailable reports whether the write at fault left a ReplicaSet all the pods that
