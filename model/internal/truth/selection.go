@@ -26,7 +26,7 @@ func (s *State) Select(key *api.Key, selection spec.Selection) ([]*api.Key, erro
 		return nil, errNoPods
 	}
 	slices.SortFunc(pods, func(a, b *api.Pod) int {
-		return cmp.Or(cmp.Compare(a.Created, b.Created), cmp.Compare(a.Key.Index, b.Key.Index))
+		return cmp.Or(cmp.Compare(s.seniority(a), s.seniority(b)), cmp.Compare(a.Created, b.Created), cmp.Compare(a.Key.Index, b.Key.Index))
 	})
 	if selection.Newest {
 		slices.Reverse(pods)
