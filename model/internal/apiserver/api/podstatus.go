@@ -36,6 +36,8 @@ const (
 	// ResizeDeferred and ResizeInfeasible are PodResizePending, by its reason.
 	ResizeDeferred
 	ResizeInfeasible
+	// ReadyToStart is PodReadyToStartContainers: the pod has a sandbox that is ready.
+	ReadyToStart
 )
 
 // With is c with some conditions made true or false.
@@ -73,6 +75,8 @@ type PodStatus struct {
 	// other is the Ready condition's lastTransitionTime.
 	ReadySince, UnreadySince time.Duration
 	Reason                   PodReason
+	// Observed is observedGeneration less one: how many changes to the pod its kubelet has acted on.
+	Observed int32
 	// Allocated is what the kubelet has set aside for the pod. It is nil unless that differs
 	// from the requests of the version that the kubelet knew.
 	Allocated *spec.Resources
@@ -110,7 +114,7 @@ var oneReady = []ContainerStatus{{State: ContainerRunning, Ready: true, Started:
 // ReadyStatus is the status of a pod that started, and whose containers all became ready, at one time.
 func ReadyStatus(t *Template, since time.Duration) PodStatus {
 	status := PodStatus{
-		Phase: Running, Conditions: Initialized | ContainersReady | Ready, Acknowledged: true, StartTime: since, ReadySince: since,
+		Phase: Running, Conditions: ReadyToStart | Initialized | ContainersReady | Ready, Acknowledged: true, StartTime: since, ReadySince: since,
 		Containers: oneReady,
 	}
 	if len(t.Containers) == 1 {
@@ -167,7 +171,7 @@ func (s *PodStatus) Restarts() (most int32) {
 
 // Equal reports whether two statuses say the same.
 func (s *PodStatus) Equal(other *PodStatus) bool {
-	if s.Phase != other.Phase || s.Conditions != other.Conditions || s.Reason != other.Reason ||
+	if s.Phase != other.Phase || s.Conditions != other.Conditions || s.Reason != other.Reason || s.Observed != other.Observed ||
 		s.ReadySince != other.ReadySince || s.UnreadySince != other.UnreadySince ||
 		s.Acknowledged != other.Acknowledged || s.StartTime != other.StartTime || !ptr.Equal(s.Allocated, other.Allocated) {
 		return false

@@ -26,7 +26,7 @@ type PodConfig struct {
 
 	registered Set
 	inlets     []*inlet
-	statics    []*staticReader
+	statics    []reader
 	api        *apiReader
 
 	holder  *inlet   // has the lock
@@ -82,10 +82,9 @@ func (c *PodConfig) Register(origin *Origin, topic *api.Topic, settled bool) {
 			pods = c.api.fill(c.api.reflector.Settle())
 		}
 	} else {
-		r := &staticReader{origin: origin, wire: origin.Feed.Wire.Thread(), config: c.config, inlet: in}
+		r := newReader(in)
 		c.statics = append(c.statics, r)
-		r.start(settled)
-		pods = r.store
+		pods = r.start(settled)
 	}
 	if settled {
 		*c.merger.stored(origin.Kind) = pods
@@ -108,7 +107,7 @@ func (c *PodConfig) Snapshot() Update { return c.merger.snapshot("") }
 // Current reports whether all that the sources hold has been read and sent on.
 func (c *PodConfig) Current() bool {
 	return c.holder == nil && (c.api == nil || c.api.reflector.Current()) &&
-		!slices.ContainsFunc(c.statics, func(r *staticReader) bool { return !r.current() }) &&
+		!slices.ContainsFunc(c.statics, func(r reader) bool { return !r.current() }) &&
 		!slices.ContainsFunc(c.inlets, func(in *inlet) bool { return len(in.backlog) > 0 })
 }
 

@@ -3,8 +3,6 @@ package source
 import (
 	"time"
 
-	"example.com/simrun/model/internal/annotate"
-	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -13,32 +11,23 @@ import (
 // etcdRetry is how long the etcd source waits before it reads afresh.
 const etcdRetry = time.Second
 
-// staticReader stands for sourceFile, sourceURL and sourceEtcd. A poll that could
-// only repeat the last one is not run, since the merge would make nothing of it.
+// staticReader stands for the sourceFile, sourceURL and sourceEtcd of 2014 to 2016. A poll
+// that could only repeat the last one is not run, since the merge would make nothing of it.
 type staticReader struct {
-	origin *Origin
-	wire   sim.Thread
-	config *timing.Config
-	inlet  *inlet
-
-	store Pods // what was last sent
-	// known is the latest revision that has been read whole, or -1.
-	known    int
+	manifestReader
 	lastPoll time.Duration // negative while the phase is unknown
 	polling  bool
 	edits    []Edit // inotify or watch events on their way
 }
 
-func (r *staticReader) start(settled bool) {
-	r.origin.Listener = r.changed
-	if settled {
-		r.store, r.known, r.lastPoll = r.valid(r.origin.Pods()), r.origin.Latest(), -1
-		r.show("read", sim.Healthy)
-		return
+func (r *staticReader) start(settled bool) Pods {
+	r.origin.Listener, r.lastPoll = r.changed, -1
+	r.begin(settled)
+	if !settled {
+		r.polling = true
+		r.poll()
 	}
-	r.known, r.polling = -1, true
-	r.show("unread", sim.Waiting)
-	r.poll()
+	return r.store
 }
 
 func (r *staticReader) current() bool {
@@ -68,46 +57,11 @@ func (r *staticReader) poll() {
 
 func (r *staticReader) read() {
 	r.polling, r.lastPoll = false, r.wire.Kernel().Elapsed()
-	if r.origin.Feed.Disconnected() {
-		r.show("retrying", sim.Down)
-	} else {
-		r.show("read", sim.Healthy)
+	if r.connects() {
 		r.known = r.origin.Served(r.known < 0)
 		r.sendRevision(r.known)
 	}
 	r.pollIfBehind()
-}
-
-// sendRevision sends a whole reading. A directory scan skips a bad file, whereas
-// one bad pod spoils the single document of the other sources.
-func (r *staticReader) sendRevision(n int) {
-	rev := &r.origin.revisions[n]
-	if pods := r.valid(rev.parsable()); r.origin.Kind == spec.SourceFile || len(pods) == len(rev.pods) {
-		r.send(pods, len(rev.pods)-len(pods))
-	}
-}
-
-// Refuses reports whether a kubelet finds a static pod's manifest invalid, as tryDecodeSinglePod does.
-func Refuses(settings *spec.Settings, pod *api.Pod) bool {
-	return settings.RefuseStaticReferences && pod.Template.Details != nil && pod.Template.Details.RefersToAPI
-}
-
-// valid is pods, less those that the kubelet refuses.
-func (r *staticReader) valid(pods Pods) Pods {
-	for _, pod := range pods {
-		if Refuses(&r.config.Settings, pod) {
-			pods = pods.With(pod.Key, nil)
-			r.inlet.config.Refused(pod)
-		}
-	}
-	return pods
-}
-
-func (r *staticReader) send(pods Pods, skipped int) {
-	r.store = pods
-	if len(pods) > 0 || r.config.EmptySource != spec.EmptySilent {
-		r.inlet.offer(pods, skipped)
-	}
 }
 
 func (r *staticReader) pollIfBehind() {
@@ -177,8 +131,4 @@ func (r *staticReader) fileChanged(e Edit) {
 		r.known = e.Revision
 	}
 	r.send(r.store.With(e.Key, pod), 0)
-}
-
-func (r *staticReader) show(label string, tone sim.Tone) {
-	annotate.State(r.wire.Kernel(), r.origin.Feed.Name, label, tone)
 }

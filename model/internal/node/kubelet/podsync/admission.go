@@ -141,7 +141,7 @@ func (l *Loop) handleAdmissionFailure(p *pod, m misfit, decided func(refusal cri
 func (p *pod) reject(refusal cri.Reason) {
 	p.refusal = refusal
 	p.loop.Reject(p.spec.Pod, refusal)
-	p.storeStatus(api.PodStatus{Phase: api.Failed, Reason: statusReasons[refusal]}, p.spec.Deleting())
+	p.storeStatus(api.PodStatus{Phase: api.Failed, Reason: statusReasons[refusal], Observed: generationsPast(p.spec.Pod)}, p.spec.Deleting())
 	p.awaitDeadline()
 	p.loop.DueForCleanup()
 }

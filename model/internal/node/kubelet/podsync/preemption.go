@@ -101,7 +101,7 @@ func (l *Loop) evict(victims []*pod, critical *pod, done func()) {
 		k.Because(cause)
 		l.evict(victims[1:], critical, done)
 	}
-	if p.terminated {
+	if p.terminated && !p.finished { // A worker that has finished never answers.
 		next()
 		return
 	}

@@ -14,8 +14,6 @@ type report struct {
 	status api.PodStatus
 	// version counts the changes to status, and written is the last that the API server has had.
 	version, written int
-	// hidden is set while a change that the model does not hold has yet to be written.
-	hidden bool
 	// podIsFinished is set once the pod's worker is done, which allows its final delete.
 	podIsFinished bool
 	// behind is set while it is among the status manager's unwritten pods.
@@ -33,8 +31,11 @@ func (p *pod) setStatus(status api.PodStatus) {
 	for i := range p.containers {
 		p.containers[i].reported = p.containers[i].run
 	}
+	status.Observed = generationsPast(p.active)
 	p.storeStatus(status, p.active.Deleting())
 }
+
+func generationsPast(pod *api.Pod) int32 { return int32(max(pod.Generation-1, 0)) }
 
 // revives stands for checkContainerStateTransition: a container that is not to run again stays terminated.
 func (p *pod) revives(status *api.PodStatus) bool {
@@ -57,6 +58,7 @@ func (p *pod) storeStatus(status api.PodStatus, force bool) {
 		old = &m.Status
 	}
 	ready := status.Ready()
+	status.Observed = max(status.Observed, old.Observed)
 	status.Conditions = status.Conditions.With(api.Ready, old.Ready())
 	status.Acknowledged, status.StartTime, status.ReadySince, status.UnreadySince = true, old.StartTime, old.ReadySince, old.UnreadySince
 	if !old.Acknowledged {
@@ -79,12 +81,12 @@ func (p *pod) storeStatus(status api.PodStatus, force bool) {
 	p.wakeProbers()
 }
 
-// touchStatus is for a change to a field that the model does not hold. Writing that matters
-// only as a request that can fail, or that has an earlier one tried again.
-func (p *pod) touchStatus() {
-	if p.cached && p.loop.status.troubled() {
-		p.hidden = true
-		p.loop.status.bump(p)
+// sandboxReady stands for OnPodSandboxReady.
+func (p *pod) sandboxReady() {
+	if p.cached {
+		status := p.status
+		status.Conditions |= api.ReadyToStart
+		p.storeStatus(status, false)
 	}
 }
 

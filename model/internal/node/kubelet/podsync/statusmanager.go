@@ -58,7 +58,7 @@ func (w *statusWrite) mergedWith(old *api.PodStatus) api.PodStatus {
 		s.Conditions &^= api.DisruptionTarget
 	}
 	s.Conditions |= old.Conditions & api.DisruptionTarget
-	if (ending && w.mayRun) || (old.Phase.Terminal() && !s.Phase.Terminal()) {
+	if ending && w.mayRun {
 		s.Phase, s.Reason = old.Phase, old.Reason
 	}
 	if s.Phase.Terminal() {
@@ -231,7 +231,7 @@ func (m *statusManager) takeFetched(object api.Object, err error) {
 	default:
 		w.mayRun = w.pod.mayRun()
 		merged := w.mergedWith(&pod.Status)
-		if w.pod.hidden || !merged.Equal(&pod.Status) {
+		if !merged.Equal(&pod.Status) {
 			m.patch(pod)
 		} else {
 			m.takePatched(pod, nil)
@@ -255,7 +255,7 @@ func (m *statusManager) takePatched(object api.Object, err error) {
 	case err != nil || !p.cached:
 	default:
 		pod := api.As[*api.Pod](object)
-		p.written, p.hidden = w.version, p.hidden && w.version < p.version
+		p.written = w.version
 		if canBeDeleted(pod, w.podIsFinished) {
 			m.loop.Client.Call(m.loop.Thread, api.DeleteByForce(&pod.Meta), m.takeDeleted)
 			return

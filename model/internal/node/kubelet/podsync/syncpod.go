@@ -109,10 +109,9 @@ func (p *pod) killNext() {
 
 // startNext starts containers one after another. Each call blocks until its container runs.
 func (p *pod) startNext() {
-	calls := time.Duration(startCalls)
 	if p.createSandbox {
-		p.runSandbox()
-		calls += sandboxCalls
+		p.after(p.loop.runtimeCalls(sandboxCalls), (*pod).runSandbox)
+		return
 	}
 	for i := range p.containers {
 		c := &p.containers[i]
@@ -121,7 +120,7 @@ func (p *pod) startNext() {
 		}
 		p.acted = true
 		if !c.doBackOff() {
-			p.after(p.loop.runtimeCalls(calls), (*pod).startContainer)
+			p.after(p.loop.runtimeCalls(startCalls), (*pod).startContainer)
 			return
 		}
 		c.start = false
@@ -139,10 +138,8 @@ func (p *pod) runSandbox() {
 	}
 	p.createSandbox, p.acted = false, true
 	p.record.RunSandbox()
-	// OnPodSandboxReady sets a condition that the model does not hold.
-	if l.status.troubled() {
-		l.Thread.After(l.runtimeCalls(sandboxCalls), p.touchStatus)
-	}
+	p.sandboxReady()
+	p.startNext()
 }
 
 func (p *pod) startContainer() {

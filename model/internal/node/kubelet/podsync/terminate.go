@@ -28,9 +28,6 @@ func (p *pod) syncTerminatingPod() {
 		status.Conditions |= api.DisruptionTarget
 	}
 	p.setStatus(status)
-	if p.active.Deleting() {
-		p.touchStatus() // for observedGeneration
-	}
 	p.stopVitalProbers()
 	p.killPod(cmp.Or(p.grace, p.active.Template.Grace), p.why, (*pod).completeTerminating)
 }
