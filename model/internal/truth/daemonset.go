@@ -61,13 +61,17 @@ func bearsDaemon(node *api.Node, t *api.Template, effects ...corev1.TaintEffect)
 	return !repelled && cmp.Or(t.Details.NodeName, node.Key.Name) == node.Key.Name && node.Matches(t)
 }
 
-// latestRevision is the value of [api.RevisionLabel] on a DaemonSet's highest revision, or "".
-// Of two with one number it takes the later.
+// latestRevision is the value of [api.RevisionLabel] for a DaemonSet's present template, or "".
+// A real controller's revisions have no template here, so of those it takes the highest, and then the
+// later. That is wrong while a lagging cache has kept the controller from renumbering one.
 func (s *State) latestRevision(ds *api.DaemonSet) string {
 	latest := &api.ControllerRevision{}
 	for _, key := range s.Store.Topic(spec.KindControllerRevision).Keys() {
 		r := api.As[*api.ControllerRevision](s.Store.Get(key))
-		if r != nil && r.Controller().UID == ds.UID && cmp.Or(r.Revision-latest.Revision, cmp.Compare(r.Version, latest.Version)) > 0 {
+		if r == nil || r.Controller().UID != ds.UID || (r.Template != nil && !r.Template.SameRevision(ds.Spec.Template)) {
+			continue
+		}
+		if cmp.Or(r.Revision-latest.Revision, cmp.Compare(r.Version, latest.Version)) > 0 {
 			latest = r
 		}
 	}

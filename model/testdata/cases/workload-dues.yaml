@@ -84,3 +84,13 @@ steps:
   - {at: 10s, set: ds/agent, image: v2}
   - {at: 20s, set: ds/agent, image: v3}
   - {at: 1m, expect: ds/agent, images: {v3: 2}}
+---
+# Nor for a return to a revision that such a cache kept it from renumbering.
+checks: [no-stall, converges]
+nodes: [{name: node, count: 2}]
+daemonSets: [{name: agent, image: v1}]
+steps:
+  - {at: 5s, delay: daemonset-controller/controllerrevisions, for: 1m}
+  - {at: 10s, set: ds/agent, image: v2}
+  - {at: 20s, set: ds/agent, image: v1}
+  - {at: 2m, expect: ds/agent, images: {v1: 2}}
