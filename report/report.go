@@ -71,10 +71,14 @@ type Variant struct {
 	Replay []string
 	// Trace supplies the findings and the timeline. It may be nil.
 	Trace *sim.Trace
+	// Simulated is how long that run lasted, in simulated time.
+	Simulated time.Duration
 	// Observations and Shortfalls are harm in that run which the verdict does not show. A
 	// shortfall is a line on a workload that dipped or is stuck.
 	Observations []Observation
 	Shortfalls   []string
+	// Flaws are the known ones that are behind its findings.
+	Flaws []Flaw
 }
 
 // Write renders the report in any [Format].

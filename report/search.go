@@ -15,10 +15,12 @@ type Search struct {
 	// Reached counts the runs in which each kind of event happened.
 	Reached     map[string]int
 	Discoveries []Discovery
+	// Brief leaves Reached and each Source out of [Text].
+	Brief bool
 	Options
 }
 
-// Discovery is one distinct cause of violations that a [Search] met.
+// Discovery is one distinct way of breaking an invariant that a [Search] met.
 type Discovery struct {
 	Invariant string
 	// FirstRun is the first run that met it, and Count the number that did.
@@ -26,6 +28,10 @@ type Discovery struct {
 	// Source is the text of the shrunk scenario, and Steps its number of steps.
 	Source string
 	Steps  int
+	// Unshrunk is set if the shrinking was cut short.
+	Unshrunk bool
+	// Cause, unless empty, is equal for discoveries that are told as one.
+	Cause string
 	// File is where Source was saved, if anywhere.
 	File string
 	// Run is a violating run of the shrunk scenario. Only its Era, Seed, Replay,

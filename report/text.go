@@ -4,9 +4,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"maps"
 	"math"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -130,6 +128,10 @@ func (t *terminal) details(indent string, v Variant) {
 	for _, line := range v.harm() {
 		t.field(indent, yellow, "observed", line)
 	}
+	for _, flaw := range v.Flaws {
+		t.field(indent, bold, "known", flaw.String())
+		t.field(indent, bold, "today", flaw.Workaround)
+	}
 	t.field(indent, faint, "note", v.Note)
 	for _, warning := range v.Warnings {
 		t.field(indent, yellow, "warning", warning)
@@ -157,33 +159,6 @@ func (t *terminal) story(indent string, s story.Story) {
 	if more := s.More(); more != "" {
 		fmt.Fprintf(t, "%s%s\n", indent, t.paint(plain, more))
 	}
-}
-
-func (t *terminal) search(s Search) {
-	v, summary := s.summary()
-	fmt.Fprintf(t, "%s  %s\n", t.badge(v), t.paint(bold, summary))
-	t.notes(s.Notes)
-	for i, d := range s.Discoveries {
-		fmt.Fprintf(t, "\n%d. %s: %s\n", i+1, t.paint(red, d.Invariant), d.outcome())
-		t.details("   ", d.Run)
-		t.field("   ", faint, "real", d.Confirmation)
-		t.field("   ", faint, "saved as", d.File)
-		if d.File == "" && d.Source != "" {
-			fmt.Fprintln(t)
-			for _, line := range words.Lines(d.Source) {
-				fmt.Fprintln(t, strings.TrimRight("     "+line, " "))
-			}
-		}
-	}
-	if len(s.Reached) == 0 {
-		return
-	}
-	var reached []string
-	for _, kind := range slices.Sorted(maps.Keys(s.Reached)) {
-		reached = append(reached, fmt.Sprintf("%s=%d", kind, s.Reached[kind]))
-	}
-	fmt.Fprintln(t)
-	t.prose("Runs that reached each event: " + strings.Join(reached, " "))
 }
 
 func (t *terminal) sweep(s Sweep) {

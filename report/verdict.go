@@ -127,7 +127,7 @@ func (s Skip) String() string {
 }
 
 func (s Search) summary() (outline.Verdict, string) {
-	v, text := outline.Failed, words.Count(len(s.Discoveries), "finding")
+	v, text := outline.Failed, s.tally()
 	if len(s.Discoveries) == 0 {
 		v, text = outline.Passed, "no finding"
 	}
@@ -140,9 +140,4 @@ func (s Search) summary() (outline.Verdict, string) {
 		return max(v, outline.Undecided), text + "; " + s.Incomplete
 	}
 	return v, text
-}
-
-func (d Discovery) outcome() string {
-	return fmt.Sprintf("met in %s, first in run %s; shrunk to %s",
-		words.Count(d.Count, "run"), words.Number(d.FirstRun), words.Count(d.Steps, "step"))
 }

@@ -73,8 +73,6 @@ func TestReplayGivesTheSameDigest(t *testing.T) {
 		`simrun -- "-o 'dd'.yaml"`,
 		"simrun run list",
 		"simrun odd.yaml",
-		"simrun -",
-		"simrun <(cat plain.yaml)",
 	} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
@@ -92,7 +90,24 @@ func TestReplayGivesTheSameDigest(t *testing.T) {
 	}
 }
 
-// A finding's replay tells the same story, to the millisecond, from its file and from its text.
+// What cannot be read twice gets no command, which would not run as printed.
+func TestNoReplayNeedsStandardInput(t *testing.T) {
+	t.Parallel()
+	needShell(t)
+	for command, want := range map[string]string{
+		"simrun -":       "the same input with --seed",
+		"simrun <(cat)":  "the same input with --seed",
+		"simrun prove -": "apiVersion: simrun/v1",
+		"simrun explore --checks no-premature-kill --runs 200 -": "--out DIR saves",
+	} {
+		got := run(t, t.TempDir(), flaky, "bash", "-c", command)
+		if replayLine.MatchString(got.stdout) || !strings.Contains(got.stdout+got.stderr, want) {
+			t.Errorf("%s gave %+v", command, got)
+		}
+	}
+}
+
+// A saved finding's replay tells the same story, to the millisecond.
 func TestReplayOfAFinding(t *testing.T) {
 	t.Parallel()
 	needShell(t)
@@ -101,19 +116,16 @@ func TestReplayOfAFinding(t *testing.T) {
 		"simrun explore --checks no-premature-kill --runs 200 -",
 		"simrun prove -",
 	} {
-		for _, out := range []string{"", " --out=-found"} {
-			folder := t.TempDir()
-			text := run(t, folder, flaky, "bash", "-c", command+out).stdout
-			replay := replayLine.FindStringSubmatch(text)
-			if replay == nil {
-				t.Fatalf("%s gave no finding:\n%s", command, text)
-			}
-			story, source, _ := strings.Cut(text, replay[0])
-			source, _, _ = strings.Cut(source, "Runs that reached")
-			again := run(t, folder, source, "bash", "-c", replay[1])
-			if want := event.FindAllString(story, -1); again.status != unexpected || !slices.Equal(event.FindAllString(again.stdout, -1), want) {
-				t.Errorf("%s gave %+v, want the story %q", replay[1], again, want)
-			}
+		folder := t.TempDir()
+		text := run(t, folder, flaky, "bash", "-c", command+" --out=-found").stdout
+		replay := replayLine.FindStringSubmatch(text)
+		if replay == nil {
+			t.Fatalf("%s gave no finding:\n%s", command, text)
+		}
+		story, _, _ := strings.Cut(text, replay[0])
+		again := run(t, folder, "", "bash", "-c", replay[1])
+		if want := event.FindAllString(story, -1); again.status != unexpected || !slices.Equal(event.FindAllString(again.stdout, -1), want) {
+			t.Errorf("%s gave %+v, want the story %q", replay[1], again, want)
 		}
 	}
 }

@@ -76,6 +76,7 @@ type searchOutput struct {
 	folder  string
 	reports []string
 	start   time.Time
+	verbose bool
 }
 
 func (o *searchOutput) declare(f flags) {
@@ -83,6 +84,7 @@ func (o *searchOutput) declare(f flags) {
 	f.out(&o.folder, "each finding")
 	f.report(&o.reports, "the findings and their timelines")
 	f.start(&o.start)
+	f.Flags().BoolVarP(&o.verbose, "verbose", "v", false, "also print each finding's scenario, and how many runs reached each event")
 }
 
 // deliver prints and saves a result. A file that cannot be written costs no other output.
@@ -90,12 +92,13 @@ func (o *searchOutput) deliver(a app, r shard.Result, notes []string) error {
 	err := findings.Save(o.folder, r.Findings)
 	search := findings.Search(r.Name, r.Result, r.Partial)
 	search.Options = report.Options{Colour: a.Colour(), Start: o.start}
+	search.Brief = !o.verbose
 	if *o.format == jsonFormat {
 		err = errors.Join(err, a.JSON(r, r.Part == nil))
 	} else {
 		err = errors.Join(err, search.Write(a.Out, report.Text))
 		if slices.ContainsFunc(r.Findings, func(f explore.Finding) bool { return f.File == "" }) {
-			a.Note("--out DIR saves each finding as a file that `simrun FILE` replays")
+			a.Note("--out DIR saves each finding as a file that `simrun FILE` replays, and -v prints it")
 		}
 	}
 	a.explainNoVerdict(r.NoVerdict)

@@ -59,7 +59,11 @@ func (c *shrinkCommand) run(cmd *cobra.Command, args []string) error {
 		if found.Run.Note != "" {
 			c.Note(found.Run.Note)
 		}
-		c.Note(fmt.Sprintf("shrunk from %s to %d", listing.Count(len(s.Steps), "step"), found.Steps))
+		how := "shrunk"
+		if workErr != nil {
+			how = "not fully shrunk: got"
+		}
+		c.Note(fmt.Sprintf("%s from %s to %d", how, listing.Count(len(s.Steps), "step"), found.Steps))
 		if err := errors.Join(c.print(found, workErr), saveAll(c.reports, findings.Report(s.Name, "", *found, report.Options{}).Save)); err != nil {
 			return err
 		}

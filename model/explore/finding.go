@@ -26,6 +26,8 @@ type Finding struct {
 	// fixed.
 	Steps    int    `json:"steps"`
 	Scenario string `json:"scenario"`
+	// Unshrunk is set if an interruption cut its shrinking short.
+	Unshrunk bool `json:"unshrunk,omitempty"`
 	// File is for the caller to set, if it saves Scenario.
 	File    string `json:"file,omitempty"`
 	Message string `json:"message"`
@@ -53,7 +55,7 @@ func (g group) finding(ctx context.Context, bound cluster.Bound) (Finding, error
 		}
 	}
 	f, err := publish(ctx, bound.Engine, s, g.Reason.Invariant)
-	f.FirstRun, f.Count = g.FirstRun, g.Count
+	f.FirstRun, f.Count, f.Unshrunk = g.FirstRun, g.Count, g.Unshrunk
 	return f, err
 }
 

@@ -25,6 +25,7 @@ type group struct {
 	Scenario string `json:"scenario"`
 	Steps    int    `json:"steps"`
 	Runs     int    `json:"runs"`
+	Unshrunk bool   `json:"unshrunk,omitempty"`
 	// Lines has, for each step of Scenario, its line in the user's file, or zero. It is empty
 	// if no step has one.
 	Lines []int `json:"lines,omitempty"`
@@ -37,6 +38,7 @@ func (g *group) shrink(ctx context.Context, bound cluster.Bound, c shrink.Case) 
 	r, ok := shrink.Shrink(ctx, bound.Engine, c)
 	if ok {
 		g.keep(r.Scenario)
+		g.Unshrunk = ctx.Err() != nil
 		g.Cause = cause(ctx, bound.Engine, r, c.Reason)
 	}
 }
@@ -120,6 +122,7 @@ func byCause(groups []*group) (joined []group) {
 			j.Count += g.Count
 			if cmp.Or(cmp.Compare(g.Steps, j.Steps), cmp.Compare(g.Runs, j.Runs)) < 0 {
 				j.Scenario, j.Steps, j.Runs, j.Lines, j.Reason = g.Scenario, g.Steps, g.Runs, g.Lines, g.Reason
+				j.Unshrunk = g.Unshrunk
 			}
 		}
 	}

@@ -119,6 +119,9 @@ func newExploration(ctx context.Context, o Options) (*exploration, error) {
 	}
 	x := &exploration{Options: o, bound: bound}
 	x.kinds = generate.Options{Base: o.Base, Faults: kindsOf(o.Faults), Real: cluster.NameOf(bound.Engine) == cluster.Real}
+	if o.Variant.Era.Release() != "" {
+		x.kinds.Shape = generate.AnyToday
+	}
 	if x.Clock == nil {
 		x.Clock = clock.New()
 	}

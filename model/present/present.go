@@ -25,7 +25,7 @@ func Variant(v model.VariantResult, replay []string) report.Variant {
 	out := report.Variant{
 		Name: v.Name, Era: string(v.Era), Played: Played(v.Engine, v.Kubernetes), Note: v.Note,
 		OK: v.OK, Runs: v.Runs, Violated: map[string]int{},
-		Incomplete: v.Incomplete, Warnings: v.Warnings, PreventedBy: v.PreventedBy, Seed: v.Seed, Replay: replay, Trace: v.Trace,
+		Incomplete: v.Incomplete, Warnings: v.Warnings, PreventedBy: cures(v), Seed: v.Seed, Replay: replay, Trace: v.Trace,
 		Shortfalls: v.Shortfalls,
 	}
 	for _, f := range v.Observations {

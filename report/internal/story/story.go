@@ -8,7 +8,10 @@ import (
 	"example.com/simrun/sim"
 )
 
-const namedVictims = 4
+const (
+	namedVictims = 4
+	expectation  = "expect"
+)
 
 // Story is a finding told in full, and the later ones that are like it.
 type Story struct {
@@ -30,6 +33,8 @@ func All(t *sim.Trace) []Story {
 	type likeness struct {
 		invariant string
 		lastCause sim.Kind
+		// question tells the user's own expectations apart, each of which is told.
+		question string
 	}
 	var stories []Story
 	index := map[likeness]int{}
@@ -39,6 +44,9 @@ func All(t *sim.Trace) []Story {
 		}
 		s := Of(t, e)
 		key := likeness{invariant: s.Invariant}
+		if s.Invariant == expectation {
+			key.question = s.Message
+		}
 		if len(s.Steps) > 0 {
 			key.lastCause = s.Steps[len(s.Steps)-1].Kind
 		}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 
 	"example.com/simrun/cmd/simrun/internal/input"
 	"example.com/simrun/model"
@@ -154,18 +155,30 @@ func (b *Batch) Report(options report.Options, forFile bool) report.Report {
 			s.Source, s.Notes = b.inputs[i].Source(), b.inputs[i].Notes
 		}
 		for variant, v := range result.Variants {
-			s.Variants = append(s.Variants, present.Variant(v, b.replay(b.inputs[i], b.positions[i][variant], v)))
+			s.Variants = append(s.Variants, b.present(b.inputs[i], b.positions[i][variant], v))
 		}
 		out.Scenarios = append(out.Scenarios, s)
 	}
 	return out
 }
 
-func (b *Batch) replay(in input.Input, variant int, r model.VariantResult) []string {
-	if r.Runs == 0 {
-		return nil
+// present gives a variant the command that replays it or, if its input cannot be read twice,
+// the flags of that command.
+func (b *Batch) present(in input.Input, variant int, r model.VariantResult) report.Variant {
+	flags := b.replayFlags(in, variant, r)
+	switch {
+	case r.Runs == 0:
+		return present.Variant(r, nil)
+	case in.Arg != input.Stdin:
+		return present.Variant(r, append([]string{"simrun", "run", in.Arg}, flags...))
+	case len(r.Findings) > 0:
+		r.Note = strings.TrimPrefix(r.Note+"; the same input with "+report.Command(flags...)+" replays this run", "; ")
 	}
-	argv := append([]string{"simrun", "run", in.Arg}, b.selection.Replay(in.Scenario, variant, r.Seed).Flags()...)
+	return present.Variant(r, nil)
+}
+
+func (b *Batch) replayFlags(in input.Input, variant int, r model.VariantResult) []string {
+	argv := b.selection.Replay(in.Scenario, variant, r.Seed).Flags()
 	if b.options.Budget > 0 {
 		argv = append(argv, "--budget", strconv.FormatInt(b.options.Budget, 10))
 	}

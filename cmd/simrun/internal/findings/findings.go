@@ -2,6 +2,7 @@
 package findings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -78,15 +79,16 @@ func SaveAs(folder, name, scenario string) (string, error) {
 	return "", nil
 }
 
-// run sets out a finding's violating run. One that was not saved replays from standard input.
+// run sets out a finding's violating run. One that was not saved has no command to replay it.
 func run(f explore.Finding) report.Variant {
-	arg := input.Stdin
-	if f.File != "" {
-		arg = input.PathArg(f.File)
-	}
-	replay := append([]string{"simrun", "run", arg}, input.Selection{Seed: &f.Run.Seed, Runs: 1, Real: f.Run.Engine == input.RealEngine}.Flags()...)
-	if f.Run.Runs == 0 { // it was not replayed here
-		replay = append(replay[:3], "--engine", f.Run.Engine)
+	var replay []string
+	switch {
+	case f.File == "":
+	case f.Run.Runs == 0: // it was not replayed here
+		replay = []string{"simrun", "run", input.PathArg(f.File), "--engine", f.Run.Engine}
+	default:
+		once := input.Selection{Seed: &f.Run.Seed, Runs: 1, Real: f.Run.Engine == input.RealEngine}
+		replay = append([]string{"simrun", "run", input.PathArg(f.File)}, once.Flags()...)
 	}
 	v := present.Variant(f.Run, replay)
 	v.Name = ""
@@ -117,8 +119,18 @@ func Search(name string, r *explore.Result, partial bool) report.Search {
 		f.Run.Note = "" // the search's notes have it
 		out.Discoveries = append(out.Discoveries, report.Discovery{
 			Invariant: string(f.Invariant), FirstRun: f.FirstRun, Count: f.Count, Source: f.Scenario, Steps: f.Steps, File: f.File, Run: run(f),
-			Confirmation: f.Confirmation,
+			Confirmation: f.Confirmation, Unshrunk: f.Unshrunk, Cause: cause(f),
 		})
 	}
 	return out
+}
+
+// cause is equal for findings that come down to one thing, whichever invariants they break: a
+// known flaw, or else the settings that prevent them, or else their steps.
+func cause(f explore.Finding) string {
+	_, steps, _ := strings.Cut(f.Scenario, "\nsteps:")
+	if flaws := run(f).Flaws; len(flaws) > 0 {
+		return flaws[0].Scenario
+	}
+	return cmp.Or(strings.Join(f.PreventedBy, " "), steps)
 }
