@@ -34,6 +34,9 @@ var flaws = []struct {
 	{"dropped-scale-down-error", halts, func(e evidence) bool { return e.gaveUp("drops the error") }},
 	{"recreate-waits-for-failed-pod", halts, evidence.sleptBesideFailedPod},
 	{"statefulset-misses-its-wakeup", halts, evidence.sleptThroughAvailability},
+	{"port-taken-at-readmission", []spec.Invariant{spec.NoPrematureKill}, func(e evidence) bool {
+		return len(e.life) < len(e.events) && strings.Contains(e.Message, " rejected ") && strings.HasSuffix(e.Believed, "has its host port")
+	}},
 	{"second-change-on-stale-cache", overruns, func(e evidence) bool {
 		return e.changes() > 1 && number(e.Believed, `ask for (\d+)`) < number(e.Truth, `already asked for (\d+)`)
 	}},
@@ -172,17 +175,25 @@ func (e evidence) gaveUp(words string) bool {
 	return ignored.ID > e.last(spec.ControllerDecided, e.subject).ID && strings.Contains(ignored.Message(), words)
 }
 
-// sleptBesideFailedPod reports whether a Deployment's pod has been removed since its latest
-// decision, while one that was rejected is still there.
+// sleptBesideFailedPod reports whether a Deployment's pod has ended or been removed since its
+// latest decision, while one that has ended is still there.
 func (e evidence) sleptBesideFailedPod() bool {
 	decided := e.last(spec.ControllerDecided, e.subject)
-	removed := func(event sim.Event) bool {
-		return event.ID > decided.ID && event.Kind == sim.Kind(spec.APIDeleted) && e.pod(event.Object)
+	ended := func(event sim.Event) bool {
+		text := event.Message()
+		return e.pod(event.Object) && (strings.HasSuffix(text, " as failed") || strings.HasSuffix(text, " as succeeded"))
 	}
-	stays := func(event sim.Event) bool {
-		return event.Kind == sim.Kind(spec.PodRejected) && e.pod(event.Object) && e.last(spec.APIDeleted, event.Object).ID == 0
+	removal := func(pod string) sim.EventID {
+		if last := e.last(spec.APIDeleted, pod); !strings.HasSuffix(last.Message(), "terminating") {
+			return last.ID
+		}
+		return 0
 	}
-	return e.Actor == spec.DeploymentController && slices.ContainsFunc(e.life, removed) && slices.ContainsFunc(e.life, stays)
+	news := func(event sim.Event) bool {
+		return event.ID > decided.ID && (ended(event) || (e.pod(event.Object) && event.ID == removal(event.Object)))
+	}
+	stays := func(event sim.Event) bool { return ended(event) && removal(event.Object) == 0 }
+	return e.Actor == spec.DeploymentController && slices.ContainsFunc(e.life, news) && slices.ContainsFunc(e.life, stays)
 }
 
 // sleptThroughAvailability reports whether a StatefulSet's last status was written while a

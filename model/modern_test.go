@@ -16,7 +16,7 @@ import (
 // This is the guarantee that docs/invariants.md states for modern. The generator has every
 // fault of a healthy cluster, and nothing is taken out of what it makes.
 func TestModernBreaksOnlyByAKnownFlaw(t *testing.T) {
-	for name, config := range map[string]simtest.Config{"nodes": {NodesOnly: true}, "workloads": {}} {
+	for name, config := range map[string]simtest.Config{"nodes": {NodesOnly: true}, "workloads": {}, "all kinds": {AllKinds: true}} {
 		texts := rapid.Map(simtest.Scenarios(config), func(s *spec.Scenario) string { return string(spec.Marshal(s)) })
 		t.Run(name, rapid.MakeCheck(func(rt *rapid.T) {
 			text := texts.Draw(rt, "scenario")
