@@ -57,6 +57,8 @@ type VariantResult struct {
 	// its goal. Neither changes the verdict.
 	Observations []Finding `json:"observations,omitempty"`
 	Shortfalls   []string  `json:"shortfalls,omitempty"`
+	// End is when that run ended.
+	End Seconds `json:"-"`
 	// Trace is nil unless the run has findings or Options.Record was set.
 	Trace *sim.Trace `json:"-"`
 }
@@ -82,6 +84,18 @@ type Finding struct {
 	Causes   []Cause `json:"causes"`
 	// PreventedBy is VariantResult.PreventedBy for this finding's invariant alone.
 	PreventedBy []string `json:"preventedBy,omitempty"`
+	// Known is nil unless the run's events show a flaw of the catalog at work.
+	Known *Known `json:"known,omitempty"`
+}
+
+// Known is a flaw of Kubernetes that a scenario of the catalog shows.
+type Known struct {
+	Scenario string `json:"scenario"`
+	// Upstream is its report, such as "kubernetes#129795", and FixedIn the first release
+	// without it, such as "1.36". Workaround is a sentence on what a user can do. Each may be empty.
+	Upstream   string `json:"upstream"`
+	FixedIn    string `json:"fixedIn"`
+	Workaround string `json:"workaround,omitempty"`
 }
 
 // Cause is one of the events that led to a finding.

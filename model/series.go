@@ -144,7 +144,7 @@ func (t *series) describe(ctx context.Context, runs int) (VariantResult, error) 
 	if breakdown, ok := errors.AsType[*cluster.Breakdown](outcome.Err); ok {
 		r.Stacks, r.Trace = breakdown.Stacks, nil
 	}
-	r.Digest = fmt.Sprintf("%016x", outcome.Digest)
+	r.Digest, r.End = fmt.Sprintf("%016x", outcome.Digest), Seconds(outcome.End)
 	r.addFindings()
 	r.addHarm(outcome.Harm())
 	if !keep {
