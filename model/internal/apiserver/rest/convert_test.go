@@ -112,8 +112,8 @@ func TestAnyPodStatusSurvivesAClientsWrite(t *testing.T) {
 	declared := firstOf(t, "pods: [{name: a, "+detailed+"}]")
 	statuses := rapid.Custom(func(t *rapid.T) api.PodStatus {
 		status := api.PodStatus{
-			Phase: api.Phase(rapid.IntRange(0, 3).Draw(t, "phase")), Acknowledged: true, StartTime: time.Millisecond,
-			Conditions: api.Conditions(rapid.IntRange(0, int(api.ResizeInfeasible+api.ResizeDeferred-1)).Draw(t, "conditions")),
+			Phase: api.Phase(rapid.IntRange(0, 3).Draw(t, "phase")), Acknowledged: true, Observed: 2, StartTime: time.Millisecond,
+			Conditions: api.Conditions(rapid.IntRange(0, int(api.ResizeInfeasible+api.ResizeDeferred-1)).Draw(t, "conditions")).With(api.ReadyToStart, rapid.Bool().Draw(t, "sandbox")),
 			Reason:     rapid.SampledFrom([]api.PodReason{"", api.ReasonPreempting}).Draw(t, "reason"),
 			Allocated:  rapid.SampledFrom([]*spec.Resources{nil, {MilliCPU: 900, Memory: 1 << 29}}).Draw(t, "allocated"),
 		}

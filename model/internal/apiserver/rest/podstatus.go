@@ -18,7 +18,7 @@ var phases = [...]corev1.PodPhase{
 
 var podConditions = map[corev1.PodConditionType]api.Conditions{
 	corev1.PodInitialized: api.Initialized, corev1.ContainersReady: api.ContainersReady, corev1.PodReady: api.Ready,
-	corev1.DisruptionTarget: api.DisruptionTarget, corev1.PodResizePending: api.ResizeDeferred,
+	corev1.DisruptionTarget: api.DisruptionTarget, corev1.PodResizePending: api.ResizeDeferred, corev1.PodReadyToStartContainers: api.ReadyToStart,
 }
 
 // podStatus is what the models know of a status, but for its times.
@@ -26,6 +26,7 @@ func podStatus(pod *corev1.Pod, requests spec.Resources) api.PodStatus {
 	status := api.PodStatus{
 		Phase:  api.Phase(max(slices.Index(phases[:], pod.Status.Phase), 0)),
 		Reason: api.PodReason(pod.Status.Reason), Acknowledged: pod.Status.StartTime != nil,
+		Observed: int32(max(pod.Status.ObservedGeneration-1, 0)),
 	}
 	for _, c := range pod.Status.Conditions {
 		condition := podConditions[c.Type]
@@ -180,6 +181,9 @@ func (s *Server) reportAsKubelet(out *corev1.Pod, pod *api.Pod) {
 	if from.Acknowledged {
 		status.StartTime = &started
 	}
+	if from.Acknowledged || from.Observed > 0 {
+		status.ObservedGeneration = int64(from.Observed) + 1
+	}
 	s.reportConditions(out, pod, started)
 	if from.Phase == api.Running {
 		status.PodIP = address("10.244", pod.Key)
@@ -208,6 +212,7 @@ func (s *Server) reportConditions(out *corev1.Pod, pod *api.Pod, started metav1.
 	holds := func(c api.Conditions) corev1.ConditionStatus { return conditionStatus(from.Conditions&c != 0) }
 	all := slices.DeleteFunc(out.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == corev1.PodResizePending })
 	for _, c := range []corev1.PodCondition{
+		{Type: corev1.PodReadyToStartContainers, Status: holds(api.ReadyToStart), LastTransitionTime: started},
 		{Type: corev1.PodInitialized, Status: holds(api.Initialized), LastTransitionTime: started},
 		{Type: corev1.PodReady, Status: holds(api.Ready), LastTransitionTime: since},
 		{Type: corev1.ContainersReady, Status: holds(api.ContainersReady), LastTransitionTime: since},

@@ -35,8 +35,7 @@ type podState struct {
 
 func stateOf(pod *api.Pod) podState {
 	status := &pod.Status
-	begun := func(c api.ContainerStatus) bool { return c.State != api.ContainerWaiting || c.Exited }
-	listed := status.Phase == api.Running || (status.Phase == api.Pending && slices.ContainsFunc(status.Containers, begun))
+	listed := status.Phase == api.Running || (status.Phase == api.Pending && status.Conditions&api.ReadyToStart != 0)
 	return podState{pod.UID, listed, status.Ready(), pod.Deleting()}
 }
 
