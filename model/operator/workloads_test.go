@@ -8,6 +8,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -18,6 +19,7 @@ import (
 func TestAnOperatorsWorkloadsRun(t *testing.T) {
 	op := onSite(func(ctx context.Context, c client.Client, site *example.Site) (reconcile.Result, error) {
 		named := metav1.ObjectMeta{Namespace: site.Namespace, Name: site.Name}
+		named.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(site, schema.FromAPIVersionAndKind("example.com/v1", "Site"))}
 		template := func(app string) (t corev1.PodTemplateSpec) {
 			t.Labels, t.Spec.Containers = map[string]string{"app": app}, []corev1.Container{{Name: "c", Image: "i"}}
 			return t
@@ -44,6 +46,7 @@ func TestAnOperatorsWorkloadsRun(t *testing.T) {
   - {at: 50s, expect: job/blog, complete: true}
   - {at: 50s, expect: service/blog, endpoints: 2}
 `, op))
+	op.Out = t.TempDir()
 	if got := examine(t, write(t, head+blog), []Operator{op}, (*rig).explore); got.failed {
 		t.Error(got.text)
 	}

@@ -23,6 +23,7 @@ type Feed struct {
 	Consumer *sim.Process
 
 	client       *Client
+	timers       *sim.Process // nil until Timers is called
 	watches      []*Watch
 	disconnected bool
 	drops        []*Loss
@@ -38,6 +39,15 @@ func (c *Client) Feed(name string) *Feed {
 	f.Consumer = f.Wire.Part("consumer")
 	c.feeds, c.server.feeds = append(c.feeds, f), append(c.server.feeds, f)
 	return f
+}
+
+// Timers is where a reader waits between attempts, which no fault on the feed holds up. It
+// draws as the wire would.
+func (f *Feed) Timers() sim.Thread {
+	if f.timers == nil {
+		f.timers = f.client.process.Part(f.Name[len(f.client.process.Name())+1:])
+	}
+	return f.timers.Thread()
 }
 
 // Disconnected reports whether attempts to connect fail.
