@@ -88,8 +88,7 @@ func (s *State) allowedByOthers(pod *api.Pod) func(*api.Room) bool {
 	}
 }
 
-// spreadAllows tells the nodes that a pod's constraints allow whether or not terminating
-// pods count. They do not, but the scheduler takes no news from a pod's becoming one.
+// spreadAllows tells the nodes that a pod's constraints allow.
 func (s *State) spreadAllows(pod *api.Pod, constraints []api.Spread) func(*api.Room) bool {
 	var skews []func(*api.Room) bool
 	for _, c := range constraints {
@@ -101,25 +100,23 @@ func (s *State) spreadAllows(pod *api.Pod, constraints []api.Spread) func(*api.R
 			selected := node.Selects(pod.Template) && (pod.Target == "" || pod.Target == node.Name)
 			return !unlabelled && (selected || !c.HonorsAffinity) && (!c.HonorsTaints || !api.Repels(node.Taints, pod.Tolerations()))
 		}
-		for _, terminating := range [...]bool{false, true} {
-			counts := domains{}
-			s.countPods(func(other *api.Pod) bool { return c.Counts(other) && (terminating || !other.Deleting()) }, func(node *api.Room, pods int) {
-				if eligible(node) {
-					counts.add(node, c.TopologyKey, pods)
-				}
-			})
-			fewest := math.MaxInt32
-			for _, pods := range counts { //maporder:ok a minimum has no order
-				fewest = min(fewest, pods)
+		counts := domains{}
+		s.countPods(func(other *api.Pod) bool { return c.Counts(other) && !other.Deleting() }, func(node *api.Room, pods int) {
+			if eligible(node) {
+				counts.add(node, c.TopologyKey, pods)
 			}
-			if len(counts) < c.MinDomains {
-				fewest = 0
-			}
-			skews = append(skews, func(node *api.Room) bool {
-				pods, labelled := counts.at(node, c.TopologyKey)
-				return !labelled || pods+number(c.Matches(pod))-fewest > c.MaxSkew
-			})
+		})
+		fewest := math.MaxInt32
+		for _, pods := range counts { //maporder:ok a minimum has no order
+			fewest = min(fewest, pods)
 		}
+		if len(counts) < c.MinDomains {
+			fewest = 0
+		}
+		skews = append(skews, func(node *api.Room) bool {
+			pods, labelled := counts.at(node, c.TopologyKey)
+			return !labelled || pods+number(c.Matches(pod))-fewest > c.MaxSkew
+		})
 	}
 	return func(node *api.Room) bool {
 		return !slices.ContainsFunc(skews, func(skewed func(*api.Room) bool) bool { return skewed(node) })

@@ -165,3 +165,9 @@ steps:
   - {at: 10s, restart: kubelet/a}
   - {at: 1m, expect: pod/zoned, running: 1}
   - {at: 1m, expect: pod/fast, running: 0}
+---
+# A kubelet with no API source has no ready Node.
+nodes: [a, {name: alone, sources: [file]}]
+steps:
+  - {at: 1s, expect: node/a, ready: true}
+  - {at: 1s, expect: node/alone, ready: false}

@@ -263,3 +263,30 @@ manifests:
 steps:
   - {at: 1s, scale: deployment/web, replicas: 2}
   - {at: 20s, expect: node/a, pods: 2}
+---
+# The going of the last pod of its kind does not wake a pod with affinity for them, so it waits five minutes.
+era: latest
+nodes: [a, b]
+deployments:
+  - {name: web, replicas: 1, placement: [a], affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}]}}}
+steps:
+  - {at: 10s, set: node/a, taints: ["k:NoExecute"]}
+  - {at: 5m, expect: deployment/web, created: 1, ready: 0}
+  - {at: 350s, expect: deployment/web, ready: 1}
+---
+# A taint that takes an empty zone out of a spread frees the pods that it held back.
+nodes: [{name: a, labels: {zone: x}}, {name: b, cpu: 1, labels: {zone: z}}]
+deployments:
+  - {name: web, replicas: 3, cpu: 2, topologySpreadConstraints: [{topologyKey: zone, maxSkew: 1, whenUnsatisfiable: DoNotSchedule, nodeTaintsPolicy: Honor, labelSelector: {matchLabels: {app: web}}}]}
+steps:
+  - {at: 10s, expect: deployment/web, ready: 1}
+  - {at: 10s, set: node/b, taints: ["k:NoSchedule"]}
+  - {at: 30s, expect: deployment/web, ready: 3}
+---
+# A pod of the start joins one that is declared after it.
+nodes: [a, b]
+deployments:
+  - {name: web, replicas: 1, affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: db}}}]}}}
+  - {name: db, replicas: 1, placement: [b]}
+steps:
+  - {at: 10s, expect: node/b, pods: 2}

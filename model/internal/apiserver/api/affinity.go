@@ -66,7 +66,7 @@ type Spread struct {
 }
 
 // Counts reports whether a pod that has a node adds to its domain. It stands for
-// countPodsMatchSelector, but takes in terminating pods.
+// countPodsMatchSelector, but for the rule that a terminating pod does not.
 func (s *Spread) Counts(pod *Pod) bool { return !s.selector.Empty() && s.Matches(pod) }
 
 // PodRules is where a pod must be placed in relation to others.
