@@ -6,6 +6,7 @@ import (
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/clientgo"
 	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/scenarios/spec"
 )
 
 // nodeSyncPoll is WaitForAPIServerSyncPeriod.
@@ -37,6 +38,14 @@ func (k *Kubelet) watchNode(settled bool) {
 		k.node.Replace(k.node.reflector.Settle())
 		return
 	}
+	if k.Config.PodLifecycle == spec.LifecycleBasic {
+		k.startNodeInformer()
+		return
+	}
+	k.thread.After(k.Config.Step, k.startNodeInformer) // which a kubelet that is born paused puts off
+}
+
+func (k *Kubelet) startNodeInformer() {
 	k.node.reflector.Start()
 	k.awaitNode()
 }

@@ -23,6 +23,7 @@ const (
 func (l *Loop) handlePodCleanups() {
 	l.housekeeping.Idle()
 	if l.GateOpen() || l.Config.SourcesReady == spec.ReadyPerSource {
+		l.syncKnownPods()
 		l.LoopThread.After(l.runtimeCalls(listCalls), l.cleanUp)
 		return
 	}
@@ -41,7 +42,7 @@ func (l *Loop) handlePodCleanups() {
 	l.Inputs.Wait()
 }
 
-func (l *Loop) cleanUp() {
+func (l *Loop) syncKnownPods() {
 	l.cleaned = true
 	l.rouseUnclaimed()
 	for _, p := range l.pods {
@@ -49,6 +50,9 @@ func (l *Loop) cleanUp() {
 			p.syncKnownPod()
 		}
 	}
+}
+
+func (l *Loop) cleanUp() {
 	var mirrors []*mirror
 	if l.GateOpen() {
 		mirrors = l.orphanedMirrors()

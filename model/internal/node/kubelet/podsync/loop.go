@@ -21,6 +21,9 @@ const (
 	eventBuffer = 1000
 )
 
+// bootCalls is the runtime calls that a kubelet makes before it starts its timers.
+const bootCalls = 3
+
 // runtimeUp is how long a new sync loop sleeps before the runtime has been found ready.
 var runtimeUp = sim.Latency{Site: timing.Jitter, Min: 100 * time.Millisecond, Max: 300 * time.Millisecond}
 
@@ -76,8 +79,9 @@ type Loop struct {
 	mirrors     []*mirror
 
 	// handling is the source of the update that the loop is busy with.
-	handling     spec.Source
-	events       *sim.Chan[event]
+	handling spec.Source
+	events   *sim.Chan[event]
+	// housekeeping and syncTick are nil while the kubelet boots.
 	housekeeping *sim.Ticker
 	syncTick     *sim.Ticker
 	due          []*pod // whose time in the work queue has come
@@ -121,6 +125,7 @@ const (
 func Settled(h Host, pods []source.Pod) *Loop {
 	l := newLoop(h, api.LongAgo)
 	l.cleaned = true
+	l.startTimers()
 	l.resting, l.restingUIDs = make([]resting, 0, len(pods)), make([]api.UID, 0, len(pods))
 	for _, from := range pods {
 		if from.Mirrors != 0 {
@@ -137,7 +142,7 @@ func Settled(h Host, pods []source.Pod) *Loop {
 	}
 	for _, from := range pods {
 		if from.Mirrors != 0 {
-			l.recallMirror(from.Pod)
+			l.mirrors = append(l.mirrors, &mirror{from.Pod, l.mirrored(from.Pod), settledVersion})
 		}
 	}
 	l.Inputs.Wait()
@@ -151,18 +156,26 @@ func Start(h Host, last *Loop) *Loop {
 		l.restoreAllocations(last)
 	}
 	l.firstRelist()
-	l.housekeeping.Demand()
-	l.LoopThread.After(runtimeUp, l.Inputs.Wait)
+	l.Thread.After(l.runtimeCalls(bootCalls), func() {
+		l.born = l.now()
+		l.startTimers()
+		l.housekeeping.Demand()
+		l.LoopThread.After(runtimeUp, l.Inputs.Wait)
+	})
 	return l
 }
 
+func (l *Loop) startTimers() {
+	fresh := l.born != api.LongAgo
+	l.housekeeping = l.Inputs.Ticker(l.Config.HousekeepingPeriod, fresh, l.handlePodCleanups)
+	l.syncTick = l.Inputs.Ticker(timing.Fixed(syncPeriod), fresh, l.syncDue)
+	l.status.tick, l.collector = ticker{period: statusPeriod, origin: l.born}, ticker{period: collectPeriod, origin: l.born}
+}
+
 func newLoop(h Host, born time.Duration) *Loop {
-	l, fresh := &Loop{Host: h, born: born, clockOffset: -1}, born != api.LongAgo
-	l.housekeeping = h.Inputs.Ticker(h.Config.HousekeepingPeriod, fresh, l.handlePodCleanups)
-	l.syncTick = h.Inputs.Ticker(timing.Fixed(syncPeriod), fresh, l.syncDue)
+	l := &Loop{Host: h, born: born, clockOffset: -1}
 	l.events = sim.Receive(h.Inputs, eventBuffer, l.take)
 	l.pleg.last, l.status.loop = born, l
-	l.status.tick, l.collector = ticker{period: statusPeriod, origin: born}, ticker{period: collectPeriod, origin: born}
 	h.Runtime.KeepRecords(l.runChanged)
 	h.Runtime.HealthChanged = l.healthChanged
 	return l
@@ -180,7 +193,7 @@ func (p *pod) recallWorker() {
 	from := p.spec
 	p.desired = true
 	p.worker = worker{exists: true, started: true, holdsName: p.static(), active: from.Pod, lastSync: api.LongAgo}
-	p.report = report{cached: true, status: api.ReadyStatus(from.Template, api.LongAgo), version: 1, written: 1}
+	p.report = report{cached: true, status: api.ReadyStatus(from.Template, api.LongAgo), version: settledVersion, written: settledVersion}
 	for i := range p.containers {
 		p.containers[i].reported = p.containers[i].run
 	}
@@ -191,11 +204,15 @@ func (p *pod) recallWorker() {
 }
 
 // DueForCleanup hears that there may be something to kill or forget.
-func (l *Loop) DueForCleanup() { l.housekeeping.Demand() }
+func (l *Loop) DueForCleanup() {
+	if l.housekeeping != nil {
+		l.housekeeping.Demand()
+	}
+}
 
 // Idle reports whether the loop and all that it drives have dealt with what they have been told.
 func (l *Loop) Idle() bool {
-	cleaning := l.housekeeping.Demanded() && l.Config.HousekeepingPeriod.Max != sim.Never
+	cleaning := l.housekeeping == nil || (l.housekeeping.Demanded() && l.Config.HousekeepingPeriod.Max != sim.Never)
 	return !cleaning && l.calls == 0 && len(l.due) == 0 && l.events.Len() == 0 && l.pleg.idle() && l.status.idle() &&
 		!slices.ContainsFunc(l.pods, (*pod).expectant)
 }

@@ -17,6 +17,8 @@ type mirror struct {
 	*api.Pod
 	// of stands for translationByUID: it is the last static pod of its name, whichever it was made for, or nil.
 	of *pod
+	// written stands for its entry in apiStatusVersions, which outlasts the pod that it was of.
+	written int
 }
 
 // stands reports whether a mirror pod has the name of a static pod's.
@@ -63,10 +65,6 @@ func (l *Loop) mirrored(m *api.Pod) *pod {
 	return nil
 }
 
-func (l *Loop) recallMirror(pod *api.Pod) {
-	l.mirrors = append(l.mirrors, &mirror{pod, l.mirrored(pod)})
-}
-
 func (l *Loop) mirrorChanged(op source.Op, pod *api.Pod) {
 	p := l.mirrored(pod)
 	i := slices.IndexFunc(l.mirrors, func(m *mirror) bool { return m.Key == pod.Key })
@@ -76,14 +74,13 @@ func (l *Loop) mirrorChanged(op source.Op, pod *api.Pod) {
 	case i >= 0:
 		l.mirrors[i].Pod = pod
 	default:
-		l.recallMirror(pod)
+		l.mirrors = append(l.mirrors, &mirror{Pod: pod, of: p})
 	}
 	if p == nil {
 		l.DueForCleanup()
 		return
 	}
 	if op == source.OpAdd && p.cached {
-		p.written, p.version = 0, max(p.version, 1)
 		l.status.list(p)
 	}
 	l.status.heard(p)

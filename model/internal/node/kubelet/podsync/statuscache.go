@@ -7,12 +7,16 @@ import (
 	"example.com/simrun/model/internal/node/cri"
 )
 
+// settledVersion counts the statuses that a plain pod has had by the time that it is ready.
+const settledVersion = 4
+
 // report is what the status manager holds about one pod.
 type report struct {
 	// cached is set while it has a status for the pod.
 	cached bool
 	status api.PodStatus
-	// version counts the changes to status, and written is the last that the API server has had.
+	// version counts the changes to status, and written is the last that the API server has had. A static
+	// pod's is kept with its mirror.
 	version, written int
 	// podIsFinished is set once the pod's worker is done, which allows its final delete.
 	podIsFinished bool
@@ -74,9 +78,13 @@ func (p *pod) storeStatus(status api.PodStatus, force bool) {
 	if !p.cached {
 		force, changed = true, served == nil || !status.Equal(&served.Status)
 	}
+	first := !p.cached
 	p.cached, p.status = true, status
 	if changed || (force && l.status.troubled()) {
 		l.status.bump(p)
+	} else if first {
+		p.version++
+		p.markWritten(p.version)
 	}
 	p.wakeProbers()
 }
@@ -135,6 +143,22 @@ func (p *pod) terminateStatus() {
 	p.podIsFinished = true
 	p.storeStatus(status, false)
 	p.loop.status.bump(p)
+}
+
+// unwritten reports whether the status is of a later version than the API server has had.
+func (p *pod) unwritten() bool {
+	if m := p.translated(); m != nil {
+		return m.written < p.version
+	}
+	return p.written < p.version
+}
+
+func (p *pod) markWritten(version int) {
+	if m := p.translated(); m != nil {
+		m.written = version
+	} else {
+		p.written = version
+	}
 }
 
 // dropStatus stands for deletePodStatus.

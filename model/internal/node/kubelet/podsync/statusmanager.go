@@ -138,7 +138,7 @@ func (p *pod) dueAtTick() bool {
 	if !p.cached || served == nil {
 		return false
 	}
-	if p.written < p.version {
+	if p.unwritten() {
 		return true
 	}
 	theirs := served.Status
@@ -165,7 +165,7 @@ func (m *statusManager) syncBatch() {
 	} else {
 		m.signalled = false
 		for _, p := range m.unwritten {
-			if p.written < p.version && p.served() != nil {
+			if p.unwritten() && p.served() != nil {
 				m.batch = append(m.batch, p)
 			}
 		}
@@ -199,7 +199,7 @@ func (m *statusManager) syncNext() {
 
 func (m *statusManager) finishBatch() {
 	m.unwritten = slices.DeleteFunc(m.unwritten, func(p *pod) bool {
-		p.behind = p.written < p.version
+		p.behind = p.unwritten()
 		return !p.behind
 	})
 	for _, p := range m.batch {
@@ -255,7 +255,7 @@ func (m *statusManager) takePatched(object api.Object, err error) {
 	case err != nil || !p.cached:
 	default:
 		pod := api.As[*api.Pod](object)
-		p.written = w.version
+		p.markWritten(w.version)
 		if canBeDeleted(pod, w.podIsFinished) {
 			m.loop.Client.Call(m.loop.Thread, api.DeleteByForce(&pod.Meta), m.takeDeleted)
 			return
