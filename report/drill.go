@@ -173,7 +173,6 @@ func (d Drills) failures() (groups [][]DrillRow) {
 }
 
 func (t *terminal) drills(d Drills) {
-	const named = 4
 	v, summary := d.summary()
 	fmt.Fprintf(t, "%s  %s\n", t.badge(v), t.paint(bold, summary))
 	t.notes(d.Notes)
@@ -185,13 +184,22 @@ func (t *terminal) drills(d Drills) {
 	}
 	for i, g := range groups {
 		first := g[0]
-		fmt.Fprintf(t, "\n%d. %s: %s\n", i+1, t.paint(red, words.List(distinct(g, drillOf), "and")), t.paint(bold, words.Some(distinct(g, objectOf), named)))
+		fmt.Fprintf(t, "\n%d. %s: %s\n", i+1, t.paint(red, words.List(distinct(g, drillOf), "and")), t.paint(bold, someOf(distinct(g, objectOf))))
 		fmt.Fprintf(t, "   %s\n", t.paint(plain, cmp.Or(first.Incomplete, first.Cause)))
 		t.remedy("   ", first)
 		if first.File != "" {
 			t.field("   ", faint, "replay", Command(first.Run.Replay...))
 		}
 	}
+}
+
+// someOf names the first workloads, and counts the rest.
+func someOf(objects []string) string {
+	const named = 2
+	if len(objects) > named+1 {
+		objects = append(objects[:named:named], words.Number(len(objects)-named)+" more")
+	}
+	return words.List(objects, "and")
 }
 
 func (t *terminal) remedy(indent string, r DrillRow) {

@@ -31,6 +31,12 @@ func TestWalkthrough(t *testing.T) {
 	folder, printed := t.TempDir(), ""
 	write(t, filepath.Join(folder, "dump"), read(t, "testdata", "dump.yaml"))
 	for _, block := range fenced.FindAllStringSubmatch(read(t, "..", "..", "docs", "walkthrough.md"), -1) {
+		if block[1] == "yaml" {
+			write(t, filepath.Join(folder, "web.yaml"), block[2])
+		}
+		if block[1] == "text" && strings.Contains(block[2], "remedy:") && !strings.Contains(printed, block[2]) {
+			t.Errorf("the page shows:\n%s\nbut the drill prints:\n%s", block[2], printed)
+		}
 		if block[1] != "sh" {
 			continue
 		}

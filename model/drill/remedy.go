@@ -123,7 +123,10 @@ func (r remedy) advice() string {
 	for i, c := range r {
 		parts[i] = c.advice
 	}
-	return strings.Join(parts, ", and ")
+	if last := len(parts) - 1; last > 0 {
+		return strings.Join(parts[:last], ", ") + ", and " + parts[last]
+	}
+	return strings.Join(parts, "")
 }
 
 const budgetManifest = `{"apiVersion": "policy/v1", "kind": "PodDisruptionBudget", "metadata": {"name": %s, "namespace": %s},
