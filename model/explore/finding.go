@@ -31,6 +31,8 @@ type Finding struct {
 	// File is for the caller to set, if it saves Scenario.
 	File    string `json:"file,omitempty"`
 	Message string `json:"message"`
+	// Known is nil unless it is a known flaw of Kubernetes.
+	Known *model.Known `json:"known,omitempty"`
 	// PreventedBy lists the single settings, as KEY=VALUE, that avoid it.
 	PreventedBy []string `json:"preventedBy,omitempty"`
 	// Choices is the ordering of a finding of [Prove].
@@ -115,7 +117,7 @@ func publish(ctx context.Context, engine cluster.Engine, s *spec.Scenario, invar
 		return f, fmt.Errorf("%w, %s:\n%s", errNotReproduced, invariant, spec.Marshal(s))
 	}
 	if i >= 0 {
-		f.Message, f.PreventedBy = run.Findings[i].Message, run.Findings[i].PreventedBy
+		f.Message, f.PreventedBy, f.Known = run.Findings[i].Message, run.Findings[i].PreventedBy, run.Findings[i].Known
 	}
 	header := []string{fmt.Sprintf("This breaks %s in %d of %d runs, and fails until the cause is fixed.", invariant, run.Violated[invariant], run.Runs)}
 	if len(s.Choices) > 0 {

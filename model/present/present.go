@@ -3,6 +3,7 @@
 package present
 
 import (
+	"slices"
 	"time"
 
 	"example.com/simrun/model"
@@ -26,7 +27,12 @@ func Variant(v model.VariantResult, replay []string) report.Variant {
 		Name: v.Name, Era: string(v.Era), Played: Played(v.Engine, v.Kubernetes), Note: v.Note,
 		OK: v.OK, Runs: v.Runs, Violated: map[string]int{},
 		Incomplete: v.Incomplete, Warnings: v.Warnings, PreventedBy: cures(v), Seed: v.Seed, Replay: replay, Trace: v.Trace,
-		Shortfalls: v.Shortfalls,
+		Shortfalls: v.Shortfalls, Simulated: time.Duration(v.End),
+	}
+	for _, f := range v.Findings {
+		if f.Known != nil && !slices.Contains(out.Flaws, report.Flaw(*f.Known)) {
+			out.Flaws = append(out.Flaws, report.Flaw(*f.Known))
+		}
 	}
 	for _, f := range v.Observations {
 		out.Observations = append(out.Observations, report.Observation{Invariant: string(f.Invariant), At: time.Duration(f.At), Message: f.Message})

@@ -129,8 +129,8 @@ func Search(name string, r *explore.Result, partial bool) report.Search {
 // known flaw, or else the settings that prevent them, or else their steps.
 func cause(f explore.Finding) string {
 	_, steps, _ := strings.Cut(f.Scenario, "\nsteps:")
-	if flaws := run(f).Flaws; len(flaws) > 0 {
-		return flaws[0].Scenario
+	if f.Known != nil {
+		return f.Known.Scenario
 	}
 	return cmp.Or(strings.Join(f.PreventedBy, " "), steps)
 }
