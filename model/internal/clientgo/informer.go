@@ -45,6 +45,7 @@ type Informer struct {
 	bookmark sim.Timer
 
 	busy         bool
+	backlogged   bool    // the last pop left more in the queue
 	popped       []Delta // taken from the queue and not yet in the cache
 	notification Notification
 	step         func()
@@ -192,9 +193,9 @@ func (inf *Informer) process() {
 	case inf.config.Queue == spec.QueueDeltaFIFO2015:
 		inf.popped = inf.stream.Queue.Pop()
 	default:
-		deltas := inf.stream.Queue.Pop()
-		for i := range deltas {
-			inf.apply(&deltas[i])
+		inf.popAndApply()
+		for drains := inf.outruns(); drains && inf.stream.Queue.Len() > 0; {
+			inf.popAndApply()
 		}
 	}
 	if len(inf.popped) == 0 && inf.stream.Queue.Len() == 0 {
@@ -203,6 +204,26 @@ func (inf *Informer) process() {
 	inf.busy = false
 	inf.announceSynced()
 	inf.wake()
+}
+
+func (inf *Informer) popAndApply() {
+	deltas := inf.stream.Queue.Pop()
+	for i := range deltas {
+		inf.apply(&deltas[i])
+	}
+}
+
+// outruns decides, once for each backlog, whether all of it reaches the cache before any
+// worker wakes. Were each pop a step of its own, that would hardly ever be so.
+func (inf *Informer) outruns() bool {
+	inOrder := inf.config.Queue == spec.QueueRealFIFO || inf.config.Queue == spec.QueueAtomicFIFO
+	fresh := !inf.backlogged
+	inf.backlogged = inf.stream.Queue.Len() > 0
+	if !inOrder || !fresh || !inf.backlogged || inf.stream.consumer.Pick(timing.Jitter, 2) == 0 {
+		return false
+	}
+	inf.backlogged = false
+	return true
 }
 
 func (inf *Informer) apply(d *Delta) {
