@@ -35,6 +35,18 @@ type Config struct {
 	Latencies
 	// WarmingUp is set while real components run up to 0s. Nothing may take time then.
 	WarmingUp bool
+
+	// second is some time at which the wall clock began a second. It is nil until that matters.
+	second *time.Duration
+}
+
+// WholeSecond is a time as the API holds it. All of a cluster's clocks agree, and the first
+// thread to ask draws where their seconds begin.
+func (c *Config) WholeSecond(asker sim.Thread, t time.Duration) time.Duration {
+	if c.second == nil {
+		c.second = new(asker.Draw(sim.Latency{Site: Jitter, Max: time.Second - 1}))
+	}
+	return t - ((t-*c.second)%time.Second+time.Second)%time.Second
 }
 
 // Latencies are the timing settings.

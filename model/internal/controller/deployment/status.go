@@ -52,7 +52,7 @@ func (s *syncer) hasDeadline() bool {
 // setProgress stands for SetDeploymentCondition. The API keeps whole seconds.
 func (s *syncer) setProgress(status *api.DeploymentStatus, reason api.ProgressReason) {
 	if s.hasDeadline() && status.Progress.Reason != reason {
-		status.Progress = api.Progress{Reason: reason, Updated: s.controller.now().Truncate(time.Second)}
+		status.Progress = api.Progress{Reason: reason, Updated: s.controller.Config.WholeSecond(s.worker.Thread, s.controller.now())}
 	}
 }
 

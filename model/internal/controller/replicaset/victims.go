@@ -36,7 +36,7 @@ func (c *syncer) victims(rs *api.ReplicaSet, pods []*api.Pod) []*api.Pod {
 	}
 	ranks := c.ranks[:0]
 	for _, pod := range pods {
-		ranks = append(ranks, rankedPod{pod, c.podsOnNode[pod.Node]})
+		ranks = append(ranks, rankedPod{pod, c.podsOnNode[pod.Node], c.Config.WholeSecond(c.Thread, pod.Created)})
 	}
 	c.luck.draw(c.worker.Thread)
 	slices.SortStableFunc(ranks, c.luck.fullOrder(c.Thread.Kernel().Elapsed()))
@@ -52,6 +52,8 @@ func (c *syncer) victims(rs *api.ReplicaSet, pods []*api.Pod) []*api.Pod {
 type rankedPod struct {
 	*api.Pod
 	rank int
+	// created is the pod's creation time, as the API holds it.
+	created time.Duration
 }
 
 // coarseOrder stands for ActivePods.Less of 2015: unassigned, then by phase, then
@@ -63,39 +65,27 @@ func coarseOrder(a, b *api.Pod) int {
 		falseFirst(a.Status.Ready(), b.Status.Ready()))
 }
 
-// luck is what chance decides of the full order, once for a whole run. The store's UIDs
-// are the same in every run, and its times are finer than the API's.
+// luck shuffles the order of UIDs, once for a whole run: the store's are the same in every run.
 type luck struct {
-	drawn bool
-	// salt shuffles the order of UIDs.
-	salt uint64
-	// offset is how far into a second of the wall clock the run began.
-	offset time.Duration
+	// multiplier is odd, so that no two UIDs tie, or zero until it is drawn.
+	multiplier uint64
 }
 
 func (l *luck) draw(t sim.Thread) {
-	if l.drawn {
-		return
+	const golden = 0x9e3779b97f4a7c15
+	if l.multiplier == 0 {
+		l.multiplier = uint64(t.Draw(sim.Latency{Site: timing.MapOrder, Max: time.Second}))*golden | 1
 	}
-	drawn := t.Draw(sim.Latency{Site: timing.MapOrder, Max: time.Second - 1})
-	*l = luck{drawn: true, salt: uint64(drawn), offset: drawn}
 }
 
 func (l *luck) compareUIDs(a, b rankedPod) int {
-	const golden = 0x9e3779b97f4a7c15
-	multiplier := l.salt*golden | 1 // odd, so that no two UIDs tie
-	return cmp.Compare(uint64(a.UID)*multiplier, uint64(b.UID)*multiplier)
-}
-
-func (l *luck) wholeSecond(t time.Duration) time.Duration {
-	return t - (t-api.LongAgo+l.offset)%time.Second
+	return cmp.Compare(uint64(a.UID)*l.multiplier, uint64(b.UID)*l.multiplier)
 }
 
 // fullOrder stands for ActivePodsWithRanks.Less. It leaves out the deletion cost.
 func (l *luck) fullOrder(now time.Duration) func(a, b rankedPod) int {
 	// Ages compare by their logarithm; unequal ones of one size fall to the UID.
 	newer := func(a, b rankedPod, at, bt time.Duration) int {
-		at, bt = l.wholeSecond(at), l.wholeSecond(bt)
 		if at == bt {
 			return 0
 		}
@@ -109,7 +99,7 @@ func (l *luck) fullOrder(now time.Duration) func(a, b rankedPod) int {
 		if order != 0 {
 			return order
 		}
-		return cmp.Or(cmp.Compare(b.Status.Restarts(), a.Status.Restarts()), newer(a, b, a.Created, b.Created), l.compareUIDs(a, b))
+		return cmp.Or(cmp.Compare(b.Status.Restarts(), a.Status.Restarts()), newer(a, b, a.created, b.created), l.compareUIDs(a, b))
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 // Real UIDs are random, so either of two like pods can go. One that is far newer always does.
 func TestChanceBreaksOnlyTies(t *testing.T) {
 	pod := func(uid api.UID, created time.Duration) rankedPod {
-		return rankedPod{Pod: &api.Pod{Meta: api.Meta{UID: uid, Created: created}}}
+		return rankedPod{Pod: &api.Pod{Meta: api.Meta{UID: uid}}, created: created}
 	}
 	const seeds = 100
 	a, b, newer, firsts := pod(0x1234567, 0), pod(0x89abcdef, 5*time.Second), pod(3, 59*time.Minute), 0
