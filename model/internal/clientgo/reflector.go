@@ -88,7 +88,7 @@ func (r *Reflector) received(list api.List, err error) {
 	}
 	if err != nil {
 		r.show("retrying", sim.Down)
-		r.wire.After(r.nextWait(), func() { r.feed.List(r.topic, r.received) })
+		r.feed.Timers().After(r.nextWait(), func() { r.feed.List(r.topic, r.received) })
 		return
 	}
 	kind := spec.InformerListed
@@ -116,7 +116,7 @@ func (r *Reflector) Broken(err error) {
 	r.watch.Stop()
 	r.watch = nil
 	r.show("retrying", sim.Down)
-	r.wire.After(r.nextWait(), func() {
+	r.feed.Timers().After(r.nextWait(), func() {
 		if !errors.Is(err, api.ErrUnavailable) { // see isWatchErrorRetriable
 			r.feed.List(r.topic, r.received)
 			return

@@ -33,7 +33,7 @@ func (c *cluster) populate() {
 		s.declared = append(s.declared, object)
 		s.placer.SetNode(declared.Name, object)
 	}
-	for _, stage := range [...]stage{boundPods, firstWorkloads, otherObjects} {
+	for _, stage := range [...]stage{boundPods, firstWorkloads, otherObjects, followers} {
 		for _, declared := range c.scenario.Objects {
 			if stageOf(declared) == stage {
 				s.add(declared)
@@ -62,6 +62,8 @@ const (
 	boundPods stage = iota
 	firstWorkloads
 	otherObjects
+	// followers must sit beside other pods.
+	followers
 )
 
 func stageOf(declared spec.Object) stage {
@@ -70,6 +72,13 @@ func stageOf(declared spec.Object) stage {
 	}
 	if keeper := registry.Keeper(declared.Ref().Kind); keeper != nil && keeper.SettlesFirst {
 		return firstWorkloads
+	}
+	template := api.DeclaredWorkload(declared).Template
+	if pod, ok := declared.(spec.Pod); ok {
+		template = pod.Template
+	}
+	if affinity := template.Detail().Affinity; affinity != nil && affinity.PodAffinity != nil {
+		return followers
 	}
 	return otherObjects
 }
@@ -181,6 +190,9 @@ func (s *settler) runStatic(pod *api.Pod, from spec.Source) {
 	s.place(n, pod, from)
 	if mirror := kubelet.Mirror(s.store, source.Pod{Pod: pod, Source: from}); n.NodeFeed != nil && s.store.Get(mirror.Key) == nil {
 		mirror.Status = api.ReadyStatus(pod.Template, api.LongAgo)
+		if s.Settings.PodLifecycle == spec.LifecycleFull {
+			mirror.Owners = s.store.Get(s.store.Key(spec.Ref{Kind: spec.KindNode, Name: pod.Node})).Metadata().AsController()
+		}
 		s.Seed(mirror)
 	}
 }

@@ -42,3 +42,25 @@ variants:
   - {name: "1.32", era: "1.32"}
   - {name: "1.33", era: "1.33", violates: [no-surplus-pods]}
   - {name: "1.34", era: "1.34"}
+---
+# a workload that must sit beside one declared after it runs at 0s
+nodes: [{name: node, count: 2}]
+deployments:
+  - name: web
+    affinity:
+      podAffinity:
+        requiredDuringSchedulingIgnoredDuringExecution:
+          - {topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: db}}}
+  - {name: db, labels: {app: db}}
+steps:
+  - {at: 100ms, expect: deployment/web, ready: 1}
+---
+# a delay holds up what a reflector is told, but not its back-off, so it can be told of a refusal late
+checks: [caches-converge]
+replicaSets: [{name: web, replicas: 1}]
+steps:
+  - {at: 10s, disconnect: replicaset-controller/replicasets, for: 5s}
+  - {at: 10500ms, delay: replicaset-controller/replicasets, for: 10s}
+  - {at: 11s, set: rs/web, replicas: 2}
+  - {at: 21500ms, expect: rs/web, created: 0}
+  - {at: 40s, expect: rs/web, created: 1}

@@ -25,7 +25,8 @@ var Definition = &controller.Definition{Name: spec.GarbageCollector, Involved: m
 func mayHaveWork(s controller.Survey) bool {
 	return s.Guests || s.Owners || slices.ContainsFunc(s.Scenario.Steps, func(step spec.Step) bool {
 		deletion, ok := step.Action.(spec.Delete)
-		return ok && (deletion.Cascade == spec.Foreground || deletion.Cascade == spec.Orphan)
+		mirrors := deletion.Target.Ref.Kind == spec.KindNode && s.Settings.PodLifecycle == spec.LifecycleFull
+		return ok && (mirrors || deletion.Cascade == spec.Foreground || deletion.Cascade == spec.Orphan)
 	})
 }
 
