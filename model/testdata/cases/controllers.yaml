@@ -8,12 +8,12 @@ steps:
   - {at: 40s, expect: rs/web, running: 0}
 ---
 # a delay of one controller's feed reaches no other
-checks: all
 replicaSets: [{name: web, replicas: 2}]
 steps:
-  - {at: 9s, delay: replicaset-controller/replicasets, for: 20s}
-  - {at: 10s, delete: rs/web}
-  - {at: 25s, expect: rs/web, running: 0}
+  - {at: 9s, delay: replicaset-controller/pods, for: 20s}
+  - {at: 10s, set: rs/web, replicas: 3}
+  - {at: 15s, delete: rs/web}
+  - {at: 25s, expect: rs/web, created: 1, running: 0}
 ---
 # the collector has been watching all along, so it orphans only the pods that it has seen
 checks: [no-wrong-collection]
