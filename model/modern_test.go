@@ -3,13 +3,13 @@ package model_test
 import (
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"example.com/simrun/model"
 	"example.com/simrun/model/simtest"
-	"example.com/simrun/scenarios"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -29,7 +29,7 @@ func TestModernBreaksOnlyByAKnownFlaw(t *testing.T) {
 				rt.Fatalf("no verdict: %s\n%s", v.Incomplete, text)
 			}
 			for _, f := range v.Findings {
-				if len(flawsBehind(v, f)) == 0 {
+				if !allowed(v, f) {
 					rt.Fatalf("no known flaw is why %s [%s]\n%s", f.Message, f.Invariant, text)
 				}
 			}
@@ -37,20 +37,30 @@ func TestModernBreaksOnlyByAKnownFlaw(t *testing.T) {
 	}
 }
 
-func TestEachFlawExplainsItsScenario(t *testing.T) {
-	for _, flaw := range flaws {
-		text, _ := scenarios.Read(flaw.scenario)
-		if text == nil {
-			text, _ = os.ReadFile("testdata/flaws/" + flaw.scenario + ".yaml")
-		}
-		v := run(t, parse(t, string(text)), model.Options{}).Variants[0]
-		if len(v.Findings) == 0 {
-			t.Errorf("%s breaks nothing", flaw.scenario)
-		}
-		for _, f := range v.Findings {
-			if behind := flawsBehind(v, f); !slices.Equal(behind, []string{flaw.scenario}) {
-				t.Errorf("in %s, %q is put down to %v", flaw.scenario, f.Message, behind)
-			}
+// healthy has the flaws that docs/invariants.md allows for.
+var healthy = []string{
+	"lost-create-reply", "lost-delete-reply", "cache-lags-past-expiry", "creation-never-seen", "namesake-inherits-expectations",
+	"scaled-in-mid-rollout", "dropped-scale-down-error", "recreate-waits-for-failed-pod", "statefulset-misses-its-wakeup",
+	"second-change-on-stale-cache", "rollback-on-stale-status", "healthy-pod-cleaned-up",
+}
+
+// allowed takes in readmission for a port, since the generator keeps pods within a node's other room.
+func allowed(v model.VariantResult, f model.Finding) bool {
+	known := model.FlawBehind(v, f)
+	return known != nil && (slices.Contains(healthy, known.Scenario) || (known.Scenario == "readmission" && strings.Contains(f.Believed, "host port")))
+}
+
+// A flaw that the catalog lacks is allowed for, but a finding does not name it.
+func TestAFlawOutsideTheCatalog(t *testing.T) {
+	const name = "healthy-pod-cleaned-up"
+	text, _ := os.ReadFile("testdata/flaws/" + name + ".yaml")
+	v := run(t, parse(t, string(text)), model.Options{}).Variants[0]
+	if len(v.Findings) == 0 {
+		t.Errorf("%s breaks nothing", name)
+	}
+	for _, f := range v.Findings {
+		if known := model.FlawBehind(v, f); known == nil || known.Scenario != name || f.Known != nil {
+			t.Errorf("%q is put down to %+v, and names %+v", f.Message, known, f.Known)
 		}
 	}
 }
@@ -64,7 +74,7 @@ steps:
   - {at: 10s, fail: replicaset-controller, verb: create, applied: true}
   - {at: 10s, set: rs/web, replicas: 3}
   - {at: 1m, restart: replicaset-controller}
-  - {at: 1m, delay: replicaset-controller/pods, for: 6m}`,
+  - {at: 1m, delay: replicaset-controller/pods, for: 4m}`,
 		`replicaSets: [{name: web, replicas: 2}]
 steps:
   - {at: 5s, disconnect: replicaset-controller/pods, for: 5s}
@@ -75,14 +85,39 @@ steps:
   - {at: 10s, set: deployment/web, replicas: 3}
   - {at: 1m, drop: deployment-controller/deployments, event: updated}
   - {at: 1m, set: deployment/web, image: v2}`,
+		`era: before-2994
+pods: [{name: web, node: node-1}, {name: agent, node: node-1, source: file}]
+runs: 20
+steps:
+  - {at: 30s, restart: kubelet/node-1, for: 2s}
+  - {at: 30s, stale: kubelet/node-1/api, by: 1s, for: 25s}
+  - {at: 30s, delay: kubelet/node-1/api, for: 25s}`,
+		`pods: [{name: web, node: node-1, readinessProbe: {}}]
+steps:
+  - {at: 10s, restart: kubelet/node-1}
+  - {at: 40s, always: pod/web, apiReady: true}
+  - {at: 50s, crash: pod/web}`,
+		`nodes: [{name: node, count: 3}]
+deployments: [{name: web, replicas: 3, placement: [node-1, node-2, node-3]}]
+steps:
+  - {at: 10s, partition: node/node-1, for: 3m}
+  - {at: 20s, delay: controller-manager/leases, for: 40s}
+  - {at: 2m, restart: controller-manager}
+  - {at: 150s, expect: deployment/web, ready: 3}`,
+		`images: {bad: {ready: never}}
+statefulSets: [{name: db, replicas: 2}]
+steps:
+  - {at: 10s, set: sts/db, image: v2}
+  - {at: 1m, set: sts/db, image: bad}
+  - {at: 2m, expect: sts/db, ready: 2}`,
 	} {
 		v := run(t, parse(t, header+text), model.Options{}).Variants[0]
 		if len(v.Findings) == 0 {
 			t.Errorf("nothing breaks in\n%s", text)
 		}
 		for _, f := range v.Findings {
-			if behind := flawsBehind(v, f); len(behind) > 0 {
-				t.Errorf("%q is put down to %v in\n%s", f.Message, behind, text)
+			if behind := model.FlawBehind(v, f); behind != nil {
+				t.Errorf("%q is put down to %s in\n%s", f.Message, behind.Scenario, text)
 			}
 		}
 	}

@@ -91,7 +91,7 @@ type Finding struct {
 // Known is a flaw of Kubernetes that a scenario of the catalog shows.
 type Known struct {
 	Scenario string `json:"scenario"`
-	// Upstream is its report, such as "kubernetes#129795", and FixedIn the first release
+	// Upstream is its report or else its fix, such as "kubernetes#129795", and FixedIn the first release
 	// without it, such as "1.36". Workaround is a sentence on what a user can do. Each may be empty.
 	Upstream   string `json:"upstream"`
 	FixedIn    string `json:"fixedIn"`

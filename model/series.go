@@ -147,6 +147,7 @@ func (t *series) describe(ctx context.Context, runs int) (VariantResult, error) 
 	r.Digest, r.End = fmt.Sprintf("%016x", outcome.Digest), Seconds(outcome.End)
 	r.addFindings()
 	r.addHarm(outcome.Harm())
+	r.recognise()
 	if !keep {
 		r.Trace = nil
 	}
