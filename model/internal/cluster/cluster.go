@@ -66,11 +66,12 @@ func newCluster(s *spec.Scenario, o Options) *cluster {
 	c.server = api.NewServer(c.kernel, c.config)
 	c.store, c.cloud.Kernel, c.clock, c.nodeByName = c.server.Store, c.kernel, c.kernel, map[string]*node{}
 	c.truth = truth.New(c.kernel, c.store, &c.cloud)
-	c.truth.InPlace = o.Settings.PodLifecycle == spec.LifecycleFull
+	full := o.Settings.PodLifecycle == spec.LifecycleFull
+	c.truth.InPlace = full
 	c.judge = invariant.NewJudge(invariant.Case{
 		State: c.truth, Components: c, StallLimit: o.Settings.StallLimit.Max, Config: c.config, Document: c.document, Asked: o.Checks, Observed: o.Observed,
 	}, c.report)
-	c.faults = fault.Injector{Cluster: c, Truth: c.truth, Server: c.server, Director: c.director, Duration: s.Duration}
+	c.faults = fault.Injector{Cluster: c, Truth: c.truth, Server: c.server, Director: c.director, Duration: s.Duration, Probes: full}
 	c.stock = timing.ContainerOf(o.Settings)
 	for _, image := range s.Images {
 		if c.images == nil {
@@ -83,7 +84,7 @@ func newCluster(s *spec.Scenario, o Options) *cluster {
 		c.explainer.cluster = c
 	}
 	c.kubernetes, _ = o.Extension.(Kubernetes)
-	if c.kubernetes == nil && c.truth.InPlace {
+	if c.kubernetes == nil && full {
 		c.truth.OnWrite(c.relabel)
 	}
 	if c.kubernetes == nil {

@@ -18,6 +18,7 @@ func TestCommandsThatComeToNothingAreSaid(t *testing.T) {
 		{"- {at: 1s, drain: node/a, timeout: 5m}", "drain node/a gave up: a budget still kept pod/web on node/a after 5m", 6 * time.Minute},
 		{"- {at: 1s, evict: pod/etcd}", "evict pod/etcd did nothing: a static pod cannot be evicted", time.Minute},
 		{"- {at: 1s, unhealthy: pod/web, probe: liveness, for: 5s}", "unhealthy pod/web touched nothing", time.Minute},
+		{"- {at: 1s, unhealthy: pod/web, for: 5s}\nera: before-2994", "unhealthy pod/web touched nothing", time.Minute},
 		{"- {at: 1s, always: pod/web, running: 1, for: 1h}", "always pod/web was cut short by the scenario's duration", time.Minute},
 	} {
 		o, _ := play(t, guarded+c.steps, Options{})

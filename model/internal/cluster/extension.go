@@ -35,6 +35,8 @@ type additions struct {
 	front  Front // nil if there is none
 	clock  Clock
 	warn   []func() []string
+	// startExcused is set by [Stage.ExcuseStart].
+	startExcused bool
 }
 
 // Guest is a process that the models do not supply. Faults reach it as they do a
@@ -90,6 +92,10 @@ func (s *Stage) SetClock(c Clock) { s.cluster.clock = c }
 
 // AddWarnings has fn asked, once the run is over, for more of its warnings.
 func (s *Stage) AddWarnings(fn func() []string) { s.cluster.warn = append(s.cluster.warn, fn) }
+
+// ExcuseStart says that some work of the warm-up will never be done, so that the start
+// is as settled as it can be once every component is idle.
+func (s *Stage) ExcuseStart() { s.cluster.startExcused = true }
 
 // respawn is how long a supervisor takes to start a process that has crashed.
 const respawn = 10 * time.Second

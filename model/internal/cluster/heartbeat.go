@@ -14,8 +14,8 @@ import (
 // hearts has the heartbeats of the modelled kubelets. A node gets one when it is first
 // disturbed, and only if the node lifecycle controller is part of the run.
 type hearts struct {
-	beats  map[*node]*heartbeat.Heart
-	made   []*heartbeat.Heart
+	beats map[*node]*heartbeat.Heart
+	made  []*heartbeat.Heart
 }
 
 // disturbHearts has the heartbeats that a fault can reach played. It comes before the fault.

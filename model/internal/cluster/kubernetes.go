@@ -127,7 +127,7 @@ func revisionsOf(d spec.Deployment) (stages []spec.Object) {
 
 // warm reports whether everything is as it would be in a cluster that had long been left alone.
 func (c *cluster) warm() bool {
-	return len(c.early) > 0 || (c.idle() && c.judge.Converged() && !slices.ContainsFunc(c.store.Topic(spec.KindPod).Keys(), c.onItsWay))
+	return len(c.early) > 0 || (c.idle() && (c.startExcused || c.judge.Converged()) && !slices.ContainsFunc(c.store.Topic(spec.KindPod).Keys(), c.onItsWay))
 }
 
 // onItsWay reports whether a kubelet has yet to report a pod as ready.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/labels"
+
 	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/fault"
@@ -117,9 +119,17 @@ func (c *cluster) installKubelet(n *node) {
 	}
 }
 
-// buildNode keeps the scheduler off a node that would never hear of its pods.
+// excludedFromZones is the label by which the node lifecycle controller leaves a node out of its zone's health.
+const excludedFromZones = "node.kubernetes.io/exclude-disruption"
+
+// buildNode keeps the scheduler off a node that would never hear of its pods, and its
+// silence from counting against its zone.
 func (c *cluster) buildNode(declared spec.Node) *api.Node {
-	declared.Unschedulable = declared.Unschedulable || !slices.Contains(declared.Sources, spec.SourceAPI)
+	standalone := !slices.Contains(declared.Sources, spec.SourceAPI)
+	declared.Unschedulable = declared.Unschedulable || standalone
+	if standalone && c.Settings.NodeLifecycle {
+		declared.Labels = labels.Merge(declared.Labels, labels.Set{excludedFromZones: ""})
+	}
 	object := api.As[*api.Node](c.store.Build(declared))
 	if c.front != nil && c.kubernetes == nil { // an operator may read them, and a real kubelet sets its own
 		object.StoreKubeletLabels()

@@ -34,6 +34,9 @@ type Injector struct {
 	// Duration is the scenario's, past which no fault lasts.
 	Duration time.Duration
 
+	// Probes says that the kubelets heed probes, as those of the oldest eras do not.
+	Probes bool
+
 	// injected counts the faults that have fired.
 	injected int
 	holds    map[holdKey]*hold

@@ -61,7 +61,7 @@ func (f unhealthy) Inject(in *Injection) {
 	for _, key := range in.pods(f.Pods) {
 		pod := cmp.Or(in.Truth.Static(key), api.As[*api.Pod](in.Server.Store.Get(key)))
 		runtime := in.Runtime(pod.Node)
-		if runtime == nil || !slices.ContainsFunc(pod.Template.AllContainers(), f.reaches) {
+		if runtime == nil || !in.Probes || !slices.ContainsFunc(pod.Template.AllContainers(), f.reaches) {
 			continue
 		}
 		in.Truth.Kernel.Because(in.event)

@@ -71,3 +71,18 @@ steps:
   - {at: 9s, expect: pod/good, running: 1}
   - {at: 20s, expect: pod/good, phase: Succeeded}
   - {at: 20s, expect: pod/bad, phase: Failed}
+---
+# a controller that a fault names still evicts for a taint
+nodes: [a, b]
+pods: [{name: web, node: a}]
+steps:
+  - {at: 1s, restart: taint-eviction-controller}
+  - {at: 10s, set: node/a, taints: ["k:NoExecute"]}
+  - {at: 30s, expect: pod/web, exists: false}
+---
+# the deadline of a Job of the start counts from 0s
+images: {v1: {exits: 1h}}
+jobs: [{name: slow, activeDeadlineSeconds: 40}]
+steps:
+  - {at: 38s, expect: job/slow, running: 1, terminating: 0}
+  - {at: 50s, expect: job/slow, running: 0, failed: 1}

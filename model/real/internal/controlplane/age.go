@@ -3,10 +3,12 @@ package controlplane
 import (
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/host/guest"
 )
 
 // ages makes the pods of the start look as old to the controllers as the models' are. They
@@ -34,4 +36,21 @@ func (a *ages) backdate(pod *corev1.Pod, warmingUp bool) {
 			c.LastTransitionTime = a.longAgo
 		}
 	}
+}
+
+// extendDeadline changes a Job on its way into a cache, so that the warm-up takes nothing from
+// its activeDeadlineSeconds. The controller writes only a Job's status, so the store never sees it.
+func (l *life) extendDeadline(job *batchv1.Job) {
+	if job.Spec.ActiveDeadlineSeconds == nil || job.Status.StartTime == nil {
+		return
+	}
+	extend := func() {
+		*job.Spec.ActiveDeadlineSeconds += int64(max(l.Bubble.Epoch().Sub(job.Status.StartTime.Time), 0) / time.Second)
+	}
+	if !l.process.host.Config.WarmingUp {
+		extend()
+		return
+	}
+	// The length of the warm-up is known only at its end.
+	l.Post(nil, guest.PhaseGate, "", func() { l.process.host.Process.Thread().At(time.Nanosecond, extend) })
 }

@@ -67,7 +67,7 @@ func TestCheckersSeeIntoTheRealControllers(t *testing.T) {
 	for name, want := range map[string][]spec.Invariant{ //maporder:ok each stands alone
 		fromCatalog("rollout-under-faults"):         nil,
 		"testdata/min-ready.yaml":                   nil,
-		"testdata/everything.yaml":                  nil,
+		"testdata/everything.yaml":                  {spec.NoLostTraffic}, // Its pods have no preStop hook.
 		fromCatalog("broken-release"):               nil,
 		fromCatalog("second-change-on-stale-cache"): {spec.RolloutBounds},
 		"testdata/dropped-edit.yaml":                {spec.CachesConverge, spec.Converges, spec.NoStall},

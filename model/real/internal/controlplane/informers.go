@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -68,8 +69,11 @@ func (s *informerSet) openAsManager() {
 }
 
 func (s *informerSet) transform(item any) (any, error) {
-	if pod, ok := item.(*corev1.Pod); ok {
-		s.life.plane.ages.backdate(pod, s.life.process.host.Config.WarmingUp)
+	switch object := item.(type) {
+	case *corev1.Pod:
+		s.life.plane.ages.backdate(object, s.life.process.host.Config.WarmingUp)
+	case *batchv1.Job:
+		s.life.extendDeadline(object)
 	}
 	return dropManagedFields(item)
 }

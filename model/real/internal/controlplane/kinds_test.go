@@ -43,7 +43,7 @@ func only(t *testing.T, events []event, from, to time.Duration) event {
 
 func TestStatefulSetRollsFromTheLastOrdinalAndKeepsItsClaims(t *testing.T) {
 	r := playClean(t, "statefulset")
-	if got := objectAt[appsv1.StatefulSet](t, r, 0, "statefulset.apps/db").Status.AvailableReplicas; got != 3 {
+	if got := objectAt[appsv1.StatefulSet](t, r, 0, "sts/db").Status.AvailableReplicas; got != 3 {
 		t.Errorf("%d replicas are available at 0s, want 3", got)
 	}
 	claims := objectsAt[corev1.PersistentVolumeClaim](t, r, 0, "persistentvolumeclaim/data-db-*")
@@ -60,7 +60,7 @@ func TestStatefulSetRollsFromTheLastOrdinalAndKeepsItsClaims(t *testing.T) {
 	if gap := deleted[1].At - deleted[0].At; gap < 4*time.Second {
 		t.Errorf("the second pod went %s after the first, with no regard to minReadySeconds", gap)
 	}
-	status := objectAt[appsv1.StatefulSet](t, r, end, "statefulset.apps/db").Status
+	status := objectAt[appsv1.StatefulSet](t, r, end, "sts/db").Status
 	if status.UpdatedReplicas != 3 || status.AvailableReplicas != 3 || !r.warns("volumes are stood in for") {
 		t.Errorf("at the end: %+v, with warnings %q", status, r.Warnings)
 	}
@@ -89,7 +89,7 @@ func TestDaemonSetRollsOneNodeAtATime(t *testing.T) {
 			t.Fatalf("at %s only %d pods serve", w.At, len(serving))
 		}
 	}
-	if status := objectAt[appsv1.DaemonSet](t, r, end, "daemonset.apps/agent").Status; status.UpdatedNumberScheduled != 3 || status.NumberReady != 3 {
+	if status := objectAt[appsv1.DaemonSet](t, r, end, "ds/agent").Status; status.UpdatedNumberScheduled != 3 || status.NumberReady != 3 {
 		t.Errorf("at the end: %+v", status)
 	}
 }
@@ -99,14 +99,14 @@ func TestJobCompletes(t *testing.T) {
 	if made := r.find(spec.APICreated, "job-controller", "pod/*"); len(made) != 3 || made[1].At > 6*time.Second || made[2].At < 15*time.Second {
 		t.Errorf("created %v, want two pods at once and a third when one has finished", made)
 	}
-	if status := objectAt[batchv1.Job](t, r, end, "job.batch/once").Status; status.Succeeded != 3 || status.CompletionTime == nil {
+	if status := objectAt[batchv1.Job](t, r, end, "job/once").Status; status.Succeeded != 3 || status.CompletionTime == nil {
 		t.Errorf("at the end: %+v", status)
 	}
 }
 
 func TestCronJobStartsAJobEachMinute(t *testing.T) {
 	r := playClean(t, "cronjob")
-	made := r.find(spec.APICreated, "cronjob-controller", "job.batch/*")
+	made := r.find(spec.APICreated, "cronjob-controller", "job/*")
 	if len(made) < 3 || (made[2].At-made[0].At).Round(time.Second) != 2*time.Minute {
 		t.Errorf("created %v", made)
 	}
@@ -118,7 +118,7 @@ func TestCronJobStartsAJobEachMinute(t *testing.T) {
 func TestBudgetFollowsItsPods(t *testing.T) {
 	r := playClean(t, "budget")
 	for at, want := range map[time.Duration]int32{0: 1, 20 * time.Second: 0, end: 1} { //maporder:ok each stands alone
-		if got := objectAt[policyv1.PodDisruptionBudget](t, r, at, "poddisruptionbudget.policy/web").Status.DisruptionsAllowed; got != want {
+		if got := objectAt[policyv1.PodDisruptionBudget](t, r, at, "pdb/web").Status.DisruptionsAllowed; got != want {
 			t.Errorf("at %s it allows %d disruptions, want %d", at, got, want)
 		}
 	}
@@ -212,7 +212,10 @@ func TestPodThatFitsNowhereIsNoFinding(t *testing.T) {
 }
 
 func TestWorkloadThatIsRefusedItsPodsIsWarnedOf(t *testing.T) {
-	r := playClean(t, "refused")
+	r := play(t, request{File: "testdata/refused.yaml", Seed: 1})
+	if got := r.broken(); !slices.Equal(got, []spec.Invariant{spec.Converges}) {
+		t.Errorf("it breaks %v", got)
+	}
 	if len(r.Warnings) != 1 || !r.warns("statefulset-controller could not bring default/db") || !r.warns("no PriorityClass with name missing") {
 		t.Errorf("warnings: %q", r.Warnings)
 	}

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	upstream "k8s.io/kubernetes/pkg/controller"
 	"k8s.io/kubernetes/pkg/controller/nodelifecycle"
 	"k8s.io/kubernetes/pkg/controller/podgc"
 	"k8s.io/kubernetes/pkg/controller/tainteviction"
@@ -52,6 +53,11 @@ func recovering(node *corev1.Node) bool {
 }
 
 func buildTaintEviction(ctx context.Context, l *life) (runner, error) {
+	// Upstream leaves this index to the node lifecycle controller, whose informer may be another.
+	err := upstream.AddPodNodeNameIndexer(l.pods().Informer())
+	if err != nil {
+		return nil, err
+	}
 	c, err := tainteviction.New(ctx, l.client(), l.pods(), l.nodes(), spec.TaintEvictionController)
 	if err != nil {
 		return nil, err

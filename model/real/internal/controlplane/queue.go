@@ -85,6 +85,7 @@ func (q *queue[T]) AddAfter(item T, delay time.Duration) {
 func (q *queue[T]) giveUp(item T, refusal error) {
 	if !slices.Contains(q.abandoned, item) {
 		q.abandoned = append(q.abandoned, item)
+		q.life.plane.ExcuseStart()
 		q.life.plane.Warn(fmt.Sprintf("%s could not bring %v to its goal before 0s: %v", q.life.process.name, item, refusal))
 	}
 }

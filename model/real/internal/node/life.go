@@ -7,10 +7,13 @@ import (
 
 	v1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
+	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
 	"k8s.io/kubernetes/pkg/kubelet/cm/resourceupdates"
 	"k8s.io/kubernetes/pkg/kubelet/status"
 	kubetypes "k8s.io/kubernetes/pkg/kubelet/types"
 
+	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/host/guest"
 	"example.com/simrun/model/internal/process"
@@ -53,6 +56,8 @@ type life struct {
 	statuses status.PodStatusProvider
 	// busyUntil is the earliest time, on the goroutines' clock, at which it can be idle.
 	busyUntil time.Time
+	// lastUpdate is when, on that clock, the sync loop last took one.
+	lastUpdate time.Time
 }
 
 func (n *node) start() cluster.Kubelet {
@@ -118,12 +123,23 @@ func (l *life) Idle() bool {
 	if !l.Life.Idle() || len(l.queued) > 0 || l.statuses == nil || l.shim.Expectant() || slices.ContainsFunc(l.inlets, (*inlet).behind) {
 		return false
 	}
+	if now.Sub(l.lastUpdate) < statusRetry+lull && slices.ContainsFunc(l.Store.PodsOn(l.Name()).List().Items, l.owesStatus) {
+		return false
+	}
 	for c := range l.shim.Running {
 		if l.condemned(c.UID) || (c.Passes(spec.ReadinessProbe) && l.believesUnready(c)) {
 			return false
 		}
 	}
 	return true
+}
+
+// owesStatus reports whether the status manager has a phase or a readiness for a pod that the
+// store lacks. It may wait for its next tick to write that.
+func (l *life) owesStatus(stored api.Object) bool {
+	pod := api.As[*api.Pod](stored)
+	status, known := l.statuses.GetPodStatus(rest.UID(pod.UID))
+	return known && (podutil.IsPodPhaseTerminal(status.Phase) != pod.Status.Phase.Terminal() || podutil.IsPodReadyConditionTrue(status) != pod.Status.Ready())
 }
 
 func (l *life) believesUnready(c shim.Running) bool {

@@ -213,6 +213,7 @@ func (l *life) taken() {
 	in := l.inlet(q.Source)
 	l.Delivered(l.Name(), q.Update, in.taken.Op == "")
 	in.taken, in.takenAt = q.Update, l.Kernel.Elapsed()
+	l.lastUpdate = time.Now()
 	l.keepBusy(0)
 	l.Kernel.Because(q.sent)
 	l.lastTaken = sim.Emit(l.thread, sim.Kind(spec.ConfigTaken), l.thread.Name(), sim.Text("takes up "+q.String()))

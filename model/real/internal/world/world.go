@@ -52,3 +52,6 @@ func (w *World) Warn(text string) {
 
 // Current returns the life that the calling goroutine belongs to, or nil.
 func (w *World) Current() *Life { return w.lives[simruntime.Current()] }
+
+// ExcuseStart is [cluster.Stage.ExcuseStart].
+func (w *World) ExcuseStart() { w.stage.ExcuseStart() }
