@@ -32,7 +32,6 @@ func (f frame) Consumed(from spec.Source)              { f.consumed(from) }
 func (f frame) Reject(pod *api.Pod, reason cri.Reason) { f.announceRejection(pod, reason) }
 func (f frame) Room() *api.Room                        { return &f.node.room }
 func (f frame) Fetched(node *api.Node)                 { f.node.heard(node) }
-func (f frame) NewMirror(static source.Pod) *api.Pod   { return Mirror(f.Client.Store(), static) }
 
 func (f frame) HoldBack(spared ...*api.Pod) {
 	if len(spared) > 0 {
@@ -44,4 +43,10 @@ func (f frame) Swept(orphans int) source.Set {
 	unheard := f.sources.Registered() &^ f.gate.consumed
 	sim.Emit(f.thread, sim.Kind(spec.KubeletSwept), f.thread.Name(), sweepNote{orphans, f.updates.Len(), unheard})
 	return unheard
+}
+
+func (f frame) NewMirror(static source.Pod) *api.Pod {
+	mirror := Mirror(f.Client.Store(), static)
+	mirror.Owners = f.CachedNode().AsController()
+	return mirror
 }

@@ -163,7 +163,10 @@ func (p *pod) cleanUpContainers() {
 		return
 	}
 	removed := p.record.RemoveExited()
-	if removed && !p.terminated {
+	switch {
+	case removed && p.terminated: // The events would wake nothing.
+		p.observe()
+	case removed:
 		p.changed(false)
 	}
 }

@@ -59,7 +59,7 @@ type Frame interface {
 	// Room is that of the newest Node heard of, which may be one that was Fetched.
 	Room() *api.Room
 	Fetched(*api.Node)
-	// NewMirror makes the API object that stands for a static pod.
+	// NewMirror makes the API object that stands for a static pod. The cached Node, which must be there, owns it.
 	NewMirror(source.Pod) *api.Pod
 }
 

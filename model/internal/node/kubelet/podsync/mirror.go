@@ -122,9 +122,10 @@ func (p *pod) reconcileMirror(done func()) {
 	}
 }
 
-// NodeArrived stands for fastStaticPodsRegistration. It is for a life's first sight of its Node.
+// NodeArrived stands for fastStaticPodsRegistration. It is for a life's first sight of its Node,
+// which may come before the polls begin.
 func (l *Loop) NodeArrived() {
-	l.Thread.After(timing.Phase(timing.Fixed(registrationPoll)), func() {
+	l.Thread.After(timing.Phase(timing.Shift(l.runtimeCalls(bootCalls), registrationPoll)), func() {
 		l.register(slices.DeleteFunc(slices.Clone(l.pods), func(p *pod) bool { return !p.desired || !p.static() }))
 	})
 }
