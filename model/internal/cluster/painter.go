@@ -24,6 +24,7 @@ type painter struct {
 	states   map[string]string
 	truths   map[[2]string]string
 	samples  map[*api.Key][3]int
+	statuses *statuses
 }
 
 // slot is a lane, which stays under the kubelet of one node. Its container may be nil.
@@ -35,7 +36,7 @@ type slot struct {
 func newPainter(c *cluster) *painter {
 	p := &painter{
 		cluster: c, slots: map[*api.Key][]slot{}, finished: map[api.UID]bool{}, states: map[string]string{},
-		truths: map[[2]string]string{}, samples: map[*api.Key][3]int{},
+		truths: map[[2]string]string{}, samples: map[*api.Key][3]int{}, statuses: newStatuses(c.truth),
 	}
 	c.truth.OnWrite(func(w *truth.Write) { p.written(w.Change) })
 	c.truth.OnManifest(func(w truth.ManifestWrite) { p.assigned(w.Pod(), w.New) })
@@ -47,12 +48,8 @@ func newPainter(c *cluster) *painter {
 func (p *painter) written(change *api.Change) {
 	object := change.Object()
 	key := object.Metadata().Key
-	for _, process := range p.plane {
-		watches := slices.Contains(spec.Feeds(process.Name()), api.ResourceOf(key.Kind))
-		if watches && p.kubernetes == nil && key.Kind != spec.KindNode && key.Kind != api.KindLease && (len(process.definition.Keeps) > 0 || process.controller != nil || p.Settings.SharedInformers) {
-			p.ought(process.Name(), key, change.New)
-		}
-	}
+	p.recounted(p.statuses.written(change))
+	p.planeOught(key, change.New)
 	if pod := api.As[*api.Pod](object); pod != nil && pod.Node != "" && pod.Mirrors == 0 {
 		p.assigned(pod, api.As[*api.Pod](change.New))
 	}
@@ -79,6 +76,27 @@ func (p *painter) written(change *api.Change) {
 	}
 	if w != nil && w == p.truth.Workload(w.Key) { // a deleted namesake has no curve
 		p.sample(w)
+	}
+}
+
+// planeOught notes what the modelled controllers that watch an object ought to believe of it.
+func (p *painter) planeOught(key *api.Key, object api.Object) {
+	if p.kubernetes != nil || key.Kind == spec.KindNode || key.Kind == api.KindLease {
+		return
+	}
+	object = p.statuses.corrected(object)
+	for _, process := range p.plane {
+		watches := slices.Contains(spec.Feeds(process.Name()), api.ResourceOf(key.Kind))
+		if watches && (len(process.definition.Keeps) > 0 || process.controller != nil || p.Settings.SharedInformers) {
+			p.ought(process.Name(), key, object)
+		}
+	}
+}
+
+// recounted follows a change in what some objects' statuses ought to say.
+func (p *painter) recounted(counters []*api.Key) {
+	for _, key := range counters {
+		p.planeOught(key, p.store.Get(key))
 	}
 }
 
@@ -135,6 +153,7 @@ func (p *painter) instanceChanged(instance *truth.Instance) {
 		slots[i].container = nil
 	}
 	p.paintPod(key)
+	p.recounted(p.statuses.recount(key))
 }
 
 func (p *painter) paintPod(key *api.Key) {
