@@ -30,25 +30,27 @@ func TestJSONLines(t *testing.T) {
 }
 
 func TestJUnit(t *testing.T) {
-	want := xml.Header + `<testsuites name="simrun" tests="3" failures="1" errors="1">
-  <testsuite name="clean" tests="1" failures="0" errors="0">
-    <testcase classname="clean" name="default">
+	want := xml.Header + `<testsuites name="simrun" tests="3" failures="1" errors="1" time="91.500">
+  <testsuite name="clean" tests="1" failures="0" errors="0" time="90.000">
+    <testcase classname="clean" name="default" time="90.000">
       <system-out>warning: line 4: never fired&#xA;</system-out>
     </testcase>
   </testsuite>
-  <testsuite name="wrong" tests="1" failures="1" errors="0">
-    <testcase classname="wrong" name="a">
-      <failure message="breaks no-stall in 3 of 20 runs; was meant to break no-leak">replay: simrun x.yaml&#xA;</failure>
+  <testsuite name="wrong" tests="1" failures="1" errors="0" time="1.500">
+    <testcase classname="wrong" name="a" time="1.500">
+      <failure message="breaks no-stall in 3 of 20 runs; was meant to break no-leak" type="no-stall,no-leak">replay: simrun x.yaml&#xA;</failure>
     </testcase>
   </testsuite>
-  <testsuite name="endless" tests="1" failures="0" errors="1">
-    <testcase classname="endless" name="b">
-      <error message="out of events"></error>
+  <testsuite name="endless" tests="1" failures="0" errors="1" time="0.000">
+    <testcase classname="endless" name="b" time="0.000">
+      <error message="out of events" type="no-verdict"></error>
     </testcase>
   </testsuite>
 </testsuites>
 `
-	if diff := cmp.Diff(want, render(t, mixedVerdicts(), report.JUnit)); diff != "" {
+	r := mixedVerdicts()
+	r.Scenarios[0].Variants[0].Simulated, r.Scenarios[1].Variants[0].Simulated = 90*sec, 1500*ms
+	if diff := cmp.Diff(want, render(t, r, report.JUnit)); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
 	var read struct {
