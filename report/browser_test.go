@@ -8,11 +8,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -55,14 +57,14 @@ type tab struct {
 
 // open saves results as a page and opens it. The test fails if the page ever
 // writes to the console or asks for anything but itself.
-func open(browser context.Context, t *testing.T, results interface{ Save(string) error }) tab {
+func open(chromium context.Context, t *testing.T, results interface{ Save(string) error }) tab {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "report.html")
 	if err := results.Save(path); err != nil {
 		t.Fatal(err)
 	}
 	address := (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
-	ctx, closeTab := chromedp.NewContext(browser)
+	ctx, closeTab := chromedp.NewContext(chromium)
 	var mu sync.Mutex
 	var complaints []string
 	loaded := false
@@ -155,5 +157,65 @@ func (p tab) expectCount(selector string, want int) {
 	p.Helper()
 	if got := p.count(selector); got != want {
 		p.Errorf("%d elements match %s, want %d", got, selector, want)
+	}
+}
+
+func (p tab) expectMatch(selector, pattern string) {
+	p.Helper()
+	if got := p.text(selector); !regexp.MustCompile(pattern).MatchString(got) {
+		p.Errorf("%s says %q, which does not match %s", selector, got, pattern)
+	}
+}
+
+// check fails unless some elements match, and a function of them all returns true.
+func (p tab) check(claim, selector, function string) {
+	p.Helper()
+	if p.count(selector) == 0 || !evaluate[bool](p, function, selector) {
+		p.Errorf("it is not so that %s %s", selector, claim)
+	}
+}
+
+// expectInSight fails unless the middle of each element is in the window, under nothing from another part of the page.
+func (p tab) expectInSight(selector string) {
+	p.Helper()
+	p.check("is in sight", selector, `(all) => all.every((e) => {
+		const r = e.getBoundingClientRect();
+		return (e.closest("svg") ?? e).contains(document.elementFromPoint(r.x + r.width/2, r.y + r.height/2));
+	})`)
+}
+
+// fill replaces the text of an input, without scrolling to it.
+func (p tab) fill(selector, text string) {
+	p.Helper()
+	quoted, _ := json.Marshal(text)
+	evaluate[bool](p, `([e]) => { e.value = `+string(quoted)+`; return e.dispatchEvent(new Event("input")) }`, selector)
+	p.do()
+}
+
+// expectCopy clicks a button, with a stand-in for the clipboard.
+func (p tab) expectCopy(selector, want string) {
+	p.Helper()
+	evaluate[bool](p, `() => !!(window.copied = new Promise((take) => { navigator.clipboard.writeText = async (text) => take(text) }))`, selector)
+	p.click(selector)
+	got, err := chromedp.Run(p.ctx, chromedp.Evaluate[string]("copied", chromedp.EvalAwaitPromise))
+	if err != nil || got != want {
+		p.Errorf("%s copied %q, want %q: %v", selector, got, want, err)
+	}
+}
+
+func (p tab) expectDownload(selector, name, want string) {
+	p.Helper()
+	folder := p.TempDir()
+	_, err := chromedp.Call(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
+	if err != nil {
+		p.Fatal(err)
+	}
+	p.click(selector)
+	var got []byte
+	for deadline := time.Now().Add(time.Minute); len(got) == 0 && time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		got, err = os.ReadFile(filepath.Join(folder, name))
+	}
+	if string(got) != want {
+		p.Errorf("%s saved %q, want %q: %v", selector, got, want, err)
 	}
 }

@@ -29,14 +29,19 @@ func simulate(t *testing.T, source []byte) report.Report {
 	return report.Report{Scenarios: []report.Scenario{scenario}}
 }
 
+func bundled(t *testing.T, name string) report.Report {
+	t.Helper()
+	source, _ := scenarios.Read(name)
+	return simulate(t, source)
+}
+
 // Each bundled scenario's picture has no overlapping labels and names the
 // invariant first broken in each variant, and its page lacks nothing.
 func TestCatalogReadsWell(t *testing.T) {
 	t.Parallel()
 	for _, name := range scenarios.Names() {
 		t.Run(name, func(t *testing.T) {
-			source, _ := scenarios.Read(name)
-			r := simulate(t, source)
+			r := bundled(t, name)
 			labels := strings.Join(labelsOf(t, render(t, r, report.SVG)), " ")
 			for _, v := range r.Scenarios[0].Variants {
 				i := slices.IndexFunc(v.Trace.Events, func(e sim.Event) bool { return e.Kind == sim.Violation })

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"maps"
@@ -42,7 +41,7 @@ func (r Report) document() outline.Document {
 		doc.Verdict, doc.Title = r.summary()
 	}
 	for _, s := range r.Scenarios {
-		section := outline.Section{Title: s.Name, Description: s.Description, Verdict: s.verdict(), Notes: s.Notes, Source: s.Source}
+		section := outline.Section{Title: s.Name, Description: s.Description, Verdict: s.verdict(), Notes: s.Notes, Source: s.Source, File: s.Name}
 		for _, v := range s.Variants {
 			section.Runs = append(section.Runs, v.run(v.verdict(), v.outcome()))
 		}
@@ -55,6 +54,12 @@ func (v Variant) run(verdict outline.Verdict, outcome string) outline.Run {
 	run := outline.Run{Title: v.title(), Outcome: outcome, Verdict: verdict, Seed: v.Seed, Replay: Command(v.Replay...), Trace: v.Trace}
 	for _, line := range v.harm() {
 		run.Notes = append(run.Notes, "Observed: "+line)
+	}
+	for _, flaw := range v.Flaws {
+		run.Notes = append(run.Notes, "Known: "+flaw.String())
+		if flaw.Workaround != "" {
+			run.Notes = append(run.Notes, "Today: "+flaw.Workaround)
+		}
 	}
 	if v.Note != "" {
 		run.Notes = append(run.Notes, "Note: "+v.Note)
@@ -71,17 +76,21 @@ func (v Variant) run(verdict outline.Verdict, outcome string) outline.Run {
 func (s Search) document() outline.Document {
 	doc := outline.Document{Start: s.Start, Notes: s.Notes}
 	doc.Verdict, doc.Title = s.summary()
-	for i, d := range s.Discoveries {
+	for i, group := range s.causes() {
+		d := group[0]
 		run := d.Run.run(outline.None, "")
 		run.Title = Variant{Name: "the shrunk scenario", Era: d.Run.Era}.title()
 		if d.Confirmation != "" {
 			run.Notes = append(run.Notes, "Real: "+d.Confirmation)
 		}
-		if d.File != "" {
-			run.Notes = append(run.Notes, "Saved as "+d.File)
+		for _, each := range group {
+			if each.File != "" {
+				run.Notes = append(run.Notes, "Saved as "+each.File)
+			}
 		}
 		doc.Sections = append(doc.Sections, outline.Section{
-			Title: fmt.Sprintf("%d. %s", i+1, d.Invariant), Description: d.outcome(), Source: d.Source, Runs: []outline.Run{run},
+			Title: fmt.Sprintf("%d. %s", i+1, invariantsOf(group)), Description: d.outcome(), Runs: []outline.Run{run},
+			Source: d.Source, File: fmt.Sprintf("%d-%s", i+1, d.Invariant),
 		})
 	}
 	if len(s.Reached) > 0 {
@@ -93,23 +102,27 @@ func (s Search) document() outline.Document {
 	return doc
 }
 
-func (s Sweep) picture() chart.Picture {
-	shares := chart.Shares{Title: s.Name, Conclusion: s.conclusion(), Key: s.Key, Durations: s.Durations, Label: s.label}
-	shares.Note = words.Paragraph(strings.Join(s.Notes, "; "))
+func (s Sweep) shares() chart.Shares {
+	shares := chart.Shares{
+		Title: s.Name, Conclusion: s.conclusion(), Note: words.Paragraph(strings.Join(s.remarks(), "; ")),
+		Replay: Command(s.Replay...), Key: s.Key, Durations: s.Durations, Label: s.label,
+	}
 	for _, p := range s.Points {
 		shares.Points = append(shares.Points, plotter.XY{X: float64(p.Value), Y: p.share()})
 	}
-	return chart.Curve(shares)
+	return shares
 }
 
-func (s Sweep) writePage(w io.Writer) error {
-	var figure bytes.Buffer
-	if err := s.picture().WriteSVG(&figure); err != nil {
-		return err
+func (s Sweep) document() outline.Document {
+	curve := &outline.Curve{Key: s.Key}
+	for _, tick := range s.shares().Ticks() {
+		curve.Ticks = append(curve.Ticks, outline.Point{X: tick.Value, Label: tick.Label})
 	}
 	table := &outline.Table{Title: "Runs at each value", Head: []string{s.Key, "Runs", "Violating", "Share"}}
 	for _, p := range s.Points {
-		table.Rows = append(table.Rows, []string{s.label(p.Value), words.Number(p.Runs), words.Number(p.Violating), words.Percent(p.Violating, p.Runs)})
+		value, share := s.label(p.Value), words.Percent(p.Violating, p.Runs)
+		curve.Points = append(curve.Points, outline.Point{X: float64(p.Value), Y: p.share(), Label: value + ": " + share})
+		table.Rows = append(table.Rows, []string{value, words.Number(p.Runs), words.Number(p.Violating), share})
 	}
-	return page.Write(w, outline.Document{Title: s.Name + ": " + s.conclusion(), Notes: s.Notes, Figure: figure.Bytes(), Table: table})
+	return outline.Document{Title: s.Name + ": " + s.conclusion(), Notes: s.remarks(), Replay: Command(s.Replay...), Curve: curve, Table: table}
 }

@@ -23,7 +23,7 @@ func TestPageInBrowser(t *testing.T) {
 	t.Parallel()
 	browser := startBrowser(t)
 	timed := raceReport(1, "pod/web")
-	timed.Start = time.Date(2024, 5, 1, 23, 59, 0, 0, time.UTC)
+	timed.Start = time.Date(2024, 5, 1, 23, 59, 0, 0, time.FixedZone("", 2*60*60))
 	for _, c := range []struct {
 		name    string
 		results interface{ Save(string) error }
@@ -38,7 +38,19 @@ func TestPageInBrowser(t *testing.T) {
 		{"hostile text", hostileReport(), readHostileText},
 		{"cut trace", storm(60_000), readCutTrace},
 		{"search", sampleSearch(), readSearch},
-		{"sweep", sweepOf(0, 1, 200), readSweep},
+		{"sweep", describedSweep(), readSweep},
+		{"stale status", bundled(t, "rollback-on-stale-status"), readStaleStatus},
+		{"stale budget", simulate(t, []byte(staleBudget)), readStaleBudget},
+		{"extra event", bundled(t, "seen-before-delivered"), readExtraEvent},
+		{"other seed", twoSeeds(t), readOtherSeed},
+		{"many victims", simulate(t, []byte(manyVictims)), readManyVictims},
+		{"moved pod", simulate(t, []byte(movedPod)), readMovedPod},
+		{"crowded steps", longStory(12), readCrowdedSteps},
+		{"overlapping faults", overlappingFaults(), readOverlappingFaults},
+		{"out of sight", raceReport(1, podNames(15)...), reachWhatIsHidden},
+		{"double click", raceReport(1, "pod/web"), doubleClick},
+		{"filter words", raceReport(1, "pod/web"), filterByAnyWord},
+		{"listings", spacedSearch(), takeListings},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.read(open(browser, t, c.results)) })
 	}
@@ -104,9 +116,9 @@ func useKeyboard(p tab) {
 
 func useFilter(p tab) {
 	p.expectCount(before+".name", 20)
-	p.expect(before+".left-out", "of 2,051 lanes")
 	p.click(".unfold")
-	p.expectCount(before+".name", 300)
+	p.expectCount(before+".name", 600)
+	p.expect(before+".status", "No room for 1,451 lanes more")
 	p.click(".unfold")
 	p.do(chromedp.SendKeys(chromedp.CSS(".filter"), "WEB-49"))
 	p.expectCount(".name", 2)
@@ -115,20 +127,25 @@ func useFilter(p tab) {
 	p.expectCount(".name", 2)
 	p.expect(".name", "kubelet/node-1/api")
 	p.press("?")
-	p.expect(before+".status", "The filter hides 300 lanes.")
+	p.expect(before+".status", "Nothing matches. The filter hides 2,051 lanes.")
 }
 
 func setClock(p tab) {
 	p.expect(".harm time", "23:59:32.005")
 	p.expect(".tick", "23:59:40")
+	p.expect(".origin", "The run starts at 23:59:00.000 2024-05-01 UTC+02:00")
+	p.expect(".day", "2024-05-01 UTC+02:00")
 	p.click(`[data-do="showAll"]`)
 	p.expect(".range", "00:11:00.000 +1d")
 	p.do(chromedp.Focus(chromedp.CSS(".clock")))
 	p.press(kb.End + "x")
 	p.expectCount(`.clock[aria-invalid="true"]`, 1)
 	p.expect(".harm time", "32.005s")
-	p.press(strings.Repeat(kb.Backspace, 9) + "2024-05-01T08:15:00Z")
+	p.press(strings.Repeat(kb.Backspace, 26) + "2025-03-14T08:15:00Z")
 	p.expect(".harm time", "08:15:32.005")
+	p.expect(".day", "2025-03-14 UTC")
+	p.fill(".clock", "2025-02-30 08:15")
+	p.expectCount(`.clock[aria-invalid="true"]`, 1)
 }
 
 func changeAppearance(p tab) {
@@ -178,6 +195,8 @@ func readCutTrace(p tab) {
 	p.expectCount(".curve", 1)
 	p.click(`[data-do="showAll"]`)
 	p.expectCount(".unknown", 4)
+	p.fill(".filter", "pod/web-1999")
+	p.expectMatch(".status", `It cannot look in what this page leaves out: .*of 60,000 events`)
 }
 
 func readSearch(p tab) {
@@ -190,9 +209,40 @@ func readSearch(p tab) {
 
 func readSweep(p tab) {
 	p.expect("h1", "harm starts when delay is 4s")
-	if evaluate[int](p, `([e]) => e.naturalWidth`, ".figure") == 0 {
-		p.Error("the curve did not load")
+	p.expect("header .note", "era 1.35, with network=5ms and resync=1m")
+	p.expect("header code", "simrun sweep race.yaml --vary 'steps[2].for=0s..8s'")
+	p.expectCount(".figure circle", 3)
+	p.expect(".figure text", "100%|0s")
+	for scheme, ink := range map[string]string{"light": "rgb(27, 31, 36)", "dark": "rgb(232, 237, 242)"} {
+		p.useScheme(scheme)
+		p.check("has the page's ink, and no paper of its own", ".figure, .figure .end",
+			`([svg, e]) => getComputedStyle(svg).backgroundColor === "rgba(0, 0, 0, 0)" && getComputedStyle(e).fill === "`+ink+`"`)
 	}
+	p.expectNoSidewaysScroll()
+}
+
+func describedSweep() report.Sweep {
+	s := sweepOf(0, 1, 200)
+	s.Era, s.Settings = "1.35", []string{"network=5ms", "resync=1m"}
+	s.Replay = []string{"simrun", "sweep", "race.yaml", "--vary", "steps[2].for=0s..8s"}
+	return s
+}
+
+// spacedSearch has a long scenario that cannot be shown as it is, and spaces in its command.
+func spacedSearch() report.Search {
+	s := sampleSearch()
+	s.Discoveries[0].Source = "name: \"a\tb é\"\r\nsteps:\n" + strings.Repeat("  - {at: 1s}\n", 60)
+	s.Discoveries[0].Run.Replay = []string{"simrun", "two  spaces.yaml"}
+	return s
+}
+
+func takeListings(p tab) {
+	source := spacedSearch().Discoveries[0].Source
+	p.check("shows its last line", "pre", `([e]) => e.scrollHeight === e.clientHeight`)
+	p.check("keeps its spaces", ".replay code", `([e]) => e.innerText === "simrun 'two  spaces.yaml'"`)
+	p.expectCopy(".scenario .copy", source)
+	p.expectCopy(".replay .copy", "simrun 'two  spaces.yaml'")
+	p.expectDownload(".download", "1-no-premature-kill.yaml", source)
 }
 
 func TestMillionEventPageIsSmallAndSaysWhatItLacks(t *testing.T) {
@@ -204,7 +254,7 @@ func TestMillionEventPageIsSmallAndSaysWhatItLacks(t *testing.T) {
 		t.Errorf("the page has %d bytes", len(page))
 	}
 	for _, want := range []string{
-		`leaves out [\d,]+ of 2,001 lanes, [\d,]+ of 1,001 beliefs, 9[\d,]+ of 1,000,000 events`,
+		`leaves out .*of 1,001 beliefs, 9[\d,]+ of 1,000,000 events`,
 		`whole between 7m[\d.]+s and 8m[3-5][\d.]+s`, `Left out: the last [\d,]+ lines`, `"invariant":"no-stall"`,
 	} {
 		if !regexp.MustCompile(want).MatchString(page) {
@@ -216,5 +266,20 @@ func TestMillionEventPageIsSmallAndSaysWhatItLacks(t *testing.T) {
 func TestSmallPageLeavesNothingOut(t *testing.T) {
 	if page := render(t, raceReport(1, "pod/web"), report.HTML); strings.Contains(page, "it leaves out") {
 		t.Error("the page says that it left something out")
+	}
+}
+
+// Its findings alone need more than the page's budget.
+func TestPageKeepsEveryViolationAndItsCauses(t *testing.T) {
+	t.Parallel()
+	const victims = 12_000
+	page := render(t, raceReport(1, podNames(victims)...), report.HTML)
+	for _, want := range []string{`"invariant":"no-premature-kill"`, `"kind":"pod.killed"`, `"label":"stopping"`} {
+		if got := strings.Count(page, want); got != victims {
+			t.Errorf("the page has %s %d times, want %d", want, got, victims)
+		}
+	}
+	if !strings.Contains(page, "It has every violation") {
+		t.Error("the page does not say what it kept")
 	}
 }

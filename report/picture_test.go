@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"image/png"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -87,13 +88,15 @@ func TestPicturesSayWhatMatters(t *testing.T) {
 		"500 nodes": {raceReport(500, podNames(50)...), []string{
 			"kubelet/node-1/api", "pod/web-1", "pod/log-agent", "2,037 lanes folded", "and 49 more: pod/web-2, pod/web-3, pod/web-4, pod/web-5…",
 		}},
-		"storm":        {storm(20_000), []string{"rs/web", "ready replicas", "their bounds", "stalls [no-stall]"}},
-		"long story":   {longStory(50), []string{"36", "No room for 15 causes from the middle of this story."}},
-		"hostile":      {hostileReport(), []string{report.Printable(hostile)}},
-		"search":       {sampleSearch(), []string{"2 findings in 5,000 runs of app.yaml", "1. no-premature-kill"}},
-		"sweep":        {sweepOf(0, 0, 0, 90, 200), []string{"harm starts when delay is 12s (none up to 8s)", "100%", "16s"}},
-		"single point": {report.Sweep{Key: hostile, Points: []report.Point{{Value: 7}}}, []string{"7"}},
-		"no points":    {report.Sweep{}, []string{"no values were tried"}},
+		"storm":          {storm(20_000), []string{"rs/web", "ready replicas", "their bounds", "at least 2 ready", "at most 8 asked for", "stalls [no-stall]"}},
+		"long story":     {longStory(50), []string{"36", "No room for 15 causes from the middle of this story."}},
+		"faults":         {overlappingFaults(), []string{"delay", "stale", "drop"}},
+		"sweep's origin": {describedSweep(), []string{"era 1.35, with network=5ms and resync=1m"}},
+		"hostile":        {hostileReport(), []string{report.Printable(hostile)}},
+		"search":         {sampleSearch(), []string{"2 findings in 5,000 runs of app.yaml", "1. no-premature-kill"}},
+		"sweep":          {sweepOf(0, 0, 0, 90, 200), []string{"harm starts when delay is 12s (none up to 8s)", "100%", "16s"}},
+		"single point":   {report.Sweep{Key: hostile, Points: []report.Point{{Value: 7}}}, []string{"7"}},
+		"no points":      {report.Sweep{}, []string{"no values were tried"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			labels := "\n" + strings.Join(labelsOf(t, render(t, c.results, report.SVG)), "\n") + "\n"
@@ -103,6 +106,17 @@ func TestPicturesSayWhatMatters(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// Steps of one moment are drawn at one place on the axis.
+func TestPictureDrawsStepsAtTheirTime(t *testing.T) {
+	places := map[string]bool{}
+	for _, match := range regexp.MustCompile(`<text x="([\d.]+)"[^>]*>[1-6]</text>`).FindAllStringSubmatch(render(t, longStory(5), report.SVG), -1) {
+		places[match[1]] = true
+	}
+	if len(places) != 2 {
+		t.Errorf("the numbers are at %v, want one place in the lane and one in the key", places)
 	}
 }
 

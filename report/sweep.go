@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"example.com/simrun/report/internal/chart"
 	"example.com/simrun/report/internal/words"
 )
 
@@ -19,6 +20,10 @@ type Sweep struct {
 	// Points are in rising order of Value.
 	Points []Point
 	Notes  []string
+	// Era, the Settings changed from it as KEY=VALUE, and the command that repeats the sweep, one
+	// unquoted word an element, are shown in pictures and pages. Any may be empty.
+	Era              string
+	Settings, Replay []string
 	Options
 }
 
@@ -34,14 +39,26 @@ func (s Sweep) Write(w io.Writer, f Format) error {
 	case Text:
 		return writeText(w, s.Options, func(t *terminal) { t.sweep(s) })
 	case HTML:
-		return s.writePage(w)
+		return writeDocument(w, f, s.document())
 	default:
-		return writePicture(w, f, s.picture())
+		return writePicture(w, f, chart.Curve(s.shares()))
 	}
 }
 
 // Save is like [Report.Save], for the paths that [CheckReportPath] accepts.
 func (s Sweep) Save(path string) error { return save(path, s.Write, pictureFormats()) }
+
+// remarks is the notes, after what the runs were made with.
+func (s Sweep) remarks() []string {
+	if s.Era == "" {
+		return s.Notes
+	}
+	with := "no setting changed"
+	if len(s.Settings) > 0 {
+		with = words.List(s.Settings, "and")
+	}
+	return append([]string{"era " + s.Era + ", with " + with}, s.Notes...)
+}
 
 func (p Point) share() float64 { return float64(p.Violating) / float64(max(p.Runs, 1)) }
 

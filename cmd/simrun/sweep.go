@@ -3,8 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strconv"
 
 	"example.com/simrun/model"
+	"example.com/simrun/scenarios/spec"
 
 	"github.com/spf13/cobra"
 
@@ -24,6 +26,7 @@ type sweepCommand struct {
 	app
 	selection input.Selection
 	span      *vary.Range
+	varied    string // the span as it was typed
 	options   explore.SweepOptions
 	output    *format
 	reports   []string
@@ -46,7 +49,7 @@ step by its number from 1, as in steps[2].for, or by its verb, as in delay.for.`
 			return errors.New("a sweep varies one thing; hold others with --set")
 		}
 		span, err := vary.ParseRange(text)
-		c.span = &span
+		c.span, c.varied = &span, text
 		return err
 	})
 	f.count(&c.options.Points, "points", 2, maxPoints, "start with `N` evenly spaced values (default about ten round ones)")
@@ -79,7 +82,8 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 	default:
 		s.Runs = max(s.Runs, sweepRuns)
 	}
-	knob, err := c.span.Find(s, c.variant(s, 0))
+	variant := c.variant(s, 0)
+	knob, err := c.span.Find(s, variant)
 	if err != nil {
 		return err
 	}
@@ -95,12 +99,34 @@ func (c *sweepCommand) run(cmd *cobra.Command, args []string) error {
 		return workErr
 	}
 	c.explainNoVerdict(result.NoVerdict)
-	return c.print(s.Name, knob, result, workErr)
+	return c.print(s.Name, variant, c.replay(args), knob, result, workErr)
 }
 
-func (c *sweepCommand) print(name string, knob vary.Knob, result *explore.SweepResult, workErr error) (err error) {
+// replay is the command that repeats the sweep.
+func (c *sweepCommand) replay(args []string) []string {
+	argv := []string{"simrun", "sweep"}
+	for _, arg := range args {
+		if arg != input.Stdin {
+			arg = input.PathArg(arg)
+		}
+		argv = append(argv, arg)
+	}
+	argv = append(argv, "--vary", c.varied)
+	if c.options.Points > 0 {
+		argv = append(argv, "--points", strconv.Itoa(c.options.Points))
+	}
+	if c.options.Budget > 0 {
+		argv = append(argv, "--budget", strconv.FormatInt(c.options.Budget, 10))
+	}
+	return append(argv, c.selection.Flags()...)
+}
+
+func (c *sweepCommand) print(name string, variant spec.Variant, replay []string, knob vary.Knob, result *explore.SweepResult, workErr error) (err error) {
 	curve, undecided := listing.Sweep(name, knob.Key, knob.Meaning, result)
-	curve.Colour = c.Colour()
+	curve.Colour, curve.Era, curve.Replay = c.Colour(), string(variant.Era), replay
+	for _, o := range variant.Overrides {
+		curve.Settings = append(curve.Settings, o.String())
+	}
 	if *c.output == jsonFormat {
 		err = c.JSON(struct {
 			stamp

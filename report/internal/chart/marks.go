@@ -12,31 +12,31 @@ import (
 	"example.com/simrun/sim"
 )
 
-// placeSteps finds each step's spot. Steps that would hide each other stand in
-// line, in order.
-func (s swimlanes) placeSteps(p *pen) []vg.Point {
-	const pitch = 2*badgeRadius + 1
-	spots := make([]vg.Point, len(s.steps))
-	from, to := map[vg.Length]vg.Length{}, map[vg.Length]vg.Length{}
+const badgePitch = 2*badgeRadius + 1
+
+// placeSteps finds the spots of a row's steps, and returns the lowest height that it used. Each
+// is at its own time, so one that would hide another stands below it.
+func (s swimlanes) placeSteps(r row) vg.Length {
+	var ends []vg.Length // of each level
 	for i, step := range s.steps {
-		lane := s.board.Of(step.Event)
-		y := s.rows[slices.IndexFunc(s.rows, func(r row) bool { return r.Lane == lane })].middle
-		spots[i] = vg.Point{X: max(s.axis.place(step.At), from[y]), Y: y}
-		from[y], to[y] = spots[i].X+pitch, p.width()
+		if s.board.Of(step.Event) != r.Lane {
+			continue
+		}
+		x := s.axis.place(step.At)
+		level := slices.IndexFunc(ends, func(end vg.Length) bool { return end <= x })
+		if level < 0 {
+			level, ends = len(ends), append(ends, 0)
+		}
+		s.spots[i], ends[level] = vg.Point{X: x, Y: r.middle + badgePitch*vg.Length(level)}, x+badgePitch
 	}
-	for i, spot := range slices.Backward(spots) {
-		spots[i].X = min(spot.X, to[spot.Y])
-		to[spot.Y] = spots[i].X - pitch
-		p.take(around(spots[i].X, spot.Y, pitch/2))
-	}
-	return spots
+	return r.middle + badgePitch*vg.Length(max(len(ends)-1, 0))
 }
 
-func (s swimlanes) drawArrows(p *pen, spots []vg.Point) {
+func (s swimlanes) drawArrows(p *pen) {
 	for i, step := range s.steps {
-		from := step.follows
-		if from >= 0 && spots[from].Y != spots[i].Y {
-			p.arrow(ink, spots[from].X, spots[from].Y, spots[i].X, spots[i].Y, badgeRadius+1)
+		if step.follows >= 0 && s.board.Of(s.steps[step.follows].Event) != s.board.Of(step.Event) {
+			from, to := s.spots[step.follows], s.spots[i]
+			p.arrow(ink, from.X, from.Y, to.X, to.Y, badgeRadius+1)
 			s.legend.arrows = true
 		}
 	}

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -12,7 +13,7 @@ import (
 	"example.com/simrun/sim"
 )
 
-const curveHeight vg.Length = 62
+const curveHeight vg.Length = 66
 
 var boundLine = draw.LineStyle{Color: softInk, Width: 0.7, Dashes: []vg.Length{3, 2}}
 
@@ -28,7 +29,7 @@ func high(s sim.Sample) int  { return s.High }
 func value(s sim.Sample) int { return s.Value }
 
 func (r replicas) Plot(c draw.Canvas, _ *plot.Plot) {
-	const padding = 8
+	const padding = 10
 	p := &pen{canvas: c}
 	least, most := r.extent()
 	y := func(n int) vg.Length {
@@ -53,6 +54,8 @@ func (r replicas) Plot(c draw.Canvas, _ *plot.Plot) {
 		x := -3 - numbers.width(strconv.Itoa(n))
 		p.label(numbers, x, x, y(n), strconv.Itoa(n))
 	}
+	p.label(numbers, 3, 3, y(first.High)-4.2, fmt.Sprintf("at most %d asked for", first.High))
+	p.label(numbers, 3, 100, y(first.Low)+4.4, fmt.Sprintf("at least %d ready", first.Low))
 	name, room := r.script.bold(8.5, ink), r.gutter-gutterGap-numbers.width(strconv.Itoa(most))
 	p.text(name, -r.gutter, curveHeight/2-6, name.fit(r.Name, room))
 	p.text(r.script.regular(8, softInk), -r.gutter, curveHeight/2+6, "ready replicas")

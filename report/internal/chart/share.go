@@ -22,6 +22,8 @@ const (
 // Shares is the share of runs that violate, against a value.
 type Shares struct {
 	Title, Conclusion, Note, Key string
+	// Replay is the command that made them, or empty.
+	Replay string
 	// Durations says that X is in nanoseconds. Label writes an X for people.
 	Durations bool
 	Label     func(int64) string
@@ -35,7 +37,8 @@ func Curve(c Shares) Picture {
 		return []block{
 			s.heading(13, outline.None, c.Title, ""),
 			paragraph(s.regular(10.5, ink), 0, c.Conclusion),
-			paragraph(s.regular(9, softInk), 0, c.Note), gap(12),
+			paragraph(s.regular(9, softInk), 0, c.Note),
+			paragraph(s.regular(9, softInk), 0, c.Replay), gap(12),
 			paragraph(s.regular(9, softInk), 0, "runs that violate"), gap(8),
 			{shareHeight, func(canvas draw.Canvas) { c.plot(s).Draw(canvas) }},
 		}
@@ -56,7 +59,7 @@ func (c Shares) plot(s script) *plot.Plot {
 	for percent := 0; percent <= 100; percent += 25 {
 		percents = append(percents, plot.Tick{Value: float64(percent) / 100, Label: fmt.Sprintf("%d%%", percent)})
 	}
-	p.Y.Tick.Marker, p.X.Tick.Marker = percents, c.ticks()
+	p.Y.Tick.Marker, p.X.Tick.Marker = percents, c.Ticks()
 	p.X.Label.Text = l.fit(words.Paragraph(c.Key), bodyWidth*0.8)
 	for _, a := range []*plot.Axis{&p.X, &p.Y} {
 		a.Label.TextStyle.Font, a.Tick.Label.Font = l.face.Font, l.face.Font
@@ -66,8 +69,8 @@ func (c Shares) plot(s script) *plot.Plot {
 	return p
 }
 
-// ticks are at round values, or at the first if none is in range.
-func (c Shares) ticks() plot.ConstantTicks {
+// Ticks are at round values, or at the first if none is in range.
+func (c Shares) Ticks() plot.ConstantTicks {
 	if len(c.Points) == 0 {
 		return nil
 	}

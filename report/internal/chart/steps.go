@@ -13,7 +13,7 @@ import (
 	"example.com/simrun/sim"
 )
 
-const mostSteps = 36 // of one run: as many as fit side by side in a lane
+const mostSteps = 36 // of one run
 
 // step is a numbered event of a run's stories.
 type step struct {

@@ -11,17 +11,18 @@ import (
 )
 
 const (
-	rowHeight   vg.Length = 18
-	barHeight   vg.Length = 11
-	faultHeight vg.Length = 10 // the strip above a row that names its faults
-	gutterGap   vg.Length = 10
-	finest      vg.Length = 0.7 // the narrowest thing worth drawing
+	rowHeight     vg.Length = 18
+	barHeight     vg.Length = 11
+	headingHeight vg.Length = 10
+	gutterGap     vg.Length = 10
+	finest        vg.Length = 0.7 // the narrowest thing worth drawing
 )
 
 // row is a lane, and where it is drawn.
 type row struct {
 	*lanes.Lane
-	top, middle, bottom vg.Length
+	// A heading lies between roof and top, if the row needs one.
+	roof, top, middle, bottom vg.Length
 }
 
 // swimlanes is a [plot.Plotter] of one run's lanes.
@@ -29,6 +30,7 @@ type swimlanes struct {
 	*frame
 	board  *lanes.Board
 	steps  []step
+	spots  []vg.Point // of the steps
 	rows   []row
 	folded []*lanes.Lane
 	height vg.Length
@@ -36,16 +38,16 @@ type swimlanes struct {
 
 func newSwimlanes(f *frame, r run) swimlanes {
 	s := swimlanes{frame: f, board: r.board, steps: r.steps, folded: r.folded}
-	if len(r.board.Everywhere) > 0 {
-		s.height = faultHeight
-	}
-	for _, lane := range r.shown {
-		top := s.height
-		if len(lane.Windows) > 0 {
-			s.height += faultHeight - 2
+	s.height, s.spots = stripsHeight(r.board.Everywhere), make([]vg.Point, len(r.steps))
+	for i, lane := range r.shown {
+		next := row{Lane: lane, roof: s.height, top: s.height}
+		// With nothing of its own component above it, a subject would seem to belong to another.
+		if lane.Role == sim.Subject && lane.Parent != "" && (i == 0 || r.shown[i-1].Group() != lane.Group()) {
+			next.top += headingHeight
 		}
-		s.height += rowHeight
-		s.rows = append(s.rows, row{lane, top, s.height - rowHeight/2, s.height})
+		next.middle = next.top + max(stripsHeight(lane.Windows)-2, 0) + rowHeight/2
+		next.bottom = s.placeSteps(next) + rowHeight/2
+		s.rows, s.height = append(s.rows, next), next.bottom
 	}
 	if len(s.folded) > 0 {
 		s.height += rowHeight
@@ -63,13 +65,15 @@ func (s swimlanes) Plot(c draw.Canvas, _ *plot.Plot) {
 		s.drawBars(p, r)
 	}
 	s.drawFolded(p)
-	spots := s.placeSteps(p)
-	s.drawArrows(p, spots)
+	for _, spot := range s.spots {
+		p.take(around(spot.X, spot.Y, badgePitch/2))
+	}
+	s.drawArrows(p)
 	for _, r := range s.rows {
 		s.drawMarks(p, r)
 	}
 	for i, step := range s.steps {
-		p.badge(s.script, step, spots[i].X, spots[i].Y)
+		p.badge(s.script, step, s.spots[i].X, s.spots[i].Y)
 	}
 	s.labelFaults(p, s.board.Everywhere, 0)
 	for _, r := range s.rows {
@@ -88,45 +92,12 @@ func (s swimlanes) drawNames(p *pen) {
 		l := s.laneLettering(r.Lane)
 		p.text(l, -s.gutter, r.middle, l.fit(r.Name, s.gutter-gutterGap))
 		if i == 0 || r.Group() != s.rows[i-1].Group() {
-			p.line(solid(rule, 0.5), -s.gutter, r.top, p.width(), r.top)
+			p.line(solid(rule, 0.5), -s.gutter, r.roof, p.width(), r.roof)
 		}
-	}
-}
-
-// drawFaults shades the windows, then outlines them, so that nested ones show.
-func (s swimlanes) drawFaults(p *pen) {
-	boxes := s.faultBoxes(s.board.Everywhere, 0, s.height)
-	for _, r := range s.rows {
-		boxes = append(boxes, s.faultBoxes(r.Windows, r.top+0.8, r.bottom)...)
-	}
-	for _, b := range boxes {
-		p.fill(faultShade, b)
-	}
-	for _, b := range boxes {
-		p.outlineFault(b)
-		s.legend.fault = true
-	}
-}
-
-func (s swimlanes) faultBoxes(windows []sim.Window, top, bottom vg.Length) []box {
-	var boxes []box
-	for _, w := range windows {
-		b := box{s.axis.place(w.From), top, s.axis.place(w.To), bottom}
-		if n := len(boxes) - 1; n < 0 || b.left >= boxes[n].left+finest || max(b.right-boxes[n].right, boxes[n].right-b.right) >= finest {
-			boxes = append(boxes, b)
+		if r.roof < r.top {
+			heading := s.script.bold(7, softInk)
+			p.text(heading, -s.gutter, r.roof+headingHeight*0.65, heading.fit(r.Parent, s.gutter-gutterGap))
 		}
-	}
-	return boxes
-}
-
-func (s swimlanes) labelFaults(p *pen, windows []sim.Window, top vg.Length) {
-	const mostLabelled = 100
-	l := s.script.regular(7, faultInk)
-	for _, w := range windows[:min(len(windows), mostLabelled)] {
-		text := l.fit(w.Label, p.width()/3)
-		last := p.width() - l.width(text)
-		from := min(s.axis.place(w.From)+3, last)
-		p.label(l, from, min(max(from, s.axis.place(w.To)-l.width(text)), last), top+faultHeight/2+0.5, text)
 	}
 }
 

@@ -48,6 +48,8 @@ type Board struct {
 	cast     *cast
 	declared map[string]*Lane // by the trace
 	implied  map[string]*Lane // by an event, a state or a window
+	// instances has the declared lanes of each object, by its name.
+	instances map[string][]*Lane
 }
 
 // Arrange makes a board of each trace, or nil for a nil trace. A lane that tells
@@ -77,21 +79,22 @@ func Arrange(traces ...*sim.Trace) []*Board {
 func sortOut(t *sim.Trace) *Board {
 	b := &Board{
 		Trace: t, Stories: story.All(t), End: max(t.End, time.Millisecond),
-		declared: make(map[string]*Lane, len(t.Lanes)), implied: map[string]*Lane{},
+		declared: make(map[string]*Lane, len(t.Lanes)), implied: map[string]*Lane{}, instances: map[string][]*Lane{},
 	}
 	for _, lane := range t.Lanes {
 		if b.declared[lane.Name] == nil {
-			b.declared[lane.Name] = &Lane{Lane: lane}
-			b.Lanes = append(b.Lanes, b.declared[lane.Name])
+			l := &Lane{Lane: lane}
+			b.Lanes, b.declared[l.Name] = append(b.Lanes, l), l
+			b.instances[l.object()] = append(b.instances[l.object()], l)
 		}
+	}
+	for _, s := range t.States {
+		b.named(s.Lane).enter(s)
 	}
 	for _, e := range t.Events {
 		lane := b.Of(e)
 		lane.Events = append(lane.Events, e.ID)
 		b.End = max(b.End, e.At)
-	}
-	for _, s := range t.States {
-		b.named(s.Lane).enter(s)
 	}
 	for _, w := range t.Windows {
 		w.To = min(w.To, b.End)
@@ -107,13 +110,23 @@ func sortOut(t *sim.Trace) *Board {
 	return b
 }
 
-// Of returns the lane of one of the trace's events, by the rule of [sim.Lane].
+// Of returns the lane of one of the trace's events, by the rule of [sim.Lane]. Of an
+// object's several lanes, it takes the last that has a bar at the time, or else the first.
 func (b *Board) Of(e sim.Event) *Lane {
-	if object := b.declared[e.Object]; object != nil && (object.Parent == e.Actor || b.declared[e.Actor] == nil) {
-		return object
+	var found *Lane
+	for _, l := range b.instances[e.Object] {
+		if (l.Parent == e.Actor || b.declared[e.Actor] == nil) && (found == nil || l.present(e.At)) {
+			found = l
+		}
+	}
+	if found != nil {
+		return found
 	}
 	return b.named(e.Actor)
 }
+
+// Instances returns the lanes of an object. A pod has one for each node that it has run on.
+func (b *Board) Instances(object string) []*Lane { return b.instances[object] }
 
 // named makes a lane if there is none: a feed if its name extends another's,
 // and otherwise a component.
@@ -179,6 +192,12 @@ func (l *Lane) enter(s sim.State) {
 	}
 }
 
+// present reports whether the lane has a bar at a moment, or one that ends then.
+func (l *Lane) present(at time.Duration) bool {
+	i, exact := slices.BinarySearchFunc(l.States, at, func(s sim.State, at time.Duration) int { return cmp.Compare(s.At, at) })
+	return exact || i > 0 && l.States[i-1].Tone != sim.Absent
+}
+
 // Until is when the lane's i'th state ends, in a run that ends at end.
 func (l *Lane) Until(i int, end time.Duration) time.Duration {
 	if i+1 < len(l.States) {
@@ -194,4 +213,18 @@ func (l *Lane) Group() string { return cmp.Or(l.Parent, l.Name) }
 func (l *Lane) object() string {
 	name, _, _ := strings.Cut(l.Name, " #")
 	return name
+}
+
+// Tiers gives each window, of some in order of their starts, the first tier in which it
+// touches no other, and counts the tiers.
+func Tiers(windows []sim.Window) (tiers []int, count int) {
+	var ends []time.Duration
+	for _, w := range windows {
+		tier := slices.IndexFunc(ends, func(end time.Duration) bool { return end < w.From })
+		if tier < 0 {
+			tier, ends = len(ends), append(ends, 0)
+		}
+		tiers, ends[tier] = append(tiers, tier), w.To
+	}
+	return tiers, len(ends)
 }

@@ -58,3 +58,18 @@ func TestFoldingKeepsTheStoryAndASampleOfTheRest(t *testing.T) {
 		}
 	}
 }
+
+func TestEventsFollowAPodToItsOtherNode(t *testing.T) {
+	b := Arrange(&sim.Trace{
+		Lanes:  []sim.Lane{{Name: "one"}, {Name: "two"}, {Name: "pod/a", Parent: "one"}, {Name: "pod/a #2", Parent: "two"}},
+		States: []sim.State{{Lane: "pod/a", Tone: sim.Healthy}, {At: 5, Lane: "pod/a"}, {At: 6, Lane: "pod/a #2", Tone: sim.Healthy}},
+	})[0]
+	for _, c := range []struct {
+		at          time.Duration
+		actor, want string
+	}{{1, "scenario", "pod/a"}, {9, "scenario", "pod/a #2"}, {9, "one", "pod/a"}, {1, "two", "pod/a #2"}} {
+		if got := b.Of(sim.Event{At: c.at, Actor: c.actor, Object: "pod/a"}).Name; got != c.want {
+			t.Errorf("%+v is on %s", c, got)
+		}
+	}
+}

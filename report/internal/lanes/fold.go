@@ -37,25 +37,27 @@ const (
 
 // cast holds the names that the stories of some boards mention.
 type cast struct {
-	stars, groups, victims map[string]bool
-	focus                  time.Duration // of the first story
+	stars, groups, victims, culprits map[string]bool
+	focus                            time.Duration // of the first story
 }
 
 func newCast() *cast {
-	return &cast{stars: map[string]bool{}, groups: map[string]bool{}, victims: map[string]bool{}}
+	return &cast{stars: map[string]bool{}, groups: map[string]bool{}, victims: map[string]bool{}, culprits: map[string]bool{}}
 }
 
 // Mentions reports whether a story, here or on a board beside it, names an actor or object.
-func (b *Board) Mentions(name string) bool { return b.cast.stars[name] || b.cast.victims[name] }
+func (b *Board) Mentions(name string) bool {
+	return b.cast.stars[name] || b.cast.victims[name] || b.cast.culprits[name]
+}
 
 func (c *cast) add(b *Board) {
 	for i, s := range b.Stories {
 		c.focus = cmp.Or(c.focus, s.Event.At)
 		for _, e := range s.Like {
-			c.victims[e.Object] = true
+			c.victims[e.Object], c.culprits[e.Actor] = true, true
 		}
 		if i >= Told {
-			c.victims[s.Event.Object] = true
+			c.victims[s.Event.Object], c.culprits[s.Event.Actor] = true, true
 			continue
 		}
 		c.stars[s.Event.Object], c.stars[s.Event.Actor] = true, true

@@ -27,9 +27,11 @@ type Document struct {
 	Verdict  Verdict
 	Notes    []string
 	Sections []Section
-	// Figure is an SVG picture, and Table a list of figures. Only a page has them.
-	Figure []byte
-	Table  *Table
+	// Replay is the command that made the whole, if no run has one of its own.
+	Replay string
+	// Only a page has the rest. Index stands before the sections and leads to them, and Table after.
+	Curve        *Curve
+	Index, Table *Table
 	// Start is the wall-clock time of 0s, or zero.
 	Start time.Time
 }
@@ -39,8 +41,11 @@ type Section struct {
 	Title, Description string
 	Verdict            Verdict
 	Notes              []string
-	Source             string
-	Runs               []Run
+	// Remedy is YAML to be copied, and Advice says what it does. Only a page has them.
+	Advice, Remedy string
+	// Source is the text of a scenario, and File a name to save it under, without the extension.
+	Source, File string
+	Runs         []Run
 }
 
 // Traces lists the traces of the section's runs. Some may be nil.
@@ -67,4 +72,24 @@ type Table struct {
 	Title string
 	Head  []string
 	Rows  [][]string
+	// Links gives, for a cell of an index, the position of the section that it stands for.
+	Links map[Cell]int
+	// Key explains the words in the cells.
+	Key string
+}
+
+// Cell is a place in a table's Rows.
+type Cell struct{ Row, Column int }
+
+// Curve is the share of runs that violate, against the value that Key names.
+type Curve struct {
+	Key string
+	// Points are in rising order of X, and have Y from 0 to 1. Ticks have no Y.
+	Points, Ticks []Point
+}
+
+// Point is a labelled place on a [Curve].
+type Point struct {
+	X, Y  float64
+	Label string
 }

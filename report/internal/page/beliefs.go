@@ -47,6 +47,9 @@ func histories(beliefs []sim.Belief) []*history {
 			all = append(all, h)
 		}
 		if b.Truth {
+			if n := len(h.truth); n > 0 && h.truth[n-1].At == b.At {
+				h.truth = h.truth[:n-1] // it lasted no time
+			}
 			h.truth = append(h.truth, b)
 			continue
 		}

@@ -26,6 +26,13 @@ func buy[T any](b *budget, v T) json.RawMessage {
 	return encoded
 }
 
+// owe encodes v even if it costs too much, and pays what it can.
+func owe[T any](b *budget, v T) json.RawMessage {
+	encoded, err := json.Marshal(v)
+	b.left, b.err = max(b.left-len(encoded)-len(","), 0), cmp.Or(b.err, err)
+	return encoded
+}
+
 // spend lets fn use up to a fraction of what is left.
 func (b *budget) spend(fraction float64, fn func(*budget)) {
 	allowance := int(float64(b.left) * fraction)

@@ -11,10 +11,8 @@ import (
 	"example.com/simrun/sim"
 )
 
-const (
-	longestChain = 60 // causes kept behind each step of a story
-	likesKept    = 20 // folded findings kept with each story
-)
+// longestChain is how far the chain of causes is kept behind each step of a finding.
+const longestChain = 60
 
 type eventData struct {
 	ID      sim.EventID   `json:"id"`
@@ -36,39 +34,44 @@ type findingData struct {
 	Steps     []sim.EventID `json:"steps"`
 }
 
-// vitalEvents lists the events that the page's text refers to, and then the
-// chains of causes behind them. It may repeat some.
-func (p *packer) vitalEvents() []sim.EventID {
-	var named, behind []sim.EventID
-	for _, s := range p.Stories[:min(len(p.Stories), mostStories)] {
-		for _, e := range append([]sim.Event{s.Event}, s.Steps...) {
-			named = append(named, e.ID)
-			for n := 0; n < longestChain && e.Cause != 0; n++ {
-				e = p.Trace.Event(e.Cause)
-				behind = append(behind, e.ID)
+// vitalEvents lists what a page keeps whatever it costs: the events that its text names,
+// every violation, the steps that explain each, and the chains of causes behind those.
+func (p *packer) vitalEvents(named []sim.EventID) (vital []sim.EventID) {
+	// reach is how many links, itself included, have been followed from each event.
+	reach := make([]uint8, len(p.Trace.Events)+1)
+	follow := func(id sim.EventID, links uint8) {
+		for ; id != 0 && reach[id] < links; id, links = p.Trace.Event(id).Cause, links-1 {
+			if reach[id] == 0 {
+				vital = append(vital, id)
+			}
+			reach[id] = links
+		}
+	}
+	for _, id := range named {
+		follow(id, 1)
+	}
+	for _, s := range p.Stories {
+		for _, violation := range append([]sim.Event{s.Event}, s.Like...) {
+			follow(violation.ID, longestChain+1)
+			for _, step := range story.Of(p.Trace, violation).Steps {
+				follow(step.ID, longestChain+1)
 			}
 		}
-		for _, e := range s.Like[:min(len(s.Like), likesKept)] {
-			behind = append(behind, e.ID)
-		}
 	}
-	if p.out.Differs != 0 {
-		named = append(named, p.out.Differs)
-	}
-	return append(named, behind...)
+	return vital
 }
 
 // packEvents takes the vital events, then those of the lanes on show, then the
 // rest, in each case working outwards from the focus until the budget is spent.
 func (p *packer) packEvents(b *budget, vital []sim.EventID) {
 	events := p.Trace.Events
-	taken := make([]bool, len(events)+1)
+	taken, pay := make([]bool, len(events)+1), owe[eventData]
 	take := func(e sim.Event) bool {
 		position, kept := p.kept[p.Of(e)]
 		if taken[e.ID] || !kept {
 			return true
 		}
-		encoded := buy(b, p.event(e, position))
+		encoded := pay(b, p.event(e, position))
 		if encoded != nil {
 			taken[e.ID] = true
 			p.out.Events = append(p.out.Events, encoded)
@@ -78,6 +81,7 @@ func (p *packer) packEvents(b *budget, vital []sim.EventID) {
 	for _, id := range vital {
 		take(p.Trace.Event(id))
 	}
+	pay = buy[eventData]
 	centre, _ := slices.BinarySearchFunc(events, p.scope.focus, func(e sim.Event, t time.Duration) int { return cmp.Compare(e.At, t) })
 	from, to := spread(centre, len(events), func(i int) bool { return !p.shown[p.Of(events[i])] || take(events[i]) })
 	remark := " (none in the lanes first shown)"

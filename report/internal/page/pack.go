@@ -3,7 +3,6 @@ package page
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"time"
 
 	"example.com/simrun/report/internal/lanes"
@@ -13,7 +12,7 @@ import (
 
 const (
 	lanesShown    = 20  // until the reader asks for more
-	lanesKept     = 300 // besides those of the stories
+	leanestLane   = 100 // bytes
 	curvesKept    = 40
 	curvesShown   = 2
 	curveDetail   = 5    // times as many points for a curve on show
@@ -29,7 +28,8 @@ type timeline struct {
 	Curves     []json.RawMessage `json:"curves"`
 	Beliefs    []json.RawMessage `json:"beliefs"`
 	Events     []json.RawMessage `json:"events"`
-	Differs    sim.EventID       `json:"differs"`
+	// Lacks says what is left out, if anything.
+	Lacks string `json:"lacks"`
 }
 
 type laneData struct {
@@ -37,6 +37,7 @@ type laneData struct {
 	Group     string       `json:"group"`
 	Position  int          `json:"position"`
 	Component bool         `json:"component"`
+	Subject   bool         `json:"subject"`
 	Folded    bool         `json:"folded"`
 	States    track[state] `json:"states"`
 	Windows   []window     `json:"windows"`
@@ -51,6 +52,8 @@ type window struct {
 	From  time.Duration `json:"from"`
 	To    time.Duration `json:"to"`
 	Label string        `json:"label"`
+	// Tier is shared by no two windows of a lane that touch.
+	Tier int `json:"tier"`
 }
 
 type curveData struct {
@@ -73,13 +76,14 @@ type packer struct {
 	cut     bool
 }
 
-// pack encodes a board in about so many bytes, and says what that left out.
-func pack(b *lanes.Board, differs sim.EventID, size int) (data []byte, leftOut string, err error) {
+// pack encodes a board in about so many bytes, or more if its findings need them, and
+// says what that left out. It keeps the named events.
+func pack(b *lanes.Board, named []sim.EventID, size int) (data []byte, leftOut string, err error) {
 	p := &packer{
 		Board: b, scope: scope{focus: b.Focus, end: b.End, points: max(size/bytesPerPoint, 50)},
-		out: timeline{End: b.End, Differs: differs}, shown: map[*lanes.Lane]bool{}, kept: map[*lanes.Lane]int{},
+		out: timeline{End: b.End}, shown: map[*lanes.Lane]bool{}, kept: map[*lanes.Lane]int{},
 	}
-	vital := p.vitalEvents()
+	vital := p.vitalEvents(named)
 	total := &budget{left: size}
 	total.spend(0.3, func(b *budget) { p.packLanes(b, vital) })
 	total.spend(0.2, p.packCurves)
@@ -89,7 +93,12 @@ func pack(b *lanes.Board, differs sim.EventID, size int) (data []byte, leftOut s
 		p.leftOut = append(p.leftOut, "parts of the longest histories")
 	}
 	if len(p.leftOut) > 0 {
-		leftOut = "To keep this page small, it leaves out " + words.List(p.leftOut, "and") + ". A --trace file has every event."
+		p.out.Lacks = words.List(p.leftOut, "and")
+		leftOut = "To keep this page small, it leaves out " + p.out.Lacks + ". "
+		if len(b.Stories) > 0 {
+			leftOut += "It has every violation, with its causes. "
+		}
+		leftOut += "A --trace file has every event."
 	}
 	data, err = json.Marshal(p.out)
 	return data, leftOut, cmp.Or(total.err, err)
@@ -102,28 +111,36 @@ func (p *packer) omit(kept, of int, noun, remark string) {
 }
 
 func (p *packer) packLanes(b *budget, vital []sim.EventID) {
-	p.out.Everywhere = buy(b, p.windows(p.Everywhere))
+	p.out.Everywhere = owe(b, p.windows(p.Everywhere))
 	positions := make(map[*lanes.Lane]int, len(p.Lanes))
 	for i, lane := range p.Lanes {
 		positions[lane] = i
-	}
-	var wanted []*lanes.Lane
-	for _, id := range vital {
-		wanted = append(wanted, p.Of(p.Trace.Event(id)))
 	}
 	shown, _ := p.Pick(lanesShown)
 	for _, lane := range shown {
 		p.shown[lane] = true
 	}
-	for _, lane := range slices.Concat(wanted, shown, p.Ranked()[:min(len(p.Lanes), lanesKept)]) {
-		if _, done := p.kept[lane]; done {
-			continue
-		}
-		if encoded := buy(b, p.lane(lane, positions[lane])); encoded != nil {
-			p.kept[lane] = positions[lane]
-			p.out.Lanes = append(p.out.Lanes, encoded)
+	keep := func(pay func(*budget, laneData) json.RawMessage, wanted ...*lanes.Lane) {
+		for _, lane := range wanted {
+			if _, done := p.kept[lane]; done {
+				continue
+			}
+			if encoded := pay(b, p.lane(lane, positions[lane])); encoded != nil {
+				p.kept[lane] = positions[lane]
+				p.out.Lanes = append(p.out.Lanes, encoded)
+			}
 		}
 	}
+	for _, id := range vital {
+		e := p.Trace.Event(id)
+		keep(owe, p.Of(e))
+		if e.Kind == sim.Violation {
+			keep(owe, p.Instances(e.Object)...)
+		}
+	}
+	keep(buy, shown...)
+	// Looking at more lanes than could ever fit would only cost time.
+	keep(buy, p.Ranked()[:min(len(p.Lanes), len(p.kept)+b.left/leanestLane)]...)
 	p.omit(len(p.kept), len(p.Lanes), "lane", "")
 }
 
@@ -131,16 +148,21 @@ func (p *packer) lane(l *lanes.Lane, position int) laneData {
 	states := newTrack(p.scope, l.States, func(s sim.State) time.Duration { return s.At },
 		func(s sim.State) state { return state{text(s.Label), s.Tone} })
 	p.cut = p.cut || states.cut
-	return laneData{text(l.Name), text(l.Group()), position, l.Role == sim.Component, !p.shown[l], states, p.windows(l.Windows)}
+	return laneData{text(l.Name), text(l.Group()), position, l.Role == sim.Component, l.Role == sim.Subject, !p.shown[l], states, p.windows(l.Windows)}
 }
 
 func (p *packer) windows(all []sim.Window) []window {
 	nearest := newTrack(scope{focus: p.scope.focus, points: windowsKept}, all, func(w sim.Window) time.Duration { return w.From },
-		func(w sim.Window) window { return window{w.From, w.To, text(w.Label)} })
+		func(w sim.Window) sim.Window { return w })
 	p.cut = p.cut || nearest.cut
-	windows := []window{}
+	var kept []sim.Window
 	for _, w := range nearest.Points {
-		windows = append(windows, w.Value)
+		kept = append(kept, w.Value)
+	}
+	tiers, _ := lanes.Tiers(kept)
+	windows := []window{}
+	for i, w := range kept {
+		windows = append(windows, window{w.From, w.To, text(w.Label), tiers[i]})
 	}
 	return windows
 }

@@ -5,6 +5,7 @@
 package page
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -24,8 +25,12 @@ import (
 const (
 	traceBudget  = 7 << 20 // bytes, shared by a page's traces
 	sourceBudget = 1 << 20 // bytes, shared by its scenario files
-	mostStories  = 8       // of one run
-	longestText  = 1000    // characters
+	// A section that has not passed has at least so much for each trace, and for its scenario.
+	leastTrace  = 160 << 10
+	leastSource = 64 << 10
+	mostStories = 8    // of one run
+	longestName = 100  // characters, of a file
+	longestText = 1000 // characters
 )
 
 //go:embed assets
@@ -38,17 +43,17 @@ type content struct {
 	Policy   string
 	Style    template.CSS
 	Script   template.JS
-	Picture  template.URL
 	Clock    string
+	Cells    [][]cell // of the index
 	Marks    []lanes.Mark
 	Chapters []chapter
 }
 
 type chapter struct {
 	outline.Section
-	Text, TextLeftOut string
-	Columns           []column
-	Traced            bool
+	Scenario, Mend listing
+	Columns        []column
+	Traced         bool
 }
 
 type column struct {
@@ -95,11 +100,11 @@ func compose(doc outline.Document) (content, error) {
 	if c.Name == "" && len(doc.Sections) > 0 {
 		c.Name = doc.Sections[0].Title
 	}
-	if doc.Figure != nil {
-		c.Picture = template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(doc.Figure))
+	if doc.Index != nil {
+		c.Cells = cells(doc)
 	}
 	if !doc.Start.IsZero() {
-		c.Clock = doc.Start.Format("15:04:05.999")
+		c.Clock = doc.Start.Format("2006-01-02 15:04:05.999Z07:00")
 	}
 	c.Chapters, err = chapters(doc.Sections)
 	return c, err
@@ -139,47 +144,44 @@ func chapters(sections []outline.Section) ([]chapter, error) {
 	}
 	var all []chapter
 	for _, s := range sections {
-		c := chapter{Section: s}
-		c.Text, c.TextLeftOut = excerpt(s.Source, sourceBudget/len(sections))
-		for i, board := range lanes.Arrange(s.Traces()...) {
-			col := column{Run: s.Runs[i]}
-			if board != nil {
-				c.Traced = true
-				col.Difference = firstDifference(s.Runs, i)
-				if err := col.fill(board, traceBudget/traces); err != nil {
-					return nil, err
-				}
-			}
-			c.Columns = append(c.Columns, col)
+		traceShare, sourceShare := traceBudget/max(traces, 1), sourceBudget/len(sections)
+		if s.Verdict != outline.Passed {
+			traceShare, sourceShare = max(traceShare, leastTrace), max(sourceShare, leastSource)
+		}
+		c := chapter{
+			Section: s, Mend: newListing(s.Remedy, "", sourceBudget),
+			Scenario: newListing(s.Source, words.Clip(words.Printable(cmp.Or(s.File, "scenario")), longestName)+".yaml", sourceShare),
+		}
+		if err := c.fill(traceShare); err != nil {
+			return nil, err
 		}
 		all = append(all, c)
 	}
 	return all, nil
 }
 
-func (c *column) fill(b *lanes.Board, budget int) error {
-	c.Stories = b.Stories[:min(len(b.Stories), mostStories)]
-	c.Untold = len(b.Stories) - len(c.Stories)
-	var differs sim.EventID
-	if c.Difference != nil {
-		differs = c.Difference.Event.ID
-	}
-	data, leftOut, err := pack(b, differs, budget)
-	c.Data, c.LeftOut = template.JS(data), leftOut
-	return err
-}
-
-// excerpt returns the lines of source that fit in budget once they are escaped.
-func excerpt(source string, budget int) (kept, leftOut string) {
-	var b strings.Builder
-	lines := words.Lines(source)
-	for i, line := range lines {
-		const widestEscape = len("&#43;")
-		budget -= len(template.HTMLEscapeString(line)) + strings.Count(line, "+")*widestEscape + 1
-		if budget < 0 {
-			return b.String(), "Left out: the last " + words.Count(len(lines)-i, "line") + "."
+// fill makes a column of each run, with about so many bytes of its trace.
+func (c *chapter) fill(budget int) error {
+	parted := differences(c.Runs)
+	for i, b := range lanes.Arrange(c.Traces()...) {
+		c.Columns = append(c.Columns, column{Run: c.Runs[i], Difference: parted[i]})
+		if b == nil {
+			continue
 		}
-		b.WriteString(line + "\n")
+		var named []sim.EventID
+		for _, d := range parted {
+			if d != nil && d.Run == i && d.Event.ID != 0 {
+				named = append(named, d.Event.ID)
+			}
+		}
+		data, leftOut, err := pack(b, named, budget)
+		if err != nil {
+			return err
+		}
+		col := &c.Columns[i]
+		col.Stories = b.Stories[:min(len(b.Stories), mostStories)]
+		col.Untold, col.Data, col.LeftOut = len(b.Stories)-len(col.Stories), template.JS(data), leftOut
+		c.Traced = true
 	}
-	return b.String(), ""
+	return nil
 }

@@ -5,13 +5,19 @@ const MS = 1e6, SECOND = 1e9, MINUTE = 60 * SECOND, HOUR = 60 * MINUTE, DAY = 24
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 const twoDigits = (n) => String(n).padStart(2, "0");
 
-// parseClock reads a time of day, alone or in a timestamp. It returns null for
-// no text, and NaN for anything else.
-function parseClock(text) {
-  if (text.trim() === "") return null;
-  const match = /^(?:\d{4}-\d\d-\d\d[T ])?([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(?:Z|UTC|[+-]\d\d:?\d\d)?$/i.exec(text.trim());
-  return match ? match[1] * HOUR + match[2] * MINUTE + Math.round((match[3] ?? 0) * SECOND) : NaN;
+// parseStart reads a time of day, alone or with a date and a zone. Its clock is null
+// for no text, and NaN for anything else.
+function parseStart(text) {
+  if (text.trim() === "") return { clock: null };
+  const match = /^(?:(\d{4}-\d\d-\d\d)[T ])?([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?(Z|UTC|[+-]\d\d:?\d\d)?$/i.exec(text.trim());
+  if (!match) return { clock: NaN };
+  const [, date, h, m, s = 0, offset] = match;
+  if (date && new Date(date).toJSON()?.slice(0, 10) !== date) return { clock: NaN };
+  return { clock: h * HOUR + m * MINUTE + Math.round(s * SECOND), date, zone: offset && `UTC${/\d/.test(offset) ? offset : ""}` };
 }
+
+// formatDay gives the date and the zone of a start, as far as it has them.
+const formatDay = ({ date, zone }) => [date, zone].filter(Boolean).join(" ");
 
 // formatTime writes a moment with so many decimals, as a time of day if clock
 // says when the run began.

@@ -13,6 +13,8 @@ class Run {
     const data = JSON.parse(pane.querySelector("script").textContent);
     this.pane = pane;
     this.svg = pane.querySelector(".timeline");
+    this.axis = pane.querySelector(".axis");
+    this.panel = pane.querySelector(".inspector");
     this.end = data.end;
     this.lanes = (data.lanes ?? []).sort((a, b) => a.position - b.position);
     this.events = (data.events ?? []).sort((a, b) => a.id - b.id);
@@ -20,7 +22,9 @@ class Run {
     this.beliefs = data.beliefs ?? [];
     this.everywhere = data.everywhere ?? [];
     this.byID = new Map(this.events.map((event) => [event.id, event]));
-    this.differs = this.byID.get(data.differs);
+    this.lacks = data.lacks;
+    // parts is the moment of the first difference from another run, or NaN.
+    this.parts = Number(pane.querySelector(".difference")?.dataset.parts);
     const byPosition = new Map(this.lanes.map((lane) => [lane.position, Object.assign(lane, { events: [] })]));
     for (const event of this.events) {
       event.lane = byPosition.get(event.lane);
@@ -45,19 +49,20 @@ class Run {
     }
   }
 
-  // visible returns the lanes and curves to draw. A lane that the filter does
-  // not name keeps only the events that it does.
-  visible({ filter, unfolded }) {
-    const terms = filter.toLowerCase().split(/\s+/).filter(Boolean);
-    const matches = (text) => terms.every((term) => text.toLowerCase().includes(term));
+  // visible returns the lanes and curves to draw. A lane that the filter does not match
+  // keeps only the events that it does, and those lit since the filter was typed.
+  visible({ filter, unfolded, overruled }) {
     const litLanes = new Set([...this.lit].map((event) => event.lane));
-    const wanted = (item) => (terms.length ? matches(item.name) : unfolded || !item.folded || litLanes.has(item));
+    if (filter.empty) {
+      const wanted = (item) => unfolded || !item.folded || litLanes.has(item);
+      return { rows: this.lanes.filter(wanted).map((lane) => ({ lane, events: lane.events })), curves: this.curves.filter(wanted) };
+    }
     const rows = this.lanes.flatMap((lane) => {
-      if (wanted(lane)) return [{ lane, events: lane.events }];
-      const events = terms.length ? lane.events.filter((e) => matches(`${e.kind} ${e.actor} ${e.object} ${e.message}`)) : [];
+      if (filter.keepsLane(lane)) return [{ lane, events: lane.events }];
+      const events = lane.events.filter((event) => (overruled && this.lit.has(event)) || filter.keepsEvent(event));
       return events.length ? [{ lane, events }] : [];
     });
-    return { rows, curves: this.curves.filter(wanted) };
+    return { rows, curves: this.curves.filter((curve) => filter.keepsCurve(curve)) };
   }
 
   // actionTimes lists the moments at which a lane on show changes.

@@ -5,8 +5,12 @@ class Viewer {
   from = 0;
   to = 1;
   moment = null;
-  clock = null;
-  filter = "";
+  start = { clock: null };
+  filter = new Filter("");
+  // overruled is set while a selection made since the filter was typed shows through it.
+  overruled = false;
+  // revealing is a run whose selection is to be scrolled into sight once it is drawn.
+  revealing = null;
   arrows = true;
   unfolded = false;
   pending = false;
@@ -18,6 +22,8 @@ class Viewer {
     this.showAction();
   }
 
+  get clock() { return this.start.clock; }
+
   // redraw draws once, however many changes come before the next frame.
   redraw() {
     if (this.pending) return;
@@ -28,6 +34,8 @@ class Viewer {
       const [from, to] = [this.from, this.to].map((at) => formatTime(at, this.clock, decimals));
       this.section.querySelector(".range").value = `${from} to ${to} (${formatLength(length)})`;
       for (const run of this.runs.values()) run.drawing = new Drawing(run, this);
+      this.revealing?.drawing.reveal();
+      this.revealing = null;
     });
   }
 
@@ -68,7 +76,11 @@ class Viewer {
   // select picks a moment in every run and, if there is one, an event in one run.
   select(run, event, moment = event?.at ?? null) {
     this.moment = moment;
-    for (const other of this.runs.values()) other.select(other === run ? event : null);
+    this.overruled ||= event !== null;
+    for (const other of this.runs.values()) {
+      if (moment !== null && !event && other.finding) other.selected = null; // its chain stays lit
+      else other.select(other === run ? event : null);
+    }
     if (event && (event.at < this.from || event.at > this.to)) this.show(event.at - (this.to - this.from) / 2, this.to - this.from);
     for (const button of this.section.querySelectorAll(".story button")) {
       const owner = this.runs.get(button.closest("[data-run]").dataset.run), id = Number(button.dataset.event);
@@ -78,16 +90,35 @@ class Viewer {
     this.describe();
   }
 
+  // goTo selects an event that may be out of sight.
+  goTo(run, event) {
+    this.revealing = run;
+    this.select(run, event);
+  }
+
+  // remember returns a function that brings the present selection back.
+  remember() {
+    const { moment } = this, run = [...this.runs.values()].find((run) => run.lit.size), { finding, selected } = run ?? {};
+    return () => {
+      if (!run) return;
+      run.select(finding);
+      this.select(run, selected, moment);
+    };
+  }
+
   // step selects the visible event that is next in a direction.
   step(run, direction) {
     const events = run.visible(this).rows.flatMap((row) => row.events).sort((a, b) => direction * (a.id - b.id));
     const start = this.moment ?? (direction > 0 ? this.from : this.to);
     const next = events.find((e) => (run.selected ? direction * (e.id - run.selected.id) > 0 : direction * (e.at - start) >= 0));
-    if (next) this.select(run, next);
+    if (next) this.goTo(run, next);
   }
 
   describe() {
     for (const time of this.section.querySelectorAll("time[data-at]")) time.textContent = formatTime(Number(time.dataset.at), this.clock);
+    const origin = this.section.querySelector(".origin");
+    origin.hidden = this.clock === null;
+    origin.textContent = origin.hidden ? "" : `The run starts at ${formatTime(0, this.clock)} ${formatDay(this.start)}`;
     for (const run of this.runs.values()) inspect(run, this);
     this.redraw();
   }

@@ -1,3 +1,5 @@
+const DOUBLE_CLICK = 500; // milliseconds
+
 function wireToolbar(viewer, section) {
   for (const button of section.querySelectorAll("[data-do]")) button.addEventListener("click", () => viewer[button.dataset.do]());
   const bind = (selector, read) => {
@@ -6,38 +8,47 @@ function wireToolbar(viewer, section) {
     input.addEventListener("input", update);
     update();
   };
-  bind(".filter", (input) => { viewer.filter = input.value; });
+  const legend = {
+    tones: ["", ...[...section.querySelectorAll(".legend [class^=tone-]")].map((swatch) => swatch.parentElement.textContent)],
+    marks: [...section.querySelectorAll("[data-mark]")].map((entry) => entry.textContent),
+  };
+  const refilter = () => { viewer.filter = new Filter(section.querySelector(".filter").value, viewer.clock, legend); };
+  bind(".filter", () => {
+    viewer.overruled = false;
+    refilter();
+  });
   bind(".arrows", (input) => { viewer.arrows = input.checked; });
   bind(".unfold", (input) => { viewer.unfolded = input.checked; });
   bind(".clock", (input) => {
-    const clock = parseClock(input.value);
-    input.setAttribute("aria-invalid", Number.isNaN(clock));
-    viewer.clock = Number.isNaN(clock) ? null : clock;
+    const start = parseStart(input.value), invalid = Number.isNaN(start.clock);
+    input.setAttribute("aria-invalid", invalid);
+    viewer.start = invalid ? { clock: null } : start;
+    refilter();
   });
 }
 
 // wireLinks makes each mention of an event lead to it on the timeline.
 function wireLinks(viewer, section) {
   section.addEventListener("click", ({ target }) => {
+    if (target.matches(".close")) viewer.select(null, null);
     const link = target.closest("[data-event]");
     const run = link && viewer.runs.get(link.closest("[data-run]").dataset.run);
     const event = run?.byID.get(Number(link.dataset.event));
     if (!event) return;
     const finding = run.byID.get(Number(link.closest(".story")?.dataset.finding));
     if (finding) run.select(finding);
-    viewer.select(run, event);
+    viewer.goTo(run, event);
+    run.svg.focus({ preventScroll: true });
     if (!finding) return;
     const i = run.steps.indexOf(event);
     const steps = link.matches(".finding") ? run.steps : run.steps.slice(Math.max(i - 1, 0), i + 2);
-    viewer.frame(steps.filter(Boolean).map((step) => step.at));
-    run.svg.focus({ preventScroll: true });
-    run.svg.scrollIntoView({ block: "nearest" });
+    viewer.frame(steps.map((step) => step.at));
   });
 }
 
 function wirePointer(viewer, run) {
   const { svg } = run, pressed = new Map();
-  let dragged = false;
+  let dragged = false, undoClick = null;
   const place = ({ clientX, clientY }) => {
     const { left, top } = svg.getBoundingClientRect();
     return [clientX - left, clientY - top];
@@ -60,14 +71,21 @@ function wirePointer(viewer, run) {
     if (finger === undefined) viewer.pan((before - clientX) / run.drawing.span);
     else viewer.zoom((Math.abs(clientX - finger) + 20) / (Math.abs(before - finger) + 20), timeAt({ clientX: finger, clientY }));
   });
-  svg.addEventListener("pointerup", (pointer) => {
-    if (!pressed.delete(pointer.pointerId) || dragged) return;
+  svg.addEventListener("click", (pointer) => {
+    if (dragged || pointer.detail > 1) return;
     const { event = null } = run.drawing.at(...place(pointer));
+    undoClick = viewer.remember();
     viewer.select(run, event, event?.at ?? timeAt(pointer));
+    // The details may open under the pointer, and must not take the second click of two.
+    run.panel.animate({ pointerEvents: ["none", "none"] }, DOUBLE_CLICK);
   });
+  svg.addEventListener("pointerup", (pointer) => pressed.delete(pointer.pointerId));
   svg.addEventListener("pointercancel", (pointer) => pressed.delete(pointer.pointerId));
   svg.addEventListener("pointerleave", () => showTooltip(""));
-  svg.addEventListener("dblclick", (pointer) => viewer.zoom(2 * ZOOM, timeAt(pointer)));
+  svg.addEventListener("dblclick", (pointer) => {
+    undoClick?.();
+    viewer.zoom(2 * ZOOM, timeAt(pointer));
+  });
   svg.addEventListener("wheel", (wheel) => {
     if (wheel.ctrlKey || wheel.metaKey) viewer.zoom(Math.exp(-clamp(wheel.deltaY, -50, 50) / 100), timeAt(wheel));
     else if (Math.abs(wheel.deltaX) > Math.abs(wheel.deltaY)) viewer.pan(wheel.deltaX / run.drawing.span);
@@ -88,7 +106,7 @@ function wireKeys(viewer, run) {
     p: () => viewer.step(run, -1),
     c: () => {
       const cause = run.selected && run.causeOf(run.selected);
-      if (cause) viewer.select(run, cause);
+      if (cause) viewer.goTo(run, cause);
     },
     Escape: () => viewer.select(run, null),
   };
@@ -99,12 +117,15 @@ function wireKeys(viewer, run) {
   });
 }
 
-for (const element of document.querySelectorAll(".viewer")) {
+// startViewer brings a section's timelines to life, unless it has none or they are alive.
+function startViewer(section) {
+  const element = section.querySelector(".viewer:not(.ready)");
+  if (!element) return;
   element.classList.add("ready");
-  const section = element.closest("section"), viewer = new Viewer(section);
+  const viewer = new Viewer(section), toolbar = element.querySelector(".toolbar"), runs = [...viewer.runs.values()];
   wireToolbar(viewer, section);
   wireLinks(viewer, section);
-  for (const run of viewer.runs.values()) {
+  for (const run of runs) {
     wirePointer(viewer, run);
     wireKeys(viewer, run);
   }
@@ -113,5 +134,9 @@ for (const element of document.querySelectorAll(".viewer")) {
     addMark(sample, mark, 9, mark ? 9 : 2);
     entry.prepend(sample);
   }
-  new ResizeObserver(() => viewer.redraw()).observe(element.querySelector(".toolbar"));
+  for (const entry of section.querySelectorAll(".of-curves")) entry.hidden = runs.every((run) => !run.curves.length);
+  new ResizeObserver(() => {
+    element.style.setProperty("--toolbar", `${toolbar.offsetHeight}px`);
+    viewer.redraw();
+  }).observe(toolbar);
 }
