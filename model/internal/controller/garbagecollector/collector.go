@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"example.com/simrun/sim"
+
 	"example.com/simrun/model/internal/timing"
 
 	"example.com/simrun/model/internal/apiserver/api"
@@ -39,6 +41,8 @@ type collector struct {
 	discovered int
 	// dependents is nil until buildGraph is called.
 	dependents map[api.UID][]*api.Key
+	// ghosts is the owners that the graph keeps though their caches do not.
+	ghosts []api.UID
 }
 
 // start runs a new collector, with no graph. It always waits for its caches, since
@@ -104,8 +108,14 @@ func (gc *collector) changed(n *clientgo.Notification) {
 	if was.UID != is.UID || !slices.Equal(was.Owners, is.Owners) {
 		gc.relink(n.Key, was, is)
 	}
-	if was.UID != is.UID {
+	switch {
+	case was.UID == is.UID || len(gc.dependents[was.UID]) == 0:
+	case n.New == nil:
 		gc.enqueueAll(gc.dependents[was.UID])
+	default:
+		// A list shows a namesake as an update. The graph goes by UID, and keeps both.
+		gc.ghosts = append(gc.ghosts, was.UID)
+		sim.Emit(gc.Thread, sim.Kind(spec.ControllerIgnored), n.Key.Path, sim.Text("takes a namesake for an update, and never learns that the owner before it has gone"))
 	}
 	if is.Deleting() && is.Has(api.ForegroundFinalizer) {
 		gc.enqueueAll(gc.dependents[is.UID])
@@ -124,7 +134,7 @@ func (gc *collector) relink(key *api.Key, was, is *api.Meta) {
 	}
 	for _, o := range is.Owners {
 		gc.dependents[o.UID] = append(gc.dependents[o.UID], key)
-		if owner := gc.cached(o.Key, o.UID); owner == nil || owner.Deleting() {
+		if owner := gc.cached(o.Key, o.UID); (owner == nil && !slices.Contains(gc.ghosts, o.UID)) || (owner != nil && owner.Deleting()) {
 			gc.Queue.Add(key)
 		}
 	}

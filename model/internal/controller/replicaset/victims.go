@@ -20,7 +20,7 @@ func (c *syncer) victims(rs *api.ReplicaSet, pods []*api.Pod) []*api.Pod {
 		slices.SortStableFunc(pods, coarseOrder)
 		return pods
 	}
-	related := []*api.ReplicaSet{rs}
+	var related []*api.ReplicaSet // none, unless it has a controller
 	if owner := rs.Controller(); owner.Key != nil && rs.Key.Kind == spec.KindReplicaSet {
 		related = c.siblings.Of(owner.UID)
 	}
