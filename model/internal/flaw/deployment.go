@@ -14,11 +14,11 @@ var deploymentFlaws = []Flaw{
 	{
 		Scenario: "scaled-in-mid-rollout", Upstream: "kubernetes#138036", breaks: halts,
 		Workaround: "Scale the Deployment to another size, and back.",
-		caused:     func(e evidence) bool { return e.gaveUp("scaling event") },
+		caused:     func(e evidence) bool { return e.gaveUp("scaling event") || e.scaledToItsOldSet() },
 	},
 	{
 		Scenario: "dropped-scale-down-error", breaks: halts, Workaround: nudge,
-		caused: func(e evidence) bool { return e.gaveUp("drops the error") },
+		caused: func(e evidence) bool { return e.gaveUp("drops the error") || e.endedOnFailedScaling() },
 	},
 	{
 		Scenario: "recreate-waits-for-failed-pod", Upstream: "kubernetes#128798", FixedIn: "1.35", breaks: halts,
@@ -44,10 +44,30 @@ var deploymentFlaws = []Flaw{
 	},
 }
 
-// gaveUp reports whether its latest sync left the subject alone, in these words.
+// gaveUp reports whether its latest sync left the subject alone, in these words. Only a model says so.
 func (e evidence) gaveUp(words string) bool {
 	ignored := e.last(spec.ControllerIgnored, e.subject)
 	return ignored.ID > e.last(spec.ControllerDecided, e.subject).ID && strings.Contains(ignored.Message(), words)
+}
+
+// scaledToItsOldSet reports whether the scenario's last change scaled a Deployment to the size of
+// its only active ReplicaSet, which is not the newest.
+func (e evidence) scaledToItsOldSet() bool {
+	changes := e.changes()
+	if len(changes) < 2 || !strings.HasPrefix(string(changes[len(changes)-1].Kind), "api.scaled") {
+		return false
+	}
+	size := number(e.Truth, `\{(?:\d+: 0, )*\d+: ([1-9]\d*)(?:, \d+: 0)+\}`)
+	return size > 0 && size == number(e.Truth, `wants (\d+)`)
+}
+
+// endedOnFailedScaling reports whether the write of a ReplicaSet that followed its latest decision
+// failed, and not for a conflict, which would have an event on its way.
+func (e evidence) endedOnFailedScaling() bool {
+	decided, sets := e.last(spec.ControllerDecided, e.subject), "rs/"+strings.TrimPrefix(e.subject, "deployment/")+"-"
+	write := latest(e.since(decided), func(event sim.Event) bool { return event.Actor == e.Actor && strings.HasPrefix(event.Object, sets) })
+	return decided.ID != 0 && isA(write, spec.APIFailed) && strings.Contains(write.Message(), "to update replicasets") &&
+		!strings.Contains(strings.ToLower(write.Message()), "conflict")
 }
 
 // sleptBesideFailedPod reports whether a Deployment's pod has ended or been removed since its
@@ -56,7 +76,7 @@ func (e evidence) sleptBesideFailedPod() bool {
 	decided := e.last(spec.ControllerDecided, e.subject)
 	ended := func(event sim.Event) bool { return e.reports(event, "failed") || e.reports(event, "succeeded") }
 	removal := func(pod string) sim.EventID {
-		if last := e.last(spec.APIDeleted, pod); !strings.HasSuffix(last.Message(), "terminating") {
+		if last := e.last(spec.APIDeleted, pod); !strings.Contains(last.Message(), "now terminating") {
 			return last.ID
 		}
 		return 0

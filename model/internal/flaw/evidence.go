@@ -90,7 +90,7 @@ func (e evidence) pod(object string) bool {
 
 // reports tells whether an event is a write that leaves one of the subject's pods in a state, such as "ready".
 func (e evidence) reports(event sim.Event, state string) bool {
-	return isA(event, spec.APIUpdated) && e.pod(event.Object) && strings.HasSuffix(event.Message(), " as "+state)
+	return isA(event, spec.APIUpdated) && e.pod(event.Object) && strings.Contains(event.Message(), " as "+state)
 }
 
 // holdsSince reports whether a fault that aims accepts was in force at any time from an event on.

@@ -49,7 +49,7 @@ func throughSets(halts func(evidence) bool) func(evidence) bool {
 func (e evidence) lostReply(verb string) bool {
 	return slices.ContainsFunc(e.life, func(event sim.Event) bool {
 		return isA(event, spec.APIFailed) && event.Actor == e.Actor && (event.Object == e.subject || e.pod(event.Object)) &&
-			strings.Contains(event.Message(), "to "+verb+" pods") && strings.HasSuffix(event.Message(), "it took effect")
+			strings.Contains(event.Message(), "to "+verb+" pods") && strings.Contains(event.Message(), "it took effect")
 	})
 }
 
