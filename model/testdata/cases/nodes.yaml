@@ -171,3 +171,18 @@ nodes: [a, {name: alone, sources: [file]}]
 steps:
   - {at: 1s, expect: node/a, ready: true}
   - {at: 1s, expect: node/alone, ready: false}
+---
+# A large zone that has lost most of its nodes is tainted a node every 100s.
+nodes: [{name: lost, count: 40}, {name: left, count: 11, unschedulable: true}]
+deployments: [{name: web, replicas: 40}]
+steps:
+  - {at: 10s, partition: node/lost-*, for: 12m}
+  - {at: 12m, expect: deployment/web, evicted: "3..6"}
+---
+# Short absences of one node add up.
+nodes: [a, b]
+steps:
+  - {at: 10s, restart: kubelet/a, for: 25s}
+  - {at: 34s, partition: node/a, for: 25s}
+  - {at: 58s, pause: kubelet/a, for: 25s}
+  - {at: 75s, expect: node/a, ready: false}

@@ -19,17 +19,25 @@ func MayAil(s controller.Survey) bool {
 	if !s.Settings.NodeLifecycle {
 		return false
 	}
-	absence := time.Duration(0)
+	// A fault on one node by name adds to that node's absence, and any other to that of all.
+	var ofAll, longest time.Duration
+	byNode := map[spec.Pattern]time.Duration{}
 	for _, step := range s.Scenario.Steps {
 		reach := ReachOf(step.Action)
-		if reach.Everyone && !reach.Server {
+		span := min(reach.For, s.Scenario.Duration)
+		switch {
+		case reach.Server:
+			ofAll += 2 * span // The watch of leases backs off for about as long again.
+		case reach.Everyone || (reach.Kubelets != "" && reach.For == spec.Never):
 			return true
-		}
-		if reach.Server || reach.Kubelets != "" {
-			absence += min(reach.For, s.Scenario.Duration) + reach.Aftermath
+		case strings.Contains(string(reach.Kubelets), "*"):
+			ofAll += span
+		case reach.Kubelets != "":
+			byNode[reach.Kubelets] += span
+			longest = max(longest, byNode[reach.Kubelets])
 		}
 	}
-	return absence+absenceMargin >= s.Settings.NodeMonitorGrace.Min || EditsNodes(s) ||
+	return ofAll+longest+absenceMargin >= s.Settings.NodeMonitorGrace.Min || EditsNodes(s) ||
 		Named(s, spec.NodeLifecycleController) || Named(s, spec.TaintEvictionController)
 }
 
@@ -57,8 +65,6 @@ type Reach struct {
 	Kubelets spec.Pattern
 	// For is how long it lasts: Never for one that waits for its victims.
 	For time.Duration
-	// Aftermath is how much longer a broken watch of leases can stay so.
-	Aftermath time.Duration
 }
 
 // ReachOf is zero for a step that leaves heartbeats alone.
@@ -86,7 +92,7 @@ func ReachOf(action spec.Action) Reach {
 func reachOfDisruption(d spec.Disruption) Reach {
 	switch {
 	case d.Kind == spec.VerbOutage || (d.Kind == spec.VerbRestart && d.Target == spec.APIServer):
-		return Reach{Everyone: true, Server: true, For: d.For, Aftermath: d.For}
+		return Reach{Everyone: true, Server: true, For: d.For}
 	case d.Kind == spec.VerbPartition || d.Kind == spec.VerbReboot:
 		return Reach{Kubelets: "kubelet" + spec.Pattern(strings.TrimPrefix(string(d.Target), string(spec.KindNode))), For: d.For}
 	case d.Kind == spec.VerbRestart:
