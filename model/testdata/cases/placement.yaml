@@ -290,3 +290,10 @@ deployments:
   - {name: db, replicas: 1, placement: [b]}
 steps:
   - {at: 10s, expect: node/b, pods: 2}
+---
+# The scheduler holds no finished pod, so it can miss one's removal.
+pods: [{name: web}]
+steps:
+  - {at: 1s, drop: scheduler/pods, event: deleted}
+  - {at: 2s, delete: pod/web}
+  - {at: 20s, expect: pod/web, exists: false}
