@@ -17,14 +17,14 @@ type backoff struct {
 }
 
 // after takes in the pods that have newly ended. It stands for newBackoffRecord.
-func (b backoff) after(succeeded, failed []*api.Pod) backoff {
+func (b backoff) after(succeeded, failed []*api.Pod, stamp func(time.Duration) time.Duration) backoff {
 	lastSuccess := api.LongAgo
 	for _, pod := range succeeded {
-		b, lastSuccess = backoff{}, max(lastSuccess, finishedAt(pod))
+		b, lastSuccess = backoff{}, max(lastSuccess, stamp(finishedAt(pod)))
 	}
 	var latest time.Duration
 	for _, pod := range failed {
-		if at := finishedAt(pod); at > lastSuccess {
+		if at := stamp(finishedAt(pod)); at > lastSuccess {
 			latest = max(latest, at)
 			b = backoff{b.failures + 1, latest}
 		}
@@ -41,9 +41,6 @@ func (b backoff) remaining(now time.Duration) time.Duration {
 	return b.last + min(firstBackoff<<min(b.failures-1, doublingsPastLongest), longestBackoff) - now
 }
 
-// stamp is a time as the API gives it.
-func stamp(t time.Duration) time.Duration { return t.Truncate(time.Second) }
-
 // finishedAt stands for getFinishedTime.
 func finishedAt(pod *api.Pod) time.Duration {
 	var last time.Duration
@@ -55,11 +52,11 @@ func finishedAt(pod *api.Pod) time.Duration {
 	}
 	switch {
 	case ended:
-		return stamp(last)
+		return last
 	case pod.Status.UnreadySince != 0:
-		return stamp(pod.Status.UnreadySince)
+		return pod.Status.UnreadySince
 	case pod.Deleting():
-		return stamp(pod.Deletion.At)
+		return pod.Deletion.At
 	}
-	return stamp(pod.Created)
+	return pod.Created
 }

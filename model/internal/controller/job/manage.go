@@ -64,7 +64,7 @@ func (r *reading) wanted() int {
 func (c *syncer) victims(least int) (victims []*api.Pod) {
 	left := slices.Clone(c.active)
 	if c.job.Spec.Indexed {
-		slices.SortStableFunc(left, func(a, b *api.Pod) int { return lessAdvanced(b, a) })
+		slices.SortStableFunc(left, func(a, b *api.Pod) int { return c.lessAdvanced(b, a) })
 		taken := map[int]bool{}
 		left = slices.DeleteFunc(left, func(pod *api.Pod) bool {
 			index := api.CompletionIndex(pod)
@@ -80,19 +80,19 @@ func (c *syncer) victims(least int) (victims []*api.Pod) {
 		return victims
 	}
 	timing.Shuffle(c.worker.Thread, left)
-	slices.SortStableFunc(left, lessAdvanced)
+	slices.SortStableFunc(left, c.lessAdvanced)
 	return append(victims, left[:least-len(victims)]...)
 }
 
 // lessAdvanced stands for ActivePods.Less.
-func lessAdvanced(a, b *api.Pod) int {
+func (c *syncer) lessAdvanced(a, b *api.Pod) int {
 	return cmp.Or(
 		number(a.Node != "")-number(b.Node != ""),
 		cmp.Compare(a.Status.Phase, b.Status.Phase),
 		number(a.Status.Ready())-number(b.Status.Ready()),
-		cmp.Compare(stamp(b.Status.ReadySince), stamp(a.Status.ReadySince)),
+		cmp.Compare(c.stamp(b.Status.ReadySince), c.stamp(a.Status.ReadySince)),
 		cmp.Compare(b.Status.Restarts(), a.Status.Restarts()),
-		cmp.Compare(stamp(b.Created), stamp(a.Created)))
+		cmp.Compare(c.stamp(b.Created), c.stamp(a.Created)))
 }
 
 func (c *syncer) createPods(count int) error {

@@ -78,7 +78,7 @@ func (c *syncer) Act(key *api.Key) (err error) {
 		return err
 	}
 	c.released = maps.Clone(c.memory.released)
-	c.count()
+	c.count(c.stamp)
 	if c.status.Started == nil && !c.job.Spec.Suspend {
 		c.begin()
 	}
@@ -100,7 +100,10 @@ func matters(pod *api.Pod) bool {
 
 func (c *syncer) now() time.Duration { return c.Thread.Kernel().Elapsed() }
 
-func (c *syncer) begin() { c.status.Started, c.unwritten = new(stamp(c.now())), true }
+// stamp is a time as the API gives it.
+func (c *syncer) stamp(t time.Duration) time.Duration { return c.Config.WholeSecond(c.Thread, t) }
+
+func (c *syncer) begin() { c.status.Started, c.unwritten = new(c.stamp(c.now())), true }
 
 // tracked reports whether a pod has a finalizer that no earlier sync has removed.
 func (r *reading) tracked(pod *api.Pod) bool {
@@ -120,7 +123,7 @@ func terminating(pod *api.Pod) bool { return pod.Deleting() && !pod.Status.Phase
 
 // count adds up the status, its uncounted pods, and the ended pods that neither has. A pod
 // that has lost its finalizer is in no count if the cached Job is older than that loss.
-func (r *reading) count() {
+func (r *reading) count(stamp func(time.Duration) time.Duration) {
 	job, status := r.job.Spec, &r.status
 	var succeeded, failed []*api.Pod
 	status.Ready, status.Terminating = 0, 0
@@ -142,7 +145,7 @@ func (r *reading) count() {
 	}
 	status.Active = len(r.active)
 	r.succeeded = status.Succeeded + len(status.UncountedSucceeded) + len(succeeded)
-	r.backoff = r.memory.backoff.after(succeeded, failed)
+	r.backoff = r.memory.backoff.after(succeeded, failed, stamp)
 	if job.Indexed {
 		r.completeIndexes()
 	}
