@@ -43,9 +43,12 @@ func (s *Server) SetOutage(down bool) {
 	}
 }
 
-// ResetWatchCache starts the watch cache afresh, as a server does when it comes up. A watch
-// from before the latest write, of whatever kind, has expired.
-func (s *Server) ResetWatchCache() { s.cachedFrom = s.Store.version }
+// ResetWatchCache starts the watch cache afresh, as a server does when it comes up. Every
+// watch is then behind it, since in a real cluster some lease has always been renewed meanwhile.
+func (s *Server) ResetWatchCache() {
+	s.Store.version++
+	s.cachedFrom = s.Store.version
+}
 
 // Client is one process's connection. It outlives the process's restarts, as do
 // the requests that it has sent.

@@ -62,16 +62,19 @@ func TestAWatchAcrossAPartition(t *testing.T) {
 	}
 }
 
-func TestARestartExpiresOnlyAWatchThatWasBehind(t *testing.T) {
-	for writes, want := range []error{nil, ErrExpired} {
-		r := newReader()
-		from := r.server.Store.Version()
-		r.write(writes)
-		r.server.ResetWatchCache()
-		r.feed.Watch(r.topic, from, r)
-		r.wait()
-		if !errors.Is(r.broken, want) {
-			t.Errorf("after %d writes: %v", writes, r.broken)
-		}
+func TestARestartExpiresEveryEarlierWatch(t *testing.T) {
+	r := newReader()
+	from := r.server.Store.Version()
+	r.server.ResetWatchCache()
+	r.feed.Watch(r.topic, from, r)
+	r.wait()
+	if !errors.Is(r.broken, ErrExpired) {
+		t.Errorf("resuming gives %v", r.broken)
+	}
+	r.broken = nil
+	r.listAndWatch()
+	r.wait()
+	if r.broken != nil || !r.watch.Current() {
+		t.Errorf("after a new list: %v", r.broken)
 	}
 }
