@@ -42,6 +42,11 @@ type Ruling struct {
 // Evict stands for EvictionREST.Create. Its steps are one here, so they never conflict.
 // Like upstream, it spends the budget before it looks at the preconditions.
 func (s *Store) Evict(by Author, key *Key, options DeleteOptions) (Object, error) {
+	return s.EvictThrough(by, key, options, func(spent *Budget) (Object, error) { return s.Update(by, spent) })
+}
+
+// EvictThrough is Evict with the caller's own way to write the budget's next version.
+func (s *Store) EvictThrough(by Author, key *Key, options DeleteOptions, write func(*Budget) (Object, error)) (Object, error) {
 	pod := As[*Pod](key.current)
 	if pod == nil {
 		return nil, ErrNotFound
@@ -54,7 +59,7 @@ func (s *Store) Evict(by Author, key *Key, options DeleteOptions) (Object, error
 	case ruling.Spared:
 		options.Version = 0 // Upstream puts the version that it read in place of the client's.
 	case ruling.Budget != nil:
-		_, err := s.Update(by, ruling.Budget.spentOn(DisruptedPod{key.Name, s.kernel.Elapsed()}))
+		_, err := write(ruling.Budget.spentOn(DisruptedPod{key.Name, s.kernel.Elapsed()}))
 		if err != nil {
 			return nil, err
 		}

@@ -1,32 +1,26 @@
 package api
 
 import (
-	"encoding/json"
+	"regexp"
 	"slices"
 	"testing"
 
 	"example.com/simrun/scenarios/spec"
 )
 
-// The fields of each kind are tried against the reader, which knows what a set step takes.
+// Every key of the schema is tried on each kind against the reader, which knows what a set step takes.
 func TestEveryFieldThatCanBeSetCanBeKept(t *testing.T) {
-	var schema struct {
-		Definitions map[string]struct {
-			AnyOf []struct {
-				Properties map[spec.KeptField]json.RawMessage
-			}
-		}
+	var names []spec.KeptField
+	for _, key := range regexp.MustCompile(`"([a-z][a-zA-Z]*)":`).FindAllSubmatch(spec.Schema(), -1) {
+		names = append(names, spec.KeptField(key[1]))
 	}
-	err := json.Unmarshal(spec.Schema(), &schema)
-	if err != nil {
-		t.Fatal(err)
-	}
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	for _, k := range kinds {
 		if !slices.Contains(spec.Kinds(), k.name) {
 			continue
 		}
 		kind, tried := string(k.name), 0
-		for field := range schema.Definitions[kind].AnyOf[0].Properties {
+		for _, field := range names {
 			keep := "{of: " + kind + "/a, field: " + string(field)
 			if field == "labels" || field == "nodeSelector" {
 				keep += ", key: k"

@@ -6,12 +6,16 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"pgregory.net/rapid"
 
 	"example.com/simrun/model/internal/apiserver/api"
@@ -180,4 +184,20 @@ func TestANodesTaintsAndReadinessAreStored(t *testing.T) {
 	stored := api.As[*api.Node](f.store.Get(key))
 	equal(t, "stored", []any{stored.Taints, stored.Status.Ready}, []any{[]corev1.Taint{lost, own}, api.NodeUnknown})
 	equal(t, "served", read[corev1.Node](f, stored).Spec.Taints, stored.Taints)
+}
+
+func TestTheServerOwnsWhatAnEvictionSpends(t *testing.T) {
+	f := newRealFixture(true)
+	f.runPod(t, "p")
+	budgets := f.clients().PolicyV1().PodDisruptionBudgets("default")
+	apply := func(patch string, subresource ...string) error {
+		body := `{"apiVersion": "policy/v1", "kind": "PodDisruptionBudget", "metadata": {"name": "a"}, ` + patch + `}`
+		_, err := budgets.Patch(t.Context(), "a", types.ApplyPatchType, []byte(body), metav1.PatchOptions{FieldManager: "test"}, subresource...)
+		return err
+	}
+	const status = `"status": {"observedGeneration": 1, "disruptionsAllowed": 2}`
+	ok(t, apply(`"spec": {"selector": {}}`))
+	ok(t, apply(status, "status"))
+	ok(t, f.clients().CoreV1().Pods("default").EvictV1(t.Context(), &policyv1.Eviction{ObjectMeta: named("p")}))
+	equal(t, "conflict with the server", strings.Contains(fmt.Sprint(apply(status, "status")), "kube-apiserver"), true)
 }

@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/scenarios/spec"
 )
 
 // budgetRetrySeconds is how long to wait for a budget whose status is out of date.
@@ -29,9 +30,19 @@ func (s *Server) evict(by api.Author, r *Request, current api.Object) (Response,
 	}
 	var err error
 	if !r.DryRun {
-		_, err = s.store.Evict(by, m.Key, options)
+		_, err = s.store.EvictThrough(by, m.Key, options, func(spent *api.Budget) (api.Object, error) { return s.spend(by, spent) })
 	}
 	return created(current), cmp.Or(evictionError(ruling), mismatch, err)
+}
+
+// spend writes a budget's status as a request of the server's own, so that the server comes to own those fields.
+func (s *Server) spend(by api.Author, spent *api.Budget) (api.Object, error) {
+	budgets, current := s.catalog.version(spent.Key.Kind, ""), s.store.Get(spent.Key)
+	out := s.copyOf(budgets, current)
+	budgets.model.standIn(s, out, spent)
+	request := &Request{Verb: spec.RequestUpdate, Ref: spent.Key.Ref, Subresource: Status, resource: budgets, manager: "kube-apiserver"}
+	response, err := s.revise(by, request, current, out)
+	return response.Object, err
 }
 
 // evictionError is nil unless the ruling is a refusal.
