@@ -86,3 +86,13 @@ jobs: [{name: slow, activeDeadlineSeconds: 40}]
 steps:
   - {at: 38s, expect: job/slow, running: 1, terminating: 0}
   - {at: 50s, expect: job/slow, running: 0, failed: 1}
+---
+# a pause that one update triggers holds the loop before it takes the next
+nodes: [n]
+steps:
+  - {at: 5s, pause: kubelet/n/loop, for: 5s}
+  - {at: 6s, create: pod/first, node: n}
+  - {at: 7s, create: pod/second, node: n}
+  - {at: 9s, when: config.taken, pause: kubelet/n/loop, for: 30s}
+  - {at: 30s, expect: pod/first, running: 1}
+  - {at: 30s, expect: pod/second, running: 0}

@@ -115,7 +115,7 @@ func (l *life) dependencies() *kubelet.Dependencies {
 		RemoteImageService:   l.runtime.Images(),
 		CAdvisorInterface:    &standin.Advisor{Size: &l.size, BootID: "boot-" + strconv.Itoa(l.boots)},
 		ContainerManager: &standin.ContainerManager{
-			ContainerManager: cm.NewStubContainerManager(), Size: &l.size, News: l.news, Selecting: l.Checkpoint,
+			ContainerManager: cm.NewStubContainerManager(), Size: &l.size, News: l.news, Selecting: l.selecting,
 		},
 		HostUtil:                  hostutil.NewFakeHostUtil(nil),
 		Mounter:                   &mount.FakeMounter{},

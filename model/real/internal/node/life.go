@@ -56,6 +56,8 @@ type life struct {
 	statuses status.PodStatusProvider
 	// busyUntil is the earliest time, on the goroutines' clock, at which it can be idle.
 	busyUntil time.Time
+	// posted is set if anything has been posted since the sync loop last looked at its inputs.
+	posted bool
 	// lastUpdate is when, on that clock, the sync loop last took one.
 	lastUpdate time.Time
 }
@@ -74,7 +76,21 @@ func (n *node) start() cluster.Kubelet {
 }
 
 // post has the kernel's goroutine call admit, at the present time.
-func (l *life) post(admit func()) { l.Post(nil, guest.PhaseGate, "", admit) }
+func (l *life) post(admit func()) {
+	l.posted = true
+	l.Post(nil, guest.PhaseGate, "", admit)
+}
+
+// selecting holds the sync loop while it is paused. It first lets the kernel hear what the
+// loop has done, since a pause may be triggered by that.
+func (l *life) selecting() {
+	if l.posted {
+		l.posted = false
+		// It fails only for the dead, who never run again.
+		_ = l.Park(context.Background(), guest.Gate{}, func(release func()) { l.thread.At(0, release) })
+	}
+	l.Checkpoint()
+}
 
 // Pause implements [process.Life]. The sync loop stops when it next looks at its inputs,
 // so one that is waiting for them is woken.
