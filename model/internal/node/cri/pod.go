@@ -136,20 +136,28 @@ func (p *Pod) RemoveExited() (removed bool) {
 	return removed
 }
 
-// Start starts container i of a version of the pod.
-func (p *Pod) Start(i int, from *api.Pod) *Run {
+// Create makes a run of container i of a version of the pod.
+func (p *Pod) Create(i int, from *api.Pod) *Run {
 	last := p.Runs[i]
 	run := p.newRun(i, from)
 	if last != nil {
-		run.Restarts, run.Before = last.Restarts+1, &Exit{last.ExitCode, last.FinishedAt}
+		run.Restarts = last.Restarts + 1
+	}
+	if last != nil && last.Gone {
+		run.Before = &Exit{last.ExitCode, last.FinishedAt}
 	}
 	// A probe's initial delay is the kubelet's to wait out.
 	if !slices.ContainsFunc(from.Template.Containers, decidesReadiness) {
 		run.ReadyDelay = from.Template.ReadyDelay
 	}
-	p.sandbox.Start(&run.Member)
 	return run
 }
+
+// Start starts a run that has been created.
+func (p *Pod) Start(run *Run) { p.sandbox.Start(&run.Member) }
+
+// Launched reports whether its start has been asked for.
+func (run *Run) Launched() bool { return run.sandbox != nil }
 
 func decidesReadiness(c api.Container) bool { return c.Readiness != nil || c.Startup != nil }
 

@@ -35,7 +35,7 @@ func (k *Kubelet) watchNode(settled bool) {
 	}
 	k.node.reflector.Init(k.NodeFeed, k.Client.Store().Only(k.Declared.Key), &k.node)
 	if settled {
-		k.node.Replace(k.node.reflector.Settle())
+		k.node.replace(k.node.reflector.Settle())
 		return
 	}
 	if k.Config.PodLifecycle == spec.LifecycleBasic {
@@ -59,7 +59,19 @@ func (k *Kubelet) awaitNode() {
 }
 
 // Replace implements [clientgo.Sink].
-func (c *nodeCache) Replace(items []api.Object) {
+func (c *nodeCache) Replace(items []api.Object) { c.consume(func() { c.replace(items) }) }
+
+// consume is the informer's queue, which a pause of the feed holds up.
+func (c *nodeCache) consume(news func()) {
+	k := c.kubelet
+	if k.Config.PodLifecycle == spec.LifecycleBasic {
+		news()
+		return
+	}
+	k.NodeFeed.Consumer.Thread().After(timing.Fixed(0), news)
+}
+
+func (c *nodeCache) replace(items []api.Object) {
 	c.synced, c.cached = true, nil
 	for _, o := range items {
 		c.cached = api.As[*api.Node](o)
@@ -70,6 +82,11 @@ func (c *nodeCache) Replace(items []api.Object) {
 
 // Apply implements [clientgo.Sink].
 func (c *nodeCache) Apply(change *api.Change) {
+	delivered := *change
+	c.consume(func() { c.apply(&delivered) })
+}
+
+func (c *nodeCache) apply(change *api.Change) {
 	c.cached = api.As[*api.Node](change.New)
 	c.heard(api.As[*api.Node](change.Object()))
 	c.announce()

@@ -17,8 +17,10 @@ const heldReadings = 2
 // the last one is not run.
 type folderReader struct {
 	manifestReader
-	// scanned is the latest revision that store reflects whole, or -1.
+	// scanned is the latest revision that has been read whole, or -1.
 	scanned int
+	// outdated is set while store has pods that the last scan did not find.
+	outdated bool
 	// phase is the time of some scan, or api.LongAgo while that is unknown.
 	phase time.Duration
 	tick  sim.Timer
@@ -47,16 +49,28 @@ func (r *folderReader) current() bool {
 }
 
 func (r *folderReader) scan() {
-	r.phase = r.thread.Kernel().Elapsed()
+	if r.phase == api.LongAgo {
+		r.phase = r.thread.Kernel().Elapsed()
+	}
 	// A feed that is holding up events may be full of scans that were skipped.
 	blocked := len(r.readings) >= heldReadings || (len(r.edits) > 0 && r.thread.Pick(timing.Jitter, 2) == 1)
 	if !blocked {
-		r.scanned = r.origin.Served(r.scanned < 0)
-		rev := &r.origin.revisions[r.scanned]
-		r.store = r.valid(rev.parsable())
-		r.carry(len(rev.pods) - len(r.store))
+		r.listConfig()
 	}
 	r.scanIfBehind()
+}
+
+// listConfig leaves the store alone if it finds no pod. So the next event brings back those
+// whose removal had no event, until the next scan.
+func (r *folderReader) listConfig() {
+	r.scanned = r.origin.Served(r.scanned < 0)
+	rev := &r.origin.revisions[r.scanned]
+	pods := r.valid(rev.parsable())
+	r.outdated = len(pods) == 0 && len(r.store) > 0
+	if !r.outdated {
+		r.store = pods
+	}
+	r.carry(pods, len(rev.pods)-len(pods))
 }
 
 func (r *folderReader) scanIfBehind() {
@@ -73,8 +87,8 @@ func (r *folderReader) scanIfBehind() {
 	}
 }
 
-func (r *folderReader) carry(skipped int) {
-	r.readings = append(r.readings, folderReading{r.store, skipped, r.scanned})
+func (r *folderReader) carry(pods Pods, skipped int) {
+	r.readings = append(r.readings, folderReading{pods, skipped, r.scanned})
 	r.wire.After(r.config.Disk, r.arrived)
 }
 
@@ -116,10 +130,10 @@ func (r *folderReader) notified() {
 			return
 		}
 	}
-	if r.scanned == e.Revision-1 {
+	if r.scanned == e.Revision-1 && !r.outdated {
 		r.scanned = e.Revision
 	}
 	r.scanned = min(r.scanned, e.Revision)
 	r.store = r.store.With(e.Key, pod)
-	r.carry(0)
+	r.carry(r.store, 0)
 }

@@ -68,8 +68,6 @@ type Loop struct {
 	Host
 	// born is when this life began: api.LongAgo for a settled one.
 	born time.Duration
-	// clockOffset is how far into a second of the node's clock 0s was, or negative until it matters.
-	clockOffset time.Duration
 
 	pods []*pod    // in the order in which they were heard of
 	uids []api.UID // of pods, side by side so that a search stays in the cache
@@ -173,7 +171,7 @@ func (l *Loop) startTimers() {
 }
 
 func newLoop(h Host, born time.Duration) *Loop {
-	l := &Loop{Host: h, born: born, clockOffset: -1}
+	l := &Loop{Host: h, born: born}
 	l.events = sim.Receive(h.Inputs, eventBuffer, l.take)
 	l.pleg.last, l.status.loop = born, l
 	h.Runtime.KeepRecords(l.runChanged)
@@ -221,10 +219,7 @@ func (l *Loop) now() time.Duration { return l.Thread.Kernel().Elapsed() }
 
 // wholeSecond is a time as the API holds it.
 func (l *Loop) wholeSecond(t time.Duration) time.Duration {
-	if l.clockOffset < 0 {
-		l.clockOffset = l.Thread.Draw(sim.Latency{Site: timing.Jitter, Max: time.Second - 1})
-	}
-	return t - (t-api.LongAgo+l.clockOffset)%time.Second
+	return l.Config.WholeSecond(l.Thread, t)
 }
 
 // runtimeCalls is the latency of n calls in a row.

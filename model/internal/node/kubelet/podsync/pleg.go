@@ -46,8 +46,12 @@ func (l *Loop) firstRelist() {
 		p := l.entry(source.Pod{Pod: record.Latest, Source: record.Source()})
 		p.record = record
 		for _, run := range record.Runs {
-			if run != nil {
+			switch {
+			case run == nil:
+			case run.Launched():
 				run.AssumeStarted()
+			default: // The first collection keeps one dead run of each container, and takes this for it.
+				run.Before = nil
 			}
 		}
 		p.observe()

@@ -68,10 +68,10 @@ func (p *pod) storeStatus(status api.PodStatus, force bool) {
 	if !old.Acknowledged {
 		status.StartTime = l.now()
 		if !old.Ready() {
-			status.UnreadySince = l.now()
+			status.UnreadySince = l.wholeSecond(l.now())
 		}
 	}
-	status.SetReady(ready, l.now())
+	status.SetReady(ready, l.wholeSecond(l.now()))
 
 	// A first status that the API server has already, and a forced one, matter only as requests that can fail.
 	served, changed := p.served(), p.cached && !status.Equal(&p.status)

@@ -63,7 +63,7 @@ func (w *statusWrite) mergedWith(old *api.PodStatus) api.PodStatus {
 	}
 	if s.Phase.Terminal() {
 		s.Conditions &^= api.ContainersReady
-		s.SetReady(false, w.pod.loop.now())
+		s.SetReady(false, w.pod.loop.wholeSecond(w.pod.loop.now()))
 	}
 	return s
 }

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// The runtime calls that it takes to make a sandbox, and to come to a container's start.
+	// The runtime calls that it takes to make a sandbox, and a container.
 	sandboxCalls = 2
-	startCalls   = 4
+	createCalls  = 3
 	// startTimeout is the default of runtimeRequestTimeout.
 	startTimeout = 2 * time.Minute
 )
@@ -37,6 +37,8 @@ type plan struct {
 	// stops counts the calls of killContainer that the worker is waiting for, and stopped follows them.
 	stops   int
 	stopped func(*pod)
+	// killed follows a call of killPod.
+	killed func(*pod)
 }
 
 // syncPod stands for Kubelet.SyncPod.
@@ -78,15 +80,10 @@ func (p *pod) syncRuntime() {
 	}
 	if p.computeActions() && p.record != nil {
 		p.acted = true
-		p.killPod(p.active.Template.Grace, cri.Why{Reason: cri.Sandboxed}, (*pod).replaceSandbox)
+		p.killPod(p.active.Template.Grace, cri.Why{Reason: cri.Sandboxed}, (*pod).startNext)
 		return
 	}
 	p.killNext()
-}
-
-func (p *pod) replaceSandbox() {
-	p.stopSandbox(cri.Why{Reason: cri.Sandboxed})
-	p.startNext()
 }
 
 // killNext stops the unwanted containers one after another, in map order.
@@ -120,7 +117,7 @@ func (p *pod) startNext() {
 		}
 		p.acted = true
 		if !c.doBackOff() {
-			p.after(p.loop.runtimeCalls(startCalls), (*pod).startContainer)
+			p.after(p.loop.runtimeCalls(createCalls), (*pod).createContainer)
 			return
 		}
 		c.start = false
@@ -142,10 +139,15 @@ func (p *pod) runSandbox() {
 	p.startNext()
 }
 
-func (p *pod) startContainer() {
+func (p *pod) createContainer() {
 	c := &p.containers[slices.IndexFunc(p.containers, func(c container) bool { return c.start })]
 	c.start = false
-	p.starting = p.record.Start(c.index, p.active)
+	p.starting = p.record.Create(c.index, p.active)
+	p.after(p.loop.Config.Runtime, (*pod).startContainer)
+}
+
+func (p *pod) startContainer() {
+	p.record.Start(p.starting)
 	if p.starting.StartTakes() > startTimeout {
 		p.timeout = p.loop.Thread.After(timing.Fixed(startTimeout), p.startTimedOut)
 	}

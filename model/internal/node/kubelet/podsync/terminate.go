@@ -15,8 +15,8 @@ import (
 const (
 	// minimumGrace is the least time that the runtime gets to stop a container.
 	minimumGrace = 2 * time.Second
-	// farewellCalls is the calls that stop a sandbox and then fetch its pod's status.
-	farewellCalls = 5
+	// statusCalls is the calls that fetch a pod's status.
+	statusCalls = 4
 )
 
 // syncTerminatingPod stands for SyncTerminatingPod. Nothing interrupts it, so a later and
@@ -29,11 +29,14 @@ func (p *pod) syncTerminatingPod() {
 	}
 	p.setStatus(status)
 	p.stopVitalProbers()
-	p.killPod(cmp.Or(p.grace, p.active.Template.Grace), p.why, (*pod).completeTerminating)
+	p.killPod(cmp.Or(p.grace, p.active.Template.Grace), p.why, (*pod).fetchLastStatus)
+}
+
+func (p *pod) fetchLastStatus() {
+	p.after(p.loop.runtimeCalls(statusCalls), (*pod).completeTerminating)
 }
 
 func (p *pod) completeTerminating() {
-	p.stopSandbox(p.why)
 	p.removeProbers()
 	p.observe()
 	p.setStatus(p.generateStatus(true))
@@ -61,7 +64,6 @@ func (p *pod) killOrphan(why cri.Why) {
 	p.orphan, p.terminating, p.deleted, p.busy, p.why = true, true, true, true, why
 	p.observe()
 	p.killPod(leastGrace, why, func(p *pod) {
-		p.stopSandbox(p.why)
 		if p.onTerminated != nil {
 			p.onTerminated()
 		}
@@ -70,10 +72,9 @@ func (p *pod) killOrphan(why cri.Why) {
 	})
 }
 
-// killPod stops the containers that the pod cache has as running, side by side. then follows
-// once the sandbox is to be stopped.
+// killPod stops the containers that the pod cache has as running, side by side, and then the sandbox.
 func (p *pod) killPod(grace time.Duration, why cri.Why, then func(*pod)) {
-	p.stopped = then
+	p.stopped, p.killed = (*pod).stopSandbox, then
 	for i := range p.containers {
 		if c := &p.containers[i]; c.state == api.ContainerRunning {
 			c.stop.stage = stopBegun
@@ -87,15 +88,16 @@ func (p *pod) killPod(grace time.Duration, why cri.Why, then func(*pod)) {
 		}
 	}
 	if p.stops == 0 {
-		p.after(p.loop.runtimeCalls(farewellCalls), then)
+		p.after(p.loop.Config.Runtime, p.stopped)
 	}
 }
 
-func (p *pod) stopSandbox(why cri.Why) {
+func (p *pod) stopSandbox() {
 	if p.running() {
-		p.record.StopSandbox(why)
+		p.record.StopSandbox(cmp.Or(p.why, cri.Why{Reason: cri.Sandboxed}))
 		p.changed(true)
 	}
+	p.killed(p)
 }
 
 // stop is the progress of one call of killContainer.
@@ -176,7 +178,7 @@ func (c *container) callStop() {
 func (c *container) stopReturned() {
 	p, wait := c.pod, c.pod.loop.Config.Step
 	if c.stop.whole {
-		wait = p.loop.runtimeCalls(farewellCalls)
+		wait = p.loop.Config.Runtime
 	}
 	c.stop = stop{}
 	for i := range p.containers {
