@@ -204,7 +204,7 @@ func someOf(objects []string) string {
 
 func (t *terminal) remedy(indent string, r DrillRow) {
 	if r.verdict() == outline.Failed {
-		t.field(indent, bold, "remedy", cmp.Or(r.Advice, "none of the changes that were tried is enough"))
+		t.field(indent, bold, "remedy", cmp.Or(r.Advice, "none was found"))
 	}
 	for line := range strings.Lines(r.Remedy) {
 		fmt.Fprintf(t, "%s  %s\n", indent, t.paint(plain, strings.TrimSuffix(line, "\n")))

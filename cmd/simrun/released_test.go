@@ -70,21 +70,28 @@ func shrunkSamples(t *testing.T, folder string) []string {
 	return glob(t, folder+"/shrunk/*.yaml", folder+"/shrunk/*/*.yaml")
 }
 
+// ignoreNewlyRead lets a manifest give the fields that the release skipped.
+var ignoreNewlyRead = cmp.FilterPath(func(path cmp.Path) bool {
+	key, isKey := path.Last().(cmp.MapIndex)
+	then, _ := path.Last().Values()
+	return isKey && !then.IsValid() && slices.Contains([]string{"containerName", "readinessProbe", "selector"}, key.Key().String())
+}, cmp.Ignore())
+
 // What is read from a sample is written out again with every field that the release wrote.
 func TestReleasedScenariosOpenWhole(t *testing.T) {
 	eachRelease(t, func(t *testing.T, folder string) {
-		check := func(path, want string) {
+		check := func(path, want string, options ...cmp.Option) {
 			s, err := spec.Load(path)
 			if err != nil {
 				t.Fatal(err)
 			}
-			if diff := cmp.Diff(yamlFields(t, want), yamlFields(t, string(spec.Marshal(s)))); diff != "" {
+			if diff := cmp.Diff(yamlFields(t, want), yamlFields(t, string(spec.Marshal(s))), options...); diff != "" {
 				t.Errorf("%s (-then +now):\n%s", path, diff)
 			}
 		}
 		for _, path := range glob(t, folder+"/written/*") {
 			stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-			check(path, contents(t, folder, "rewritten", stem+".yaml"))
+			check(path, contents(t, folder, "rewritten", stem+".yaml"), ignoreNewlyRead)
 		}
 		for _, path := range append(shrunkSamples(t, folder), glob(t, folder+"/rewritten/*")...) {
 			check(path, contents(t, path))
@@ -110,7 +117,21 @@ type variantVerdict struct {
 
 type summaryFields map[string]any
 
+// verdictOf runs a sample. The release gave a false alarm for a stale list at the controller
+// manager of 1.34, whose lists are consistent. Such a sample must now pass, and is then run
+// as the last release of which its verdict is true.
 func verdictOf(t *testing.T, folder, file string) sampleVerdict {
+	t.Helper()
+	verdict, text := verdictWith(t, folder, file), contents(t, folder, file)
+	if verdict.Status != asExpected || !strings.Contains(text, "stale: replicaset-controller/") {
+		return verdict
+	}
+	earlier := verdictWith(t, folder, file, "--era", "1.33")
+	earlier.Variants[0].Name, earlier.Variants[0].Era = verdict.Variants[0].Name, verdict.Variants[0].Era
+	return earlier
+}
+
+func verdictWith(t *testing.T, folder, file string, flags ...string) sampleVerdict {
 	t.Helper()
 	type variant struct {
 		variantVerdict
@@ -121,7 +142,7 @@ func verdictOf(t *testing.T, folder, file string) sampleVerdict {
 		Name     string
 		Variants []variant
 	}
-	out := run(t, folder, "", "simrun", "run", file, "-o", "json")
+	out := run(t, folder, "", "simrun", append([]string{"run", file, "-o", "json"}, flags...)...)
 	result := fromJSON[struct{ Scenarios [1]scenario }](t, out.stdout).Scenarios[0]
 	verdict := sampleVerdict{File: file, Status: out.status, Name: result.Name}
 	for _, v := range result.Variants {
@@ -135,10 +156,11 @@ func verdictOf(t *testing.T, folder, file string) sampleVerdict {
 	return verdict
 }
 
-// ignoreAddedFields lets a summary have more fields than were saved.
+// ignoreAddedFields lets a summary have more fields than were saved, and more objects have one.
 var ignoreAddedFields = cmp.FilterPath(func(path cmp.Path) bool {
 	then, _ := path.Last().Values()
-	return len(path) > 1 && path.Index(-2).Type() == reflect.TypeFor[summaryFields]() && !then.IsValid()
+	within := []reflect.Type{reflect.TypeFor[summaryFields](), reflect.TypeFor[map[string]summaryFields]()}
+	return len(path) > 1 && slices.Contains(within, path.Index(-2).Type()) && !then.IsValid()
 }, cmp.Ignore())
 
 func TestReleasedScenariosKeepTheirVerdicts(t *testing.T) {

@@ -141,12 +141,16 @@ func (c *runCommand) protectLog(args []string, inputs []input.Input) error {
 }
 
 func (c *runCommand) checkLog() error {
+	_, absent := os.Stat(c.log)
 	samePath := func(path string) bool { return filepath.Clean(path) == filepath.Clean(c.log) }
 	switch {
 	case c.log == "":
 		return nil
 	case !c.selection.Real:
 		return errors.New("--log needs --engine real: the models keep no log, but --trace saves their events")
+	case absent == nil && input.HasExtension(c.log):
+		// It is most likely a scenario that was meant as the next argument.
+		return fmt.Errorf("cannot write %q: a log may not replace what could be an input", c.log)
 	case slices.ContainsFunc(slices.Concat(c.reports, c.traces), samePath):
 		return fmt.Errorf("cannot write %q: it is named for two outputs", c.log)
 	}

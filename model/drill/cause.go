@@ -39,8 +39,10 @@ func downCause(d *drill, s *subject) string {
 		return "Its only pod is stopped before the new one is started."
 	case d.name == KubeletRestart && s.probed():
 		return "A restarted kubelet reports a probed pod as unready until it has probed it again (kubernetes#100277, mended in 1.35), and no pod on another node stands in."
-	case d.name == KubeletRestart || d.name == APIOutage:
+	case d.name == KubeletRestart:
 		return "All of its pods are reported unready or stopped at once."
+	case d.name == APIOutage:
+		return "When the API server returns, the node lifecycle controller can look before the kubelets have renewed their leases, and marks every pod unready. This is Kubernetes' doing, not the manifest's."
 	case s.serving == 1:
 		return "It has one pod, so nothing serves from the moment that goes until its replacement is ready."
 	case d.name == Drain:

@@ -31,6 +31,9 @@ type change struct {
 
 // changes lists those that might help a subject in a drill, the mildest first.
 func changes(d *drill, s *subject, failed outcome, lag time.Duration) (all []change) {
+	if d.name == APIOutage {
+		return nil // it reaches every node alike, so a change could pass only by luck
+	}
 	k, _ := kind.Of(s.object)
 	if d.planned && len(s.services) > 0 {
 		all = append(all, preStop(s, lag))

@@ -49,7 +49,7 @@ const (
 )
 
 func TestASoundWorkloadPassesEveryDrill(t *testing.T) {
-	r := run(t, "deployments: [{name: web, replicas: 3, preStop: 5s, readinessProbe: {}}]\n"+service+budget, spec.Modern)
+	r := run(t, "deployments: [{name: web, replicas: 3, preStop: 5s, readinessProbe: {}}]\n"+service+budget, "1.37")
 	if !r.OK || len(r.Rows) != len(drill.Names()) || r.Nodes != 3 {
 		t.Errorf("got %+v", r)
 	}
@@ -77,6 +77,7 @@ func TestEachMistakeHasItsCauseAndRemedy(t *testing.T) {
 		},
 		{drill.KubeletRestart, "deployments: [{name: web, readinessProbe: {}}]", "kubernetes#100277", "run a second replica"},
 		{drill.NodeLoss, "nodes: [a, b]\ndeployments: [{name: web, replicas: 2, placement: [a, a]}]", "on one node", "spread its pods over nodes"},
+		{drill.APIOutage, "deployments: [{name: web, replicas: 3}]", "renewed their leases", ""},
 		{drill.Partition, "deployments: [{name: web}]", "one pod", "run a second replica"},
 		{drill.NodeLoss, "nodes: [a]\ndeployments: [{name: web, replicas: 2}]", "on one node", ""},
 	} {

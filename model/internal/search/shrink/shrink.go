@@ -26,7 +26,7 @@ const (
 	minRuns  = 20
 
 	// On a slow engine, a scenario that fails this many times out of as many counts as sure
-	// to. Its candidates then get one run each, and its file gets sureRuns.
+	// to. Its candidates must then fail every time too, and its file gets sureRuns.
 	sureHits, sureRuns = 3, 5
 )
 
@@ -140,7 +140,7 @@ func (s *shrinker) calibrate() {
 		s.need = 1
 	}
 	if s.sure(hits, tries) {
-		s.tries = 1
+		s.tries, s.need = neededHits, neededHits
 	}
 }
 
@@ -182,7 +182,7 @@ func (s *shrinker) attempt(change func(*spec.Scenario)) bool {
 // fails tries a candidate, and describes its first failing run.
 func (s *shrinker) fails(candidate *spec.Scenario) (first uint64, warnings int, ok bool) {
 	hits := 0
-	for i := 0; i < s.tries && hits < s.need && s.spent <= budget && !s.hurried(); i++ {
+	for i := 0; s.tries-i >= s.need-hits && hits < s.need && s.spent <= budget && !s.hurried(); i++ {
 		seed := s.Seed + uint64(i)
 		a := s.try(candidate, s.settings, seed)
 		if !a.Has(s.Reason) || len(a.Warnings()) > s.warnings {
