@@ -41,7 +41,7 @@ func TestWarningsNameTheirLines(t *testing.T) {
 steps:
   - {at: 1s, delay: kubelet/node-1/api, for: 2s}
   - {when: {event: pod.rejected}, restart: kubelet/node-1}
-  - {at: 5s, fail: kubelet/node-1, verb: create}
+  - {at: 5s, fail: kubelet/node-1, verb: create, resource: pods}
   - {at: 10s, drop: kubelet/node-1/api, event: updated}
   - {at: 11s, delete: pod/gone, force: true}
   - {at: 20s, delete: pod/gone}

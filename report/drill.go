@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"encoding/xml"
 	"fmt"
 	"io"
 	"slices"
@@ -35,6 +34,8 @@ type DrillRow struct {
 	Replicas, MinReady int
 	// Down is the time in which no pod served, and Lost that in which traffic reached a stopped one.
 	Down, Lost time.Duration
+	// Simulated is how long the run that was measured lasted.
+	Simulated time.Duration
 	// Cause and Advice are equal in rows that fail alike. Remedy is YAML that follows the advice.
 	Cause, Advice, Remedy string
 	// Source is the text of the row's scenario, and File where that was saved, if anywhere.
@@ -120,7 +121,11 @@ func distinct(rows []DrillRow, field func(DrillRow) string) (values []string) {
 func drillOf(r DrillRow) string  { return r.Drill }
 func objectOf(r DrillRow) string { return r.Object }
 
-const notDrilled = "-"
+const (
+	notDrilled = "-"
+	cellKey    = "down: no pod served. lost: traffic reached a stopped pod. stuck: it never ended."
+	noRemedy   = "none was found"
+)
 
 // table has a row for each workload, and a column for each drill.
 func (d Drills) table() *outline.Table {
@@ -128,7 +133,7 @@ func (d Drills) table() *outline.Table {
 	for _, r := range d.Rows {
 		cells[[2]string{r.Object, r.Drill}] = r.cell()
 	}
-	table := &outline.Table{Title: "Workloads against drills", Head: append([]string{"workload"}, drills...)}
+	table := &outline.Table{Title: "Workloads against drills", Key: cellKey, Head: append([]string{"workload"}, drills...)}
 	for _, object := range distinct(d.Rows, objectOf) {
 		line := []string{object}
 		for _, drill := range drills {
@@ -180,7 +185,7 @@ func (t *terminal) drills(d Drills) {
 	t.drillTable(d.table())
 	groups := d.failures()
 	if len(groups) > 0 {
-		t.prose("down: no pod served. lost: traffic reached a stopped pod. stuck: it never ended.")
+		t.prose(cellKey)
 	}
 	for i, g := range groups {
 		first := g[0]
@@ -204,7 +209,7 @@ func someOf(objects []string) string {
 
 func (t *terminal) remedy(indent string, r DrillRow) {
 	if r.verdict() == outline.Failed {
-		t.field(indent, bold, "remedy", cmp.Or(r.Advice, "none was found"))
+		t.field(indent, bold, "remedy", cmp.Or(r.Advice, noRemedy))
 	}
 	for line := range strings.Lines(r.Remedy) {
 		fmt.Fprintf(t, "%s  %s\n", indent, t.paint(plain, strings.TrimSuffix(line, "\n")))
@@ -238,7 +243,7 @@ func (t *terminal) drillTable(table *outline.Table) {
 
 // document has the rows that fail first. Unless it is whole, it has one of each group alone.
 func (d Drills) document(whole bool) outline.Document {
-	doc := outline.Document{Start: d.Start, Notes: d.Notes, Table: d.table()}
+	doc := outline.Document{Start: d.Start, Notes: d.Notes, Index: d.table()}
 	doc.Verdict, doc.Title = d.summary()
 	var rows []DrillRow
 	for _, g := range d.failures() {
@@ -250,13 +255,18 @@ func (d Drills) document(whole bool) outline.Document {
 	if whole {
 		rows = append(rows, slices.DeleteFunc(slices.Clone(d.Rows), func(r DrillRow) bool { return r.verdict() != outline.Passed })...)
 	}
-	for _, r := range rows {
-		section := outline.Section{Title: r.Object + ", " + r.Drill, Description: r.Cause, Verdict: r.verdict(), Source: r.Source}
-		if r.Advice != "" {
-			section.Notes = []string{"Remedy: " + r.Advice + ". The scenario below begins with its YAML."}
-			section.Source = "# " + strings.ReplaceAll(strings.TrimSpace(r.Remedy), "\n", "\n# ") + "\n\n" + r.Source
+	doc.Index.Links = map[outline.Cell]int{}
+	objects := distinct(d.Rows, objectOf)
+	for i, r := range rows {
+		doc.Index.Links[outline.Cell{Row: slices.Index(objects, r.Object), Column: slices.Index(doc.Index.Head, r.Drill)}] = i
+		section := outline.Section{
+			Title: r.Object + ", " + r.Drill, Description: cmp.Or(r.Incomplete, r.Cause), Verdict: r.verdict(), Remedy: r.Remedy,
+			Source: r.Source, File: strings.ReplaceAll(r.Object, "/", "-") + "-" + r.Drill,
+			Runs: []outline.Run{r.Run.run(r.verdict(), r.outcome())},
 		}
-		section.Runs = []outline.Run{r.Run.run(r.verdict(), r.outcome())}
+		if r.verdict() == outline.Failed {
+			section.Advice = cmp.Or(r.Advice, noRemedy)
+		}
 		doc.Sections = append(doc.Sections, section)
 	}
 	return doc
@@ -264,40 +274,28 @@ func (d Drills) document(whole bool) outline.Document {
 
 // writeJUnit makes a suite of each workload and a case of each of its rows.
 func (d Drills) writeJUnit(w io.Writer) error {
-	all := junitSuites{Name: "simrun"}
+	var suites []junitSuite
 	for _, object := range distinct(d.Rows, objectOf) {
 		suite := junitSuite{Name: Printable(object)}
 		for _, r := range d.Rows {
 			if r.Object == object {
-				suite.Cases = append(suite.Cases, r.junitCase())
-				suite.count(r.verdict())
-				all.count(r.verdict())
+				suite.add(r.Drill, r.verdict(), r.Simulated, r.junitProblem())
 			}
 		}
-		all.Suites = append(all.Suites, suite)
+		suites = append(suites, suite)
 	}
-	encoded, err := xml.MarshalIndent(all, "", "  ")
-	if err == nil {
-		_, err = io.WriteString(w, xml.Header+string(encoded)+"\n")
-	}
-	return err
+	return writeSuites(w, suites)
 }
 
-func (r DrillRow) junitCase() junitCase {
+func (r DrillRow) junitProblem() junitProblem {
+	if r.verdict() == outline.Passed {
+		return junitProblem{Details: r.outcome()}
+	}
 	var details strings.Builder
 	_ = writeText(&details, Options{}, func(t *terminal) { // a Builder takes all that it is given
 		t.field("", plain, "cause", r.Cause)
 		t.remedy("", r)
 	})
-	c := junitCase{Class: Printable(r.Object), Name: r.Drill}
-	problem := &junitProblem{Message: Printable(r.outcome()), Details: details.String()}
-	switch r.verdict() {
-	case outline.Failed:
-		c.Failure = problem
-	case outline.Undecided:
-		c.Error = problem
-	default:
-		c.Output = problem.Message
-	}
-	return c
+	harm, _, _ := strings.Cut(r.cell(), " ")
+	return junitProblem{Message: r.outcome(), Type: harm, Details: details.String()}
 }

@@ -142,7 +142,7 @@ func verdictWith(t *testing.T, folder, file string, flags ...string) sampleVerdi
 		Name     string
 		Variants []variant
 	}
-	out := run(t, folder, "", "simrun", append([]string{"run", file, "-o", "json"}, flags...)...)
+	out := run(t, folder, "", append([]string{"simrun", "run", file, "-o", "json"}, flags...)...)
 	result := fromJSON[struct{ Scenarios [1]scenario }](t, out.stdout).Scenarios[0]
 	verdict := sampleVerdict{File: file, Status: out.status, Name: result.Name}
 	for _, v := range result.Variants {

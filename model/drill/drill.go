@@ -78,6 +78,8 @@ type Row struct {
 	Scenario string `json:"scenario"`
 	// File is for the caller to set, if it saves Scenario.
 	File string `json:"file,omitempty"`
+	// End is when the run that was measured ended.
+	End model.Seconds `json:"-"`
 	// Run is the result of running Scenario, if Options.Record was set.
 	Run *model.VariantResult `json:"-"`
 }
@@ -220,7 +222,7 @@ func (d *driller) row(ctx context.Context, site *site, drill *drill, c *drillCas
 	row := Row{
 		Drill: drill.name, Object: c.name, OK: o.err == nil && !o.fails(drill), Replicas: c.replicas, MinReady: o.least,
 		Down: model.Seconds(o.down), Lost: model.Seconds(o.lost), NoEndpoint: model.Seconds(o.noEndpoint), Stuck: o.stuck,
-		Remedy: c.remedy.yaml(c.subject), Advice: c.remedy.advice(),
+		Remedy: c.remedy.yaml(c.subject), Advice: c.remedy.advice(), End: model.Seconds(o.end),
 	}
 	if o.err != nil {
 		row.Incomplete = o.err.Error()

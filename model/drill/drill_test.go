@@ -48,9 +48,11 @@ const (
 		"[{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}]}}"
 )
 
-func TestASoundWorkloadPassesEveryDrill(t *testing.T) {
-	r := run(t, "deployments: [{name: web, replicas: 3, preStop: 5s, readinessProbe: {}}]\n"+service+budget, "1.37")
-	if !r.OK || len(r.Rows) != len(drill.Names()) || r.Nodes != 3 {
+// An outage of the API server is left out, since no manifest is proof against it.
+func TestASoundWorkloadPassesTheDrills(t *testing.T) {
+	drills := slices.DeleteFunc(drill.Names(), func(name drill.Name) bool { return name == drill.APIOutage })
+	r := run(t, "deployments: [{name: web, replicas: 3, preStop: 5s, readinessProbe: {}}]\n"+service+budget, spec.Modern, drills...)
+	if !r.OK || len(r.Rows) != len(drills) || r.Nodes != 3 {
 		t.Errorf("got %+v", r)
 	}
 	lost := r.Rows[slices.Index(drill.Names(), drill.NodeLoss)]

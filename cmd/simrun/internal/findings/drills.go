@@ -30,7 +30,7 @@ func Drills(name string, result *drill.Result, partial bool) report.Drills {
 		row := report.DrillRow{
 			Drill: string(r.Drill), Object: r.Object, OK: r.OK, Stuck: r.Stuck, Incomplete: r.Incomplete,
 			Replicas: r.Replicas, MinReady: r.MinReady, Down: time.Duration(r.Down), Lost: time.Duration(r.Lost),
-			Cause: r.Cause, Advice: r.Advice, Remedy: r.Remedy, Source: r.Scenario, File: r.File,
+			Cause: r.Cause, Advice: r.Advice, Remedy: r.Remedy, Source: r.Scenario, File: r.File, Simulated: time.Duration(r.End),
 		}
 		if r.Run != nil {
 			row.Run = present.Variant(*r.Run, nil)
