@@ -47,6 +47,9 @@ func writeDifferences(w io.Writer, s explore.Compared) {
 		subject := strings.TrimPrefix(d.Object+": "+d.What, ": ")
 		fmt.Fprintf(w, "  %s\n    model  %s\n    real   %s\n", report.Printable(subject), report.Printable(d.Model), report.Printable(d.Real))
 	}
+	for _, note := range s.Known {
+		fmt.Fprintf(w, "  known: %s\n", note)
+	}
 	switch {
 	case s.File != "":
 		fmt.Fprintf(w, "  saved as %s\n", report.Printable(s.File))
