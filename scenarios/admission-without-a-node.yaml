@@ -5,7 +5,8 @@ description: >-
   A kubelet lists its Node before it has registered, and its watch then stalls. It admits pods against
   the Node that it would register, which lacks the labels that others add (kubernetes#129463). So it is
   up to 1.34. From 1.35 it fetches the Node before it rejects a pod for a label (kubernetes#134445), and
-  from 1.37 it takes no pod before it has the Node (kubernetes#138096).
+  from 1.37 it takes no pod before it has the Node (kubernetes#138096). Neither fix has a gate, so the
+  real engine does not show the flaw.
 duration: 1m
 runs: 20
 steps:

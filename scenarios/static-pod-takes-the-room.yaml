@@ -11,9 +11,8 @@ nodes:
   - {name: node-1, maxPods: 2}
 deployments:
   - {name: web, replicas: 2}
-pods:
-  - {name: waiting}
 steps:
+  - {at: 5s, create: pod/waiting}
   - {at: 10s, create: pod/agent, node: node-1, source: file}
   - {at: 30s, expect: pod/agent, running: 1}
   - {at: 30s, expect: pod/waiting, phase: Pending}
