@@ -62,10 +62,34 @@ func (c *cluster) startHeart(n *node) {
 	}
 }
 
-// defendStatus has a kubelet answer a guest that says that its Node is not ready.
+// followNodes has the heartbeats answer what others do to Nodes, if they are part of the run.
+func (c *cluster) followNodes() {
+	if slices.ContainsFunc(c.plane, func(p *planeProcess) bool { return p.definition == nodelifecycle.Definition }) {
+		c.store.AddAdmission(unreportedNodes{c})
+		c.store.Observe(c.defendStatus)
+	}
+}
+
+// unreportedNodes takes the status from a Node that a step makes for a kubelet which is
+// already there. A new machine's kubelet reports at once.
+type unreportedNodes struct{ *cluster }
+
+// Admit implements [api.Admission].
+func (c unreportedNodes) Admit(by api.Author, old, object api.Object) error {
+	made := api.As[*api.Node](object)
+	if made == nil || old != nil || by.Name != user.Name {
+		return nil
+	}
+	if n := c.nodeByName[made.Key.Name]; n != nil && n.kubelet != nil && n.NodeFeed != nil {
+		made.Status = api.NodeStatus{Unreported: true}
+	}
+	return nil
+}
+
+// defendStatus has a kubelet answer a Node of its own that does not say that it is ready.
 func (c *cluster) defendStatus(_ api.Author, change *api.Change) {
 	object := api.As[*api.Node](change.New)
-	if object == nil || object.Ready() || c.pulses.Watcher == nil {
+	if object == nil || object.ReportedReady() || c.pulses.Watcher == nil {
 		return
 	}
 	if n := c.nodeByName[change.Key.Name]; n != nil {

@@ -23,6 +23,9 @@ type Node struct {
 // NodeStatus is a Node's Ready condition. The zero value is that of a healthy node.
 type NodeStatus struct {
 	Ready Readiness
+	// Unreported says that there is no such condition yet, as on a Node that a user has
+	// made. The other fields are then zero.
+	Unreported bool
 	// Since is lastTransitionTime.
 	Since time.Duration
 	// Heartbeat is lastHeartbeatTime. Only the kubelet moves it.
@@ -43,7 +46,10 @@ func (r Readiness) String() string {
 	return [...]string{NodeReady: "ready", NodeNotReady: "not ready", NodeUnknown: "unreachable"}[r]
 }
 
-// Ready reports whether the Ready condition is true.
+// ReportedReady reports whether the Ready condition is there, and true.
+func (n *Node) ReportedReady() bool { return n.Ready() && !n.Status.Unreported }
+
+// Ready reports whether nothing says that the node is unready.
 func (n *Node) Ready() bool { return n.Status.Ready == NodeReady }
 
 func buildNode(m Meta, declared spec.Object) Object {

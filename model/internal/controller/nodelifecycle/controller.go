@@ -17,6 +17,7 @@ import (
 // Upstream's defaults.
 const (
 	monitorPeriod  = 5 * time.Second
+	startupGrace   = time.Minute
 	monitorWorkers = 8
 	queueWorkers   = 8 + 4 // for nodes and for pods
 )
@@ -87,6 +88,9 @@ func (c *lifecycle) nodeChanged(n *clientgo.Notification) {
 	c.count(was, -1)
 	c.count(node, +1)
 	if node == nil {
+		if was != nil && c.Pulses.Steady(n.Key) {
+			c.catchUp(was, c.Thread.Kernel().Elapsed()) // Upstream keeps a deleted node's health.
+		}
 		return
 	}
 	// Any other node is one that a pass would find healthy, and leave alone.

@@ -65,15 +65,19 @@ func (c *lifecycle) suspect(node *api.Key) *health {
 	return h
 }
 
-// Played implements [api.PulseWatcher]. It makes up for the passes that left the node out.
+// Played implements [api.PulseWatcher].
 func (c *lifecycle) Played(key *api.Key, renewed time.Duration) {
 	node := api.As[*api.Node](c.nodes.Get(key))
-	if node == nil || !c.Thread.Alive() {
-		return
+	if node != nil && c.Thread.Alive() {
+		c.catchUp(node, renewed)
 	}
-	h := c.suspect(key)
+}
+
+// catchUp makes up for the passes that left out a node whose heartbeat was steady.
+func (c *lifecycle) catchUp(node *api.Node, renewed time.Duration) {
+	h := c.suspect(node.Key)
 	if c.running {
-		h.examined, h.probed, h.status, h.lease = true, c.passes.After(renewed), node.Status, c.cachedLease(key)
+		h.examined, h.probed, h.status, h.lease = true, c.passes.After(renewed), node.Status, c.cachedLease(node.Key)
 	}
 }
 
@@ -135,7 +139,7 @@ func (c *lifecycle) examine(w *controller.Worker, cached *api.Node) {
 	}
 	c.tally(node)
 	pods := []*api.Pod(nil)
-	if !node.Ready() && (observed.Ready() || h.unmarked) {
+	if !node.Ready() && (observed.ReportedReady() || h.unmarked) {
 		pods = c.podsByNode.On(c.pods, node.Key.Name)
 	}
 	c.processTaints(w, node)
@@ -173,7 +177,11 @@ func (c *lifecycle) tryUpdateHealth(w *controller.Worker, node *api.Node, h *hea
 		h.probed, h.lease = now, lease
 	}
 	silence := now - max(h.probed, c.reprieved)
-	if silence <= c.grace {
+	grace := c.grace
+	if node.Status.Unreported {
+		grace = startupGrace
+	}
+	if silence <= grace {
 		return node, nil
 	}
 	err := c.verifyLease(w, node.Key, h)
@@ -182,7 +190,7 @@ func (c *lifecycle) tryUpdateHealth(w *controller.Worker, node *api.Node, h *hea
 	}
 	sim.Emit(w.Thread, sim.Kind(spec.NodeUnreachable), node.Key.Path, silenceNote{node.Key, silence})
 	node = api.Copy(node)
-	node.Status.Ready, node.Status.Since = api.NodeUnknown, now
+	node.Status.Ready, node.Status.Unreported, node.Status.Since = api.NodeUnknown, false, now
 	_, err = w.Call(api.Update(api.Copy(node)))
 	if err == nil {
 		h.status = node.Status

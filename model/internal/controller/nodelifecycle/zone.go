@@ -112,7 +112,7 @@ func (zs *zones) beginCensus(examined []*api.Node, judging bool) {
 func (zs *zones) tally(node *api.Node) {
 	switch {
 	case !counts(node):
-	case node.Ready():
+	case node.ReportedReady():
 		zs.zoneOf(node).ready++
 	default:
 		zs.zoneOf(node).unready++

@@ -98,7 +98,7 @@ func (h *Heart) Start() {
 // mayRest reports whether all is as it would be had the heartbeat never been disturbed.
 func (l *life) mayRest() bool {
 	node := api.As[*api.Node](l.Client.Store().Get(l.node))
-	return l.now() > l.until && l.renewing && l.registered && (node == nil || node.Ready()) && l.Pulses.Watcher.Listening()
+	return l.now() > l.until && l.renewing && l.registered && (node == nil || node.ReportedReady()) && l.Pulses.Watcher.Listening()
 }
 
 func (l *life) rest() {

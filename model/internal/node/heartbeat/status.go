@@ -85,10 +85,10 @@ func (l *life) report(try int, node *api.Node) {
 	switch {
 	case node == nil:
 		l.retryReport(try)
-	case node.Ready() && l.now() < l.reportDue:
+	case node.ReportedReady() && l.now() < l.reportDue:
 		l.after(jittered, l.syncStatus)
 	default:
-		l.call(api.PatchOf(&node.Meta, postStatus{l.now(), !node.Ready()}), func(_ api.Object, err error) {
+		l.call(api.PatchOf(&node.Meta, postStatus{l.now(), !node.ReportedReady()}), func(_ api.Object, err error) {
 			if err != nil {
 				l.retryReport(try)
 				return
@@ -118,7 +118,7 @@ func (p postStatus) Apply(object api.Object) bool {
 	status := &api.As[*api.Node](object).Status
 	status.Heartbeat = p.at
 	if p.ready {
-		status.Ready, status.Since = api.NodeReady, p.at
+		status.Ready, status.Unreported, status.Since = api.NodeReady, false, p.at
 	}
 	return true
 }
