@@ -69,10 +69,12 @@ func (r *Reflector) Relist() {
 // Current reports whether the sink has been told of everything sent so far.
 func (r *Reflector) Current() bool { return r.watch != nil && r.watch.Current() }
 
-// nextWait draws a settled reflector's age when that first matters.
+// nextWait draws a settled reflector's age when that first matters. They all began together:
+// processes of one name make the same draws.
 func (r *Reflector) nextWait() sim.Latency {
 	if r.backoff.since.IsZero() {
-		age := r.wire.Kernel().Elapsed() + r.wire.Draw(timing.Phase(timing.Fixed(2*backoffReset)))
+		k := r.wire.Kernel()
+		age := k.Elapsed() + k.Process("reflectors").Thread().Draw(timing.Phase(timing.Fixed(2*backoffReset)))
 		r.backoff.since = r.backoff.clock.Now().Add(-age)
 	}
 	return r.backoff.next()
