@@ -41,13 +41,14 @@ func TestModernBreaksOnlyByAKnownFlaw(t *testing.T) {
 var healthy = []string{
 	"lost-create-reply", "lost-delete-reply", "cache-lags-past-expiry", "creation-never-seen", "namesake-inherits-expectations",
 	"scaled-in-mid-rollout", "dropped-scale-down-error", "recreate-waits-for-failed-pod", "statefulset-misses-its-wakeup",
-	"second-change-on-stale-cache", "rollback-on-stale-status", "healthy-pod-cleaned-up",
+	"second-change-on-stale-cache", "rollback-on-stale-status", "healthy-pod-cleaned-up", "namesake-hides-garbage",
 }
 
-// allowed takes in readmission for a port, since the generator keeps pods within a node's other room.
+// allowed takes in readmission for a port or a taint, since the generator keeps pods within a node's other room.
 func allowed(v model.VariantResult, f model.Finding) bool {
 	known := model.FlawBehind(v, f)
-	return known != nil && (slices.Contains(healthy, known.Scenario) || (known.Scenario == "readmission" && strings.Contains(f.Believed, "host port")))
+	unfit := strings.Contains(f.Believed, "host port") || strings.Contains(f.Believed, "taint")
+	return known != nil && (slices.Contains(healthy, known.Scenario) || (known.Scenario == "readmission" && unfit))
 }
 
 // A flaw that the catalog lacks is allowed for, but a finding does not name it.

@@ -13,7 +13,7 @@ var kubeletFlaws = []Flaw{
 	{
 		Scenario: "readmission", breaks: kills,
 		Workaround: "Keep a node's pods, static ones included, within its room and its ports, or drain it before its kubelet restarts.",
-		caused:     func(e evidence) bool { return e.rejectedAtRestart(shortages...) },
+		caused:     func(e evidence) bool { return e.rejectedAtRestart(shortages...) || e.rejectedAtRestart(cri.Tainted) },
 	},
 	{
 		Scenario: "affinity-at-restart", Upstream: "kubernetes#123980", breaks: kills,

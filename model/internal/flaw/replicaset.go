@@ -26,6 +26,10 @@ var replicaSetFlaws = []Flaw{
 		Workaround: "Give the new ReplicaSet another name, or wait for the old one's pods to go.",
 	},
 	{
+		Scenario: "namesake-hides-garbage", breaks: halts, caused: evidence.listedANamesake,
+		Workaround: "Restart the controller manager, or delete what the first owner left behind.",
+	},
+	{
 		Scenario: "dropped-delete", breaks: append([]spec.Invariant{spec.CachesConverge}, halts...), caused: throughSets(evidence.missedADeletion),
 		Workaround: "Restart the controller manager, which then lists afresh.",
 	},
@@ -91,6 +95,21 @@ func (e evidence) root(event sim.Event) sim.Event {
 		event = e.events[event.Cause-1]
 	}
 	return event
+}
+
+// listedANamesake reports whether something that the subject is named after was deleted and made
+// again, and a new list was needed to hear of it.
+func (e evidence) listedANamesake() bool {
+	_, name, _ := strings.Cut(e.subject, "/")
+	deleted, remade := map[string]bool{}, false
+	return e.Actor == spec.GarbageCollector && slices.ContainsFunc(e.life, func(event sim.Event) bool {
+		_, owner, _ := strings.Cut(event.Object, "/")
+		if strings.HasPrefix(name, owner+"-") {
+			deleted[event.Object] = deleted[event.Object] || isA(event, spec.APIDeleted)
+			remade = remade || (deleted[event.Object] && isA(event, spec.APICreated))
+		}
+		return remade && isA(event, spec.InformerRelisted)
+	})
 }
 
 // missedADeletion reports whether its watch lost the removal of one of the subject's pods.

@@ -41,7 +41,7 @@ func (e evidence) sleptThroughAvailability() bool {
 			available = number(event.Message(), `reports (\d+) of`)
 		}
 	}
-	return available >= 0 && available < number(e.Truth, `(\d+) of them ready`)
+	return strings.Contains(e.Message, " has not ") && available >= 0 && available < number(e.Truth, `(\d+) of them ready`)
 }
 
 // keptABrokenPod reports whether a pod that was made for one change of a StatefulSet has

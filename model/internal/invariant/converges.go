@@ -40,7 +40,7 @@ func (c *converges) podsAstray(yield func(Finding) bool) {
 		record, satisfied := c.Pod(key), false
 		for _, i := range record.Instances {
 			if c.Wanted(i) || c.cycling(i.Pod) {
-				satisfied = satisfied || !i.Stopping
+				satisfied = satisfied || !i.Stopping || c.partlyDone(i)
 			} else if !yield(astray(key, i.Node.Name, "is still running on "+i.Node.Name+", though nothing wants it", "an unwanted pod runs")) {
 				return
 			}
@@ -73,7 +73,13 @@ func (c *converges) instanceChanged(i *truth.Instance) {
 	c.exits[i.Pod.UID] = e
 }
 
-// looping reports whether the end of the run has caught a pod that keeps exiting in its back-off.
+// partlyDone reports whether a pod runs on without a container that was stopped, and that its
+// restart policy may leave so.
+func (c *converges) partlyDone(i *truth.Instance) bool {
+	return c.InPlace && !i.Busy() && i.Pod.Template.Restart() != api.RestartAlways
+}
+
+// looping reports whether the end of the run has caught a pod that keeps exiting in its back-off, or just after.
 func (c *converges) looping(pod *api.Pod) bool {
 	const resync = time.Minute // after which a kubelet looks at a pod in any case
 	e := c.exits[pod.UID]
@@ -98,6 +104,14 @@ func (c *converges) cycling(object api.Object) bool {
 	}
 	w := cmp.Or(c.Owner(object), c.Workload(object.Metadata().Key))
 	return w != nil && c.evictions[w.Top()] > 0
+}
+
+// hasLoopingPod reports whether a workload's wait may be for a pod that will exit before it is over.
+func (c *converges) hasLoopingPod(workload api.Object) bool {
+	w := c.Workload(workload.Metadata().Key)
+	return w != nil && slices.ContainsFunc(append([]*truth.Workload{w}, w.Children...), func(part *truth.Workload) bool {
+		return slices.ContainsFunc(part.Pods(), c.looping)
+	})
 }
 
 // overdueStatic reports whether a static pod may have met its deadline between two runs. No
@@ -135,7 +149,7 @@ func (c *converges) workUndone(yield func(Finding) bool) {
 			}) {
 				return
 			}
-			if why := c.Waiting(object); why != "" && !yield(Finding{
+			if why := c.Waiting(object); why != "" && !c.hasLoopingPod(object) && !yield(Finding{
 				Actor: keeper, Object: key.Path, Class: "still rolling out",
 				Message: "at the end, " + key.Path + " is still " + why, Truth: c.Standing(object),
 			}) {

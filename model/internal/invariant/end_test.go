@@ -4,10 +4,13 @@ import (
 	"testing"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/node/cri"
 	"example.com/simrun/model/internal/node/source"
 	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
 )
 
 // At the end what is wanted runs, nothing else does, and no work is due.
@@ -128,6 +131,26 @@ func TestWhatNeverRests(t *testing.T) {
 		{"a replacement that is evicted in its turn", 0, evict(spec.TaintEvictionController)},
 		{"one that is deleted, and runs on", 1, evict(user.Name)},
 	})
+}
+
+// A container that is stopped and not started again leaves the rest of its pod at its goal, if its policy allows.
+func TestAPodThatIsPartlyDone(t *testing.T) {
+	stopOne := func(policy corev1.RestartPolicy) func(*world) {
+		return func(w *world) {
+			w.InPlace = true
+			pod := w.detailed(0, spec.Details{RestartPolicy: policy, Containers: []spec.Container{{Name: "a"}, {Name: "b", Image: "v1"}}})
+			sandbox := w.runtime.NewSandbox(spec.SourceAPI, pod.Template.Containers)
+			var last *cri.Member
+			for _, c := range pod.Template.Containers {
+				last = &cri.Member{Pod: pod, Spec: c, Lifetime: sim.Never, Changed: func() {}}
+				sandbox.Start(last)
+			}
+			w.wait(time.Minute)
+			last.Stop(cri.Why{Reason: cri.Unhealthy})
+			w.wait(time.Hour)
+		}
+	}
+	judgeAll(t, spec.Converges, []history{{"OnFailure", 0, stopOne(corev1.RestartPolicyOnFailure)}, {"Always", 1, stopOne("")}})
 }
 
 // Where a kubelet resizes in place, a resize neither outdates a pod nor excuses its kill.

@@ -53,6 +53,16 @@ func TestWrongRejection(t *testing.T) {
 			w.WriteManifest(static.Key, spec.SourceFile, static)
 			reject(w, w.bound(spec.SetCPU(600)))
 		}},
+		{"a static rival was refused, but by an earlier life", 0, func(w *world) {
+			rival := w.pod("n", nil)
+			api.Set(rival, []spec.Change{spec.SetHostPorts{80}})
+			rival.UID = 2
+			pod := w.bound(spec.SetHostPorts{80})
+			w.WriteManifest(rival.Key, spec.SourceFile, rival)
+			reject(w, rival)
+			w.KubeletStarted("n")
+			reject(w, pod)
+		}},
 		{"its port is taken", 0, func(w *world) {
 			w.bound(spec.SetHostPorts{80})
 			reject(w, w.bound(spec.SetHostPorts{80}))

@@ -14,7 +14,7 @@ import (
 func (c *Case) occupants(node string, but api.UID) []*api.Pod {
 	pods := slices.DeleteFunc(c.PodsOn(node), func(pod *api.Pod) bool {
 		record := c.Pod(pod.Key)
-		return pod.Status.Phase.Terminal() || (record.Rejected == pod.UID && !record.Finished)
+		return pod.Status.Phase.Terminal() || (record.Rejected == pod.UID && record.Refused)
 	})
 	if n := c.Node(node); n != nil {
 		for _, i := range n.Instances {

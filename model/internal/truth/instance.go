@@ -31,7 +31,13 @@ func (s *State) AddNode(name string, hearsAPI bool) {
 func (s *State) Node(name string) *Node { return s.nodes[name] }
 
 // KubeletStarted notes a new life of a node's kubelet.
-func (s *State) KubeletStarted(node string) { s.onKubelet.tell(s.nodes[node]) }
+func (s *State) KubeletStarted(node string) {
+	n := s.nodes[node]
+	for _, static := range n.statics {
+		s.Pod(static.Key).Refused = false
+	}
+	s.onKubelet.tell(n)
+}
 
 // Instance is a pod on a node, however many containers it has.
 type Instance struct {
@@ -95,7 +101,7 @@ func (s *State) Changed(node string, c *cri.Container) {
 	}
 	i.stopping = c.Stopping
 	if c.Finished {
-		s.abandon(c.Pod, true)
+		s.abandon(c.Pod, false)
 	}
 	if c.Gone {
 		gone := func(other *Instance) bool { return other == i }
@@ -122,10 +128,10 @@ func (s *State) doom(kill Kill) {
 }
 
 // abandon notes that no kubelet is to run a pod, whatever its source says.
-func (s *State) abandon(pod *api.Pod, finished bool) {
+func (s *State) abandon(pod *api.Pod, refused bool) {
 	record := s.Pod(pod.Key)
 	if assigned := s.Assigned(pod.Key); record.Rejected == 0 || (assigned != nil && assigned.UID == pod.UID) {
-		record.Rejected, record.Finished = pod.UID, finished
+		record.Rejected, record.Refused = pod.UID, refused
 	}
 }
 
@@ -135,7 +141,7 @@ func (s *State) Killed(_ string, c *cri.Container, why cri.Why) {
 	// A static pod has no phase to say that, by its restart policy, this stop was its end.
 	final := s.InPlace && c.Source != spec.SourceAPI && c.Pod.Template.Restart() != api.RestartAlways
 	if final || why.Reason == cri.Overdue || why.Reason == cri.Preempted {
-		s.abandon(c.Pod, true)
+		s.abandon(c.Pod, false)
 	}
 }
 
@@ -153,7 +159,7 @@ func (s *State) OnRejection(fn func(Rejection)) { s.onRejection = append(s.onRej
 func (s *State) Rejected(node string, pod *api.Pod, why cri.Why) {
 	record := s.Pod(pod.Key)
 	fresh := record.Rejected != pod.UID
-	s.abandon(pod, false)
+	s.abandon(pod, true)
 	for _, i := range record.Instances {
 		if i.Node.Name == node && i.Pod.UID == pod.UID && !i.Stopping {
 			fresh = false

@@ -56,8 +56,8 @@ type Pod struct {
 	Instances []*Instance
 	// Rejected is the latest UID that a kubelet refused, or saw finish, and has not run since.
 	Rejected api.UID
-	// Finished says that it was not refused, but finished.
-	Finished bool
+	// Refused says that it was refused and, if it is static, by its kubelet's present life. The next may admit it.
+	Refused bool
 
 	// counterpart joins the name of a static pod and that of its latest mirror.
 	counterpart *Pod

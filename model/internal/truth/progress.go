@@ -150,8 +150,8 @@ func (s *State) waitOf(i *Instance) string {
 	if !pod.Ready || pod.Owner == nil {
 		return ""
 	}
-	top, rs := pod.Owner.Top(), api.As[*api.ReplicaSet](pod.Owner.Object)
-	if top.Object == nil || (rs != nil && pod.Pod.Available(rs.MinReady, s.Kernel.Elapsed())) {
+	top := pod.Owner.Top()
+	if top.Object == nil || pod.Pod.Available(minReadyOf(pod.Owner.Object), s.Kernel.Elapsed()) {
 		return ""
 	}
 	if why := s.Waiting(top.Object); why != "" {
@@ -224,7 +224,8 @@ func (p *Progress) addPod(d *distance, pod *api.Pod) {
 // distanceOf counts the pods of a workload and of its children.
 func (s *State) distanceOf(w *Workload) (d distance) {
 	var reached [unavailable + 1]int
-	count := func(set *Workload, minReady time.Duration) {
+	count := func(set *Workload) {
+		minReady := minReadyOf(set.Object)
 		for _, pod := range set.pods {
 			if pod.Active() && (w.kind.current == nil || w.kind.current(s, w.Object, pod)) {
 				for stage := range s.shortOf(pod, minReady) {
@@ -233,17 +234,11 @@ func (s *State) distanceOf(w *Workload) (d distance) {
 			}
 		}
 	}
-	switch object := w.Object.(type) {
-	case *api.Deployment:
-		for set, rs := range w.ReplicaSets {
-			if rs.Template.SameRevision(object.Spec.Template) {
-				count(set, rs.MinReady)
-			}
+	count(w)
+	for set, rs := range w.ReplicaSets {
+		if d := api.As[*api.Deployment](w.Object); d != nil && rs.Template.SameRevision(d.Spec.Template) {
+			count(set)
 		}
-	case *api.ReplicaSet:
-		count(w, object.MinReady)
-	default:
-		count(w, 0)
 	}
 	if w.kind.left != nil {
 		d[unfinished] = w.kind.left(s, w.Object)
@@ -254,6 +249,19 @@ func (s *State) distanceOf(w *Workload) (d distance) {
 	}
 	d[superfluous] = w.active - min(reached[unmade], goal)
 	return d
+}
+
+// minReadyOf is how long the pods that a workload controls must be ready to be available.
+func minReadyOf(workload api.Object) time.Duration {
+	switch w := workload.(type) {
+	case *api.ReplicaSet:
+		return w.MinReady
+	case *api.StatefulSet:
+		return w.Spec.MinReady
+	case *api.DaemonSet:
+		return w.Spec.MinReady
+	}
+	return 0
 }
 
 // shortOf is the first stage that an active pod has not reached, or one past the last.

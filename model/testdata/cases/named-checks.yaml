@@ -93,3 +93,15 @@ steps:
   - {at: 9s, delay: kubelet/node-1/nodes, for: 20s}
   - {at: 10s, set: node/node-1, labels: {disk: ssd}}
   - {at: 12s, create: pod/db, nodeSelector: {disk: ssd}}
+---
+# A StatefulSet whose pod keeps exiting is not blamed for the moment at which the run ends
+duration: 3m5s
+images:
+  failing: {exits: 15s, exitCode: 1}
+nodes:
+  - {name: node, count: 4}
+statefulSets:
+  - {name: db, replicas: 3, tolerations: [dedicated], minReadySeconds: 5, partition: 1}
+steps:
+  - {at: 10s, set: sts/db, minReadySeconds: 10}
+  - {at: 50s, set: sts/db, image: failing}
