@@ -24,3 +24,6 @@ func OnFirstStart(process spec.Pattern, fn func(*world.World)) {
 
 // Processes lists those that a scenario starts, less the modelled service controller.
 func Processes(s *spec.Scenario) []string { return surveyOf(s).processes() }
+
+// MayBreakPausedWatch is what a warning rests on.
+var MayBreakPausedWatch = mayBreakPausedWatch

@@ -71,3 +71,15 @@ func TestAnInformerIsPrivateOnlyIfAStepReachesItAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestAWatchThatMayBreakWhilePausedIsWarnedOf(t *testing.T) {
+	for steps, want := range map[string]bool{ //maporder:ok each stands alone
+		"{at: 1s, pause: scheduler/pods, for: 9s}, {at: 5s, outage: apiserver, for: 1s}":    true,
+		"{at: 1s, pause: scheduler/pods, for: 2s}, {at: 5s, outage: apiserver, for: 1s}":    false,
+		"{at: 1s, pause: scheduler/workers, for: 9s}, {at: 5s, outage: apiserver, for: 1s}": false,
+	} {
+		if got := controlplane.MayBreakPausedWatch(parse(t, "steps: ["+steps+"]").Steps); got != want {
+			t.Errorf("%s: %t", steps, got)
+		}
+	}
+}
