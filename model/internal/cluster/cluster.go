@@ -90,8 +90,8 @@ func newCluster(s *spec.Scenario, o Options) *cluster {
 	if c.kubernetes == nil {
 		c.addControllers(c.neededModels())
 	}
+	c.followNodes()
 	if o.Extension != nil {
-		c.store.Observe(c.defendStatus)
 		o.Extension.Attach(&Stage{Kernel: c.kernel, Store: c.store, Truth: c.truth, Judge: c.judge, cluster: c})
 	}
 	if c.kubernetes != nil {
