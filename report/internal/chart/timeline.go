@@ -81,7 +81,7 @@ func newFrame(s script, g *legend, section outline.Section) *frame {
 	f := &frame{script: s, legend: g, gutter: narrowestGutter}
 	end, earliestEnd := time.Millisecond, time.Duration(math.MaxInt64)
 	var keys, busy []time.Duration
-	for i, board := range lanes.Arrange(section.Traces()...) {
+	for i, board := range lanes.ArrangeAround(section.Workload, section.Traces()...) {
 		r := run{Run: section.Runs[i], board: board}
 		if board != nil {
 			r.shown, r.folded = board.Pick(mostLanes)

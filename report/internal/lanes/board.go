@@ -54,12 +54,17 @@ type Board struct {
 
 // Arrange makes a board of each trace, or nil for a nil trace. A lane that tells
 // a story on one board matters on all, so that they can be compared.
-func Arrange(traces ...*sim.Trace) []*Board {
+func Arrange(traces ...*sim.Trace) []*Board { return ArrangeAround("", traces...) }
+
+// ArrangeAround is like [Arrange], but favours the stories, pods and curve of a workload.
+func ArrangeAround(about string, traces ...*sim.Trace) []*Board {
 	boards := make([]*Board, len(traces))
 	cast := newCast()
+	cast.about = workload(about)
 	for i, t := range traces {
 		if t != nil {
 			boards[i] = sortOut(t)
+			boards[i].Stories = cast.about.lead(t, boards[i].Stories)
 			cast.add(boards[i])
 		}
 	}

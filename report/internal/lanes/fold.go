@@ -29,6 +29,7 @@ const (
 	victim    part = 70  // of a finding that was folded
 	faulted   part = 90  // one of the first few lanes that a fault covers
 	wiring    part = 100 // an input or gate, in use, of a story's component
+	owned     part = 200 // a pod of the workload that the board is about
 	starring  part = 1e9
 
 	examples = 2 // the number of lanes that stand for one fault, or for the bystanders
@@ -39,6 +40,7 @@ const (
 type cast struct {
 	stars, groups, victims, culprits map[string]bool
 	focus                            time.Duration // of the first story
+	about                            workload
 }
 
 func newCast() *cast {
@@ -74,6 +76,8 @@ func (b *Board) part(l *Lane, isHost, isExample bool) part {
 	switch {
 	case c.stars[l.object()]:
 		return starring
+	case c.about.covers(l.object()):
+		return owned
 	case isWire && inStory && l.changes():
 		return wiring
 	case isExample:
@@ -171,6 +175,8 @@ func (b *Board) Pick(limit int) (shown, folded []*Lane) {
 func (b *Board) rankCurves() {
 	rank := func(curve Curve) int {
 		switch {
+		case b.cast.about.covers(curve.Name):
+			return -1
 		case b.Mentions(curve.Name):
 			return 0
 		case curve.Moves():

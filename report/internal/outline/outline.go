@@ -41,6 +41,8 @@ type Section struct {
 	Title, Description string
 	Verdict            Verdict
 	Notes              []string
+	// Workload, unless empty, is the one that the timelines should favour.
+	Workload string
 	// Remedy is YAML to be copied, and Advice says what it does. Only a page has them.
 	Advice, Remedy string
 	// Source is the text of a scenario, and File a name to save it under, without the extension.

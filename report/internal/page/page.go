@@ -5,10 +5,14 @@
 package page
 
 import (
+	"bytes"
 	"cmp"
+	"compress/gzip"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"html/template"
 	"io"
@@ -25,12 +29,13 @@ import (
 const (
 	traceBudget  = 7 << 20 // bytes, shared by a page's traces
 	sourceBudget = 1 << 20 // bytes, shared by its scenario files
-	// A section that has not passed has at least so much for each trace, and for its scenario.
-	leastTrace  = 160 << 10
-	leastSource = 64 << 10
-	mostStories = 8    // of one run
-	longestName = 100  // characters, of a file
-	longestText = 1000 // characters
+	// With an index there may be hundreds of traces. Each is compressed, to about a tenth, and has
+	// a budget of its own.
+	indexedTrace, indexedPassingTrace = 2 << 20, 256 << 10
+	leastSource                       = 64 << 10 // of a section that has not passed
+	mostStories                       = 8        // of one run
+	longestName                       = 100      // characters, of a file
+	longestText                       = 1000     // characters
 )
 
 //go:embed assets
@@ -60,7 +65,7 @@ type column struct {
 	outline.Run
 	Stories []story.Story
 	Untold  int
-	// Data is the timeline as JSON, and LeftOut says what it lacks.
+	// Data is the timeline as JSON, or that compressed into a JSON string, and LeftOut says what it lacks.
 	Data       template.JS
 	LeftOut    string
 	Difference *difference
@@ -106,7 +111,7 @@ func compose(doc outline.Document) (content, error) {
 	if !doc.Start.IsZero() {
 		c.Clock = doc.Start.Format("2006-01-02 15:04:05.999Z07:00")
 	}
-	c.Chapters, err = chapters(doc.Sections)
+	c.Chapters, err = chapters(doc.Sections, doc.Index != nil)
 	return c, err
 }
 
@@ -133,7 +138,7 @@ func hash(source string) string {
 	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
 }
 
-func chapters(sections []outline.Section) ([]chapter, error) {
+func chapters(sections []outline.Section, indexed bool) ([]chapter, error) {
 	traces := 0
 	for _, s := range sections {
 		for _, run := range s.Runs {
@@ -146,13 +151,18 @@ func chapters(sections []outline.Section) ([]chapter, error) {
 	for _, s := range sections {
 		traceShare, sourceShare := traceBudget/max(traces, 1), sourceBudget/len(sections)
 		if s.Verdict != outline.Passed {
-			traceShare, sourceShare = max(traceShare, leastTrace), max(sourceShare, leastSource)
+			sourceShare = max(sourceShare, leastSource)
+		}
+		if indexed && s.Verdict == outline.Passed {
+			traceShare = indexedPassingTrace
+		} else if indexed {
+			traceShare = indexedTrace
 		}
 		c := chapter{
 			Section: s, Mend: newListing(s.Remedy, "", sourceBudget),
 			Scenario: newListing(s.Source, words.Clip(words.Printable(cmp.Or(s.File, "scenario")), longestName)+".yaml", sourceShare),
 		}
-		if err := c.fill(traceShare); err != nil {
+		if err := c.fill(traceShare, indexed); err != nil {
 			return nil, err
 		}
 		all = append(all, c)
@@ -161,9 +171,9 @@ func chapters(sections []outline.Section) ([]chapter, error) {
 }
 
 // fill makes a column of each run, with about so many bytes of its trace.
-func (c *chapter) fill(budget int) error {
+func (c *chapter) fill(budget int, compressed bool) error {
 	parted := differences(c.Runs)
-	for i, b := range lanes.Arrange(c.Traces()...) {
+	for i, b := range lanes.ArrangeAround(c.Workload, c.Traces()...) {
 		c.Columns = append(c.Columns, column{Run: c.Runs[i], Difference: parted[i]})
 		if b == nil {
 			continue
@@ -175,6 +185,9 @@ func (c *chapter) fill(budget int) error {
 			}
 		}
 		data, leftOut, err := pack(b, named, budget)
+		if err == nil && compressed {
+			data, err = compress(data)
+		}
 		if err != nil {
 			return err
 		}
@@ -184,4 +197,16 @@ func (c *chapter) fill(budget int) error {
 		c.Traced = true
 	}
 	return nil
+}
+
+// compress returns a JSON string of data, in gzip and then base64.
+func compress(data []byte) ([]byte, error) {
+	var small bytes.Buffer
+	w := gzip.NewWriter(&small)
+	_, err := w.Write(data)
+	err = errors.Join(err, w.Close())
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(small.Bytes())
 }

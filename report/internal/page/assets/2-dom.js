@@ -9,6 +9,8 @@ function add(parent, tag, attributes = {}, text = "") {
   return child;
 }
 
+const fromBase64 = (text) => Uint8Array.from(atob(text), (c) => c.charCodeAt(0));
+
 const ruler = document.createElement("canvas").getContext("2d");
 
 function textWidth(text, font) {

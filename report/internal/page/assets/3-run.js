@@ -9,8 +9,15 @@ class Run {
   steps = [];
   finding = null;
 
-  constructor(pane) {
+  // read makes the Run of a pane, whose data may be compressed.
+  static async read(pane) {
     const data = JSON.parse(pane.querySelector("script").textContent);
+    if (typeof data !== "string") return new Run(pane, data);
+    const stream = new Blob([fromBase64(data)]).stream().pipeThrough(new DecompressionStream("gzip"));
+    return new Run(pane, await new Response(stream).json());
+  }
+
+  constructor(pane, data) {
     this.pane = pane;
     this.svg = pane.querySelector(".timeline");
     this.axis = pane.querySelector(".axis");

@@ -15,9 +15,9 @@ class Viewer {
   unfolded = false;
   pending = false;
 
-  constructor(section) {
+  constructor(section, runs) {
     this.section = section;
-    this.runs = new Map([...section.querySelectorAll(".pane")].map((pane) => [pane.dataset.run, new Run(pane)]));
+    this.runs = new Map(runs.map((run) => [run.pane.dataset.run, run]));
     this.end = Math.max(...[...this.runs.values()].map((run) => run.end));
     this.showAction();
   }

@@ -118,11 +118,12 @@ function wireKeys(viewer, run) {
 }
 
 // startViewer brings a section's timelines to life, unless it has none or they are alive.
-function startViewer(section) {
+async function startViewer(section) {
   const element = section.querySelector(".viewer:not(.ready)");
   if (!element) return;
   element.classList.add("ready");
-  const viewer = new Viewer(section), toolbar = element.querySelector(".toolbar"), runs = [...viewer.runs.values()];
+  const runs = await Promise.all([...section.querySelectorAll(".pane")].map(Run.read));
+  const viewer = new Viewer(section, runs), toolbar = element.querySelector(".toolbar");
   wireToolbar(viewer, section);
   wireLinks(viewer, section);
   for (const run of runs) {

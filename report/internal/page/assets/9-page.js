@@ -2,13 +2,13 @@
 function wireListing(listing) {
   const code = listing.querySelector("code"), { exact } = listing.dataset;
   const copy = listing.querySelector(".copy"), download = listing.querySelector(".download");
-  if (!copy) return;
-  const file = new Blob([exact ? Uint8Array.from(atob(exact), (c) => c.charCodeAt(0)) : code.textContent], { type: "application/yaml" });
-  if (download) Object.assign(download, { href: URL.createObjectURL(file), hidden: false });
+  if (!copy?.hidden) return;
+  const file = () => new Blob([exact ? fromBase64(exact) : code.textContent], { type: "application/yaml" });
+  if (download) Object.assign(download, { href: URL.createObjectURL(file()), hidden: false });
   copy.hidden = false;
   copy.addEventListener("click", async () => {
     try {
-      await navigator.clipboard.writeText(await file.text());
+      await navigator.clipboard.writeText(await file().text());
       copy.textContent = "Copied";
     } catch {
       // A browser gives no clipboard to a page that comes over plain HTTP.
@@ -21,15 +21,15 @@ function wireListing(listing) {
 
 // A page with an index may have hundreds of sections, so each comes to life when it is opened.
 function openSection(section) {
-  for (const listing of section.querySelectorAll(".copiable:has(.copy[hidden])")) wireListing(listing);
-  startViewer(section);
+  for (const listing of section.querySelectorAll(".copiable")) wireListing(listing);
+  return startViewer(section);
 }
 
-function openTarget() {
+async function openTarget() {
   const section = document.querySelector(".indexed section:target");
   if (!section) return;
   section.querySelector(".fold").open = true;
-  openSection(section);
+  await openSection(section);
   // Only once it is drawn is the page long enough for its last section to reach the top.
   requestAnimationFrame(() => section.scrollIntoView());
 }
@@ -39,7 +39,7 @@ for (const part of document.querySelectorAll("header, section")) {
   if (!fold) openSection(part);
   for (const details of fold ? part.querySelectorAll("details") : []) details.addEventListener("toggle", () => openSection(part));
 }
-for (const remedy of document.querySelectorAll(".remedy .copiable:has(.copy[hidden])")) wireListing(remedy);
+for (const remedy of document.querySelectorAll(".remedy .copiable")) wireListing(remedy);
 addEventListener("hashchange", openTarget);
 openTarget();
 
