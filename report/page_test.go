@@ -51,6 +51,7 @@ func TestPageInBrowser(t *testing.T) {
 		{"double click", raceReport(1, "pod/web"), doubleClick},
 		{"filter words", raceReport(1, "pod/web"), filterByAnyWord},
 		{"listings", spacedSearch(), takeListings},
+		{"drills", manyDrills(), readDrills},
 	} {
 		t.Run(c.name, func(t *testing.T) { c.read(open(browser, t, c.results)) })
 	}
