@@ -37,8 +37,8 @@ func readDrills(p tab) {
 	p.expectInSight(".index tr:nth-child(2) a")
 	p.expectCount(".index a", 270)
 	p.expectCount(".index .cell-3", 90)
-	p.expectCount(".part-3 .pane script", 90)
-	p.expectCount(".viewer.ready, .left-out", 0)
+	p.expectCount(".part-3 template", 90)
+	p.expectCount(".viewer", 0)
 	p.check("leads to its own row", ".index a", `(all) => all.every((a) => document.querySelector(a.hash + " h2").textContent.endsWith(
 		a.closest("tr").cells[0].textContent + ", " + a.closest("table").rows[0].cells[a.parentElement.cellIndex].textContent))`)
 
@@ -46,6 +46,7 @@ func readDrills(p tab) {
 	p.do(chromedp.WaitReady(chromedp.CSS(":target .name")))
 	p.expectInSight(":target .tick")
 	p.expect(":target .finding", "pod/app29-x")
+	p.expectCount(".left-out", 0)
 	p.expectCopy(":target .remedy .copy", sampleRemedy)
 	p.click(":target .finding")
 	p.expectCount(".badge", 4)

@@ -31,7 +31,7 @@ const (
 	sourceBudget = 1 << 20 // bytes, shared by its scenario files
 	// With an index there may be hundreds of traces. Each is compressed, to about a tenth, and has
 	// a budget of its own.
-	indexedTrace, indexedPassingTrace = 2 << 20, 256 << 10
+	indexedTrace, indexedPassingTrace = 2 << 20, 512 << 10
 	leastSource                       = 64 << 10 // of a section that has not passed
 	mostStories                       = 8        // of one run
 	longestName                       = 100      // characters, of a file

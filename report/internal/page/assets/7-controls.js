@@ -119,9 +119,9 @@ function wireKeys(viewer, run) {
 
 // startViewer brings a section's timelines to life, unless it has none or they are alive.
 async function startViewer(section) {
-  const element = section.querySelector(".viewer:not(.ready)");
+  const template = section.querySelector("template"), element = template?.content.firstElementChild;
   if (!element) return;
-  element.classList.add("ready");
+  template.replaceWith(element);
   const runs = await Promise.all([...section.querySelectorAll(".pane")].map(Run.read));
   const viewer = new Viewer(section, runs), toolbar = element.querySelector(".toolbar");
   wireToolbar(viewer, section);
