@@ -76,7 +76,6 @@ type likeness struct {
 
 // strand is the events of two runs that are alike.
 type strand struct {
-	likeness
 	ids   [2][]sim.EventID
 	times [2][]time.Duration
 }
@@ -84,34 +83,30 @@ type strand struct {
 // generated matches a pod's name that ends as a controller's do: at random.
 var generated = regexp.MustCompile(`^(pod/.*-)[bcdfghjklmnpqrstvwxz2456789]{5}$`)
 
-// strands sorts the events of two runs. How often a routine event repeats depends on the
-// seed, so between seeds such a strand counts only if one run has nothing of its kind.
-func strands(a, b *sim.Trace, otherSeed bool) (counted []*strand) {
-	var all []*strand
+// strands sorts the events of two runs. Which routine events there are depends on the
+// seed, so between seeds they are left out.
+func strands(a, b *sim.Trace, otherSeed bool) (all []*strand) {
 	byName, byLikeness := map[likeness]*strand{}, map[likeness]*strand{}
-	kinds := [2]map[sim.Kind]bool{{}, {}}
 	for side, t := range []*sim.Trace{a, b} {
 		for _, e := range t.Events {
+			if otherSeed && !lanes.Notable(e.Kind) {
+				continue
+			}
 			finding, _ := e.Note.(sim.Finding)
 			named := likeness{e.Kind, e.Actor, e.Object, finding.Invariant}
 			if byName[named] == nil {
 				like := named.anonymous()
 				if byLikeness[like] == nil {
-					byLikeness[like] = &strand{likeness: like}
+					byLikeness[like] = &strand{}
 					all = append(all, byLikeness[like])
 				}
 				byName[named] = byLikeness[like]
 			}
 			s := byName[named]
-			s.ids[side], s.times[side], kinds[side][e.Kind] = append(s.ids[side], e.ID), append(s.times[side], e.At), true
+			s.ids[side], s.times[side] = append(s.ids[side], e.ID), append(s.times[side], e.At)
 		}
 	}
-	for _, s := range all {
-		if !otherSeed || lanes.Notable(s.kind) || kinds[0][s.kind] != kinds[1][s.kind] {
-			counted = append(counted, s)
-		}
-	}
-	return counted
+	return all
 }
 
 // anonymous leaves out what chance decides of a replica: the end of its name, and its node.
