@@ -259,7 +259,7 @@ func (d Drills) document(whole bool) outline.Document {
 	objects := distinct(d.Rows, objectOf)
 	for i, r := range rows {
 		doc.Index.Links[outline.Cell{Row: slices.Index(objects, r.Object), Column: slices.Index(doc.Index.Head, r.Drill)}] = i
-		section := outline.Section{
+		section := outline.Section{Workload: r.Object,
 			Title: r.Object + ", " + r.Drill, Description: cmp.Or(r.Incomplete, r.Cause), Verdict: r.verdict(), Remedy: r.Remedy,
 			Source: r.Source, File: strings.ReplaceAll(r.Object, "/", "-") + "-" + r.Drill,
 			Runs: []outline.Run{r.Run.run(r.verdict(), r.outcome())},

@@ -3,6 +3,7 @@ package drill_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -103,6 +104,19 @@ deployments: [{name: web, placement: [a]}, {name: late, placement: [c]}]
 budgets: [{name: web, selector: {app: web}, minAvailable: 1}]`, spec.Modern, drill.Drain)
 	if web, late := r.Rows[0], r.Rows[1]; !web.Stuck || late.Stuck || late.Down == 0 || late.Remedy == "" {
 		t.Errorf("got %+v", r.Rows)
+	}
+}
+
+// run replays each row's scenario, some of which must keep the other workloads.
+func TestEachOfManyRowsHasItsOwnScenario(t *testing.T) {
+	var deployments, services []string
+	for i := range 12 {
+		deployments = append(deployments, fmt.Sprintf("{name: w%d, replicas: %d, preStop: %ds}", i, 1+i%3, i%2*5))
+		services = append(services, fmt.Sprintf("{name: w%d, type: ClusterIP, selector: {app: w%[1]d}}", i))
+	}
+	r := run(t, "deployments: ["+strings.Join(deployments, ", ")+"]\nservices: ["+strings.Join(services, ", ")+"]", spec.Modern, drill.Rollout, drill.Drain, drill.NodeLoss)
+	if len(r.Rows) != 36 {
+		t.Errorf("got %d rows", len(r.Rows))
 	}
 }
 

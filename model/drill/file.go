@@ -50,6 +50,8 @@ func (d *driller) describe(ctx context.Context, site *site, drill *drill, c *dri
 func (d *driller) question(drill *drill, w *subject, o outcome) *spec.Scenario {
 	s, ref := new(*o.scenario), w.object.Ref()
 	s.Name, s.Seed, s.Runs = string(drill.name)+"-"+w.Name, o.seed, 1
+	// Traffic that is lost to another workload's Service is no part of this row.
+	s.Objects = slices.DeleteFunc(slices.Clone(s.Objects), func(o spec.Object) bool { return o.Ref().Kind == spec.KindService && !w.has(o.Ref()) })
 	s.Base.Checks = []spec.Invariant{spec.Expectation}
 	if drill.planned && len(w.services) > 0 {
 		s.Base.Checks = []spec.Invariant{spec.NoLostTraffic}
