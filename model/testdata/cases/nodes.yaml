@@ -186,3 +186,24 @@ steps:
   - {at: 34s, partition: node/a, for: 25s}
   - {at: 58s, pause: kubelet/a, for: 25s}
   - {at: 75s, expect: node/a, ready: false}
+---
+# A Node that is made again, and never hears from its kubelet, is lost with its pods still ready.
+nodes: [a, b]
+pods: [{name: web, node: a}]
+steps:
+  - {at: 10s, delete: node/a}
+  - {at: 11s, partition: node/a, for: 2m}
+  - {at: 15s, create: node/a}
+  - {at: 58s, expect: node/a, ready: true}
+  - {at: 90s, expect: node/a, ready: false}
+  - {at: 90s, expect: pod/web, apiReady: true}
+---
+# One that does hear from it is healthy, and is later lost as any other.
+nodes: [a, b]
+pods: [{name: web, node: a}]
+steps:
+  - {at: 10s, delete: node/a}
+  - {at: 15s, create: node/a}
+  - {at: 16s, always: node/a, ready: true, for: 100s}
+  - {at: 2m, partition: node/a, for: 2m}
+  - {at: 3m, expect: pod/web, apiReady: false}
