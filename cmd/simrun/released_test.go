@@ -117,18 +117,27 @@ type variantVerdict struct {
 
 type summaryFields map[string]any
 
-// verdictOf runs a sample. The release gave a false alarm for a stale list at the controller
-// manager of 1.34, whose lists are consistent. Such a sample must now pass, and is then run
-// as the last release of which its verdict is true.
+// falseAlarms has the steps with which the release found harm in 1.34 that Kubernetes does not
+// do, and the flags that bring back what its models took 1.34 to be.
+var falseAlarms = map[string][]string{
+	// The controller manager's lists are consistent.
+	"stale: replicaset-controller/": {"--era", "1.33", "--set", "podLifecycle=basic"},
+	// The kubelet's later writes of the pod's status make up for the event.
+	"drop: kubelet/node-1/api, event: added": {"--set", "podLifecycle=basic"},
+}
+
+// verdictOf runs a sample. One with a false alarm may pass, and is then run with its flags.
 func verdictOf(t *testing.T, folder, file string) sampleVerdict {
 	t.Helper()
 	verdict, text := verdictWith(t, folder, file), contents(t, folder, file)
-	if verdict.Status != asExpected || !strings.Contains(text, "stale: replicaset-controller/") {
-		return verdict
+	for step, flags := range falseAlarms {
+		if verdict.Status == asExpected && strings.Contains(text, step) {
+			earlier := verdictWith(t, folder, file, flags...)
+			earlier.Variants[0].Name, earlier.Variants[0].Era = verdict.Variants[0].Name, verdict.Variants[0].Era
+			return earlier
+		}
 	}
-	earlier := verdictWith(t, folder, file, "--era", "1.33")
-	earlier.Variants[0].Name, earlier.Variants[0].Era = verdict.Variants[0].Name, verdict.Variants[0].Era
-	return earlier
+	return verdict
 }
 
 func verdictWith(t *testing.T, folder, file string, flags ...string) sampleVerdict {

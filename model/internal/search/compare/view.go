@@ -23,8 +23,9 @@ func (s subject) kind() string {
 
 // subjects lists those of two runs, in order.
 func subjects[V any](a, b map[subject]V) []subject {
-	all := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
-	slices.SortFunc(all, func(a, b subject) int { return cmp.Or(cmp.Compare(a.object, b.object), cmp.Compare(a.what, b.what)) })
+	order := func(a, b subject) int { return cmp.Or(cmp.Compare(a.object, b.object), cmp.Compare(a.what, b.what)) }
+	all := append(slices.SortedFunc(maps.Keys(a), order), slices.SortedFunc(maps.Keys(b), order)...)
+	slices.SortFunc(all, order)
 	return slices.Compact(all)
 }
 
