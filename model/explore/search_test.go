@@ -121,8 +121,12 @@ func TestFaultsThatMustBeAskedFor(t *testing.T) {
 		}
 	}
 	reached := search(t, explore.Options{Variant: killsOnly(t, "modern"), Runs: 400}).Reached
-	if reached["fault.drop"]+reached["fault.stale"]+reached["fault.corrupt"]+reached["pod.rejected"] > 0 {
+	if reached["fault.drop"]+reached["fault.stale"]+reached["fault.corrupt"] > 0 {
 		t.Errorf("reached %v", reached)
+	}
+	// With today's shapes, a new pod may not fit. Before them, only overcommit and relabel reject one.
+	if n := search(t, explore.Options{Variant: killsOnly(t, "after-23141"), Runs: 400}).Reached["pod.rejected"]; n > 0 {
+		t.Errorf("%d runs rejected a pod", n)
 	}
 }
 

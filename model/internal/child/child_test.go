@@ -225,11 +225,12 @@ func TestFind(t *testing.T) {
 }
 
 func TestEverySettingIsObeyedOrRefused(t *testing.T) {
-	fixed := []string{"housekeeping", "expectationsTimeout"}
+	stock := spec.Era("1.37").Settings()
+	fixed := []string{"housekeeping", "expectationsTimeout", "crashBackOff", "crashBackOffMax", "nodeMonitorGrace"}
 	for _, setting := range spec.AllSettings() {
 		values := setting.Values
 		if values == nil {
-			values = []string{"7s", setting.In(spec.Modern.Settings())}
+			values = []string{"7s", setting.In(stock)}
 		}
 		for _, value := range values {
 			o, err := spec.ParseOverride(setting.Key, value)
@@ -237,7 +238,7 @@ func TestEverySettingIsObeyedOrRefused(t *testing.T) {
 				t.Fatal(err)
 			}
 			_, err = Engine{}.Bind(spec.Variant{Era: "1.37", Overrides: []spec.Override{o}}, nil)
-			want := value == setting.In(spec.Modern.Settings()) || (setting.Values == nil && !slices.Contains(fixed, setting.Key))
+			want := value == setting.In(stock) || (setting.Values == nil && !slices.Contains(fixed, setting.Key))
 			if (err == nil) != want {
 				t.Errorf("%s: got %v", o, err)
 			}
