@@ -24,7 +24,7 @@ func (g *generator) operate(node *spec.Node) {
 	case g.oneIn(5):
 		g.add(spec.Delete{Target: target, Cascade: spec.Background})
 		g.operated[node.Name] = spec.Create{Object: *node}
-	case g.oneIn(5):
+	case g.oneIn(4):
 		g.add(spec.Drain{Nodes: "node/*", Timeout: time.Minute})
 	default:
 		g.add(spec.Drain{Nodes: spec.Pattern(node.Ref().String()), Timeout: pick(g, seconds(60, 20))})
