@@ -29,6 +29,8 @@ type pleg struct {
 // change is what PLEG holds about one pod.
 type change struct {
 	listed bool
+	// found is set once the loop has taken its events of the first relist.
+	found bool
 	// unseen is set while the runtime differs from the pod cache, and died if a container has exited meanwhile.
 	unseen, died bool
 	changeCause  sim.EventID
@@ -61,11 +63,22 @@ func (l *Loop) firstRelist() {
 	}
 }
 
+// syncFound takes the events of the first relist. Those of rejected pods, to which they give
+// workers, may be left for later: upstream has one for each container, among its other inputs.
 func (l *Loop) syncFound() {
+	left := false
 	for _, p := range l.pods {
-		if p.record != nil {
+		switch {
+		case p.record == nil || p.found:
+		case p.refusal != "" && l.Thread.Pick(timing.MapOrder, 2) == 1:
+			left = true
+		default:
+			p.found = true
 			p.handleSync()
 		}
+	}
+	if left {
+		l.post(event{kind: foundAtStart})
 	}
 }
 
