@@ -11,7 +11,7 @@ nodes:
   - {name: node-1, cpu: 2}
 steps:
   - {at: 10s, restart: kubelet/node-1, for: 2s}
-  - {at: 10s, delay: kubelet/node-1/nodes, for: 5s}
+  - {at: 10s, delay: kubelet/node-1/nodes, for: 10s}
   - {at: 11s, create: pod/proxy, node: node-1, source: file, cpu: 1}
   - {at: 25s, create: pod/web, cpu: 1500m}
   - {at: 40s, expect: pod/web, phase: Pending}

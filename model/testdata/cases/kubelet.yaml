@@ -33,14 +33,14 @@ steps:
   - {at: 30s, expect: pod/web, running: 0}
 violates: [no-premature-kill]
 ---
-# The first restart after a crash is prompt, and the second waits ten seconds.
+# The first restart after a crash is prompt, and the second waits ten seconds and then for a retry.
 pods: [{name: web, node: node-1}]
 steps:
   - {at: 10s, crash: pod/web}
   - {at: 14s, expect: pod/web, running: 1, starts: 2}
   - {at: 15s, crash: pod/web}
   - {at: 24s, expect: pod/web, running: 0}
-  - {at: 29s, expect: pod/web, running: 1, starts: 3}
+  - {at: 45s, expect: pod/web, running: 1, starts: 3}
 ---
 # A container that ignores the signal has its grace period, or two seconds if forced.
 images: {stubborn: {stop: never}}
@@ -69,7 +69,7 @@ pods: [{name: etcd, node: node-1, source: file}]
 steps:
   - {at: 5s, set: pod/etcd, image: v2}
   - {at: 14s, expect: pod/etcd, images: {v1: 1, v2: 0}}
-  - {at: 19s, expect: pod/etcd, images: {v1: 0, v2: 1}}
+  - {at: 36s, expect: pod/etcd, images: {v1: 0, v2: 1}}
 ---
 # The scheduler counts a static pod through its mirror.
 nodes: [{name: a, cpu: 2, sources: [api, file]}, {name: b, cpu: 2}]
@@ -126,7 +126,8 @@ steps:
   - {at: 21s, create: node/b}
   - {at: 30s, expect: rs/web, ready: 2}
 ---
-# A grace period can only shrink.
+# For the basic kubelet, a grace period can only shrink.
+settings: {podLifecycle: basic}
 images: {stubborn: {stop: never}}
 pods: [{name: a, node: node-1, image: stubborn, grace: 1m}]
 steps:

@@ -199,7 +199,7 @@ func (r *Runtime) Relabel(pod *api.Pod) {
 	p.Latest = pod
 	for _, run := range p.Runs {
 		if run != nil && run.isOf(pod) {
-			run.Member.Relabel(pod)
+			run.Relabel(pod)
 		}
 	}
 }

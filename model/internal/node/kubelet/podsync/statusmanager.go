@@ -198,6 +198,9 @@ func (m *statusManager) syncNext() {
 }
 
 func (m *statusManager) finishBatch() {
+	for _, p := range m.unwritten {
+		m.heard(p)
+	}
 	m.unwritten = slices.DeleteFunc(m.unwritten, func(p *pod) bool {
 		p.behind = p.unwritten()
 		return !p.behind

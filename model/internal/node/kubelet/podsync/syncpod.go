@@ -132,9 +132,11 @@ func (p *pod) runSandbox() {
 	l := p.loop
 	if p.record == nil {
 		p.record = l.Runtime.NewPod(p.active, p.spec.Source)
+		l.Runtime.Relabel(p.spec.Pod)
 	}
 	p.createSandbox, p.acted = false, true
 	p.record.RunSandbox()
+	p.changed(false)
 	p.sandboxReady()
 	p.startNext()
 }
