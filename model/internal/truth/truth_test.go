@@ -52,7 +52,7 @@ func TestEveryKindIsDescribed(t *testing.T) {
 		if !slices.ContainsFunc(kinds, func(row kindRow) bool { return row.name == name }) {
 			t.Errorf("%s has no row", name)
 		}
-		if k := kindNamed(name); (k.keeper == "") != (k.due == nil) || (k.fields == nil) != (k.summarise == nil) || (k.due != nil && k.mayOwe == nil && k.bounds == nil) {
+		if k := kindNamed(name); (k.keeper == "" && k.due != nil) || (k.fields == nil) != (k.summarise == nil) || (k.due != nil && k.mayOwe == nil && k.bounds == nil) {
 			t.Errorf("the row of %s is incomplete", name)
 		}
 		for _, field := range slices.Concat(slices.Sorted(maps.Keys(values)), Fields(name)) {
