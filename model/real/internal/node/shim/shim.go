@@ -89,8 +89,11 @@ func (s *Shim) PowerOff() {
 
 func (s *Shim) healthChanged(uid api.UID) {
 	for _, c := range s.containers {
-		if c.live() && c.Pod.UID == uid {
-			s.changed = time.Now()
+		if !c.live() || c.Pod.UID != uid {
+			continue
+		}
+		s.changed = time.Now()
+		if c.Spec.Readiness == nil {
 			s.client.kubelet.HealthChanged(c.sandbox.uid())
 		}
 	}
@@ -190,7 +193,7 @@ func (s *Shim) memberChanged(c *container) {
 	switch {
 	case c.Gone && !c.Stopping:
 		s.client.kubelet.Lost(c.sandbox.uid())
-	case c.Ready && !c.Gone:
+	case c.Ready && !c.Gone && c.Spec.Readiness == nil: // a probe must find it out by itself
 		s.client.kubelet.HealthChanged(c.sandbox.uid())
 	}
 }
