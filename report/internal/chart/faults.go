@@ -11,7 +11,7 @@ import (
 
 const (
 	stripHeight vg.Length = 10 // above a row, for the names of one tier of its faults
-	mostStrips            = 6
+	mostStrips  int       = 6
 )
 
 // span is a fault and its box, whose top is that of its tier's strip.
