@@ -120,6 +120,15 @@ func TestEachOfManyRowsHasItsOwnScenario(t *testing.T) {
 	}
 }
 
+func TestADrainThatGivesUpIsNoPass(t *testing.T) {
+	s := parse(t, header+"deployments: [{name: web, replicas: 3}]\n"+
+		"budgets: [{name: a, selector: {app: web}, maxUnavailable: 1}, {name: b, selector: {app: web}, maxUnavailable: 1}]")
+	r, err := drill.Run(t.Context(), s, drill.Options{Drills: []drill.Name{drill.Drain}, Variant: spec.Variant{Era: spec.Modern}})
+	if err != nil || r.OK {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
 func TestWhatIsNotDrilledIsSaid(t *testing.T) {
 	r := run(t, `
 nodes: [a, b]

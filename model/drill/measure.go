@@ -19,17 +19,19 @@ type run struct {
 	*cluster.Outcome
 	pods      *podhistory.History
 	summaries map[string]truth.Summary
-	// drained is set once a drain has ended. refused has the pods whose last eviction was refused.
+	// drained is set once every node has been emptied. refused has the pods whose last eviction was refused.
 	drained bool
 	refused map[string]bool
 }
 
 func (d *driller) play(ctx context.Context, engine cluster.Engine, s *spec.Scenario, seed uint64) run {
 	r := run{pods: &podhistory.History{}, refused: map[string]bool{}}
+	emptied := 0
 	r.Outcome = engine.Play(ctx, s, cluster.Options{Settings: d.settings, Chooser: sim.Seed(seed), Pods: r.pods, Observe: func(e sim.Event) {
 		switch spec.Event(e.Kind) {
-		case spec.DrainFinished:
-			r.drained = true
+		case spec.NodeDrained:
+			emptied++
+			r.drained = emptied == len(s.Nodes)
 		case spec.EvictionRefused:
 			r.refused[e.Object] = true
 		case spec.PodEvicted:
@@ -89,7 +91,7 @@ func number(b bool) int {
 	return 0
 }
 
-var errDrainBlocked = errors.New("the drain never ended, for a reason other than a budget, so not every node was drained")
+var errDrainBlocked = errors.New("not every node was drained: an eviction failed, as it does for a pod with two budgets, or a pod never stopped")
 
 func (d *driller) judge(r run, drill *drill, s *subject) outcome {
 	sum, serving := r.summaries[s.name], r.pods.Serving[s.name]
