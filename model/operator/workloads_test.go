@@ -3,10 +3,12 @@ package operator
 import (
 	"context"
 	"testing"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -33,9 +35,15 @@ func TestAnOperatorsWorkloadsRun(t *testing.T) {
 			&corev1.Service{ObjectMeta: named, Spec: corev1.ServiceSpec{Selector: template("db").Labels, Ports: []corev1.ServicePort{{Port: 80}}}},
 			job,
 		} {
-			err := client.IgnoreAlreadyExists(c.Create(ctx, object))
+			err := c.Create(ctx, object)
+			if apierrors.IsAlreadyExists(err) {
+				err = c.Get(ctx, client.ObjectKeyFromObject(object), object)
+			}
 			if err != nil {
 				return done(err)
+			}
+			if !metav1.IsControlledBy(object, site) {
+				return reconcile.Result{RequeueAfter: time.Second}, nil // a deleted namesake's child has yet to be collected
 			}
 		}
 		return done(nil)
