@@ -57,7 +57,6 @@ func (e Engine) ask(ctx context.Context, asked request) (*reply, error) {
 	life, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	cmd := exec.CommandContext(life, e.program, Command)
-	cmd.Env = append(cmd.Environ(), "SIMRUN_GREETING="+greeting())
 	cmd.Stdin, cmd.Stderr, cmd.SysProcAttr, cmd.WaitDelay = &in, &complaints, attributes(), dumpTime
 	cmd.Cancel = func() error {
 		if exceeded(context.Cause(life)) {
