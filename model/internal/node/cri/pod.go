@@ -136,6 +136,9 @@ func (p *Pod) RemoveExited() (removed bool) {
 	return removed
 }
 
+// PurgeInits drops the records of its init containers and sidecars, none of which may be running.
+func (p *Pod) PurgeInits() { clear(p.Runs[:p.Latest.Template.Main()]) }
+
 // Create makes a run of container i of a version of the pod.
 func (p *Pod) Create(i int, from *api.Pod) *Run {
 	last := p.Runs[i]

@@ -171,9 +171,13 @@ func (p *pod) cleanUpContainers() {
 	}
 }
 
-// collect stands for the garbage collection of containers and sandboxes.
+// collect stands for the garbage collection of containers and sandboxes. It keeps one dead run
+// of each container, and takes a run that is still starting for that one.
 func (l *Loop) collect() {
 	for _, p := range slices.Clone(l.pods) {
+		if p.starting != nil {
+			p.starting.Before = nil
+		}
 		if p.record != nil && !p.exists && !p.running() {
 			p.removeRecord()
 		}

@@ -103,10 +103,11 @@ func (p *pod) lacksMirror() bool {
 }
 
 // reconcileMirror stands for tryReconcileMirrorPods, which blocks until it calls done.
-func (p *pod) reconcileMirror(done func()) {
+// It makes no second request unless that is still wanted.
+func (p *pod) reconcileMirror(wanted func() bool, done func()) {
 	l, m := p.loop, p.mirror()
 	create := func(err error) {
-		if err != nil || l.CachedNode() == nil {
+		if err != nil || l.CachedNode() == nil || !wanted() {
 			done()
 			return
 		}
@@ -132,7 +133,7 @@ func (l *Loop) NodeArrived() {
 
 func (l *Loop) register(statics []*pod) {
 	if len(statics) > 0 {
-		statics[0].reconcileMirror(func() { l.register(statics[1:]) })
+		statics[0].reconcileMirror(func() bool { return true }, func() { l.register(statics[1:]) })
 	}
 }
 

@@ -43,9 +43,7 @@ type pod struct {
 type container struct {
 	pod   *pod
 	index int
-	// run and state are as the pod cache has them. With no run, it is waiting.
-	run   *cri.Run
-	state api.ContainerState
+	observed
 	// reported is the run that the status manager's copy is of, or nil.
 	reported *cri.Run
 	// backedOff stands for its entry in the reason cache: its last start was put off.
@@ -54,6 +52,12 @@ type container struct {
 	probers *probers
 	action
 	stop stop
+}
+
+// observed is a container as the pod cache has it. With no run, it is waiting.
+type observed struct {
+	run   *cri.Run
+	state api.ContainerState
 }
 
 func (p *pod) static() bool { return p.spec.Source != spec.SourceAPI }

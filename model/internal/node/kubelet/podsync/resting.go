@@ -36,6 +36,9 @@ func (l *Loop) rouse(uid api.UID) *pod {
 	l.resting, l.restingUIDs = slices.Delete(l.resting, i, i+1), slices.Delete(l.restingUIDs, i, i+1)
 	p := l.add(source.Pod{Pod: r.Pod, Source: spec.SourceAPI})
 	p.recallRuntime()
+	if c := &p.containers[0]; c.state == api.ContainerTerminated { // PLEG has yet to see the exit that rouses it.
+		c.state = api.ContainerRunning
+	}
 	if r.desired {
 		p.recallWorker()
 	}

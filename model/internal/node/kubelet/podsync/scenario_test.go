@@ -36,6 +36,41 @@ func TestScenarios(t *testing.T) {
 	}
 }
 
+// The kubelet hears of the pod just before a housekeeping tick. If that comes during the GET
+// of the status write, the phase need not wait for the status tick.
+const rejectedBeforeCleanup = `
+apiVersion: simrun/v1
+kind: Scenario
+era: latest
+nodes: [{name: node-1, sources: [api]}]
+steps:
+  - {at: 10s, pause: kubelet/node-1/api, for: 5s}
+  - {at: 10s, restart: kubelet/node-1, for: 1s}
+  - {at: 10s, create: pod/web, node: node-1, nodeSelector: {zone: b}}
+  - {at: 17s, expect: pod/web, phase: Failed}
+`
+
+func TestARejectionRacesWithTheFirstCleanup(t *testing.T) {
+	const runs = 100
+	s, err := spec.Parse("test.yaml", []byte(rejectedBeforeCleanup))
+	if err != nil {
+		t.Fatal(err)
+	}
+	early := 0
+	for seed := range sim.Seed(runs) {
+		outcome := cluster.Play(t.Context(), s, cluster.Options{Settings: s.Base.Settings(), Checks: []spec.Invariant{spec.Expectation}, Chooser: seed})
+		if outcome.Err != nil {
+			t.Fatal(outcome.Err)
+		}
+		if len(outcome.Findings) == 0 {
+			early++
+		}
+	}
+	if early == 0 || early == runs {
+		t.Errorf("the phase is written at once in %d of %d runs", early, runs)
+	}
+}
+
 func play(t *testing.T, s *spec.Scenario, v spec.Variant, seed sim.Seed) {
 	t.Helper()
 	outcome := cluster.Play(t.Context(), s, cluster.Options{Settings: v.Settings(), Checks: v.Checks, Chooser: seed})

@@ -177,7 +177,7 @@ func (m *statusManager) syncBatch() {
 }
 
 // syncNext stands for syncPod. While no request can fail, its GET is left out: the patch is
-// merged where it arrives, and tells as much.
+// merged where it arrives, and tells as much. But a phase that must not end yet may be free to by the GET's reply.
 func (m *statusManager) syncNext() {
 	for m.done < len(m.batch) {
 		p := m.batch[m.done]
@@ -187,7 +187,7 @@ func (m *statusManager) syncNext() {
 			continue
 		}
 		m.write = statusWrite{pod: p, status: p.status, version: p.version, podIsFinished: p.podIsFinished}
-		if p.static() || m.loop.Client.Troubled() {
+		if p.static() || m.loop.Client.Troubled() || (p.status.Phase.Terminal() && p.mayRun()) {
 			m.loop.Client.Call(m.loop.Thread, api.Get(served.Key), m.fetched)
 		} else {
 			m.patch(served)

@@ -23,6 +23,8 @@ const (
 // plan is the progress of one sync.
 type plan struct {
 	work func(*pod)
+	// cancel is nil unless the sync is blocked in a request that ends with its context.
+	cancel func()
 	// createSandbox is set until the sandbox that is lacking has been made.
 	createSandbox bool
 	// acted is set once the sync has asked anything of the runtime.
@@ -49,11 +51,37 @@ func (p *pod) syncPod() {
 		p.completeSync(&status)
 		return
 	}
-	if p.static() {
-		p.reconcileMirror(p.syncRuntime)
+	if p.lacksMirror() {
+		p.awaitMirror()
 		return
 	}
-	p.syncRuntime()
+	p.syncRuntime(p.planRuntime())
+}
+
+// awaitMirror blocks the sync on the requests for a mirror pod. However long they take, it
+// then acts on the containers' states as it was given them.
+func (p *pod) awaitMirror() {
+	given, waiting := slices.Clone(p.containers), true
+	goOn := func() {
+		if !waiting {
+			return
+		}
+		waiting, p.cancel = false, nil
+		p.swapObserved(given)
+		killPod := p.planRuntime()
+		p.swapObserved(given)
+		p.syncRuntime(killPod)
+	}
+	p.cancel = goOn
+	p.reconcileMirror(func() bool { return waiting }, goOn)
+}
+
+// swapObserved exchanges what the pod cache has with what a copy of the containers has.
+func (p *pod) swapObserved(others []container) {
+	for i := range others {
+		c, other := &p.containers[i], &others[i]
+		c.observed, other.observed = other.observed, c.observed
+	}
 }
 
 // completeSync is for a pod that has come to its end by itself.
@@ -73,12 +101,17 @@ func (p *pod) completeSync(status *api.PodStatus) {
 	p.completeWork()
 }
 
-// syncRuntime stands for the runtime manager's SyncPod.
-func (p *pod) syncRuntime() {
+// planRuntime starts the pod's probers, and reports what computeActions does.
+func (p *pod) planRuntime() (killPod bool) {
 	if p.spec.Template.Details != nil {
 		p.addProbers(false)
 	}
-	if p.computeActions() && p.record != nil {
+	return p.computeActions()
+}
+
+// syncRuntime stands for the rest of the runtime manager's SyncPod.
+func (p *pod) syncRuntime(killPod bool) {
+	if killPod && p.record != nil {
 		p.acted = true
 		p.killPod(p.active.Template.Grace, cri.Why{Reason: cri.Sandboxed}, (*pod).startNext)
 		return
@@ -135,6 +168,7 @@ func (p *pod) runSandbox() {
 		l.Runtime.Relabel(p.spec.Pod)
 	}
 	p.createSandbox, p.acted = false, true
+	p.record.PurgeInits()
 	p.record.RunSandbox()
 	p.changed(false)
 	p.sandboxReady()
@@ -145,6 +179,9 @@ func (p *pod) createContainer() {
 	c := &p.containers[slices.IndexFunc(p.containers, func(c container) bool { return c.start })]
 	c.start = false
 	p.starting = p.record.Create(c.index, p.active)
+	if p.starting.Before != nil {
+		p.loop.collector.await(p.loop.Thread, p.loop.collect)
+	}
 	p.after(p.loop.Config.Runtime, (*pod).startContainer)
 }
 

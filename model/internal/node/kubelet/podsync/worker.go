@@ -95,6 +95,9 @@ func (p *pod) update(kind updateType, ground cri.Reason) {
 	}
 	p.pending = version
 	p.wake()
+	if p.terminating && p.cancel != nil {
+		p.loop.Thread.After(p.loop.Config.Step, p.cancel)
+	}
 }
 
 func (p *pod) makeWorker() {
