@@ -42,7 +42,7 @@ func (k *Kubelet) watchNode(settled bool) {
 		k.startNodeInformer()
 		return
 	}
-	k.thread.After(k.Config.Step, k.startNodeInformer) // which a kubelet that is born paused puts off
+	k.thread.After(timing.Fixed(0), k.startNodeInformer) // which a kubelet that is born paused puts off
 }
 
 func (k *Kubelet) startNodeInformer() {

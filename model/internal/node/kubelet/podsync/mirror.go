@@ -88,24 +88,31 @@ func (l *Loop) mirrorChanged(op source.Op, pod *api.Pod) {
 	case op == source.OpReconcile:
 	case op == source.OpAdd || op == source.OpRemove || !l.Config.InPlaceResize:
 		p.update(syncPod, "")
-	case p.lacksMirror() && p.exists && !p.terminating: // HandlePodUpdates passes over what has no allocation.
+	case p.lacksMirror(pod) && p.exists && !p.terminating: // HandlePodUpdates passes over what has no allocation.
 		p.awaitResync()
 	}
 }
 
-// lacksMirror reports whether reconcileMirror has work to do.
-func (p *pod) lacksMirror() bool {
+// mirrorPod stands for GetMirrorPodByPod. It may be nil.
+func (p *pod) mirrorPod() *api.Pod {
+	if m := p.mirror(); m != nil {
+		return m.Pod
+	}
+	return nil
+}
+
+// lacksMirror reports whether reconcileMirror has work to do, given m as the mirror pod.
+func (p *pod) lacksMirror(m *api.Pod) bool {
 	if !p.static() || p.loop.Client == nil {
 		return false
 	}
-	m := p.mirror()
 	return m == nil || m.Deleting() || m.Mirrors != p.uid
 }
 
 // reconcileMirror stands for tryReconcileMirrorPods, which blocks until it calls done.
 // It makes no second request unless that is still wanted.
-func (p *pod) reconcileMirror(wanted func() bool, done func()) {
-	l, m := p.loop, p.mirror()
+func (p *pod) reconcileMirror(m *api.Pod, wanted func() bool, done func()) {
+	l := p.loop
 	create := func(err error) {
 		if err != nil || l.CachedNode() == nil || !wanted() {
 			done()
@@ -114,7 +121,7 @@ func (p *pod) reconcileMirror(wanted func() bool, done func()) {
 		l.call(l.Thread, api.Create(l.NewMirror(p.spec)), func(error) { done() })
 	}
 	switch {
-	case !p.lacksMirror():
+	case !p.lacksMirror(m):
 		done()
 	case m == nil:
 		create(nil)
@@ -133,7 +140,7 @@ func (l *Loop) NodeArrived() {
 
 func (l *Loop) register(statics []*pod) {
 	if len(statics) > 0 {
-		statics[0].reconcileMirror(func() bool { return true }, func() { l.register(statics[1:]) })
+		statics[0].reconcileMirror(statics[0].mirrorPod(), func() bool { return true }, func() { l.register(statics[1:]) })
 	}
 }
 

@@ -13,7 +13,33 @@ import (
 
 // Each file holds on the real engine too: simrun --engine real testdata/*.yaml.
 func TestScenarios(t *testing.T) {
-	paths, err := filepath.Glob("testdata/*.yaml")
+	eachVariant(t, "testdata/*.yaml", func(t *testing.T, s *spec.Scenario, v spec.Variant) {
+		for seed := range sim.Seed(s.Runs) {
+			broken, outcome := play(t, s, v, seed)
+			if !slices.Equal(broken, v.Violates) {
+				t.Fatalf("%s, seed %d: breaks %v, want %v: %v", v.Name, seed, broken, v.Violates, outcome.Findings)
+			}
+		}
+	})
+}
+
+// Each file expects one outcome of a race. On both engines some runs have it, and some do not.
+func TestRaces(t *testing.T) {
+	eachVariant(t, "testdata/races/*.yaml", func(t *testing.T, s *spec.Scenario, v spec.Variant) {
+		met := 0
+		for seed := range sim.Seed(s.Runs) {
+			if broken, _ := play(t, s, v, seed); len(broken) == 0 {
+				met++
+			}
+		}
+		if met == 0 || met == s.Runs {
+			t.Errorf("%s: holds in %d of %d runs", v.Name, met, s.Runs)
+		}
+	})
+}
+
+func eachVariant(t *testing.T, pattern string, test func(*testing.T, *spec.Scenario, spec.Variant)) {
+	paths, err := filepath.Glob(pattern)
 	if err != nil || len(paths) == 0 {
 		t.Fatal(paths, err)
 	}
@@ -28,57 +54,20 @@ func TestScenarios(t *testing.T) {
 				t.Fatal(err)
 			}
 			for _, v := range s.Variants {
-				for seed := range sim.Seed(s.Runs) {
-					play(t, s, v, seed)
-				}
+				test(t, s, v)
 			}
 		})
 	}
 }
 
-// The kubelet hears of the pod just before a housekeeping tick. If that comes during the GET
-// of the status write, the phase need not wait for the status tick.
-const rejectedBeforeCleanup = `
-apiVersion: simrun/v1
-kind: Scenario
-era: latest
-nodes: [{name: node-1, sources: [api]}]
-steps:
-  - {at: 10s, pause: kubelet/node-1/api, for: 5s}
-  - {at: 10s, restart: kubelet/node-1, for: 1s}
-  - {at: 10s, create: pod/web, node: node-1, nodeSelector: {zone: b}}
-  - {at: 17s, expect: pod/web, phase: Failed}
-`
-
-func TestARejectionRacesWithTheFirstCleanup(t *testing.T) {
-	const runs = 100
-	s, err := spec.Parse("test.yaml", []byte(rejectedBeforeCleanup))
-	if err != nil {
-		t.Fatal(err)
-	}
-	early := 0
-	for seed := range sim.Seed(runs) {
-		outcome := cluster.Play(t.Context(), s, cluster.Options{Settings: s.Base.Settings(), Checks: []spec.Invariant{spec.Expectation}, Chooser: seed})
-		if outcome.Err != nil {
-			t.Fatal(outcome.Err)
-		}
-		if len(outcome.Findings) == 0 {
-			early++
-		}
-	}
-	if early == 0 || early == runs {
-		t.Errorf("the phase is written at once in %d of %d runs", early, runs)
-	}
-}
-
-func play(t *testing.T, s *spec.Scenario, v spec.Variant, seed sim.Seed) {
+func play(t *testing.T, s *spec.Scenario, v spec.Variant, seed sim.Seed) (broken []spec.Invariant, _ *cluster.Outcome) {
 	t.Helper()
 	outcome := cluster.Play(t.Context(), s, cluster.Options{Settings: v.Settings(), Checks: v.Checks, Chooser: seed})
-	var broken []spec.Invariant
+	if outcome.Err != nil {
+		t.Fatalf("%s, seed %d: %v", v.Name, seed, outcome.Err)
+	}
 	for _, f := range outcome.Findings {
 		broken = append(broken, f.Invariant)
 	}
-	if outcome.Err != nil || !slices.Equal(slices.Compact(broken), v.Violates) {
-		t.Fatalf("%s, seed %d: breaks %v, want %v: %v %v", v.Name, seed, broken, v.Violates, outcome.Findings, outcome.Err)
-	}
+	return slices.Compact(broken), outcome
 }

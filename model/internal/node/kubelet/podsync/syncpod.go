@@ -51,7 +51,7 @@ func (p *pod) syncPod() {
 		p.completeSync(&status)
 		return
 	}
-	if p.lacksMirror() {
+	if p.lacksMirror(p.activeMirror) {
 		p.awaitMirror()
 		return
 	}
@@ -73,7 +73,7 @@ func (p *pod) awaitMirror() {
 		p.syncRuntime(killPod)
 	}
 	p.cancel = goOn
-	p.reconcileMirror(func() bool { return waiting }, goOn)
+	p.reconcileMirror(p.activeMirror, func() bool { return waiting }, goOn)
 }
 
 // swapObserved exchanges what the pod cache has with what a copy of the containers has.
@@ -228,7 +228,7 @@ func (p *pod) completeSyncPod() {
 // resyncMatters reports whether a periodic sync would do anything: try for a mirror pod, stop
 // a pod that has been marked as finished, or move the ticks of a failing readiness probe.
 func (p *pod) resyncMatters() bool {
-	return p.lacksMirror() || p.spec.Status.Phase.Terminal() || slices.ContainsFunc(p.containers, func(c container) bool {
+	return p.lacksMirror(p.mirrorPod()) || p.spec.Status.Phase.Terminal() || slices.ContainsFunc(p.containers, func(c container) bool {
 		w := c.probers.of(readiness)
 		return w != nil && w.result != success
 	})

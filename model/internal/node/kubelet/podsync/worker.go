@@ -50,6 +50,8 @@ type worker struct {
 	busy bool
 	// pending is the version that the next sync is for, or nil. active is that of the last.
 	pending, active *api.Pod
+	// activeMirror is the mirror pod that came with active, or nil.
+	activeMirror *api.Pod
 	// cause is that of the pending update or, once it is terminating, that of the decision.
 	cause sim.EventID
 	// why is its ground for terminating, and grace is zero until an update has given one.
@@ -153,7 +155,7 @@ func (p *pod) startSync() {
 		p.holdsName = true
 	}
 	p.started, p.active, p.pending = true, p.pending, nil
-	p.work = p.workType()
+	p.activeMirror, p.work = p.mirrorPod(), p.workType()
 	if p.cacheIsFresh() {
 		p.sync()
 	}
