@@ -5,13 +5,10 @@ import (
 	"slices"
 	"time"
 
-	"example.com/simrun/sim"
-
-	"example.com/simrun/model/internal/timing"
-
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/clientgo"
 	"example.com/simrun/model/internal/controller"
+	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -39,10 +36,12 @@ type collector struct {
 	caches map[spec.Kind]*clientgo.Informer
 	// discovered counts the store's topics that it has considered.
 	discovered int
-	// dependents is nil until buildGraph is called.
-	dependents map[api.UID][]*api.Key
-	// ghosts is the owners that the graph keeps though their caches do not.
-	ghosts []api.UID
+	// graph is nil until buildGraph is called.
+	graph map[api.UID]*node
+	// absent stands for absentOwnerCache.
+	absent map[api.UID]bool
+	// chores has what each key of the queue stands for, by its Index.
+	chores []chore
 }
 
 // start runs a new collector, with no graph. It always waits for its caches, since
@@ -70,78 +69,31 @@ func (gc *collector) discover() {
 	gc.discovered = len(topics)
 }
 
-// buildGraph makes the graph from the caches, and has it kept from now on.
-func (gc *collector) buildGraph() {
-	gc.dependents = map[api.UID][]*api.Key{}
-	for _, topic := range gc.Store().Topics() {
-		if cache := gc.caches[topic.Kind]; cache != nil {
-			cache.Replay(false, gc.changed)
+// queue is one of upstream's two. Here they share their workers.
+type queue uint8
+
+const (
+	toDelete queue = iota
+	toOrphan
+	queues
+)
+
+// chore is an item of a queue.
+type chore struct {
+	*node
+	queue queue
+}
+
+// enqueue gives a node a key of its own, since namesakes must be queued apart.
+func (gc *collector) enqueue(q queue, nodes ...*node) {
+	for _, n := range nodes {
+		if n.queued[q] == nil {
+			n.queued[q] = &api.Key{Index: len(gc.chores), Path: n.key.Path, Ref: n.key.Ref}
+			gc.chores = append(gc.chores, chore{n, q})
 		}
+		gc.Queue.Add(n.queued[q])
 	}
 }
 
-// cached is the object with that key and UID in the graph, or nil.
-func (gc *collector) cached(key *api.Key, uid api.UID) *api.Meta {
-	if cache := gc.caches[key.Kind]; cache != nil && cache.Get(key) != nil {
-		if m := cache.Get(key).Metadata(); uid == 0 || m.UID == uid {
-			return m
-		}
-	}
-	return nil
-}
-
-// absent stands for an object that is not there.
-var absent = &api.Meta{}
-
-// changed stands for GraphBuilder.processGraphChanges.
-func (gc *collector) changed(n *clientgo.Notification) {
-	if gc.dependents == nil {
-		return
-	}
-	was, is := absent, absent
-	if n.Cached != nil {
-		was = n.Cached.Metadata()
-	}
-	if n.New != nil {
-		is = n.New.Metadata()
-	}
-	if was.UID != is.UID || !slices.Equal(was.Owners, is.Owners) {
-		gc.relink(n.Key, was, is)
-	}
-	switch {
-	case was.UID == is.UID || len(gc.dependents[was.UID]) == 0:
-	case n.New == nil:
-		gc.enqueueAll(gc.dependents[was.UID])
-	default:
-		// A list shows a namesake as an update. The graph goes by UID, and keeps both.
-		gc.ghosts = append(gc.ghosts, was.UID)
-		sim.Emit(gc.Thread, sim.Kind(spec.ControllerIgnored), n.Key.Path, sim.Text("takes a namesake for an update, and never learns that the owner before it has gone"))
-	}
-	if is.Deleting() && is.Has(api.ForegroundFinalizer) {
-		gc.enqueueAll(gc.dependents[is.UID])
-	}
-	if is.Deleting() && (is.Has(api.ForegroundFinalizer) || is.Has(api.OrphanFinalizer)) {
-		gc.Queue.Add(n.Key)
-	}
-}
-
-func (gc *collector) relink(key *api.Key, was, is *api.Meta) {
-	for _, o := range was.Owners {
-		gc.dependents[o.UID] = slices.DeleteFunc(gc.dependents[o.UID], func(k *api.Key) bool { return k == key })
-		if owner := gc.cached(o.Key, o.UID); owner != nil && owner.Deleting() {
-			gc.Queue.Add(o.Key)
-		}
-	}
-	for _, o := range is.Owners {
-		gc.dependents[o.UID] = append(gc.dependents[o.UID], key)
-		if owner := gc.cached(o.Key, o.UID); (owner == nil && !slices.Contains(gc.ghosts, o.UID)) || (owner != nil && owner.Deleting()) {
-			gc.Queue.Add(key)
-		}
-	}
-}
-
-func (gc *collector) enqueueAll(keys []*api.Key) {
-	for _, key := range keys {
-		gc.Queue.Add(key)
-	}
-}
+// Retrying implements [controller.Controller]. The collector answers for no kind.
+func (*collector) Retrying(*api.Key) bool { return false }

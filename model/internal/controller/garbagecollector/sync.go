@@ -9,96 +9,152 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
-// syncer stands for attemptToDeleteItem and attemptToOrphanWorker.
+// errVirtual has an owner looked at again, since it could go unnoticed.
+var errVirtual = errors.New("the object has not been observed")
+
+// syncer stands for attemptToDeleteWorker and attemptToOrphanWorker.
 type syncer struct {
 	*collector
 	worker *controller.Worker
 }
 
 func (gc syncer) Read(key *api.Key) controller.Next {
-	if m := gc.cached(key, 0); m == nil || (!m.Deleting() && gc.ownersLive(m)) {
+	c := gc.chores[key.Index]
+	if c.queue == toDelete && ((c.virtual && gc.graph[c.uid] != c.node) || (c.deleting && !c.deletingDependents)) {
 		return controller.Done
 	}
 	return controller.AtOnce
 }
 
 func (gc syncer) Act(key *api.Key) error {
-	live, err := gc.worker.Call(api.Get(key))
-	if err != nil {
+	c := gc.chores[key.Index]
+	if c.queue == toOrphan {
+		return gc.orphan(c.node)
+	}
+	err := gc.attemptToDelete(c.node)
+	switch {
+	case errors.Is(err, api.ErrNotFound):
+		gc.remove(c.uid)
+		return nil
+	case err == nil && c.virtual && gc.caches[c.key.Kind] != nil:
+		return errVirtual
+	}
+	return err
+}
+
+// orphan stands for orphanDependents, which patches them all at once.
+func (gc syncer) orphan(owner *node) (failure error) {
+	dependents := slices.Clone(owner.dependents)
+	release := func(i int) api.Request {
+		return api.PatchOf(&api.Meta{Key: dependents[i].key, UID: dependents[i].uid}, api.RemoveOwner(owner.uid))
+	}
+	for _, err := range gc.worker.CallAll(len(dependents), release) {
+		if !errors.Is(err, api.ErrNotFound) {
+			failure = err
+		}
+	}
+	if failure != nil {
+		return failure
+	}
+	return gc.removeFinalizer(owner, api.OrphanFinalizer)
+}
+
+// removeFinalizer goes by name, as upstream's does.
+func (gc syncer) removeFinalizer(n *node, f api.Finalizer) error {
+	live, err := gc.worker.Call(api.Get(n.key))
+	if err != nil || !live.Metadata().Has(f) {
 		return controller.IgnoreGone(err)
 	}
-	m := live.Metadata()
+	return gc.worker.Patch(live.Metadata(), api.RemoveFinalizer(f))
+}
+
+// get reads an object live. A namesake counts as not found.
+func (gc syncer) get(key *api.Key, uid api.UID) (*api.Meta, error) {
+	live, err := gc.worker.Call(api.Get(key))
 	switch {
-	case !m.Deleting():
-		return gc.collect(m)
+	case err != nil:
+		return nil, err
+	case live.Metadata().UID != uid:
+		return nil, api.ErrNotFound
+	}
+	return live.Metadata(), nil
+}
+
+// attemptToDelete deletes an object that has owners but no solid one. One solid owner keeps
+// it, and it then loses its references to the others. ErrNotFound says that it has gone.
+func (gc syncer) attemptToDelete(n *node) error {
+	m, err := gc.get(n.key, n.uid)
+	if err != nil {
+		return err
+	}
+	if n.deletingDependents {
+		return gc.deleteDependents(n)
+	}
+	unsound, awaited, err := gc.classify(m.Owners)
+	switch {
+	case err != nil || len(unsound) == 0:
+		return err
+	case len(unsound) < len(m.Owners):
+		return gc.worker.Patch(m, unsound)
+	case awaited && len(n.dependents) > 0:
+		return gc.deleteInForeground(n, m)
 	case m.Has(api.OrphanFinalizer):
-		for _, dependent := range slices.Clone(gc.dependents[m.UID]) {
-			if d := gc.cached(dependent, 0); d != nil {
-				if err := gc.worker.Patch(d, api.RemoveOwner(m.UID)); err != nil {
-					return err
-				}
-			}
-		}
-		return gc.worker.Patch(m, api.RemoveFinalizer(api.OrphanFinalizer))
-	case m.Has(api.ForegroundFinalizer) && !gc.blocked(m):
-		return gc.worker.Patch(m, api.RemoveFinalizer(api.ForegroundFinalizer))
+		return gc.deleteObject(m, spec.Orphan)
+	case m.Has(api.ForegroundFinalizer):
+		return gc.deleteObject(m, spec.Foreground)
 	}
-	return nil
+	return gc.deleteObject(m, spec.Background)
 }
 
-// ownersLive reports whether the graph has every owner, none of them going.
-func (gc *collector) ownersLive(m *api.Meta) bool {
-	return !slices.ContainsFunc(m.Owners, func(o api.Owner) bool {
-		owner := gc.cached(o.Key, o.UID)
-		return owner == nil || owner.Deleting()
-	})
-}
-
-func (gc *collector) blocked(owner *api.Meta) bool {
-	return slices.ContainsFunc(gc.dependents[owner.UID], func(key *api.Key) bool {
-		return slices.ContainsFunc(gc.cached(key, 0).Owners, func(o api.Owner) bool { return o.UID == owner.UID && o.Blocks })
-	})
-}
-
-// collect deletes an object that has owners but no solid one. One solid owner
-// keeps it, and it then loses its references to the others.
-func (gc syncer) collect(m *api.Meta) error {
-	var unsound []api.UID
-	cascade := spec.Background
-	for _, o := range m.Owners {
-		owner, err := gc.worker.Call(api.Get(o.Key))
+// classify stands for classifyReferences. It lists the owners that have gone or are waiting
+// for their dependents to go, and reports whether any is waiting.
+func (gc syncer) classify(owners []api.Owner) (unsound removeOwners, awaited bool, err error) {
+	for _, o := range owners {
+		if gc.absent[o.UID] {
+			unsound = append(unsound, o.UID)
+			continue
+		}
+		owner, err := gc.get(o.Key, o.UID)
 		switch {
-		case err != nil && !errors.Is(err, api.ErrNotFound):
-			return err
-		case err != nil || owner.Metadata().UID != o.UID:
-			unsound = append(unsound, o.UID)
-		case owner.Metadata().Deleting() && owner.Metadata().Has(api.ForegroundFinalizer):
-			unsound = append(unsound, o.UID)
-			if len(gc.dependents[m.UID]) > 0 {
-				cascade = spec.Foreground
-			}
+		case errors.Is(err, api.ErrNotFound):
+			gc.absent[o.UID], unsound = true, append(unsound, o.UID)
+		case err != nil:
+			return nil, false, err
+		case waitsOn(owner, api.ForegroundFinalizer):
+			awaited, unsound = true, append(unsound, o.UID)
 		}
 	}
-	if len(unsound) > 0 && len(unsound) == len(m.Owners) {
-		return controller.IgnoreGone(gc.deleteObject(m, cascade))
-	}
-	for _, uid := range unsound {
-		if err := gc.worker.Patch(m, api.RemoveOwner(uid)); err != nil {
-			return err
-		}
-	}
-	if len(unsound) == 0 && slices.ContainsFunc(m.Owners, gc.virtual) {
-		return errVirtualOwner
-	}
-	return nil
+	return unsound, awaited, nil
 }
 
-// errVirtualOwner has an object looked at again, since its owner could go unnoticed.
-var errVirtualOwner = errors.New("an owner has not been observed")
+// deleteDependents stands for processDeletingDependentsItem.
+func (gc syncer) deleteDependents(owner *node) error {
+	blocked := false
+	for _, d := range owner.dependents {
+		if !d.blocks(owner.uid) {
+			continue
+		}
+		blocked = true
+		if !d.deletingDependents {
+			gc.enqueue(toDelete, d)
+		}
+	}
+	if blocked {
+		return nil
+	}
+	return gc.removeFinalizer(owner, api.ForegroundFinalizer)
+}
 
-// virtual reports whether an owner is known to the graph only from references to it.
-func (gc *collector) virtual(o api.Owner) bool {
-	return gc.caches[o.Key.Kind] != nil && gc.cached(o.Key, o.UID) == nil
+// deleteInForeground first lets the object's owners go if a dependent is waiting too, since
+// that may be a cycle.
+func (gc syncer) deleteInForeground(n *node, m *api.Meta) error {
+	if slices.ContainsFunc(n.dependents, func(d *node) bool { return d.deletingDependents }) {
+		_, err := gc.worker.Call(api.PatchOf(m, unblockOwners{}))
+		if err != nil {
+			return err
+		}
+	}
+	return gc.deleteObject(m, spec.Foreground)
 }
 
 // deleteObject, since #132632, spares an object whose owners have changed since it was judged.
@@ -107,15 +163,41 @@ func (gc syncer) deleteObject(m *api.Meta, cascade spec.Cascade) error {
 	if gc.Config.CollectByVersion {
 		options.Version = m.Version
 	}
-	_, err := gc.worker.Call(api.Delete(m.Key, options))
-	if options.Version == 0 || !errors.Is(err, api.ErrConflict) {
+	_, conflict := gc.worker.Call(api.Delete(m.Key, options))
+	if options.Version == 0 || !errors.Is(conflict, api.ErrConflict) {
+		return conflict
+	}
+	live, err := gc.get(m.Key, m.UID)
+	if err != nil {
 		return err
 	}
-	live, err := gc.worker.Call(api.Get(m.Key))
-	if err != nil || live.Metadata().UID != m.UID || !slices.Equal(live.Metadata().Owners, m.Owners) {
-		return err
+	if !slices.Equal(live.Owners, m.Owners) {
+		return conflict
 	}
 	options.Version = 0
 	_, err = gc.worker.Call(api.Delete(m.Key, options))
 	return err
+}
+
+type removeOwners []api.UID
+
+// Apply implements [api.Patch].
+func (p removeOwners) Apply(object api.Object) (changed bool) {
+	for _, uid := range p {
+		changed = api.RemoveOwner(uid).Apply(object) || changed
+	}
+	return changed
+}
+
+type unblockOwners struct{}
+
+// Apply implements [api.Patch].
+func (unblockOwners) Apply(object api.Object) bool {
+	m := object.Metadata()
+	were := m.Owners
+	m.Owners = slices.Clone(were)
+	for i := range m.Owners {
+		m.Owners[i].Blocks = false
+	}
+	return !slices.Equal(were, m.Owners)
 }
