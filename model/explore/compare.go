@@ -73,7 +73,7 @@ type Compared struct {
 	// Differences are those of the real run with Seed, the first that had any.
 	Differences []Difference `json:"differences"`
 	Seed        uint64       `json:"seed"`
-	// Known lists the known differences between the engines that may be behind those.
+	// Known lists the known differences between the engines that are behind those.
 	Known []string `json:"known,omitempty"`
 	// Incomplete, unless empty, says why a real run could not be compared.
 	Incomplete string `json:"incomplete,omitempty"`
@@ -236,7 +236,7 @@ func (p pairing) result(generated bool) Compared {
 		}
 		c.Runs++
 		if len(c.Differences) == 0 && len(run.Differences) > 0 {
-			c.take(p.scenario, p.scenario.Seed+uint64(i), run.Differences)
+			c.take(p.scenario.Seed+uint64(i), *run)
 		}
 	}
 	if generated && p.runs[0] != nil && (c.Incomplete != "" || len(c.Differences) > 0) {
@@ -245,9 +245,9 @@ func (p pairing) result(generated bool) Compared {
 	return c
 }
 
-func (c *Compared) take(s *spec.Scenario, seed uint64, differences []compare.Difference) {
-	c.Seed, c.Differences, c.Known = seed, nil, compare.Known(s)
-	for _, d := range differences {
+func (c *Compared) take(seed uint64, run compare.Comparison) {
+	c.Seed, c.Differences, c.Known = seed, nil, run.Known
+	for _, d := range run.Differences {
 		c.Differences = append(c.Differences, Difference(d))
 	}
 }
@@ -270,7 +270,7 @@ func (c *Comparison) shrink(ctx context.Context, jobs int, pairings []pairing) e
 		least := p.engines.Shrink(ctx, p.scenario, p.scenario.Variants[0], compared.Seed, kinds[i])
 		again := p.compare(ctx, least, least.Seed)
 		if len(again.Differences) > 0 {
-			compared.take(least, least.Seed, again.Differences)
+			compared.take(least.Seed, again)
 			compared.Scenario, compared.Shrunk = string(spec.Marshal(least)), true
 		}
 		return true

@@ -12,8 +12,8 @@ import (
 	"example.com/simrun/sim"
 )
 
-// Seeds is the most runs of the models among which a real run is sought.
-const Seeds = 1000
+// mostRuns is the most runs of the models among which a real run is sought.
+const mostRuns = 2000
 
 // Difference is something in a real run that no run of the models shows.
 type Difference struct {
@@ -40,17 +40,26 @@ type Comparison struct {
 	// Real has an Err if there was nothing to compare with.
 	Real        *cluster.Outcome
 	Differences []Difference
+	// Known describes the differences that are left, and whose causes are behind those.
+	Known []string
 }
 
-// run is an outcome with its pods' history.
+// run is an outcome with its pods' history, and the events that were kept.
 type run struct {
 	*cluster.Outcome
-	pods *podhistory.History
+	pods   *podhistory.History
+	events []sim.Event
 }
 
-func play(ctx context.Context, engine cluster.Engine, s *spec.Scenario, o cluster.Options) run {
-	o.Pods = &podhistory.History{}
-	return run{engine.Play(ctx, s, o), o.Pods}
+func play(ctx context.Context, engine cluster.Engine, s *spec.Scenario, o cluster.Options, keep func(sim.Event) bool) (r run) {
+	r.pods = &podhistory.History{}
+	o.Pods, o.Observe = r.pods, func(e sim.Event) {
+		if keep(e) {
+			r.events = append(r.events, e)
+		}
+	}
+	r.Outcome = engine.Play(ctx, s, o)
+	return r
 }
 
 // A facet is one side of a real run, which is sought among the models' runs by itself.
@@ -62,30 +71,50 @@ type facet interface {
 
 // Compare makes one real run, and as many runs of the models as it takes to account for it.
 func (e Engines) Compare(ctx context.Context, s *spec.Scenario, checks []spec.Invariant, seed uint64) Comparison {
-	actual := play(ctx, e.Real, s, cluster.Options{Settings: e.RealSettings, Checks: checks, Chooser: sim.Seed(seed)})
+	options := cluster.Options{Settings: e.RealSettings, Checks: checks, Chooser: sim.Seed(seed)}
+	actual := play(ctx, e.Real, s, options, func(sim.Event) bool { return true })
+	c := Comparison{Real: actual.Outcome}
 	if actual.Err != nil {
-		return Comparison{Real: actual.Outcome}
+		return c
 	}
-	seen, placed := viewOf(actual), placedAs(s, actual.pods.Start)
+	t := &trial{actual: actual, settings: e.ModelSettings, checks: checks, seed: sim.Seed(seed)}
+	c.Differences = t.seek(ctx, s)
+	if len(c.Differences) > 0 {
+		c.Known = t.recognise(ctx, s, c.Differences)
+	}
+	if ctx.Err() != nil {
+		return Comparison{Real: &cluster.Outcome{Err: ctx.Err()}}
+	}
+	return c
+}
+
+// trial is a real run, and how the models are to be played against it.
+type trial struct {
+	actual   run
+	settings spec.Settings
+	checks   []spec.Invariant
+	seed     sim.Seed
+}
+
+// seek plays a scenario on the models until they account for the real run, and lists what they never do.
+func (t *trial) seek(ctx context.Context, s *spec.Scenario) (differences []Difference) {
+	seen, placed, search := viewOf(t.actual), placedAs(s, t.actual.pods.Start), seeker{seed: t.seed}
 	var open []facet
-	for i := uint64(0); i < Seeds && (i == 0 || len(open) > 0); i++ {
-		options := cluster.Options{Settings: e.ModelSettings, Checks: checks, Chooser: sim.Seed(seed + i), Score: scoringAs(actual.pods.Binds)}
-		// Where work never ends, as in a crash loop, the engines do not stop at the same time.
-		if i%2 == 1 {
-			options.End = actual.End
+	for i := 0; i < mostRuns && (i == 0 || len(open) > 0) && ctx.Err() == nil; i++ {
+		a := search.next()
+		options := cluster.Options{Settings: t.settings, Checks: t.checks, Chooser: a, Score: scoringAs(t.actual.pods.Binds)}
+		if a.cut {
+			options.End = t.actual.End
 		}
-		model := viewOf(play(ctx, cluster.Models{}, placed, options))
-		if ctx.Err() != nil {
-			return Comparison{Real: &cluster.Outcome{Err: ctx.Err()}}
-		}
+		model := viewOf(play(ctx, cluster.Models{}, placed, options, isLandmark))
 		if i == 0 {
 			open = slices.Concat(values(seen, model), lives(seen, model))
 		}
 		open = slices.DeleteFunc(open, func(f facet) bool { return f.admit(model) })
+		search.learn(a, seen.distance(model))
 	}
-	c := Comparison{Real: actual.Outcome}
 	for _, f := range open {
-		c.Differences = append(c.Differences, f.difference())
+		differences = append(differences, f.difference())
 	}
-	return c
+	return differences
 }

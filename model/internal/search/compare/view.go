@@ -35,6 +35,8 @@ type view struct {
 	values map[subject]string
 	lives  map[subject][]podhistory.Entry
 	end    time.Duration
+	// landmarks has an entry for each such event.
+	landmarks []podhistory.Entry
 }
 
 const (
@@ -61,6 +63,11 @@ func viewOf(r run) *view {
 	for _, e := range r.pods.Entries {
 		s := subject{e.Object, string(e.Aspect)}
 		v.lives[s] = append(v.lives[s], e)
+	}
+	for _, e := range r.events {
+		if isLandmark(e) {
+			v.landmarks = append(v.landmarks, podhistory.Entry{What: string(e.Kind) + " " + e.Object, At: e.At})
+		}
 	}
 	return v
 }

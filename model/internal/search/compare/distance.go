@@ -1,0 +1,51 @@
+package compare
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/simrun/model/internal/podhistory"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// landmarks are events that both engines report, and whose times are mostly left to chance.
+// They guide the search, and are not compared.
+var landmarks = []spec.Event{
+	spec.InformerListed, spec.InformerRelisted, spec.NodeUnready, spec.NodeReady, spec.NodeTainted, spec.NodeUntainted, spec.DrainFinished,
+}
+
+func isLandmark(e sim.Event) bool {
+	return slices.Contains(landmarks, spec.Event(e.Kind)) || strings.HasPrefix(string(e.Kind), "fault.")
+}
+
+// apart is the cost of a gap in time. It grows slowly, so that no one gap hides the rest.
+func apart(gap time.Duration) float64 {
+	return math.Log1p(min(gap.Abs(), time.Minute).Seconds() * 2)
+}
+
+// distance says how unlike a run of the models is to the real one.
+func (actual *view) distance(model *view) (d float64) {
+	missing := apart(time.Minute)
+	between := func(a, b []podhistory.Entry) {
+		for i, j := range pair(a, b) {
+			if j >= 0 {
+				d += apart(a[i].At - b[j].At)
+			}
+		}
+		d += missing * float64(len(lacking(a, b, model.end))+len(lacking(b, a, actual.end)))
+	}
+	for _, s := range subjects(actual.lives, model.lives) {
+		between(actual.lives[s], model.lives[s])
+	}
+	between(actual.landmarks, model.landmarks)
+	differing := 0
+	for s, value := range actual.values { //maporder:ok it counts
+		if model.values[s] != value {
+			differing++
+		}
+	}
+	return d + missing*float64(differing)
+}
