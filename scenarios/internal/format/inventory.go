@@ -108,6 +108,7 @@ func (r *reader) readPaths(items []*yaml.Node) (paths []string) {
 // imported takes in what the manifest reader made of the entry at n.
 func (r *reader) imported(set manifest.Set, found yamlfile.Problems, n *yaml.Node) []declared {
 	r.Found, r.partial = append(r.Found, found...), r.partial || len(found) > 0
+	r.faultyManifests = r.faultyManifests || len(found) > 0
 	objects := lists.Map(set.Nodes, func(node spec.Node) spec.Object {
 		node.Sources = nil
 		return node

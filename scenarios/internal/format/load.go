@@ -75,6 +75,21 @@ func Parse(name string, data []byte, options Options) (*spec.Scenario, error) {
 	if sniff.HoldsManifests(data) {
 		return r.bareManifests(r.manifests.ReadBytes(name, data))
 	}
+	s, err := r.parseScenario(data)
+	if err == nil || !r.faultyManifests || options.Real {
+		return s, err
+	}
+	// The first release of the format read less of a manifest, and what it opened must open.
+	r = newReader(name, options)
+	r.manifests.Pardon = true
+	s, stillFaulty := r.parseScenario(data)
+	if stillFaulty != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (r *reader) parseScenario(data []byte) (*spec.Scenario, error) {
 	root := r.root(data)
 	if root == nil {
 		return nil, r.Found.Err()
@@ -102,6 +117,8 @@ type reader struct {
 	// partial means that some declarations could not be read, so a name that is
 	// missing may not be the user's mistake.
 	partial bool
+	// faultyManifests means that some problem lies in a Kubernetes object.
+	faultyManifests bool
 }
 
 func newReader(name string, options Options) *reader {

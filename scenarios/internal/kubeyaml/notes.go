@@ -29,6 +29,7 @@ type Notes struct {
 	modelled, folded, kinds idsByLabel
 	fields, needReal        idsByLabel
 	files, unplayed         map[string]bool
+	pardoned                map[string]bool
 	// read holds the paths of the files that were opened, and of the patches beside them.
 	read         map[string]bool
 	assumptions  []Assumption
@@ -55,6 +56,8 @@ func withKey[K comparable](set map[K]bool, key K) map[K]bool {
 }
 
 func (t *Notes) skipFile(path string) { t.files = withKey(t.files, path) }
+
+func (t *Notes) pardon(what string) { t.pardoned = withKey(t.pardoned, what) }
 
 // SkipKind notes an object of a kind with no model.
 func (t *Notes) SkipKind(label, id string) { t.kinds.add(label, id) }
@@ -113,6 +116,7 @@ func (t *Notes) Sentences(realEngine bool) []string {
 	}
 	say("Folded %s into their owners.", "kinds", t.folded.counts())
 	say("Skipped kinds "+unknown+": %s.", "kinds", t.kinds.counts())
+	sayUpTo(maxNamedObjects, "Skipped what is not valid: %s.", "things", slices.Sorted(maps.Keys(t.pardoned)))
 	say("Skipped fields: %s.", "fields", t.fields.labels())
 	sayUpTo(maxNamedObjects, "The answer may depend on what only --engine real plays: %s.", "things", t.needReal.labels())
 	sayUpTo(maxNamedObjects, "The answer may depend on what neither engine plays: %s.", "objects", slices.Sorted(maps.Keys(t.unplayed)))

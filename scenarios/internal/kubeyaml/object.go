@@ -51,11 +51,19 @@ type manifestFlaw struct {
 // readObject visits an object, and returns the flaws that are yet to be reported.
 func (f *manifestFile) readObject(n *yaml.Node, t Type) []manifestFlaw {
 	c := &Object{Type: t, Place: Place{f.shown, n.Line, n.Column}, file: f, node: n, earlier: len(f.found)}
-	c.classify(f.batch.Kinds)
-	if c.Sound() {
-		f.batch.Visit(c)
+	if f.batch.FirstKinds == nil {
+		c.visit()
+	} else {
+		c.visitPardoning()
 	}
 	return c.flaws
+}
+
+func (c *Object) visit() {
+	c.classify(c.file.batch.Kinds)
+	if c.Sound() {
+		c.file.batch.Visit(c)
+	}
 }
 
 // Sound reports whether nothing has been found wrong with the object so far.

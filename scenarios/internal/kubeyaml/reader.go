@@ -13,7 +13,9 @@ import (
 type Reader struct {
 	// Kinds gives the API versions of each modelled kind, today's first.
 	Kinds map[string][]string
-	Notes *Notes
+	// FirstKinds, if set, makes the read pardon: see [Object.Pardonable]. It is Kinds as the first release had it.
+	FirstKinds map[string][]string
+	Notes      *Notes
 	// Visit gets each object that has a valid apiVersion and kind, in the order of the input.
 	Visit func(*Object)
 

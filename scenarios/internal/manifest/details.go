@@ -49,17 +49,23 @@ func (c *conversion) withDetails(t spec.Template, path string, pod *corev1.PodSp
 	return t.WithDetails(d)
 }
 
-// containers lists a pod's containers as [spec.Details] has them.
+// containers lists a pod's containers as [spec.Details] has them. The main one's image has been checked.
 func (c *conversion) containers(path string, pod *corev1.PodSpec) (all []spec.Container) {
 	for i := range pod.InitContainers {
 		role := spec.InitContainer
 		if kubeyaml.IsSidecar(&pod.InitContainers[i]) {
 			role = spec.SidecarContainer
 		}
-		all = append(all, c.container(fmt.Sprint(path, "initContainers.", i), &pod.InitContainers[i], role))
+		at := fmt.Sprint(path, "initContainers.", i)
+		c.checkImage(at, pod.InitContainers[i].Image)
+		all = append(all, c.container(at, &pod.InitContainers[i], role))
 	}
 	for i := range pod.Containers {
-		all = append(all, c.container(fmt.Sprint(path, "containers.", i), &pod.Containers[i], spec.AppContainer))
+		at := fmt.Sprint(path, "containers.", i)
+		if i > 0 {
+			c.checkImage(at, pod.Containers[i].Image)
+		}
+		all = append(all, c.container(at, &pod.Containers[i], spec.AppContainer))
 	}
 	main := &all[len(pod.InitContainers)]
 	main.Image, main.Requests = "", spec.Resources{}
@@ -74,8 +80,8 @@ func (c *conversion) containers(path string, pod *corev1.PodSpec) (all []spec.Co
 	return all
 }
 
-func (c *conversion) container(path string, given *corev1.Container, role spec.ContainerRole) spec.Container {
-	switch image := given.Image; {
+func (c *conversion) checkImage(path, image string) {
+	switch {
 	case image == "":
 		c.Flaw(path+".image", "this container has no image")
 	case strings.Contains(image, "{{"):
@@ -83,6 +89,9 @@ func (c *conversion) container(path string, given *corev1.Container, role spec.C
 	case len(strings.Fields(image)) != 1:
 		c.Flaw(path+".image", "an image's name has no spaces")
 	}
+}
+
+func (c *conversion) container(path string, given *corev1.Container, role spec.ContainerRole) spec.Container {
 	requests := given.Resources.Requests
 	container := spec.Container{
 		Name: given.Name, Role: role, Image: given.Image,

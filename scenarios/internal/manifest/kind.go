@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"example.com/simrun/scenarios/internal/kubeyaml"
 	"example.com/simrun/scenarios/internal/spec"
@@ -63,6 +64,15 @@ var versionsByName = func() map[string][]string {
 	return versions
 }()
 
+// firstKinds is versionsByName as the format's first release had it.
+var firstKinds = func() map[string][]string {
+	versions := maps.Clone(versionsByName)
+	for _, later := range []spec.Kind{spec.KindStatefulSet, spec.KindDaemonSet, spec.KindJob, spec.KindPodDisruptionBudget} {
+		delete(versions, KindName(later))
+	}
+	return versions
+}()
+
 type nodeRoomStatus struct {
 	Capacity    corev1.ResourceList `json:"capacity"`
 	Allocatable corev1.ResourceList `json:"allocatable"`
@@ -82,7 +92,7 @@ func (c *conversion) node(o *kubeyaml.Fields[corev1.NodeSpec, nodeRoomStatus]) s
 		MaxPods:       cmp.Or(int(c.Amount(path, room, corev1.ResourcePods, 0, spec.MaxClusterPods)), spec.DefaultMaxPods),
 		Labels:        c.LabelSet("metadata.labels", o.Metadata.Labels),
 		Unschedulable: o.Spec.Unschedulable,
-		Taints:        c.ownTaints(o.Spec.Taints),
+		Taints:        orSkipped(c, "the taints", nil, func() []corev1.Taint { return c.ownTaints(o.Spec.Taints) }),
 	}
 }
 
@@ -131,7 +141,8 @@ func (c *conversion) service(o *kubeyaml.Fields[corev1.ServiceSpec, kubeyaml.Unr
 	t := c.Keyword("spec.type", string(o.Spec.Type), string(spec.ClusterIP), string(spec.NodePort), string(spec.LoadBalancer), externalName)
 	if t != externalName {
 		service.Type = spec.ServiceType(t)
-		service.Selector, service.PublishNotReadyAddresses = c.LabelSet("spec.selector", o.Spec.Selector), o.Spec.PublishNotReadyAddresses
+		service.Selector = orSkipped(c, "the selector", nil, func() labels.Set { return c.LabelSet("spec.selector", o.Spec.Selector) })
+		service.PublishNotReadyAddresses = o.Spec.PublishNotReadyAddresses
 	}
 	if len(o.Spec.Ports) > 0 {
 		service.Port = o.Spec.Ports[0].Port

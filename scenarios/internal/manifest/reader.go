@@ -20,6 +20,8 @@ type Reader struct {
 	Keep bool
 	// Real, with Keep, reads for the real engine: see spec.ForRealEngine.
 	Real bool
+	// Pardon skips, with a note, the faulty objects and fields that the format's first release did not read.
+	Pardon bool
 
 	tally          kubeyaml.Notes
 	needs          nodeNeeds
@@ -57,7 +59,11 @@ func (m *Reader) ReadNode(file *yamlfile.File, n *yaml.Node) (Set, yamlfile.Prob
 // read converts the objects that from finds, folds them, and notes what is left.
 func (m *Reader) read(from func(*kubeyaml.Reader) yamlfile.Problems) (Set, yamlfile.Problems) {
 	b := manifestBatch{reader: m, byRef: map[spec.Ref]*manifestRecord{}}
-	found := from(&kubeyaml.Reader{Kinds: versionsByName, Notes: &m.tally, Visit: b.add})
+	read := &kubeyaml.Reader{Kinds: versionsByName, Notes: &m.tally, Visit: b.add}
+	if m.Pardon {
+		read.FirstKinds = firstKinds
+	}
+	found := from(read)
 	set := Set{Places: map[spec.Ref]kubeyaml.Place{}, Given: map[spec.Ref]Given{}}
 	for _, r := range b.fold() {
 		set.Places[r.object.Ref()] = r.place

@@ -81,3 +81,12 @@ func (r *manifestRecord) setMetadata(meta *metav1.ObjectMeta) {
 	r.revision, _ = strconv.Atoi(meta.Annotations["deployment.kubernetes.io/revision"])
 	_, r.mirror = meta.Annotations[corev1.MirrorPodAnnotationKey]
 }
+
+// orSkipped reads a part that the format's first release did not. If it is faulty and pardoned, the result is skipped.
+func orSkipped[T any](c *conversion, part string, skipped T, read func() T) T {
+	var value T
+	if !c.Pardonable(part+" of the", func() { value = read() }) {
+		return skipped
+	}
+	return value
+}

@@ -36,7 +36,8 @@ func (c *conversion) template(prefix string, meta *metav1.ObjectMeta, pod *corev
 		c.addPorts(&t, fmt.Sprint(path, "containers.", i), &pod.Containers[i], pod.HostNetwork)
 	}
 	spec.TidyBindings(&t)
-	t = c.withDetails(t, path, pod)
+	c.checkImage(path+"containers.0", t.Image)
+	t = orSkipped(c, "the probes, other containers and pod policies", t, func() spec.Template { return c.withDetails(t, path, pod) })
 	for _, container := range t.Detail().Containers {
 		for _, probe := range []*spec.Probe{container.Readiness, container.Startup} {
 			if probe != nil {
@@ -58,7 +59,9 @@ func (c *conversion) addPorts(t *spec.Template, path string, container *corev1.C
 		}
 		if port.HostPort != 0 {
 			c.CheckPort(fmt.Sprint(path, ".ports.", i, ".hostPort"), port.HostPort)
-			protocol := oneOf(c, fmt.Sprint(path, ".ports.", i, ".protocol"), spec.Protocol(port.Protocol), spec.TCP, spec.UDP, spec.SCTP)
+			protocol := orSkipped(c, "a port's protocol", spec.TCP, func() spec.Protocol {
+				return oneOf(c, fmt.Sprint(path, ".ports.", i, ".protocol"), spec.Protocol(port.Protocol), spec.TCP, spec.UDP, spec.SCTP)
+			})
 			t.HostBindings = append(t.HostBindings, spec.NewHostBinding(port.HostIP, port.HostPort, protocol))
 		}
 	}

@@ -58,10 +58,9 @@ func (c *conversion) workloadTemplate(given *corev1.PodTemplateSpec) spec.Templa
 		c.record.mainContainer = given.Spec.Containers[0].Name
 	}
 	t := c.template("spec.template.", &given.ObjectMeta, &given.Spec)
-	if node == "" {
+	if node == "" || !c.Pardonable("the nodeName of the", func() { c.CheckName("spec.template.spec.nodeName", node) }) {
 		return t
 	}
-	c.CheckName("spec.template.spec.nodeName", node)
 	d := t.Detail()
 	d.NodeName = node
 	return t.WithDetails(d)
@@ -70,13 +69,20 @@ func (c *conversion) workloadTemplate(given *corev1.PodTemplateSpec) spec.Templa
 // lastingTemplate is workloadTemplate for a kind whose pods never finish.
 func (c *conversion) lastingTemplate(given *corev1.PodTemplateSpec) spec.Template {
 	t := c.workloadTemplate(given)
-	if t.Detail().RestartPolicy != "" {
-		c.Flaw("spec.template.spec.restartPolicy", "the pods of a %s must have the restartPolicy Always", c.Kind)
+	d := t.Detail()
+	usable := c.Pardonable("the restartPolicy and deadline of the", func() {
+		if d.RestartPolicy != "" {
+			c.Flaw("spec.template.spec.restartPolicy", "the pods of a %s must have the restartPolicy Always", c.Kind)
+		}
+		if d.ActiveDeadline != 0 {
+			c.Flaw("spec.template.spec.activeDeadlineSeconds", "the pods of a %s cannot have activeDeadlineSeconds", c.Kind)
+		}
+	})
+	if usable {
+		return t
 	}
-	if t.Detail().ActiveDeadline != 0 {
-		c.Flaw("spec.template.spec.activeDeadlineSeconds", "the pods of a %s cannot have activeDeadlineSeconds", c.Kind)
-	}
-	return t
+	d.RestartPolicy, d.ActiveDeadline = "", 0
+	return t.WithDetails(d)
 }
 
 func (c *conversion) replicaSet(o *kubeyaml.Fields[appsv1.ReplicaSetSpec, kubeyaml.UnreadStatus]) spec.Object {
@@ -115,7 +121,9 @@ func (c *conversion) deployment(o *kubeyaml.Fields[appsv1.DeploymentSpec, kubeya
 		Paused:               given.Paused,
 		RevisionHistoryLimit: c.count("spec.revisionHistoryLimit", given.RevisionHistoryLimit, history),
 	}
-	deadline = c.count("spec.progressDeadlineSeconds", given.ProgressDeadlineSeconds, deadline)
+	deadline = orSkipped(c, "the progress deadline", deadline, func() int {
+		return c.count("spec.progressDeadlineSeconds", given.ProgressDeadlineSeconds, deadline)
+	})
 	if deadline != spec.DefaultProgressDeadlineSeconds {
 		d.ProgressDeadlineSeconds = deadline
 	}
