@@ -53,3 +53,26 @@ func checkRecognition(t *testing.T, known *flaw.Flaw, v model.VariantResult) {
 		}
 	}
 }
+
+func TestFlawsAreRecognisedInOtherGuises(t *testing.T) {
+	for name, body := range map[string]string{
+		"creation-never-seen": `
+checks: [no-stall]
+steps:
+  - {at: 10s, set: deployment/web, image: broken}
+  - {at: 10s, disconnect: controller-manager/pods, for: 1s}
+  - {at: 11s, drain: node/node-1, timeout: 1m}`,
+		"lost-create-reply": `
+checks: [rollout-bounds]
+steps:
+  - {at: 10s, fail: replicaset-controller, verb: create, applied: true}
+  - {at: 10s, pause: replicaset-controller/pods, for: 5s}
+  - {at: 10s, set: deployment/web, image: v2}`,
+	} {
+		s := parse(t, "apiVersion: simrun/v1\nkind: Scenario\nruns: 10\ndeployments: [{name: web, replicas: 2}]"+body)
+		findings := run(t, s, model.Options{}).Variants[0].Findings
+		if len(findings) == 0 || findings[0].Known == nil || findings[0].Known.Scenario != name {
+			t.Errorf("%s is not named in %+v", name, findings)
+		}
+	}
+}

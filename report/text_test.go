@@ -94,6 +94,14 @@ Runs that reached each event: fault.restart=3 pod.killed=1200
 	expectText(t, report.Search{Runs: 9, Incomplete: "interrupted"}, "NO VERDICT  no finding in 9 runs; interrupted\n")
 }
 
+func TestAnUnshrunkFindingIsNotCalledShrunk(t *testing.T) {
+	search := sampleSearch()
+	search.Discoveries[1].Unshrunk = true
+	if got := render(t, search, report.Text); !strings.Contains(got, "first in run 900; 1 step, not fully shrunk\n") {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
 func TestSweepText(t *testing.T) {
 	expectText(t, sweepOf(0, 1, 199, 200), `
 race: harm starts when delay is 4s (none up to 0s)

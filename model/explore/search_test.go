@@ -107,7 +107,10 @@ func TestInterruptedSearchKeepsItsFindings(t *testing.T) {
 			}
 		}})
 	if !errors.Is(err, context.Canceled) || len(result.Findings) == 0 {
-		t.Errorf("%v, %+v", err, result)
+		t.Fatalf("%v, %+v", err, result)
+	}
+	if !result.Findings[0].Unshrunk {
+		t.Error("a finding that there was no time to shrink passes for shrunk")
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 var kubeletFlaws = []Flaw{
 	{
 		Scenario: "readmission", breaks: kills,
-		Workaround: "Keep a node's pods, static ones included, within its room and its ports, or drain it before its kubelet restarts.",
+		Workaround: "Keep a node's pods, static ones included, within its room, its ports and its NoExecute taints, or drain it before its kubelet restarts.",
 		caused:     func(e evidence) bool { return e.rejectedAtRestart(shortages...) || e.rejectedAtRestart(cri.Tainted) },
 	},
 	{

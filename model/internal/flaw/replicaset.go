@@ -11,7 +11,10 @@ import (
 const nudge = "Any edit of the workload, such as a new annotation, wakes its controller."
 
 var replicaSetFlaws = []Flaw{
-	{Scenario: "lost-create-reply", breaks: miscounts, caused: func(e evidence) bool { return e.lostReply("create") }},
+	{
+		Scenario: "lost-create-reply", breaks: slices.Concat(miscounts, overruns),
+		caused: func(e evidence) bool { return e.lostReply("create") || e.countedASurplusPod() },
+	},
 	{Scenario: "lost-delete-reply", breaks: miscounts, caused: func(e evidence) bool { return e.lostReply("delete") }},
 	{
 		Scenario: "cache-lags-past-expiry", Upstream: "kubernetes#129795", FixedIn: "1.36", breaks: miscounts,
@@ -57,6 +60,15 @@ func (e evidence) lostReply(verb string) bool {
 	})
 }
 
+// countedASurplusPod reports whether a Deployment's controller saw more pods available than were
+// asked for, after one of its ReplicaSets had lost the reply to a creation.
+func (e evidence) countedASurplusPod() bool {
+	asked, sets := number(e.Believed, `ask for (\d+)`), "rs/"+strings.TrimPrefix(e.subject, "deployment/")+"-"
+	return asked >= 0 && number(e.Believed, `have (\d+) available`) > asked && slices.ContainsFunc(e.events, func(event sim.Event) bool {
+		return isA(event, spec.APIFailed) && strings.HasPrefix(event.Object, sets) && e.about(spec.ReplicaSetController, event.Object).lostReply("create")
+	})
+}
+
 // awaited is the expectation that has held the subject's syncs back, or the zero event.
 func (e evidence) awaited() sim.Event {
 	set := e.last(spec.ExpectationsSet, e.subject)
@@ -69,12 +81,13 @@ func (e evidence) awaited() sim.Event {
 // awaitsUnseenPod reports whether one of the pods that it expects had been deleted by the
 // time that a new list could have shown it.
 func (e evidence) awaitsUnseenPod() bool {
-	set, relist := e.awaited(), e.last(spec.InformerRelisted, e.Actor+"/pods")
+	set := e.awaited()
+	relist := max(e.last(spec.InformerRelisted, e.Actor+"/pods").ID, e.last(spec.InformerRelisted, spec.ControllerManager+"/pods").ID)
 	return set.ID != 0 && slices.ContainsFunc(e.life, func(made sim.Event) bool {
 		seen := func(b sim.Belief) bool {
 			return !b.Truth && b.Holder == e.Actor && b.Subject == made.Object && strings.HasPrefix(b.Value, "wanted")
 		}
-		return isA(made, spec.APICreated) && e.pod(made.Object) && set.ID < made.ID && made.ID < relist.ID &&
+		return isA(made, spec.APICreated) && e.pod(made.Object) && set.ID < made.ID && made.ID < relist &&
 			!slices.ContainsFunc(e.trace.Beliefs, seen)
 	})
 }
