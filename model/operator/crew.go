@@ -11,7 +11,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation"
-	clientscheme "k8s.io/client-go/kubernetes/scheme"
 
 	"example.com/simrun/model/internal/host/ctrlruntime"
 	"example.com/simrun/model/operator/internal/audit"
@@ -72,14 +71,15 @@ func newCrew(ops []Operator) (c crew, err error) {
 }
 
 func (c *crew) admit(op Operator) (member, error) {
-	m := member{Program: ctrlruntime.Program{Name: processPrefix + op.Name, Scheme: cmp.Or(op.Scheme, clientscheme.Scheme), Options: op.Options, Setup: op.Setup}}
+	program, err := op.program()
+	m := member{Program: program}
 	switch {
 	case len(validation.IsDNS1123Subdomain(op.Name)) > 0:
 		return m, errors.New("its Name must be lower-case letters, digits, '-' and '.', as a Kubernetes object's is")
 	case slices.ContainsFunc(c.members, func(other member) bool { return other.Name == m.Name }):
 		return m, errors.New("another operator has the same Name")
-	case op.Setup == nil:
-		return m, errors.New("it has no Setup")
+	case err != nil:
+		return m, err
 	case op.Budget < 0 || (op.Budget > 0 && op.Budget < time.Millisecond):
 		return m, fmt.Errorf("its Budget is %s; give a time, such as 30 * time.Second", op.Budget)
 	}

@@ -45,6 +45,7 @@ func (x *extension) Attach(stage *cluster.Stage) {
 	if err != nil {
 		x.abandon(err)
 	}
+	x.Prepare()
 	if annotate.On(k) {
 		x.laned = map[*api.Key]bool{}
 		store.Observe(func(_ api.Author, change *api.Change) { x.paint(change) })
@@ -114,9 +115,7 @@ func (x *extension) Warnings() (warnings []string) {
 		}
 	}
 	for _, p := range x.history.Processes() {
-		if p.Webhooks {
-			warnings = append(warnings, "the webhooks of "+p.Name()+" are not called")
-		}
+		warnings = append(warnings, p.Warnings()...)
 	}
 	if x.leaked {
 		warnings = append(warnings, "an operator left goroutines behind that do not end with its context")

@@ -1,5 +1,5 @@
-// Package operator runs unmodified controller-runtime code against the simulated
-// cluster, from an ordinary Go test.
+// Package operator runs unmodified controller-runtime and client-go code against the
+// simulated cluster, from an ordinary Go test.
 //
 // The real manager, client, cache, work queue and reconcilers run on virtual time,
 // with no cluster and no socket. A scenario file supplies the objects and the steps;
@@ -15,7 +15,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
@@ -37,6 +39,15 @@ type Operator struct {
 	// Setup adds the controllers. It is called at every start, with a new manager, and
 	// should make everything that a restart would lose.
 	Setup func(manager.Manager) error
+	// Start takes the place of Setup for a controller that uses client-go alone. It is
+	// called at every start, and should make its clients and informers from config and
+	// run until ctx ends. If it returns nil sooner, the goroutines that it started go on.
+	Start func(ctx context.Context, config *rest.Config) error
+	// BeforeRun, unless nil, is called before each run, and not at a restart. It is the
+	// place to make what lives outside the operator, such as a fake cloud.
+	BeforeRun func()
+	// Logger receives the operator's logs, klog's included. By default they are dropped.
+	Logger logr.Logger
 	// Always and AtEnd are checks of your own, which must pass after every write and at
 	// the end of a run. The one called NAME is the invariant user/NAME.
 	Always, AtEnd map[string]Check

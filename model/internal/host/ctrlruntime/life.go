@@ -2,6 +2,7 @@ package ctrlruntime
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -27,6 +28,8 @@ type life struct {
 	running  []*Reconcile
 	retries  []*Reconcile // the latest reconcile of each object that is to have another
 	handlers []*handler
+	// failures is kept only for a plain controller.
+	failures []*failure
 }
 
 type lifeKey struct{}
@@ -40,13 +43,31 @@ func newLife(p *Process) *life {
 
 func (l *life) boot() {
 	l.guest.Go(func() {
-		err := l.manage()
-		l.post(nil, guest.PhaseEnd, "", func() { l.thread.At(0, func() { l.exited(err) }) })
+		err := l.main()
+		if err != nil {
+			l.post(nil, guest.PhaseEnd, "", func() { l.quit(err) })
+		}
 	})
 }
 
+// main is the operator's main function. If it returns nil, its goroutines go on.
+func (l *life) main() (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("it %s", l.newPanic(r))
+		}
+	}()
+	if l.Main != nil {
+		return l.runPlain()
+	}
+	return l.manage()
+}
+
+func (l *life) quit(err error) { l.thread.At(0, func() { l.exited(err) }) }
+
 func (l *life) idle() bool {
 	return l.guest.Idle() && len(l.running) == 0 && !slices.ContainsFunc(l.retries, l.awaits) &&
+		!slices.ContainsFunc(l.failures, l.mayRecur) &&
 		!slices.ContainsFunc(l.handlers, func(h *handler) bool { return h.busy })
 }
 

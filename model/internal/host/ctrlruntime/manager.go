@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	clientrest "k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
@@ -18,15 +17,9 @@ import (
 	"example.com/simrun/model/internal/host/guest"
 )
 
-// manage is the operator's main function. It always ends with an error.
-func (l *life) manage() (err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = fmt.Errorf("it %s", l.newPanic(r))
-		}
-	}()
-	catchPanics()
-	inner, err := manager.New(guest.Config(l.transport(false), userAgent), l.options())
+// manage runs a manager. It always ends with an error.
+func (l *life) manage() error {
+	inner, err := manager.New(config(l.transport(false)), l.options())
 	if err != nil {
 		return fmt.Errorf("making its manager: %w", err)
 	}
@@ -56,7 +49,7 @@ func (l *life) manage() (err error) {
 // options are the user's, less everything that needs a socket.
 func (l *life) options() manager.Options {
 	o := manager.Options{
-		Scheme: l.Scheme, Logger: logr.New(log.NullLogSink{}),
+		Scheme: l.Scheme, Logger: logr.New(&logSink{world: l.World, out: l.Logger, life: l}),
 		MapperProvider: func(*clientrest.Config, *http.Client) (meta.RESTMapper, error) { return l.Mapper, nil },
 	}
 	if l.Options != nil {

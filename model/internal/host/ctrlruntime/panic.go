@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/klog/v2"
 
 	"example.com/simrun/model/internal/host/guest"
 )
@@ -26,11 +27,14 @@ func (l *life) panicked(r *Reconcile, value any) {
 	}
 }
 
-// catchPanics hears of the panics that controllers with no gate recover from.
+// catchPanics hears of the panics that HandleCrash, and controllers with no gate, recover from.
 var catchPanics = sync.OnceFunc(func() {
 	utilruntime.PanicHandlers = append(utilruntime.PanicHandlers, func(ctx context.Context, value any) {
 		if l, ok := ctx.Value(lifeKey{}).(*life); ok {
 			l.panicked(nil, value)
+		} else if sink, ok := klog.Background().GetSink().(*logSink); ok {
+			p := Panic{Value: fmt.Sprint(value), Site: sink.world.Site()}
+			sink.post(p.Value, func(l *life) { l.Observer.Panicked(l.Process, nil, p) })
 		}
 	})
 })

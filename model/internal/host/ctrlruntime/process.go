@@ -2,19 +2,23 @@
 //
 // The manager, its client, cache and work queues are the real ones. Each request,
 // cache read, handler call and reconcile stops at a gate, and goes on when the
-// kernel says so.
+// kernel says so. A plain client-go controller runs here too, with only its requests gated.
 package ctrlruntime
 
 import (
+	"context"
 	"reflect"
 	"time"
 
+	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
+	clientrest "k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/controller"
+	"example.com/simrun/model/internal/host/bubble"
 	"example.com/simrun/model/internal/host/guest"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -34,7 +38,12 @@ type Program struct {
 	Name    string
 	Scheme  *runtime.Scheme
 	Options func(*manager.Options)
-	Setup   func(manager.Manager) error
+	// A program has either Setup, for a manager, or Main.
+	Setup func(manager.Manager) error
+	Main  func(context.Context, *clientrest.Config) error
+	// BeforeRun may be nil.
+	BeforeRun func()
+	Logger    logr.Logger
 }
 
 // World is what the processes of one run share.
@@ -48,12 +57,17 @@ type World struct {
 	Faultless bool
 	// Writing is the request that the server is carrying out for a process, or nil.
 	Writing *Write
+
+	processes []*Process
+	// dying is set while the goroutines of a process that has been killed end.
+	dying bool
 }
 
 // NewWorld returns a world that has yet to be given its bubble, kernel, store, server
 // and observer.
 func NewWorld(served API) World {
 	libraries := []string{reflect.TypeFor[World]().PkgPath() + ".", "sigs.k8s.io/controller-runtime/"}
+	libraries = append(libraries, reflect.TypeFor[bubble.Key]().PkgPath()+".", "k8s.io/klog/", "github.com/go-logr/")
 	return World{World: guest.World{Catalog: served.Catalog, Libraries: libraries}, Mapper: served.Mapper}
 }
 
@@ -80,11 +94,37 @@ type Process struct {
 	exit error
 	// Webhooks is set once it has registered one.
 	Webhooks bool
+	// wrote is set once it has changed the store.
+	wrote bool
 }
 
 // New returns a process that has yet to start.
 func New(world *World, program Program) *Process {
-	return &Process{Program: program, World: world, guest: guest.NewProcess(&world.World, program.Name)}
+	p := &Process{Program: program, World: world, guest: guest.NewProcess(&world.World, program.Name)}
+	world.processes = append(world.processes, p)
+	return p
+}
+
+// Prepare must be called once every process is there, and before the store is filled.
+func (w *World) Prepare() {
+	w.intercept()
+	for _, p := range w.processes {
+		if p.BeforeRun != nil {
+			w.Bubble.Reseed()
+			p.BeforeRun()
+		}
+	}
+}
+
+// Warnings says what of the process a run has left untested.
+func (p *Process) Warnings() (warnings []string) {
+	if p.Webhooks {
+		warnings = append(warnings, "the webhooks of "+p.Name()+" are not called")
+	}
+	if p.Main != nil && !p.wrote {
+		warnings = append(warnings, p.Name()+" never changed an object, so little of it was tested")
+	}
+	return warnings
 }
 
 // Name implements cluster.Guest.
@@ -111,8 +151,10 @@ func (p *Process) Stop() {
 		p.Observer.Crashed(r)
 	}
 	p.Kernel.Because(cause)
+	p.dying = true
 	p.Close()
 	p.Bubble.Settle()
+	p.dying = false
 	p.Bubble.Reseed()
 }
 

@@ -208,7 +208,7 @@ func (p *Process) Retries() []*Reconcile {
 	if p.life == nil {
 		return nil
 	}
-	return p.life.retries
+	return append(p.life.persistentFailures(), p.life.retries...)
 }
 
 // reach notes an event of the reconcile's own. r may be nil.

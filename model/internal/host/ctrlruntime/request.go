@@ -2,6 +2,11 @@ package ctrlruntime
 
 import (
 	"context"
+	"errors"
+	"net/http"
+	"net/url"
+
+	clientrest "k8s.io/client-go/rest"
 
 	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/model/internal/host/guest"
@@ -23,13 +28,23 @@ type Write struct {
 	Site string
 }
 
+// errStreaming answers exec, attach and port-forward, which go around a config's transport.
+var errStreaming = errors.New("simrun runs no real containers, so exec, attach and port-forward need a fake")
+
+// config is what an operator is given. Nothing that is made from it opens a socket.
+func config(transport http.RoundTripper) *clientrest.Config {
+	c := guest.Config(transport, userAgent)
+	c.Proxy = func(*http.Request) (*url.URL, error) { return nil, errStreaming }
+	return c
+}
+
 // transport gives each resource a feed. Only the informers' lists go through it.
 func (l *life) transport(informers bool) *guest.Transport {
 	fed := func(r *rest.Request) bool {
 		return r.Verb == spec.RequestWatch || (informers && r.Verb == spec.RequestList)
 	}
 	return &guest.Transport{
-		Life: l.guest,
+		Life: l.guest, Heartbeat: l.isHeartbeat,
 		Route: func(r *rest.Request) guest.Source {
 			if !fed(r) {
 				return guest.Source{}
@@ -39,6 +54,9 @@ func (l *life) transport(informers bool) *guest.Transport {
 		Trace: func(ctx context.Context, r *rest.Request) (*guest.Task, guest.Tracer) {
 			if fed(r) {
 				return nil, nil
+			}
+			if l.Main != nil {
+				return l.tracePlain(r)
 			}
 			t := &tracer{process: l.Process, request: r, reconcile: l.reconcileOf(ctx)}
 			return t.reconcile.asTask(), t

@@ -83,6 +83,7 @@ func (x *extension) Attach(stage *cluster.Stage) {
 	stage.SetFront(front{x.Server, x.Catalog})
 	stage.AddGuest(x.process)
 	x.attach(stage, x.process)
+	x.Prepare()
 }
 
 func (x *extension) setup(mgr manager.Manager) error {
