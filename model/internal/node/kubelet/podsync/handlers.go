@@ -83,6 +83,7 @@ func (p *pod) admitted(t *api.Template) {
 }
 
 // handlePodUpdate admits nothing. From the resize in place on, it passes over a pod that was never admitted.
+// If a cleanup has started such a pod, its next resync brings it the change.
 func (l *Loop) handlePodUpdate(from source.Pod) {
 	was := l.entry(from).spec.Template
 	p := l.remember(from)
@@ -93,6 +94,9 @@ func (l *Loop) handlePodUpdate(from source.Pod) {
 		p.allocate(from.Template.Requests)
 	case !p.allocated:
 		l.DueForCleanup()
+		if p.exists && !p.terminating {
+			p.awaitResync()
+		}
 		return
 	case was.Requests != from.Template.Requests:
 		p.resized()

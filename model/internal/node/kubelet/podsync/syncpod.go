@@ -225,10 +225,11 @@ func (p *pod) completeSyncPod() {
 	p.completeWork()
 }
 
-// resyncMatters reports whether a periodic sync would do anything: try for a mirror pod, stop
-// a pod that has been marked as finished, or move the ticks of a failing readiness probe.
+// resyncMatters reports whether a periodic sync would do anything: try for a mirror pod, bring a change
+// that was passed over, stop a pod that has been marked as finished, or move the ticks of a failing readiness probe.
 func (p *pod) resyncMatters() bool {
-	return p.lacksMirror(p.mirrorPod()) || p.spec.Status.Phase.Terminal() || slices.ContainsFunc(p.containers, func(c container) bool {
+	passedOver := !p.allocated && p.spec.Pod != p.active
+	return passedOver || p.lacksMirror(p.mirrorPod()) || p.spec.Status.Phase.Terminal() || slices.ContainsFunc(p.containers, func(c container) bool {
 		w := c.probers.of(readiness)
 		return w != nil && w.result != success
 	})
