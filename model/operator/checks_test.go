@@ -208,6 +208,7 @@ func TestUsersChecks(t *testing.T) {
 func TestShrinkingKeepsWhatACheckLooksFor(t *testing.T) {
 	op := sites(example.HalfDone)
 	op.Out, op.Budget, op.Skip = t.TempDir(), 5*time.Minute, []string{"same-end-state"}
+	op.Faults = []Family{Crashes}
 	op.AtEnd = map[string]Check{"has-settings": func(ctx context.Context, truth client.Reader) error {
 		return truth.Get(ctx, client.ObjectKey{Namespace: "default", Name: "blog"}, &corev1.ConfigMap{})
 	}}

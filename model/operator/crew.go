@@ -33,6 +33,7 @@ type crew struct {
 	skip   []spec.Invariant
 	budget time.Duration
 	out    string
+	choices
 }
 
 type member struct {
@@ -67,6 +68,10 @@ func newCrew(ops []Operator) (c crew, err error) {
 		return c, err
 	}
 	c.api, err = ctrlruntime.NewAPI(crds, schemes...)
+	if err != nil {
+		return c, err
+	}
+	err = c.choose(ops)
 	return c, err
 }
 
@@ -100,14 +105,20 @@ func (c *crew) admit(op Operator) (member, error) {
 	return m, nil
 }
 
-// invariants finds checks by their names, with or without "user/".
-func (c *crew) invariants(names []string) (found []spec.Invariant, err error) {
+// checkNames lists the built-in checks and the users' own.
+func (c *crew) checkNames() []spec.Invariant {
 	known := audit.BuiltIn()
 	for _, m := range c.members {
 		for _, check := range m.checks {
 			known = append(known, check.Invariant)
 		}
 	}
+	return known
+}
+
+// invariants finds checks by their names, with or without "user/".
+func (c *crew) invariants(names []string) (found []spec.Invariant, err error) {
+	known := c.checkNames()
 	for _, name := range names {
 		invariant := spec.Invariant(checkPrefix + strings.TrimPrefix(name, checkPrefix))
 		if !slices.Contains(known, invariant) {

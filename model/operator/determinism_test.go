@@ -172,7 +172,7 @@ func TestARareFailureLeavesAShortFileThatFails(t *testing.T) {
 
 func TestExploreSaysWhenAFindingDoesNotReproduce(t *testing.T) {
 	op, ends := chancy(), 0
-	op.Out = t.TempDir()
+	op.Out, op.Faults = t.TempDir(), []Family{Crashes}
 	op.AtEnd = map[string]Check{"once": func(context.Context, client.Reader) error {
 		if ends++; ends == 3 {
 			return errors.New("only this time")
@@ -183,5 +183,20 @@ func TestExploreSaysWhenAFindingDoesNotReproduce(t *testing.T) {
 	if !v.failed {
 		t.Error("the test passes")
 	}
-	tells(t, v.text, `broke user/once.*only this time.*did not reproduce.*package variable`)
+	tells(t, v.text, `broke user/once.*only this time.*did not reproduce.*package variable`, `FAIL`, `reconciles site`, `VIOLATION +only this time`, `replay: `)
+	if strings.Contains(v.text, "no violation") {
+		t.Error(v.text)
+	}
+}
+
+func TestTestTellsTheStoryOfAFindingThatDoesNotReproduce(t *testing.T) {
+	op, ends := chancy(), 0
+	op.Out = t.TempDir()
+	op.AtEnd = map[string]Check{"once": func(context.Context, client.Reader) error {
+		if ends++; ends == 1 {
+			return errors.New("only this time")
+		}
+		return nil
+	}}
+	tells(t, examine(t, write(t, head+blog), []Operator{op}, (*rig).test).text, `FAIL`, `reconciles site`, `VIOLATION +only this time`, `did not reproduce`)
 }

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"example.com/simrun/model/internal/search"
 	"example.com/simrun/model/operator/internal/example"
+	"example.com/simrun/model/operator/internal/pool"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -44,11 +44,9 @@ func TestExploreFindsEachMistake(t *testing.T) {
 		t.Run(string(mistake), func(t *testing.T) {
 			op := sites(mistake)
 			op.Out, op.Budget = t.TempDir(), 5*time.Minute
-			v := examine(t, siteFile, []Operator{op}, (*rig).explore)
-			if !v.failed {
-				t.Fatalf("found nothing: %s", v.text)
-			}
-			tells(t, v.text, want.story...)
+			x := surveyed(t, siteFile, op)
+			x.search(alone(t), func() bool { return len(x.causes) > 0 || x.tried >= len(x.plan.Systematic) })
+			tells(t, x.publishAll([]*exploration{x}), want.story...)
 			file := savedFile(t, op.Out, ".yaml")
 			if page, _ := os.ReadFile(savedFile(t, op.Out, ".html")); !strings.Contains(string(page), string(want.invariant)) {
 				t.Error("the timeline does not name the invariant")
@@ -76,52 +74,59 @@ func TestRandomTrialsAloneFindEachMistake(t *testing.T) {
 		example.MissedDelete: "user/no-orphan", example.DeleteByName: "user/no-namesake-delete",
 	} {
 		t.Run(string(mistake), func(t *testing.T) {
-			s, err := newRig(t, []Operator{sites(mistake)})
-			if err != nil {
-				t.Fatal(err)
-			}
-			x := &exploration{rig: s, variant: spec.Variant{Era: spec.Modern}, spent: func(runs int) bool { return runs >= most }}
-			trials, err := x.trials(load(t, siteFile, sites(mistake)))
-			if err != nil {
-				t.Fatal(err)
-			}
-			found, err := x.find(search.Trials{Random: trials.Random})
-			if err != nil || found == nil || found.Reason.Invariant != want {
-				t.Fatalf("after %d runs: %+v, %v", x.tried, found, err)
+			op := sites(mistake)
+			op.Skip = []string{"no-excess-children"} // which sees the duplicates too
+			x := surveyed(t, siteFile, op)
+			x.plan.Systematic = nil
+			x.search(alone(t), func() bool { return x.tried >= most || len(x.causes) > 0 })
+			if len(x.causes) == 0 || x.causes[0].symptoms[0].Check != want {
+				t.Fatal(x.summary())
 			}
 			t.Logf("found in run %d", x.tried)
 		})
 	}
 }
 
+func surveyed(t *testing.T, file string, op Operator) *exploration {
+	t.Helper()
+	s, err := newRig(t, []Operator{op})
+	if err != nil {
+		t.Fatal(err)
+	}
+	x, err := s.survey(load(t, file, op), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return x
+}
+
+func alone(t *testing.T) *pool.Pool[order, result] {
+	return pool.Start[order, result](pool.NewCall(t), 0)
+}
+
+// searched is a search that a count of runs ends, not a time, so that a slow machine does it all.
+func searched(t *testing.T, file string, op Operator, random int) *exploration {
+	t.Helper()
+	x := surveyed(t, file, op)
+	x.search(alone(t), func() bool { return x.tried >= len(x.plan.Systematic)+random })
+	if x.trouble != nil {
+		t.Fatal(x.trouble)
+	}
+	return x
+}
+
 func TestExplorePassesTheMendedExample(t *testing.T) {
-	s, err := newRig(t, []Operator{sites(example.Mended)})
-	if err != nil {
-		t.Fatal(err)
+	x := searched(t, siteFile, sites(example.Mended), *seeds)
+	if len(x.causes) > 0 {
+		t.Fatal(x.causes[0].story)
 	}
-	// A count of runs, not a time, ends this search, so that a slow machine does it all.
-	scenario := load(t, siteFile, sites(example.Mended))
-	x := &exploration{rig: s, variant: spec.Variant{Era: spec.Modern}}
-	x.spent = func(runs int) bool { return runs >= x.planned+*seeds }
-	trials, err := x.trials(scenario)
-	if err != nil {
-		t.Fatal(err)
-	}
-	found, err := x.find(trials)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if found != nil {
-		v, _ := x.publish(found)
-		t.Fatal(v.text)
-	}
-	tells(t, x.summary(scenario), `no finding in \d\d+ systematic and \d+ random runs`)
+	tells(t, x.summary(), `no finding in \d\d+ systematic and \d+ random runs`)
 }
 
 func TestExploreSaysWhenItsBudgetRunsOut(t *testing.T) {
 	op := sites(example.Mended)
 	op.Budget = time.Millisecond
-	tells(t, examine(t, siteFile, []Operator{op}, (*rig).explore).text, `budget ran out after 1 of \d+ systematic runs`)
+	tells(t, examine(t, siteFile, []Operator{op}, (*rig).explore).text, `^INCOMPLETE`, `budget ran out after 1 of \d+ systematic runs`, `set Budget: \d+ \* time.Second`)
 }
 
 // The line that a story gives is that of the call.

@@ -22,6 +22,8 @@ type extension struct {
 	config  audit.Config
 	history *audit.History
 	leaked  bool
+	// namesSkipped gives the run other generated names and UIDs.
+	namesSkipped uint64
 	// laned marks the objects that have a lane in the timeline.
 	laned map[*api.Key]bool
 	// trouble is what keeps the run from meaning anything.
@@ -30,6 +32,7 @@ type extension struct {
 
 func (x *extension) Attach(stage *cluster.Stage) {
 	k, store := stage.Kernel, stage.Store
+	store.SkipNames(x.namesSkipped)
 	stage.SetFront(x)
 	stage.SetClock(x.Bubble)
 	stage.AddWarnings(x.Warnings)

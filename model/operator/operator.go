@@ -53,8 +53,9 @@ type Operator struct {
 	Always, AtEnd map[string]Check
 
 	// Skip switches off checks, for every operator of the run. The built-in ones are
-	// no-panic, goes-quiet, no-stuck-deletion, no-orphan, no-namesake-delete and
-	// same-end-state.
+	// no-panic, goes-quiet, no-stuck-deletion, no-orphan, no-namesake-delete,
+	// no-excess-children and same-end-state. Without the last there is no reference run,
+	// and so no no-excess-children either.
 	Skip []string
 	// Budget is how long [Explore] searches, in real time. The longest of the
 	// operators' applies, and by default 10 s.
@@ -62,6 +63,18 @@ type Operator struct {
 	// Out is the folder in which a failure's scenario and timeline are saved. The first
 	// that is set applies, and by default testdata/failures.
 	Out string
+
+	// Ignore lists fields that same-end-state does not compare, as PATH, KIND:PATH or
+	// KIND/NAME:PATH. A path is written as findings write it, and * matches anything.
+	Ignore []string
+	// Accept lists findings that do not fail [Explore]: each is a check's name, or what a
+	// finding prints after "to accept it".
+	Accept []string
+	// Faults lists the families that [Explore] tries. If no operator has any, it tries all.
+	Faults []Family
+	// Jobs is how many processes [Explore] uses. The largest applies, and by default one.
+	// Each further process runs the test again, as far as this call of Explore.
+	Jobs int
 }
 
 // Check returns an error if the true state of the cluster is wrong.
@@ -76,10 +89,9 @@ func Test(t *testing.T, file string, ops ...Operator) {
 	conclude(t, examine(t, file, ops, (*rig).test))
 }
 
-// Explore adds generated faults to a scenario file, and fails t with a shrunk
-// scenario. It first tries a crash after each write, a lost reply to each write, a
-// lagging cache of each kind, and deletions that go unseen; then random faults, until
-// its budget is spent.
+// Explore adds generated faults to a scenario file, and fails t with a shrunk scenario
+// for each cause that it finds. It first makes the systematic runs of each [Family], and
+// then tries random faults until its budget is spent.
 func Explore(t *testing.T, file string, ops ...Operator) {
 	t.Helper()
 	conclude(t, examine(t, file, ops, (*rig).explore))

@@ -88,12 +88,19 @@ func (a applyAction) do(c *cluster, s *step) error {
 
 type setAction spec.Set
 
+// longestPatch is the longest that a story quotes.
+const longestPatch = 160
+
 func (a setAction) Subject() string { return a.Target.Ref.String() }
 
 func (a setAction) String() string {
 	var parts []string
 	for _, change := range a.Changes {
-		parts = append(parts, describeChange(change))
+		if patch, ok := change.(spec.SetFields); ok && len(patch) <= longestPatch && a.Target.Ref.Kind != "secret" {
+			parts = append(parts, string(patch))
+		} else {
+			parts = append(parts, describeChange(change))
+		}
 	}
 	return "sets " + strings.Join(parts, ", ") + " on " + annotate.Selection(a.Target)
 }

@@ -39,6 +39,9 @@ func (s *Store) GenerateKey(prefix spec.Ref) *Key {
 	}
 }
 
+// SkipNames passes over the next n generated names and UIDs.
+func (s *Store) SkipNames(n uint64) { s.serial += n }
+
 // KeyUnder is GenerateKey for an object that is named after its owner.
 func (s *Store) KeyUnder(owner *Key, kind spec.Kind) *Key {
 	return s.GenerateKey(spec.Ref{Kind: kind, Namespace: owner.Namespace, Name: owner.Name + "-"})

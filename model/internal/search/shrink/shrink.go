@@ -38,6 +38,8 @@ type Case struct {
 	Reason   Reason
 	// Reader is the options with which the scenario was read.
 	Reader []spec.Option
+	// Slow says that runs take long, as they do on the real engine.
+	Slow bool
 }
 
 // Result is a shrunk scenario. It has one variant, which checks only the broken
@@ -77,7 +79,7 @@ func Shrink(ctx context.Context, engine cluster.Engine, c Case) (r Result, ok bo
 	start.Variants, start.Seed, start.Runs, start.Choices, start.Notes = []spec.Variant{start.Base}, c.Seed, 1, nil, nil
 	// The replay and the count of runs are owed even after an interruption.
 	s := &shrinker{Case: c, ctx: context.WithoutCancel(ctx), engine: engine, settings: c.Variant.Settings(), best: &start, seen: map[string]bool{string(spec.Marshal(&start)): true}}
-	s.interrupted, s.slow = func() bool { return ctx.Err() != nil }, cluster.NameOf(engine) == cluster.Real
+	s.interrupted, s.slow = func() bool { return ctx.Err() != nil }, c.Slow || cluster.NameOf(engine) == cluster.Real
 	replay := s.try(s.best, s.settings, c.Seed)
 	if !replay.Has(c.Reason) {
 		return Result{}, false

@@ -17,6 +17,7 @@ const (
 	NoStuckDeletion  spec.Invariant = "user/no-stuck-deletion"
 	NoOrphan         spec.Invariant = "user/no-orphan"
 	NoNamesakeDelete spec.Invariant = "user/no-namesake-delete"
+	NoExcessChildren spec.Invariant = "user/no-excess-children"
 	SameEndState     spec.Invariant = "user/same-end-state"
 )
 
@@ -34,8 +35,14 @@ var (
 		{NoOrphan, func(r reporter) invariant.Checker { return &orphan{reporter: r} }},
 		{NoNamesakeDelete, func(r reporter) invariant.Checker { return &namesakeDelete{r} }},
 	}
-	last = []row{{SameEndState, func(r reporter) invariant.Checker { return &sameEndState{r} }}}
+	last = []row{
+		{NoExcessChildren, func(r reporter) invariant.Checker { return &excessChildren{reporter: r} }},
+		{SameEndState, func(r reporter) invariant.Checker { return &sameEndState{r} }},
+	}
 )
+
+// Compares reports whether a check sets a run beside its reference.
+func Compares(check spec.Invariant) bool { return check == SameEndState || check == NoExcessChildren }
 
 // BuiltIn lists the built-in checks.
 func BuiltIn() (names []spec.Invariant) {
@@ -50,8 +57,17 @@ type Config struct {
 	Skip []spec.Invariant
 	// Calm is the time from which no fault is active, and Duration the scenario's.
 	Calm, Duration time.Duration
-	// Reference, unless nil, is how the run should end.
-	Reference *State
+	// Reference, unless nil, is how the run should go, but for what is Ignored.
+	Reference *Reference
+	Ignored   []Ignored
+	// Rejoin, unless nil, lets a recorded run stop once it has rejoined the reference.
+	Rejoin *Agenda
+}
+
+// Agenda is how many actions and faults a scenario has, and how long the longest lasts.
+type Agenda struct {
+	Steps   int
+	Longest time.Duration
 }
 
 // AddCheckers gives a judge the built-in checks and the users' own, less those to skip.
@@ -61,6 +77,8 @@ func AddCheckers(judge *invariant.Judge, history *History, config Config) error 
 		return err
 	}
 	shared := &audit{History: history, Config: config, reported: map[occurrence]bool{}}
+	history.ignored = config.Ignored
+	judge.Add(SameEndState, &rejoin{audit: shared})
 	for _, r := range slices.Concat(first, users, last) {
 		if !slices.Contains(config.Skip, r.invariant) {
 			judge.Add(r.invariant, r.checker(reporter{audit: shared, invariant: r.invariant}))

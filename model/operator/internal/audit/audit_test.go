@@ -67,6 +67,13 @@ func litters(ctx context.Context, c client.Client, s *corev1.Secret) error {
 	return creates(ctrltest.ConfigMap("a"), held, ctrltest.ConfigMap("c"))(ctx, c, s)
 }
 
+// borrows makes a and b, and later removes b.
+func borrows(ctx context.Context, c client.Client, s *corev1.Secret) error {
+	err := creates(ctrltest.ConfigMap("a"), ctrltest.ConfigMap("b"))(ctx, c, s)
+	time.Sleep(2 * aWhile)
+	return errors.Join(err, c.Delete(ctx, ctrltest.ConfigMap("b")))
+}
+
 func spins(ctx context.Context, c client.Client, s *corev1.Secret) error {
 	time.Sleep(30 * time.Millisecond)
 	s.Labels = map[string]string{"version": s.ResourceVersion}
@@ -104,11 +111,12 @@ func TestEachBuiltInCheckFailsAndCanBeSkipped(t *testing.T) {
 		want      []string
 	}{
 		{NoPanic, secret, panics, Config{}, []string{"user/no-panic secret/s: panics at audit"}},
-		{GoesQuiet, secret, fails, Config{}, []string{"user/goes-quiet secret/s: keeps failing"}},
+		{GoesQuiet, secret, fails, Config{}, []string{"user/goes-quiet secret/s: keeps failing: "}},
 		{NoStuckDeletion, deleted, litters, Config{Skip: []spec.Invariant{NoOrphan}}, []string{"user/no-stuck-deletion configmap/b: a configmap is "}},
 		{NoOrphan, deleted, creates(ctrltest.ConfigMap("a")), Config{}, []string{"user/no-orphan configmap/a: a configmap out"}},
 		{NoNamesakeDelete, recreated, deletesLate, Config{}, []string{"user/no-namesake-delete configmap/a: deletes a confi"}},
-		{SameEndState, secret, creates(ctrltest.ConfigMap("b")), Config{Reference: reference.State()}, []string{
+		{NoExcessChildren, secret, borrows, Config{Reference: reference.AsReference(0, 0)}, []string{"user/no-excess-children configmap/b: too many of con"}},
+		{SameEndState, secret, creates(ctrltest.ConfigMap("b")), Config{Reference: reference.AsReference(0, 0)}, []string{
 			"user/same-end-state configmap/a: too few of conf", "user/same-end-state configmap/b: too many of con",
 		}},
 	} {
@@ -130,7 +138,7 @@ func TestEachBuiltInCheckFailsAndCanBeSkipped(t *testing.T) {
 
 func TestASoundOperatorBreaksNothing(t *testing.T) {
 	_, reference := judge(t, secret, creates(ctrltest.ConfigMap("a")), Config{})
-	got, _ := judge(t, secret+"steps: [{at: 5s, restart: operator/op}]", creates(ctrltest.ConfigMap("a")), Config{Reference: reference.State()})
+	got, _ := judge(t, secret+"steps: [{at: 5s, restart: operator/op}]", creates(ctrltest.ConfigMap("a")), Config{Reference: reference.AsReference(0, 0)})
 	same(t, got)
 }
 
@@ -146,7 +154,7 @@ func lacks(name string) func(context.Context, client.Reader) error {
 
 func TestFindingsComeInOrderAndOnceForAnObject(t *testing.T) {
 	_, reference := judge(t, deleted, creates(), Config{})
-	got, _ := judge(t, deleted, litters, Config{Reference: reference.State()},
+	got, _ := judge(t, deleted, litters, Config{Reference: reference.AsReference(0, 0)},
 		Check{Invariant: "user/at-end", Func: lacks("c")}, Check{Invariant: "user/always", Always: true, Func: lacks("b")})
 	same(t, got,
 		"user/always configmap/b: fails",

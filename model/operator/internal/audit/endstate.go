@@ -10,10 +10,11 @@ import (
 )
 
 const (
-	// FieldClass begins the class of a finding that a field ends with another value.
-	FieldClass = "a field differs: "
-	// shownValue is the most of a value that a message quotes.
-	shownValue = 200
+	// shownValue is the most of a value that a message quotes, and shownFields the most
+	// fields of one group that are reported.
+	shownValue, shownFields = 200, 10
+
+	tooMany, tooFew = "too many of ", "too few of "
 )
 
 // sameEndState is same-end-state.
@@ -23,22 +24,24 @@ func (c *sameEndState) Attach(run *invariant.Run) { c.atEnd(run, c.findings) }
 
 func (c *sameEndState) findings(yield func(invariant.Finding) bool) {
 	want := c.Reference
-	if want == nil || !slices.Equal(want.scenarioWrites, c.scenarioWrites) {
+	if want == nil || !want.comparable(c.History) {
 		return
 	}
-	got := c.State()
-	for _, group := range bothKeys(want.groups, got.groups) {
-		wanted, have := want.groups[group], got.groups[group]
-		if c.reported[occurrence{NoOrphan, group}] || c.reported[occurrence{NoStuckDeletion, group}] {
+	got, shown := c.end(), map[string]int{}
+	diffs := want.differences(c.History, got)
+	for i, d := range diffs {
+		shown[d.group]++
+		if c.reported[occurrence{NoOrphan, d.group}] || c.reported[occurrence{NoStuckDeletion, d.group}] || shown[d.group] > shownFields {
 			continue
 		}
 		var f invariant.Finding
-		if len(have) != len(wanted) {
-			f = c.wrongCount(group, wanted, have)
-		} else if diffs := want.differences(group, have); len(diffs) > 0 {
-			f = c.wrongField(group, diffs[0])
+		if d.steps == nil {
+			f = c.wrongCount(d.group, want.end[d.group], got[d.group])
 		} else {
-			continue
+			f = c.wrongField(d)
+			if shown[d.group] == 1 {
+				f.Message += alsoWrong(d.group, diffs[i+1:])
+			}
 		}
 		if !yield(f) {
 			return
@@ -46,8 +49,22 @@ func (c *sameEndState) findings(yield func(invariant.Finding) bool) {
 	}
 }
 
+// alsoWrong names a group's other wrong fields, since reports fold like findings into the first.
+func alsoWrong(group string, rest []difference) string {
+	const most = 3
+	var paths []string
+	for _, d := range rest {
+		if d.group == group && len(paths) < most {
+			paths = append(paths, d.path())
+		}
+	}
+	if paths == nil {
+		return ""
+	}
+	return "; also wrong: " + strings.Join(paths, ", ")
+}
+
 func (c *sameEndState) wrongCount(group string, wanted, have []snapshot) invariant.Finding {
-	kind, _, _ := strings.Cut(group, "/")
 	f := invariant.Finding{Object: group}
 	switch {
 	case strings.Contains(group, "*"):
@@ -58,10 +75,10 @@ func (c *sameEndState) wrongCount(group string, wanted, have []snapshot) invaria
 		f.Message = fmt.Sprintf("at the end, %s exists, though a run with no fault lacks it", group)
 	}
 	if len(have) < len(wanted) {
-		f.Class, f.Actor = "too few of "+kind, wanted[0].author
+		f.Class, f.Actor = tooFew+c.role(group), wanted[0].author
 		return c.blame(f, c.lastWrite(group))
 	}
-	f.Class = "too many of " + kind
+	f.Class = tooMany + c.role(group)
 	return c.blame(f, c.surplusCreation(have))
 }
 
@@ -87,19 +104,26 @@ func (c *sameEndState) surplusCreation(objects []snapshot) (latest *Write) {
 	return latest
 }
 
-func (c *sameEndState) wrongField(group string, d difference) invariant.Finding {
+func (c *sameEndState) wrongField(d difference) invariant.Finding {
 	f := invariant.Finding{
-		Object: group, Class: FieldClass + d.path,
-		Message: fmt.Sprintf("at the end, %s of %s is %s, and %s in a run with no fault", d.path, group, show(d.have), show(d.wanted)),
+		Object: d.group, Class: fmt.Sprintf("%s of %s %s", d.path(), c.role(d.group), [...]string{"is missing", "differs", "is extra"}[d.side()+1]),
+		Message: fmt.Sprintf("at the end, %s of %s is %s, and %s in a run with no fault", d.path(), d.group, show(d.have.String()), show(d.wanted.String())),
 	}
-	if strings.HasPrefix(group, "secret/") && strings.HasPrefix(d.path, "data.") {
-		f.Message = fmt.Sprintf("at the end, %s of %s is not as in a run with no fault", d.path, group)
+	if strings.HasPrefix(d.group, "secret/") && strings.HasPrefix(d.path(), "data.") {
+		f.Message = fmt.Sprintf("at the end, %s of %s is not as in a run with no fault", d.path(), d.group)
 	}
-	latest := c.records[d.uid].latest
-	if latest != nil && latest.Stale == nil && c.crash != nil {
-		latest = nil
+	record := c.records[d.object.uid]
+	culprit := record.latest
+	for _, v := range slices.Backward(record.versions) {
+		if c.valueOf(v.Old).at(d.steps...).String() != c.valueOf(v.New).at(d.steps...).String() {
+			f.Clues, culprit = append(f.Clues, v.Cause), cmp.Or(v.write, culprit)
+			break
+		}
 	}
-	return c.blame(f, latest)
+	if culprit != nil && culprit.Stale == nil && c.crash != nil {
+		culprit = nil
+	}
+	return c.blame(f, culprit)
 }
 
 func show(value string) string {

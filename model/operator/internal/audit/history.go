@@ -1,6 +1,9 @@
 package audit
 
 import (
+	"slices"
+	"time"
+
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/host/ctrlruntime"
 	"example.com/simrun/scenarios/spec"
@@ -26,7 +29,22 @@ type History struct {
 	// generated maps each name that the server made up to its prefix.
 	generated map[string]string
 	// crash is the latest reconcile to have been cut short.
-	crash *ctrlruntime.Reconcile
+	crash     *ctrlruntime.Reconcile
+	crashedAt time.Duration
+
+	broods map[broodKey]*brood
+	// deletions lists the changes that began one, by anyone.
+	deletions []*api.Change
+	// beforeActions has what the scenario's writes met, once for each time at which it made any.
+	beforeActions []moment
+	lulls         []lull
+	// actedAt is the time of the scenario's latest write, and changedAt of anyone's.
+	actedAt, changedAt time.Duration
+
+	ignored []Ignored
+	values  map[api.Object]*value
+	// These say how the run ended.
+	busyAtEnd, overtaken, rejoined bool
 
 	// Listeners hear of each thing once it is on record. The write of a change is nil
 	// unless it is an operator's.
@@ -39,6 +57,7 @@ type History struct {
 type Write struct {
 	*ctrlruntime.Write
 	Event sim.EventID
+	At    time.Duration
 	Key   *api.Key
 }
 
@@ -48,13 +67,23 @@ type record struct {
 	creation, latest *Write
 	// madeFor is the subject of the reconcile that created it, if any.
 	madeFor api.Owner
+	// brood is nil unless an operator created it.
+	brood *brood
+	// versions lists its changes, by anyone.
+	versions []version
+}
+
+// version is a change, and the operator's write that made it, if any.
+type version struct {
+	*api.Change
+	write *Write
 }
 
 // NewHistory starts to follow a world's store, and becomes its observer.
 func NewHistory(world *ctrlruntime.World) *History {
 	h := &History{
 		World: world, checks: map[*ctrlruntime.Process][]Check{}, records: map[api.UID]record{},
-		subjects: map[*api.Key]bool{}, generated: map[string]string{},
+		subjects: map[*api.Key]bool{}, generated: map[string]string{}, broods: map[broodKey]*brood{}, values: map[api.Object]*value{},
 	}
 	world.Observer = h
 	world.Store.Observe(h.changed)
@@ -72,6 +101,21 @@ func (h *History) Processes() []*ctrlruntime.Process { return h.processes }
 // Reconciles reports whether an operator has reconciled an object.
 func (h *History) Reconciles(ref spec.Ref) bool { return h.subjects[h.Store.Key(h.Catalog.Scope(ref))] }
 
+// LastVersion is an object as JSON, as it is or else as it was when it was deleted. It is
+// nil if there has been no such object.
+func (h *History) LastVersion(ref spec.Ref) (document []byte, exists bool) {
+	key := h.Store.Key(h.Catalog.Scope(ref))
+	if object := h.Store.Get(key); object != nil {
+		return h.Server.JSON(object), true
+	}
+	for _, change := range slices.Backward(h.deletions) {
+		if change.Key == key {
+			return h.Server.JSON(change.Old), false
+		}
+	}
+	return nil, false
+}
+
 func (h *History) changed(by api.Author, change *api.Change) {
 	var write *Write
 	if by.Name == scenarioAuthor {
@@ -79,12 +123,31 @@ func (h *History) changed(by api.Author, change *api.Change) {
 	} else if h.Writing != nil {
 		write = h.noteWrite(change)
 	}
+	h.noteVersion(change, write)
+	h.noteLull(change)
 	for _, listen := range h.onChange {
 		listen(by, change, write)
 	}
 }
 
+func (h *History) noteVersion(change *api.Change, write *Write) {
+	m := change.Object().Metadata()
+	r := h.records[m.UID]
+	r.versions = append(r.versions, version{change, write})
+	h.records[m.UID] = r
+	if change.Old == nil || change.Old.Metadata().Deleting() || (change.New != nil && !m.Deleting()) {
+		return
+	}
+	h.deletions = append(h.deletions, change)
+	if r.brood != nil {
+		r.brood.leave(m.UID)
+	}
+}
+
 func (h *History) noteScenarioWrite(change *api.Change) {
+	if change.At > h.actedAt {
+		h.beforeActions, h.actedAt = append(h.beforeActions, h.before(change)), change.At
+	}
 	effect, m := string(change.Type()), change.Object().Metadata()
 	if m.Deleting() && !change.Old.Metadata().Deleting() {
 		effect = string(spec.Deleted)
@@ -96,7 +159,7 @@ func (h *History) noteScenarioWrite(change *api.Change) {
 
 func (h *History) noteWrite(change *api.Change) *Write {
 	m := change.Object().Metadata()
-	write := &Write{Write: h.Writing, Event: change.Cause, Key: m.Key}
+	write := &Write{Write: h.Writing, Event: change.Cause, At: change.At, Key: m.Key}
 	if n := len(h.Writes); n == 0 || h.Writes[n-1].Event != write.Event {
 		h.Writes = append(h.Writes, write)
 	}
@@ -104,6 +167,7 @@ func (h *History) noteWrite(change *api.Change) *Write {
 	r.latest = write
 	if change.Old == nil {
 		r.creation, r.madeFor = write, madeFor(write)
+		r.brood = h.join(m, r.madeFor)
 		if write.Ref.Name != m.Key.Name {
 			h.generated[m.Key.Name] = m.Key.Name[:len(m.Key.Name)-randomLetters]
 		}
@@ -131,7 +195,12 @@ func (h *History) Reconciled(r *ctrlruntime.Reconcile) {
 }
 
 // Crashed implements [ctrlruntime.Observer].
-func (h *History) Crashed(r *ctrlruntime.Reconcile) { h.crash = r }
+func (h *History) Crashed(r *ctrlruntime.Reconcile) {
+	// Of those that one crash cuts short, one that has written is the likelier cause.
+	if now := h.Kernel.Elapsed(); h.crash == nil || r.Changed || now > h.crashedAt {
+		h.crash, h.crashedAt = r, now
+	}
+}
 
 // Panicked implements [ctrlruntime.Observer].
 func (h *History) Panicked(p *ctrlruntime.Process, r *ctrlruntime.Reconcile, panicked ctrlruntime.Panic) {

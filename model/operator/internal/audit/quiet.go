@@ -86,7 +86,7 @@ func (c *goesQuiet) stillFailing(yield func(invariant.Finding) bool) {
 			}
 			c.Kernel.Because(r.Cause())
 			f := invariant.Finding{
-				Actor: p.Name(), Object: r.Name, Class: "keeps failing",
+				Actor: p.Name(), Object: r.Name, Class: "keeps failing: " + show(Gist(r.Err.Error())),
 				Message: fmt.Sprintf("at the end, %s still fails to reconcile %s: %v", p.Name(), r.Name, r.Err),
 			}
 			if !yield(c.withStaleRead(f, r.Stale)) {

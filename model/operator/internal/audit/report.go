@@ -42,7 +42,7 @@ func (r reporter) markReported(f invariant.Finding) (isNew bool) {
 func (r reporter) report(run *invariant.Run, f invariant.Finding) {
 	isNew, cause := r.markReported(f), r.Kernel.Cause()
 	if isNew {
-		run.Report(f)
+		run.Report(r.withStory(f))
 		r.Kernel.Because(cause)
 	}
 }
@@ -55,8 +55,9 @@ func (r reporter) atEnd(run *invariant.Run, findings iter.Seq[invariant.Finding]
 			return
 		}
 		for f := range findings {
-			isNew := r.markReported(f)
-			if isNew && !yield(f) {
+			// One object may have several fields wrong, for different reasons.
+			isNew := r.markReported(f) || r.invariant == SameEndState
+			if isNew && !yield(r.withStory(f)) {
 				return
 			}
 		}

@@ -1,9 +1,8 @@
 package audit
 
 import (
-	"cmp"
+	"bytes"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -16,59 +15,48 @@ import (
 // randomLetters is how many the server adds to a generateName.
 const randomLetters = 5
 
-// accidents matches what differs between any two runs: a timestamp, a UID, and the
-// random or hashed ending of a name.
-var accidents = regexp.MustCompile(`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?` +
-	`|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|-[bcdfghjklmnpqrstvwxz2456789]{5,10}\b`)
-
 var (
-	// ignoredNames are fields that count writes, at any depth.
-	ignoredNames = []string{"resourceVersion", "generation", "observedGeneration", "managedFields", "deployment.kubernetes.io/revision"}
-	// ignoredPaths are what the cluster allocates, and its records of how things went.
-	ignoredPaths = map[spec.Kind][]string{
-		spec.KindPod:                 {"spec.nodeName", "status"},
-		spec.KindService:             {"spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort", "spec.ports[].nodePort", "status.loadBalancer.ingress[].ip"},
-		spec.KindDeployment:          {"status.conditions", "status.collisionCount"},
-		spec.KindPodDisruptionBudget: {"status.conditions"},
-		"lease.coordination.k8s.io":  {"spec"},
-	}
+	// accidents matches what differs between any two runs: a timestamp, a UID, a Unix time
+	// on a run's first day, and the random or hashed ending of a name.
+	accidents = regexp.MustCompile(`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?` +
+		`|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b946[67]\d{5}(\d{3}){0,3}\b|-[bcdfghjklmnpqrstvwxz2456789]{5,10}\b`)
+	numbers = regexp.MustCompile(`\d+(\.\d+)?`)
+
 	// makers are the kinds for which the modelled controllers make objects.
 	makers = []spec.Kind{
 		spec.KindDeployment, spec.KindReplicaSet, spec.KindReplicationController, spec.KindStatefulSet, spec.KindDaemonSet, spec.KindJob, spec.KindService,
 	}
-	// unordered are lists whose order only says which item came first.
-	unordered = []string{"conditions", "finalizers", "ownerReferences"}
-	indexes   = regexp.MustCompile(`\[\d+\]`)
 )
 
-// State is how a run ended, less what is down to chance.
-type State struct {
-	// scenarioWrites is as in the History. States that differ in it cannot be compared.
-	scenarioWrites []string
-	// groups holds the objects by path, with generated names masked.
-	groups map[string][]snapshot
-	// loose marks the fields that differ between runs with no fault.
-	loose map[field]bool
-}
+// state is the objects of some moment by their paths, with generated names masked.
+type state map[string][]snapshot
 
-type field struct{ group, path string }
-
-// snapshot is one object's values, by their paths.
+// snapshot is one object, less what is down to chance.
 type snapshot struct {
-	values map[string]string
-	uid    api.UID
+	*value
+	uid api.UID
 	// author is the operator that last wrote it, if any.
 	author string
 }
 
-// Mask replaces the accidents in a text with "*".
-func (h *History) Mask(text string) string {
-	text = accidents.ReplaceAllStringFunc(text, func(found string) string {
+func maskAccidents(text string) string {
+	if !strings.ContainsAny(text, "-9") { // each has one, and most texts have neither
+		return text
+	}
+	return accidents.ReplaceAllStringFunc(text, func(found string) string {
 		if found[0] == '-' {
 			return "-*"
 		}
 		return "*"
 	})
+}
+
+// Gist is a message without its accidents and numbers.
+func Gist(message string) string { return numbers.ReplaceAllString(maskAccidents(message), "N") }
+
+// Mask replaces the accidents in a text with "*".
+func (h *History) Mask(text string) string {
+	text = maskAccidents(text)
 	for name, prefix := range h.generated { //maporder:ok no generated name holds another
 		if !strings.HasSuffix(prefix, "-") {
 			text = strings.ReplaceAll(text, name, prefix+"*")
@@ -77,59 +65,73 @@ func (h *History) Mask(text string) string {
 	return text
 }
 
-// State takes the present state. It leaves out what the modelled controllers make for
-// workloads, since the workloads' own statuses sum that up, and for Services and nodes.
-func (h *History) State() *State {
-	s := &State{scenarioWrites: h.scenarioWrites, groups: map[string][]snapshot{}}
-	for object := range h.objects {
-		m := object.Metadata()
-		if owner := m.Controller().Key; m.Key.Kind == api.KindLease || (owner != nil && slices.Contains(makers, owner.Kind) && h.recordOf(object).creation == nil) {
+// role is an object's masked path, with NAME for the name of the reconciled object that
+// it is called after. So one mistake has one class, however many objects it strikes.
+func (h *History) role(group string) string {
+	cut, longest := strings.LastIndexByte(group, '/')+1, 0
+	for subject := range h.subjects { //maporder:ok it finds a maximum
+		if subject != nil && strings.HasPrefix(group[cut:], subject.Name) {
+			longest = max(longest, len(subject.Name))
+		}
+	}
+	if longest == 0 {
+		return group
+	}
+	return kindOf(group) + "/NAME" + group[cut+longest:]
+}
+
+func kindOf(group string) string {
+	kind, _, _ := strings.Cut(group, "/")
+	return kind
+}
+
+// stateOf leaves out what the modelled controllers make for workloads, since the
+// workloads' own statuses sum that up, and for Services and nodes.
+func (h *History) stateOf(objects []api.Object) state {
+	s := state{}
+	for _, object := range objects {
+		m, record := object.Metadata(), h.recordOf(object)
+		if owner := m.Controller().Key; m.Key.Kind == api.KindLease || (owner != nil && slices.Contains(makers, owner.Kind) && record.creation == nil) {
 			continue
 		}
-		var document any
-		_ = json.Unmarshal(h.Server.JSON(object), &document) // The server wrote it.
-		shot := snapshot{values: map[string]string{}, uid: m.UID}
-		if latest := h.recordOf(object).latest; latest != nil {
-			shot.author = latest.Process.Name()
+		shot := snapshot{value: h.valueOf(object), uid: m.UID}
+		if record.latest != nil {
+			shot.author = record.latest.Process.Name()
 		}
-		h.flatten(shot.values, m.Key.Kind, "", document)
-		group := h.Mask(m.Key.Path)
-		s.groups[group] = append(s.groups[group], shot)
+		if shot.value != nil {
+			group := h.Mask(m.Key.Path)
+			s[group] = append(s[group], shot)
+		}
 	}
 	return s
 }
 
-// flatten adds the leaves of a JSON value.
-func (h *History) flatten(values map[string]string, kind spec.Kind, path string, value any) {
-	if ignored := ignoredPaths[kind]; ignored != nil && slices.Contains(ignored, indexes.ReplaceAllString(path, "[]")) {
-		return
+// valueOf is nil if there is no object, or the whole of it is ignored.
+func (h *History) valueOf(object api.Object) *value {
+	v, known := h.values[object]
+	if known || object == nil {
+		return v
 	}
-	switch v := value.(type) {
-	case map[string]any:
-		for _, name := range slices.Sorted(maps.Keys(v)) {
-			if list, ok := v[name].([]any); ok && slices.Contains(unordered, name) {
-				slices.SortFunc(list, func(x, y any) int { return cmp.Compare(h.identity(x), h.identity(y)) })
-			}
-			if !slices.Contains(ignoredNames, name) {
-				h.flatten(values, kind, strings.TrimPrefix(path+"."+h.Mask(name), "."), v[name])
-			}
-		}
-	case []any:
-		for i, item := range v {
-			h.flatten(values, kind, fmt.Sprintf("%s[%d]", path, i), item)
-		}
-	case string:
-		values[path] = fmt.Sprintf("%q", h.Mask(v))
-	case nil:
-	default:
-		values[path] = fmt.Sprint(v)
-	}
+	var document any
+	decoder := json.NewDecoder(bytes.NewReader(h.Server.JSON(object)))
+	decoder.UseNumber()
+	_ = decoder.Decode(&document) // The server wrote it.
+	ignored := h.ignoredIn(object.Metadata().Key.Path)
+	v = reader{h.Mask, func(path string) bool {
+		return slices.ContainsFunc(ignored, func(p *regexp.Regexp) bool { return p.MatchString(strings.TrimPrefix(path, ".")) })
+	}}.read("", document)
+	h.values[object] = v
+	return v
 }
 
-// identity is what tells an item of an unordered list from the others.
-func (h *History) identity(item any) string {
-	if object, ok := item.(map[string]any); ok {
-		return h.Mask(fmt.Sprint(object["type"], object["kind"], object["name"]))
+// String is the same for two states if they are equal.
+func (s state) String() string {
+	var texts []string
+	for _, group := range slices.Sorted(maps.Keys(s)) {
+		for _, object := range s[group] {
+			texts = append(texts, object.text)
+		}
 	}
-	return fmt.Sprint(item)
+	slices.Sort(texts)
+	return strings.Join(texts, "\n")
 }

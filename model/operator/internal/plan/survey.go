@@ -23,6 +23,8 @@ type Survey struct {
 	scenario *spec.Scenario
 	trace    *sim.Trace
 	history  *audit.History
+	// duration is the least that a trial has.
+	duration time.Duration
 
 	generate.Observed
 	// feeds has those of every process by their full names, in order of appearance.
@@ -31,7 +33,7 @@ type Survey struct {
 
 // NewSurvey reads the trace of a run with the scenario's own seed, and its history.
 func NewSurvey(scenario *spec.Scenario, trace *sim.Trace, history *audit.History) *Survey {
-	s := &Survey{scenario: scenario, trace: trace, history: history}
+	s := &Survey{scenario: scenario, trace: trace, history: history, duration: scenario.Duration}
 	for _, p := range history.Processes() {
 		s.Processes = append(s.Processes, generate.Process{Name: p.Name()})
 	}
@@ -42,32 +44,9 @@ func NewSurvey(scenario *spec.Scenario, trace *sim.Trace, history *audit.History
 			s.feeds = append(s.feeds, spec.Pattern(lane.Name))
 		}
 	}
-	for _, write := range history.Writes {
-		if at := trace.Event(write.Event).At; at < scenario.Duration {
-			w := generate.Write{Process: spec.Pattern(write.Process.Name()), Verb: write.Verb, Resource: write.Resource, After: s.after(write.Event)}
-			// A write from outside any reconcile has no event of its own before it.
-			w.Before = generate.Moment{At: at - 1}
-			if write.After != 0 {
-				w.Before = s.after(write.After)
-			}
-			s.Writes = append(s.Writes, w)
-		}
-	}
+	s.readWrites()
 	s.readSteps()
 	return s
-}
-
-// Trials is the scenario as it is, then the systematic trials, then random ones.
-func (s *Survey) Trials() search.Trials {
-	asWritten := search.Trial{Scenario: s.scenario, Seed: s.scenario.Seed}
-	generated := search.Generated(s.scenario.Seed, generate.Options{Observed: &s.Observed, Faults: generate.Healthy()})
-	return search.Trials{
-		Systematic: append([]search.Trial{asWritten}, s.systematic()...),
-		Random: func(n int) search.Trial {
-			added := generated(n)
-			return s.trial(added.Seed, added.Scenario.Steps...)
-		},
-	}
 }
 
 // after is the moment of an event, put so that it holds for other seeds if it can.
@@ -118,6 +97,7 @@ func (s *Survey) declare(at time.Duration, objects ...spec.Object) {
 // leaves out expectations, which a fault would fail only by making them late.
 func (s *Survey) trial(seed uint64, added ...spec.Step) search.Trial {
 	scenario := *s.scenario
+	scenario.Duration = s.duration
 	scenario.Steps = slices.DeleteFunc(slices.Concat(added, scenario.Steps), func(step spec.Step) bool { return step.Action.Verb() == spec.VerbExpect })
 	slices.SortStableFunc(scenario.Steps, func(a, b spec.Step) int { return cmp.Compare(a.At, b.At) })
 	for _, step := range added {

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"example.com/simrun/model/internal/search"
 	"example.com/simrun/model/internal/search/generate"
 	"example.com/simrun/scenarios/spec"
 )
@@ -18,26 +17,8 @@ const (
 	age = 5 * time.Second
 )
 
-// systematic lists the trials of four families, taking from each in turn, so that a
-// short budget reaches them all.
-func (s *Survey) systematic() (trials []search.Trial) {
-	families := [][][]spec.Step{s.crashes(), s.lostReplies(), s.lags(), s.missedDeletions()}
-	for i := 0; slices.ContainsFunc(families, func(f [][]spec.Step) bool { return i < len(f) }); i++ {
-		for _, family := range families {
-			if i < len(family) {
-				trials = append(trials, s.trial(s.scenario.Seed, family[i]...))
-			}
-		}
-	}
-	return trials
-}
-
 func disrupt(verb spec.Verb, target spec.Pattern, span time.Duration) spec.Disruption {
 	return spec.Disruption{Kind: verb, Target: target, For: span}
-}
-
-func failure(w generate.Write, applied bool) spec.Step {
-	return w.Before.Step(spec.Fail{Process: w.Process, Request: w.Verb, Resource: w.Resource, Count: 1, Applied: applied})
 }
 
 // crashes kill the writer after each write, and each operator during each action.
@@ -53,23 +34,24 @@ func (s *Survey) crashes() (plans [][]spec.Step) {
 	return plans
 }
 
-// lostReplies fail each write: first after it has taken effect, then before.
-func (s *Survey) lostReplies() (plans [][]spec.Step) {
-	for _, applied := range []bool{true, false} {
-		for _, w := range s.Writes {
-			plans = append(plans, []spec.Step{failure(w, applied)})
-		}
+// failures fail each write, after it has taken effect or before.
+func (s *Survey) failures(applied bool) (plans [][]spec.Step) {
+	for _, w := range s.Writes {
+		plans = append(plans, []spec.Step{w.Before.Step(spec.Fail{Process: w.Process, Request: w.Verb, Resource: w.Resource, Count: 1, Applied: applied})})
 	}
 	return plans
+}
+
+// feedsOf lists the feeds that tell of a write.
+func (s *Survey) feedsOf(w generate.Write) []spec.Pattern {
+	return slices.DeleteFunc(slices.Clone(s.feeds), func(feed spec.Pattern) bool { return !spec.Pattern("operator/*/" + w.Resource).Match(string(feed)) })
 }
 
 // lags hold back a feed from each write to its kind, and from each action.
 func (s *Survey) lags() (plans [][]spec.Step) {
 	for _, w := range s.Writes {
-		for _, feed := range s.feeds {
-			if spec.Pattern("operator/*/" + w.Resource).Match(string(feed)) {
-				plans = append(plans, []spec.Step{w.After.Step(disrupt(spec.VerbDelay, feed, blindness))})
-			}
+		for _, feed := range s.feedsOf(w) {
+			plans = append(plans, []spec.Step{w.After.Step(disrupt(spec.VerbDelay, feed, blindness))})
 		}
 	}
 	for _, action := range s.Actions {

@@ -1,0 +1,88 @@
+package operator
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/internal/search"
+	"example.com/simrun/model/internal/search/failure"
+	"example.com/simrun/model/operator/internal/audit"
+	"example.com/simrun/model/operator/internal/plan"
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+// result is what came of a trial, in this process or in a child.
+type result struct {
+	Symptoms []symptom
+	// Story tells of the symptoms as they happened.
+	Story string
+	// Rejoined is set if the run stopped early, and Unsettled if it ran out of time to settle.
+	Rejoined, Unsettled bool
+	// Err, unless empty, ends the search.
+	Err string
+}
+
+// order is a trial, as a child is told of it.
+type order struct {
+	Scenario []byte
+	Variant  int
+	Seed     uint64
+	Family   plan.Family
+}
+
+// fill makes the run of an order.
+func (s *rig) fill(o order) result {
+	scenario, err := spec.Parse("trial.yaml", o.Scenario, s.reader...)
+	if err != nil {
+		return result{Err: err.Error()}
+	}
+	return s.try(plan.Trial{Trial: search.Trial{Scenario: scenario, Seed: o.Seed}, Family: o.Family}, explored(scenario.Variants[o.Variant]))
+}
+
+// explored is a variant without the model's invariants, unless it picks some. Those judge
+// Kubernetes, not the operator.
+func explored(v spec.Variant) spec.Variant {
+	if slices.Equal(v.Checks, spec.Invariants()) {
+		v.Checks = nil
+	}
+	return v
+}
+
+func optionsOf(v spec.Variant, seed uint64) cluster.Options {
+	return cluster.Options{Settings: v.Settings(), Checks: v.Checks, Chooser: sim.Seed(seed)}
+}
+
+func (s *rig) try(trial plan.Trial, v spec.Variant) result {
+	ctx := context.Background()
+	r := s.judge(ctx, take{Scenario: trial.Scenario, options: optionsOf(v, trial.Seed), mayRejoin: len(v.Checks) == 0 && s.mayRejoin})
+	switch {
+	case errors.Is(r.Err, cluster.ErrSettle):
+		return result{Unsettled: true}
+	case r.Err != nil:
+		return result{Err: r.Err.Error()}
+	}
+	// The operator may rightly refuse a count, and the user's checks were not written for it.
+	var excused []spec.Invariant
+	if trial.Family == plan.ChangedCounts && len(r.Findings) > 0 {
+		excused = s.reference(ctx, trial.Scenario, v.Settings()).broken
+	}
+	found := result{Rejoined: r.history.Rejoined()}
+	for _, f := range r.Findings {
+		if f.Invariant == audit.NoPanic || !slices.Contains(excused, f.Invariant) {
+			found.Symptoms = append(found.Symptoms, symptom{f.Invariant, f.Class, f.Message})
+		}
+	}
+	if len(found.Symptoms) > 0 {
+		once := *trial.Scenario
+		once.Variants, once.Seed, once.Runs, once.Choices = []spec.Variant{v}, trial.Seed, 1, nil
+		told, err := runOn(r, &once)
+		if err != nil {
+			return result{Err: err.Error()}
+		}
+		found.Story = failure.Tell(&once, told)
+	}
+	return found
+}
