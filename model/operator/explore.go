@@ -3,7 +3,6 @@ package operator
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -34,8 +33,9 @@ type exploration struct {
 	plan    plan.Plan
 
 	// mu guards the caseload and the rest, while trials are being played.
-	mu                         sync.Mutex
-	tried, rejoined, unsettled int
+	mu      sync.Mutex
+	tried   int
+	remarks map[remark]int
 	// trouble is the first reason for which a run could not be judged.
 	trouble error
 	// took is the real time that the trials took.
@@ -86,7 +86,7 @@ func (s *rig) searchAll(call pool.Call, scenario *spec.Scenario) (searches []*ex
 
 // survey records a variant of the scenario as it is, to see where faults can be aimed.
 func (s *rig) survey(scenario *spec.Scenario, index int) (*exploration, error) {
-	x := &exploration{rig: s, scenario: scenario, variant: explored(scenario.Variants[index]), index: index}
+	x := &exploration{rig: s, scenario: scenario, variant: explored(scenario.Variants[index]), index: index, remarks: map[remark]int{}}
 	x.caseload.accepted = append(x.caseload.accepted, s.accept...)
 	for _, check := range x.variant.Violates {
 		x.caseload.accepted = append(x.caseload.accepted, acceptance{check: check})
@@ -119,14 +119,11 @@ func (x *exploration) search(workers *pool.Pool[order, result], spent func() boo
 
 func (x *exploration) count(n int, trial plan.Trial, r result) {
 	x.tried++
-	if r.Rejoined {
-		x.rejoined++
-	}
-	if r.Unsettled {
-		x.unsettled++
+	for _, remark := range r.Remarks {
+		x.remarks[remark]++
 	}
 	if r.Err != "" && x.trouble == nil {
-		x.trouble = errors.New(r.Err + fmt.Sprintf("\nThat was in this scenario, with seed %d:\n%s", trial.Seed, spec.Marshal(trial.Scenario)))
+		x.trouble = fmt.Errorf("%s\nThat was in this scenario, with seed %d:\n%s", r.Err, trial.Seed, spec.Marshal(trial.Scenario))
 	}
 	if len(r.Symptoms) > 0 {
 		x.add(sighting{n, r.Symptoms, r.Story})

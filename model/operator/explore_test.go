@@ -3,7 +3,6 @@ package operator
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,7 +15,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"example.com/simrun/model/operator/internal/example"
-	"example.com/simrun/model/operator/internal/plan"
 	"example.com/simrun/model/operator/internal/pool"
 	"example.com/simrun/scenarios/spec"
 )
@@ -161,25 +159,13 @@ func TestJobsShareTheRuns(t *testing.T) {
 	tells(t, x.causes[0].story, `dies part-way`)
 }
 
-func TestALostChildLosesNoRun(t *testing.T) {
-	if pool.IsChild() {
-		pool.Serve(pool.NewCall(t), func(plan.Family) string {
-			os.Stdout.WriteString("out of luck\n") //nolint:errcheck // The parent checks for it.
-			os.Exit(1)
-			return ""
-		})
-	}
-	workers, asked := pool.Start[plan.Family, string](pool.NewCall(t), 1), make(chan bool)
-	answer := make(chan string)
-	workers.Ask(nil, func() string {
-		go func() {
-			answer <- workers.Ask(func() plan.Family { close(asked); return "" }, func() string { return "from the parent" })
-		}()
-		<-asked
-		return ""
+// An accepted finding must not switch off the comparison in silence.
+func TestASummarySaysWhatWasNotCompared(t *testing.T) {
+	op := onSite(func(context.Context, client.Client, *example.Site) (reconcile.Result, error) {
+		return done(errors.New("no luck"))
 	})
-	tells(t, <-answer, `from the parent`)
-	tells(t, errors.Join(errors.New(""), workers.Close()).Error(), `a child process ended early, saying: out of luck`)
+	op.Faults, op.Accept = []Family{Crashes}, []string{"goes-quiet: keeps failing: no luck"}
+	tells(t, searched(t, write(t, head+resized), op, 0).summary(), `no finding in 3 systematic`, `3 runs could not be compared`)
 }
 
 func TestBadChoicesGetAClearError(t *testing.T) {

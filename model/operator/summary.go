@@ -2,6 +2,8 @@ package operator
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,11 +39,8 @@ func (x *exploration) summary() string {
 	for _, a := range x.accept {
 		fmt.Fprintf(&text, "\n  accepted, and seen in %s: %s", annotate.Count(x.met[a], "run"), report.Printable(a.String()))
 	}
-	if x.unsettled > 0 {
-		fmt.Fprintf(&text, "\n  no verdict on %s, which did not settle; raise the setting settle", annotate.Count(x.unsettled, "run"))
-	}
-	if x.rejoined > 0 {
-		fmt.Fprintf(&text, "\n  %s stopped early, having rejoined the reference", annotate.Count(x.rejoined, "run"))
+	for _, remark := range slices.Sorted(maps.Keys(x.remarks)) {
+		fmt.Fprintf(&text, "\n  %s %s", annotate.Count(x.remarks[remark], "run"), remark)
 	}
 	return text.String()
 }

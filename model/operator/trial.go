@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/search"
@@ -18,11 +19,34 @@ import (
 type result struct {
 	Symptoms []symptom
 	// Story tells of the symptoms as they happened.
-	Story string
-	// Rejoined is set if the run stopped early, and Unsettled if it ran out of time to settle.
-	Rejoined, Unsettled bool
+	Story   string
+	Remarks []remark
 	// Err, unless empty, ends the search.
 	Err string
+}
+
+// remark is a way in which a run was less than a whole test, in the words of a summary.
+type remark string
+
+const (
+	unsettled  remark = "did not settle, and had no verdict; raise the setting settle"
+	misfired   remark = "never reached the moment for a step"
+	uncompared remark = "could not be compared with a run with no fault"
+	rejoined   remark = "stopped early, having rejoined the reference"
+)
+
+func (s *rig) remarksOn(r recording, trial plan.Trial) (remarks []remark) {
+	unfired := func(warning string) bool { return strings.HasSuffix(warning, "never fired") }
+	if trial.Family != "" && slices.ContainsFunc(r.Warnings(), unfired) {
+		remarks = append(remarks, misfired)
+	}
+	if !r.history.Compared() && !slices.Contains(s.skip, audit.SameEndState) {
+		remarks = append(remarks, uncompared)
+	}
+	if r.history.Rejoined() {
+		remarks = append(remarks, rejoined)
+	}
+	return remarks
 }
 
 // order is a trial, as a child is told of it.
@@ -60,7 +84,7 @@ func (s *rig) try(trial plan.Trial, v spec.Variant) result {
 	r := s.judge(ctx, take{Scenario: trial.Scenario, options: optionsOf(v, trial.Seed), mayRejoin: len(v.Checks) == 0 && s.mayRejoin})
 	switch {
 	case errors.Is(r.Err, cluster.ErrSettle):
-		return result{Unsettled: true}
+		return result{Remarks: []remark{unsettled}}
 	case r.Err != nil:
 		return result{Err: r.Err.Error()}
 	}
@@ -69,7 +93,7 @@ func (s *rig) try(trial plan.Trial, v spec.Variant) result {
 	if trial.Family == plan.ChangedCounts && len(r.Findings) > 0 {
 		excused = s.reference(ctx, trial.Scenario, v.Settings()).broken
 	}
-	found := result{Rejoined: r.history.Rejoined()}
+	found := result{Remarks: s.remarksOn(r, trial)}
 	for _, f := range r.Findings {
 		if f.Invariant == audit.NoPanic || !slices.Contains(excused, f.Invariant) {
 			found.Symptoms = append(found.Symptoms, symptom{f.Invariant, f.Class, f.Message})

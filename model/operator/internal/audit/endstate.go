@@ -28,10 +28,13 @@ func (c *sameEndState) findings(yield func(invariant.Finding) bool) {
 		return
 	}
 	got, shown := c.end(), map[string]int{}
-	diffs := want.differences(c.History, got)
+	c.compared = true
+	diffs := slices.DeleteFunc(want.differences(c.History, got), func(d difference) bool {
+		return c.reported[occurrence{NoOrphan, d.group}] || c.reported[occurrence{NoStuckDeletion, d.group}]
+	})
 	for i, d := range diffs {
 		shown[d.group]++
-		if c.reported[occurrence{NoOrphan, d.group}] || c.reported[occurrence{NoStuckDeletion, d.group}] || shown[d.group] > shownFields {
+		if shown[d.group] > shownFields {
 			continue
 		}
 		var f invariant.Finding
@@ -39,9 +42,9 @@ func (c *sameEndState) findings(yield func(invariant.Finding) bool) {
 			f = c.wrongCount(d.group, want.end[d.group], got[d.group])
 		} else {
 			f = c.wrongField(d)
-			if shown[d.group] == 1 {
-				f.Message += alsoWrong(d.group, diffs[i+1:])
-			}
+		}
+		if i == 0 {
+			f.Message += alsoWrong(diffs[1:])
 		}
 		if !yield(f) {
 			return
@@ -49,19 +52,20 @@ func (c *sameEndState) findings(yield func(invariant.Finding) bool) {
 	}
 }
 
-// alsoWrong names a group's other wrong fields, since reports fold like findings into the first.
-func alsoWrong(group string, rest []difference) string {
+// alsoWrong names further differences, since reports fold like findings into the first.
+func alsoWrong(rest []difference) string {
 	const most = 3
-	var paths []string
-	for _, d := range rest {
-		if d.group == group && len(paths) < most {
-			paths = append(paths, d.path())
-		}
+	var places []string
+	for _, d := range rest[:min(len(rest), most)] {
+		places = append(places, strings.TrimPrefix(d.path()+" of "+d.group, " of "))
 	}
-	if paths == nil {
+	if len(rest) > most {
+		places = append(places, "more")
+	}
+	if places == nil {
 		return ""
 	}
-	return "; also wrong: " + strings.Join(paths, ", ")
+	return "; also wrong: " + strings.Join(places, ", ")
 }
 
 func (c *sameEndState) wrongCount(group string, wanted, have []snapshot) invariant.Finding {

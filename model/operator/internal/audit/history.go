@@ -44,7 +44,7 @@ type History struct {
 	ignored []Ignored
 	values  map[api.Object]*value
 	// These say how the run ended.
-	busyAtEnd, overtaken, rejoined bool
+	busyAtEnd, compared, overtaken, rejoined bool
 
 	// Listeners hear of each thing once it is on record. The write of a change is nil
 	// unless it is an operator's.

@@ -76,6 +76,9 @@ func (r *Reference) differences(h *History, got state) []difference {
 	return diffs
 }
 
+// Compared reports whether the run was set beside a reference, at its end or on rejoining it.
+func (h *History) Compared() bool { return h.compared || h.rejoined }
+
 // Overtaken reports whether a run that ended unlike its reference was already behind that
 // when one of the scenario's actions came. It has then seen another story.
 func (h *History) Overtaken() bool { return h.overtaken }

@@ -7,12 +7,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -169,11 +169,7 @@ func spawn(ctx context.Context, c Call) (*child, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The test's own flags are passed on. Those of package testing name files and other tests.
-	own := slices.DeleteFunc(slices.Clone(os.Args[1:]), func(arg string) bool {
-		return strings.HasPrefix(arg, "-test.") && strings.Contains(arg, "=") && !strings.HasPrefix(arg, "-test.short")
-	})
-	cmd := exec.CommandContext(ctx, binary, append([]string{"-test.run=" + Selector(c.t)}, own...)...)
+	cmd := exec.CommandContext(ctx, binary, append([]string{"-test.run=" + Selector(c.t)}, ownArguments(os.Args[1:])...)...)
 	cmd.Dir, cmd.Env = startedIn, append(os.Environ(), childVariable+"="+c.String())
 	in, err := cmd.StdinPipe()
 	if err != nil {
@@ -185,6 +181,20 @@ func spawn(ctx context.Context, c Call) (*child, error) {
 	}
 	cmd.Stderr, cmd.Cancel, cmd.WaitDelay = cmd.Stdout, in.Close, grace
 	return &child{cmd, in, bufio.NewReader(out)}, cmd.Start()
+}
+
+// ownArguments leaves out the flags of package testing, which name files and other tests.
+func ownArguments(args []string) (own []string) {
+	for i := 0; i < len(args); i++ {
+		name, _, joined := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
+		f := flag.Lookup(name)
+		if f == nil || !strings.HasPrefix(name, "test.") || name == "test.short" {
+			own = append(own, args[i])
+		} else if _, alone := f.Value.(interface{ IsBoolFlag() bool }); !alone && !joined {
+			i++
+		}
+	}
+	return own
 }
 
 // startedIn is the folder in which the tests began. One may since have left it.
