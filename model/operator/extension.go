@@ -11,6 +11,7 @@ import (
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/host/ctrlruntime"
 	"example.com/simrun/model/operator/internal/audit"
+	"example.com/simrun/model/operator/internal/upkeep"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -48,6 +49,8 @@ func (x *extension) Attach(stage *cluster.Stage) {
 	if err != nil {
 		x.abandon(err)
 	}
+	x.Abandon = x.abandon
+	upkeep.Attach(&x.World)
 	x.Prepare()
 	if annotate.On(k) {
 		x.laned = map[*api.Key]bool{}

@@ -33,6 +33,9 @@ type Operator struct {
 	Scheme *runtime.Scheme
 	// CRDs are files or folders of CustomResourceDefinitions.
 	CRDs []string
+	// Webhooks are files or folders of MutatingWebhookConfigurations and
+	// ValidatingWebhookConfigurations. They say when to call the webhooks that Setup registers.
+	Webhooks []string
 	// Options, unless nil, adjusts the manager's options at every start. Leader
 	// election and every server are switched off afterwards.
 	Options func(*manager.Options)

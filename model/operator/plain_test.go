@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-logr/logr/funcr"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
@@ -100,6 +101,16 @@ func TestAPlainControllerThatCannotRunSaysWhy(t *testing.T) {
 		}
 	}
 	tells(t, strings.Join(play(t, "", keeper(example.Keeper{})).Warnings, "\n"), `operator/keeper never changed an object`)
+}
+
+func TestNeverStopEndsWithTheProcess(t *testing.T) {
+	usual := wait.NeverStop
+	got := play(t, twoAccounts+"steps: [{at: 5s, restart: operator/op}]", Operator{Name: "op", Start: func(_ context.Context, config *rest.Config) error {
+		return example.Keeper{}.Start(wait.ContextForChannel(wait.NeverStop), config)
+	}})
+	if breaks(t, got); len(got.Warnings) > 0 || wait.NeverStop != usual {
+		t.Errorf("NeverStop was not put back, or the run warns: %v", got.Warnings)
+	}
 }
 
 func TestKlogGoesWhereTheOtherLogsGo(t *testing.T) {

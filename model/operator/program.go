@@ -6,6 +6,7 @@ import (
 
 	clientscheme "k8s.io/client-go/kubernetes/scheme"
 
+	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/model/internal/host/ctrlruntime"
 )
 
@@ -22,6 +23,10 @@ func (op Operator) program() (ctrlruntime.Program, error) {
 		return p, errors.New("it has both Setup and Start; give Setup for a manager, or Start for plain client-go")
 	case op.Start != nil && op.Options != nil:
 		return p, errors.New("its Options are for a manager, and with Start it has none")
+	case op.Start != nil && len(op.Webhooks) > 0:
+		return p, errors.New("its Webhooks must be registered by a Setup; give them to a second Operator that has one")
 	}
-	return p, nil
+	var err error
+	p.Webhooks, err = rest.ReadWebhooks(op.Webhooks)
+	return p, err
 }

@@ -25,7 +25,8 @@ type Catalog struct {
 	byKind    map[spec.Kind][]*resource
 	discovery func() map[string][]byte // by URL path
 	// protobuf lets a client have built-in kinds as protobuf.
-	protobuf bool
+	protobuf  bool
+	versioned bool
 }
 
 // resource is one version of one kind.
@@ -44,6 +45,8 @@ type resource struct {
 	goType reflect.Type
 	// schema is nil for a built-in kind.
 	schema *customSchema
+	// storage is the version in which objects are kept. It is nil unless a CRD serves several.
+	storage *resource
 	// managers are made at the first server-side apply.
 	managers func() (fieldManagers, error)
 }
@@ -79,8 +82,12 @@ func (c *Catalog) add(resources []*resource) {
 	for _, r := range fresh {
 		c.byPath[r.gvk.GroupVersion().WithResource(r.plural)] = r
 		c.byKind[r.kind()] = append(c.byKind[r.kind()], r)
+		c.versioned = c.versioned || r.storage != nil
 	}
 }
+
+// Versioned reports whether some CRD serves several versions.
+func (c *Catalog) Versioned() bool { return c.versioned }
 
 func newestFirst(a, b *resource) int {
 	if a.gvk.Group != b.gvk.Group {

@@ -11,6 +11,12 @@ import (
 // current as it is served, are nil for a new object.
 func (s *Server) compact(r *resource, key *api.Key, in Object, current api.Object, old Object) (stored api.Object, err error) {
 	stored, original := &api.Other{}, jsonOf(in)
+	if r.storage != nil {
+		original, err = s.inVersion(r.storage, original)
+		if err != nil {
+			return nil, err
+		}
+	}
 	if r.model != nil {
 		stored, err = r.model.compact(s, in, original, current, old)
 	}

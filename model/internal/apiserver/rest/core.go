@@ -26,7 +26,7 @@ var secretKind = traits{
 }
 
 var claimKind = traits{
-	inert: true, returnsDeleted: true, immutable: []string{"spec.accessModes"},
+	returnsDeleted: true, immutable: []string{"spec.accessModes"},
 	rules: rulesOf[*corev1.PersistentVolumeClaim]{
 		defaults: defaultClaim,
 		prepares: func(claim, _ *corev1.PersistentVolumeClaim) { defaultClaim(claim) },

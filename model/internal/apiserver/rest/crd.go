@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -59,25 +60,29 @@ func manifestsIn(path string) ([]string, error) {
 	return files, err
 }
 
-func readCRDFile(file string) ([]*resource, error) {
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return nil, err
-	}
-	var all []*resource
-	for decoder := yaml.NewYAMLOrJSONDecoder(withoutByteOrderMark(data), len(data)+1); ; {
-		var value any
-		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
-			return all, nil
-		} else if err != nil {
-			return nil, err
-		}
+func readCRDFile(file string) (all []*resource, err error) {
+	err = eachDocument(file, func(value any) error {
 		resources, err := definedBy(value)
-		if err != nil {
-			return nil, err
-		}
 		all = append(all, resources...)
+		return err
+	})
+	return all, err
+}
+
+// eachDocument visits the YAML or JSON documents of a file, as decoded JSON.
+func eachDocument(file string, visit func(any) error) error {
+	data, err := os.ReadFile(file)
+	for decoder := yaml.NewYAMLOrJSONDecoder(withoutByteOrderMark(data), len(data)+1); err == nil; {
+		var value any
+		err = decoder.Decode(&value)
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err == nil {
+			err = visit(value)
+		}
 	}
+	return err
 }
 
 // definedBy is the resources that a CRD, or a list of them, defines.
@@ -112,6 +117,7 @@ func versionsOf(crd *apiextensionsv1.CustomResourceDefinitionSpec) ([]*resource,
 		return nil, errors.New("spec.group, spec.names.kind and spec.names.plural are all required")
 	}
 	var versions []*resource
+	var storage *resource
 	for _, v := range crd.Versions {
 		if !v.Served {
 			continue
@@ -132,7 +138,15 @@ func versionsOf(crd *apiextensionsv1.CustomResourceDefinitionSpec) ([]*resource,
 		if sub := v.Subresources; sub != nil {
 			r.hasStatus, r.scale = sub.Status != nil, customScale(sub.Scale)
 		}
+		if v.Storage {
+			storage = r
+		}
 		versions = append(versions, r)
+	}
+	for _, r := range versions {
+		if len(versions) > 1 {
+			r.storage = cmp.Or(storage, versions[0])
+		}
 	}
 	manageTogether(versions)
 	return versions, nil

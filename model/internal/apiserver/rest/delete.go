@@ -42,6 +42,10 @@ func (s *Server) remove(by api.Author, r *Request, current api.Object) (last Obj
 	if err := r.checkPreconditions(m); err != nil {
 		return nil, false, err
 	}
+	err = s.vetDeletion(by, r, current)
+	if err != nil {
+		return nil, false, err
+	}
 	plan := s.store.PlanRemoval(current, r.deleteOptions(m))
 	if p := r.deletion.Preconditions; p != nil && p.ResourceVersion != nil && plan.Gone && plan.Last == current && len(m.Finalizers) > 0 {
 		// The real server loses the precondition's value when it drops the collector's finalizer.

@@ -40,7 +40,7 @@ func (s *Server) spellOut(r *resource, stored, was api.Object) (Object, api.Obje
 	s.applied[stored.Metadata().Key] = jsonOf(out)
 	s.stamp(r, out, stored.Metadata())
 	out.SetResourceVersion("")
-	return s.admit(r, out.DeepCopyObject().(Object), false) // It shared the stored maps.
+	return s.admit(api.Author{}, r, out.DeepCopyObject().(Object), false) // It shared the stored maps.
 }
 
 // composed is an object that has not been stored, as its author would have written it.

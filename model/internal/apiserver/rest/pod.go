@@ -59,6 +59,9 @@ func (s *Server) overlayPod(out *corev1.Pod, pod *api.Pod, template *corev1.PodT
 	}
 	out.Spec = template.Spec
 	out.Spec.NodeName = pod.Node
+	if s.real == nil {
+		addIdentity(out, pod)
+	}
 	if pod.Target != "" {
 		fill(&out.Spec.Affinity, &corev1.Affinity{})
 		fill(&out.Spec.Affinity.NodeAffinity, &corev1.NodeAffinity{})

@@ -32,11 +32,11 @@ func (c *renderings) keep(key renderingKey, v *rendering) {
 	c.recent[key] = v
 }
 
-// JSON is a stored version of an object, as a get in the preferred API version
-// would give it. It is shared, so it must not be changed. A kind that is not
-// served gives its Original.
+// JSON is a stored version of an object, as a get would give it: in the API version of the
+// scenario's manifest, or else the preferred one. It is shared, so it must not be
+// changed. A kind that is not served gives its Original.
 func (s *Server) JSON(object api.Object) []byte {
-	r := s.catalog.version(object.Metadata().Key.Kind, "")
+	r := s.usersVersion(object.Metadata().Key)
 	if r == nil {
 		return object.Metadata().Original
 	}
@@ -64,7 +64,7 @@ func (s *Server) render(r *resource, object api.Object) *rendering {
 	case s.justWritten(r, object):
 		v = s.finish(r, s.writing.object, object)
 	default:
-		v = s.finish(r, r.restore(object.Metadata().Original), object)
+		v = s.finish(r, r.restore(s.readIn(r, object)), object)
 	}
 	s.rendered.keep(key, v)
 	return v

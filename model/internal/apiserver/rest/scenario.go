@@ -32,7 +32,7 @@ func (s *Server) Build(declared spec.Object) (api.Object, error) {
 		return nil, err
 	}
 	var object api.Object
-	if isOther(declared) || s.real != nil {
+	if isOther(declared) || s.real != nil || s.hooked(r) {
 		object, err = s.admitManifest(r, doc)
 	} else {
 		object = s.store.Build(declared)
@@ -55,7 +55,7 @@ func (s *Server) admitManifest(r *resource, manifest *document) (api.Object, err
 	if err != nil {
 		return nil, err
 	}
-	_, stored, err := s.admit(r, object, false)
+	_, stored, err := s.admit(api.Author{}, r, object, false)
 	return stored, err
 }
 
@@ -105,11 +105,11 @@ func (r *resource) threeWay(last, wanted, current []byte) (types.PatchType, []by
 // Its status, if it has one, goes to the status subresource: that lets a scenario
 // stand in for a controller that has no model.
 func (s *Server) Patch(by api.Author, ref spec.Ref, patch []byte) error {
-	r := s.catalog.version(ref.Kind, "")
-	if r == nil {
+	if s.catalog.version(ref.Kind, "") == nil {
 		return unknownKind(ref)
 	}
 	ref = s.catalog.Scope(ref)
+	r := s.usersVersion(s.store.Key(ref))
 	err := s.patchAsUser(by, r, ref, types.MergePatchType, patch)
 	if err != nil {
 		return fmt.Errorf("%s: %w", ref, err)

@@ -41,6 +41,10 @@ type Server struct {
 	journals map[*api.Key]journal
 	// applied holds the manifest that the scenario last gave for each object.
 	applied map[*api.Key][]byte
+
+	webhooks []servedWebhook
+	// converter is nil if versions differ only in name.
+	converter Converter
 }
 
 // New serves the store that the models work on. It is cheap.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 
+	admissionv1 "k8s.io/api/admission/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -89,7 +90,7 @@ func (r *Request) place(doc metav1.Object) error {
 
 // create stands for the generic registry's Store.Create.
 func (s *Server) create(by api.Author, r *Request, object Object) (Response, error) {
-	object, stored, err := s.admit(r.resource, object, r.DryRun)
+	object, stored, err := s.admit(by, r.resource, object, r.DryRun)
 	switch {
 	case err != nil:
 		return Response{}, err
@@ -108,7 +109,12 @@ func (s *Server) create(by api.Author, r *Request, object Object) (Response, err
 }
 
 // admit names, completes and validates a new object. It returns that, and the one to store.
-func (s *Server) admit(r *resource, object Object, dryRun bool) (Object, api.Object, error) {
+func (s *Server) admit(by api.Author, r *resource, object Object, dryRun bool) (Object, api.Object, error) {
+	review := attempt{by: by, resource: r, operation: admissionv1.Create, dryRun: dryRun}
+	object, err := s.mutate(review, object)
+	if err != nil {
+		return nil, nil, err
+	}
 	ref := spec.Ref{Kind: r.kind(), Namespace: object.GetNamespace(), Name: object.GetName()}
 	if prefix := object.GetGenerateName(); ref.Name == "" && prefix != "" {
 		ref.Name = prefix[:min(len(prefix), maxPrefix)]
@@ -123,7 +129,10 @@ func (s *Server) admit(r *resource, object Object, dryRun bool) (Object, api.Obj
 	object.SetDeletionTimestamp(nil)
 	object.SetDeletionGracePeriodSeconds(nil)
 	key := s.store.Key(ref)
-	object, err := r.prepare(key, "", object, nil)
+	object, err = r.prepare(key, "", object, nil)
+	if err == nil {
+		err = s.vet(review, object)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
@@ -142,7 +151,14 @@ func (s *Server) update(by api.Author, r *Request, current api.Object, old, obje
 		return Response{}, r.conflict("the object has been modified; please apply your changes to the latest version and try again")
 	}
 	object.SetResourceVersion(old.GetResourceVersion())
-	object, err := r.resource.prepare(current.Metadata().Key, r.Subresource, object, old)
+	review := attempt{by: by, resource: r.resource, subresource: r.Subresource, operation: admissionv1.Update, old: old, dryRun: r.DryRun}
+	object, err := s.mutate(review, object)
+	if err == nil {
+		object, err = r.resource.prepare(current.Metadata().Key, r.Subresource, object, old)
+	}
+	if err == nil {
+		err = s.vet(review, object)
+	}
 	if err != nil {
 		return Response{}, err
 	}

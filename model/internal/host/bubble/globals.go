@@ -11,6 +11,7 @@ import (
 	"github.com/go-logr/logr"
 	utilrand "k8s.io/apimachinery/pkg/util/rand"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/klog/v2"
 
 	"example.com/simrun/model/internal/timing"
@@ -41,7 +42,7 @@ func borrowGlobals() (restore func()) {
 	const variable, setting = "GODEBUG", "randseednop=0"
 	muteErrors()
 	playing.Store(true)
-	logging, exit, crash := klog.CaptureState(), klog.OsExit, utilruntime.ReallyCrash
+	logging, exit, crash, never := klog.CaptureState(), klog.OsExit, utilruntime.ReallyCrash, wait.NeverStop
 	klog.SetLoggerWithOptions(logr.Discard(), klog.ContextualLogger(true))
 	old, had := os.LookupEnv(variable)
 	// Setenv fails only for a malformed name or value.
@@ -51,6 +52,9 @@ func borrowGlobals() (restore func()) {
 		playing.Store(false)
 		logging.Restore()
 		klog.OsExit, utilruntime.ReallyCrash = exit, crash
+		if wait.NeverStop != never {
+			wait.NeverStop = never
+		}
 		if had {
 			_ = os.Setenv(variable, old)
 		} else {
@@ -66,6 +70,10 @@ func (*Bubble) Intercept(logger logr.Logger, exit func(code int)) {
 	klog.SetLoggerWithOptions(logger, klog.ContextualLogger(true))
 	klog.OsExit, utilruntime.ReallyCrash = exit, false
 }
+
+// ReplaceNeverStop sets wait.NeverStop until the end of [Play]. The usual one was made
+// outside the bubble, so waiting for it would stop the clock.
+func (*Bubble) ReplaceNeverStop(stop <-chan struct{}) { wait.NeverStop = stop }
 
 // Reseed sets the process's randomness, from which client-go draws its jitter, by
 // a choice of the kernel's. It also undoes any draws made in an uncertain order.

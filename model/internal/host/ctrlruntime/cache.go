@@ -37,6 +37,9 @@ func (v *view) kindOf(object runtime.Object) spec.Kind {
 }
 
 func (v *view) Get(ctx context.Context, key client.ObjectKey, out client.Object, options ...client.GetOption) error {
+	if v.life.inWebhook(ctx) {
+		return truthView{v}.Get(ctx, key, out, options...)
+	}
 	ref := v.life.Catalog.Scope(spec.Ref{Kind: v.kindOf(out), Namespace: key.Namespace, Name: key.Name})
 	read := v.life.newRead(ctx, ref)
 	err := v.life.yield(read.reconcile, read.detail)
@@ -52,6 +55,9 @@ func (v *view) Get(ctx context.Context, key client.ObjectKey, out client.Object,
 
 // List sorts the items, which the real cache gives in map order.
 func (v *view) List(ctx context.Context, out client.ObjectList, options ...client.ListOption) error {
+	if v.life.inWebhook(ctx) {
+		return truthView{v}.List(ctx, out, options...)
+	}
 	all := (&client.ListOptions{}).ApplyOptions(options)
 	limit := int(all.Limit)
 	all.Limit = 0

@@ -37,23 +37,41 @@ func NewAPI(crds []string, schemes ...*runtime.Scheme) (API, error) {
 
 // Truth reads the store as it is. It is for the kernel's goroutine.
 func (w *World) Truth(scheme *runtime.Scheme) (client.Reader, error) {
-	reader, err := client.New(guest.Config(direct{w.Catalog, w.Server}, userAgent), client.Options{Scheme: scheme, Mapper: w.Mapper})
+	reader, err := w.clientOn(direct{catalog: w.Catalog, server: w.Server}, scheme)
 	return struct{ client.Reader }{reader}, err
 }
 
-// direct answers discovery and, if it has a server, reads, in no time.
+// ClientOf is [World.Truth] for a part of Kubernetes, which may write too.
+func (w *World) ClientOf(author string, scheme *runtime.Scheme) (client.Client, error) {
+	return w.clientOn(direct{catalog: w.Catalog, server: w.Server, author: author}, scheme)
+}
+
+func (w *World) clientOn(transport http.RoundTripper, scheme *runtime.Scheme) (client.Client, error) {
+	return client.New(guest.Config(transport, userAgent), client.Options{Scheme: scheme, Mapper: w.Mapper})
+}
+
+// direct answers in no time: discovery, reads if it has a server, and writes if it has an author.
 type direct struct {
 	catalog *rest.Catalog
 	server  *rest.Server
+	author  string
+	// pretends makes a dry run of every write.
+	pretends bool
 }
 
 func (d direct) RoundTrip(in *http.Request) (*http.Response, error) {
-	r := d.catalog.Parse(in, nil)
+	body, err := guest.ReadBody(in)
+	if err != nil {
+		return nil, err
+	}
+	r := d.catalog.Parse(in, body)
 	switch {
 	case r.Answer != nil:
 		return r.Answer.HTTP(in), nil
-	case d.server == nil || (r.Verb != spec.RequestGet && r.Verb != spec.RequestList):
+	case d.pretends:
+		r.DryRun = true
+	case d.server == nil || r.Verb == spec.RequestWatch || (guest.Writes(r) && d.author == ""):
 		return nil, errors.New("only reads are served here")
 	}
-	return d.server.Serve(api.Author{}, r).HTTP(in), nil
+	return d.server.Serve(api.Author{Name: d.author}, r).HTTP(in), nil
 }

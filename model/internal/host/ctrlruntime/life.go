@@ -2,7 +2,6 @@ package ctrlruntime
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -24,6 +23,8 @@ type life struct {
 	views atomic.Int32
 	// working maps each goroutine that is in a reconciler to its *Reconcile.
 	working sync.Map
+	// indexes maps each fieldIndex of the cache to its client.IndexerFunc.
+	indexes sync.Map
 
 	running  []*Reconcile
 	retries  []*Reconcile // the latest reconcile of each object that is to have another
@@ -42,8 +43,11 @@ func newLife(p *Process) *life {
 }
 
 func (l *life) boot() {
+	if l.Main != nil {
+		l.Bubble.ReplaceNeverStop(l.guest.Ended())
+	}
 	l.guest.Go(func() {
-		err := l.main()
+		err := l.safely(l.main)
 		if err != nil {
 			l.post(nil, guest.PhaseEnd, "", func() { l.quit(err) })
 		}
@@ -51,12 +55,7 @@ func (l *life) boot() {
 }
 
 // main is the operator's main function. If it returns nil, its goroutines go on.
-func (l *life) main() (err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = fmt.Errorf("it %s", l.newPanic(r))
-		}
-	}()
+func (l *life) main() error {
 	if l.Main != nil {
 		return l.runPlain()
 	}
@@ -78,6 +77,9 @@ func (l *life) post(r *Reconcile, phase guest.Phase, detail string, admit func()
 
 // yield lets the rest of the simulation move on for one step's time.
 func (l *life) yield(r *Reconcile, detail string) error {
+	if l.inWebhook(context.Background()) {
+		return nil
+	}
 	return l.guest.Park(context.Background(), guest.Gate{Task: r.asTask(), Detail: detail}, func(release func()) {
 		l.guest.ThreadOf(r.asTask()).After(l.pace(), release)
 	})

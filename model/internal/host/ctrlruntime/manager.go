@@ -13,19 +13,26 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
-
-	"example.com/simrun/model/internal/host/guest"
 )
 
-// manage runs a manager. It always ends with an error.
-func (l *life) manage() error {
-	inner, err := manager.New(config(l.transport(false)), l.options())
+// setUp makes a manager that has yet to start.
+func (l *life) setUp() (manager.Manager, error) {
+	inner, err := manager.New(config(webhookTransport{l.World, l.transport(false)}), l.options())
 	if err != nil {
-		return fmt.Errorf("making its manager: %w", err)
+		return nil, fmt.Errorf("making its manager: %w", err)
 	}
 	err = l.Setup(&gatedManager{Manager: inner, life: l})
 	if err != nil {
-		return fmt.Errorf("in Setup: %w", err)
+		return nil, fmt.Errorf("in Setup: %w", err)
+	}
+	return inner, nil
+}
+
+// manage runs a manager. It always ends with an error.
+func (l *life) manage() error {
+	inner, err := l.setUp()
+	if err != nil {
+		return err
 	}
 	// A manager spins for ever if its context ends while it starts its runnables. Theirs
 	// ends at once, so its own can wait.
@@ -57,7 +64,7 @@ func (l *life) options() manager.Options {
 	}
 	o.LeaderElection, o.LeaderElectionConfig, o.LeaderElectionResourceLockInterface = false, nil, nil
 	o.Metrics, o.HealthProbeBindAddress, o.PprofBindAddress = metrics.Options{BindAddress: "0"}, "", ""
-	o.WebhookServer = &idleWebhooks{Server: webhook.NewServer(webhook.Options{}), life: l}
+	o.WebhookServer = &webhookServer{Server: webhook.NewServer(webhook.Options{}), hooks: &l.hooks}
 	o.Controller.SkipNameValidation = new(true)
 	o.Client.HTTPClient, o.Cache.HTTPClient = nil, &http.Client{Transport: l.transport(true)}
 	o.BaseContext = l.baseContext(o.BaseContext)
@@ -100,19 +107,4 @@ func (m *gatedManager) GetCache() cache.Cache {
 func (m *gatedManager) Add(runnable manager.Runnable) error {
 	m.life.gateReconciles(runnable)
 	return m.Manager.Add(runnable)
-}
-
-// idleWebhooks accepts webhooks and serves none.
-type idleWebhooks struct {
-	webhook.Server
-	life *life
-}
-
-func (w *idleWebhooks) Register(string, http.Handler) {
-	w.life.post(nil, guest.PhaseResult, "", func() { w.life.Webhooks = true })
-}
-
-func (*idleWebhooks) Start(ctx context.Context) error {
-	<-ctx.Done()
-	return nil
 }

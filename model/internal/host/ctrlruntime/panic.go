@@ -15,7 +15,17 @@ import (
 type Panic struct{ Value, Site string }
 
 // newPanic must be called while the stack is still that of the panic.
-func (l *life) newPanic(value any) Panic { return Panic{Value: fmt.Sprint(value), Site: l.Site()} }
+func (w *World) newPanic(value any) Panic { return Panic{Value: fmt.Sprint(value), Site: w.Site()} }
+
+// safely makes an error of a panic.
+func (w *World) safely(fn func() error) (err error) {
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("it %s", w.newPanic(r))
+		}
+	}()
+	return fn()
+}
 
 func (p Panic) String() string { return guest.WithSite("panicked: "+p.Value, p.Site) }
 
@@ -33,7 +43,7 @@ var catchPanics = sync.OnceFunc(func() {
 		if l, ok := ctx.Value(lifeKey{}).(*life); ok {
 			l.panicked(nil, value)
 		} else if sink, ok := klog.Background().GetSink().(*logSink); ok {
-			p := Panic{Value: fmt.Sprint(value), Site: sink.world.Site()}
+			p := sink.world.newPanic(value)
 			sink.post(p.Value, func(l *life) { l.Observer.Panicked(l.Process, nil, p) })
 		}
 	})

@@ -65,7 +65,7 @@ func (l *life) tracePlain(request *rest.Request) (*guest.Task, guest.Tracer) {
 	r := &Reconcile{Process: l.Process, Name: request.Ref.String(), Saw: map[*api.Key]Observation{}}
 	r.task = guest.Task{ID: l.Name() + " " + r.Name, Thread: l.workers, Killed: runtime.Goexit}
 	if !guest.Writes(request) || l.isHeartbeat(request) {
-		return &r.task, nil
+		return &r.task, &tracer{process: l.Process, request: request}
 	}
 	return &r.task, &plainWrite{tracer{process: l.Process, request: request, reconcile: r}, l}
 }

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"example.com/simrun/model/internal/annotate"
+	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/model/internal/controller"
 	"example.com/simrun/model/internal/host/bubble"
 	"example.com/simrun/model/internal/host/guest"
@@ -41,6 +42,8 @@ type Program struct {
 	// A program has either Setup, for a manager, or Main.
 	Setup func(manager.Manager) error
 	Main  func(context.Context, *clientrest.Config) error
+	// Webhooks says when to call those that Setup registers.
+	Webhooks []rest.Webhook
 	// BeforeRun may be nil.
 	BeforeRun func()
 	Logger    logr.Logger
@@ -57,10 +60,15 @@ type World struct {
 	Faultless bool
 	// Writing is the request that the server is carrying out for a process, or nil.
 	Writing *Write
+	// Abandon, unless nil, is told of what keeps the run from meaning anything.
+	Abandon func(error)
+	// Asked, unless nil, is told of each request as it is sent.
+	Asked func(*rest.Request)
 
 	processes []*Process
 	// dying is set while the goroutines of a process that has been killed end.
 	dying bool
+	serving
 }
 
 // NewWorld returns a world that has yet to be given its bubble, kernel, store, server
@@ -91,9 +99,8 @@ type Process struct {
 	life   *life
 	halted bool
 	// exit is why the latest life ended, if it did so by itself.
-	exit error
-	// Webhooks is set once it has registered one.
-	Webhooks bool
+	exit  error
+	hooks webhooks
 	// wrote is set once it has changed the store.
 	wrote bool
 }
@@ -114,13 +121,12 @@ func (w *World) Prepare() {
 			p.BeforeRun()
 		}
 	}
+	w.serveWebhooks()
 }
 
 // Warnings says what of the process a run has left untested.
 func (p *Process) Warnings() (warnings []string) {
-	if p.Webhooks {
-		warnings = append(warnings, "the webhooks of "+p.Name()+" are not called")
-	}
+	warnings = p.webhookWarnings()
 	if p.Main != nil && !p.wrote {
 		warnings = append(warnings, p.Name()+" never changed an object, so little of it was tested")
 	}

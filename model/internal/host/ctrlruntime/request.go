@@ -46,6 +46,7 @@ func (l *life) transport(informers bool) *guest.Transport {
 	return &guest.Transport{
 		Life: l.guest, Heartbeat: l.isHeartbeat,
 		Route: func(r *rest.Request) guest.Source {
+			l.asked(r)
 			if !fed(r) {
 				return guest.Source{}
 			}
@@ -64,6 +65,12 @@ func (l *life) transport(informers bool) *guest.Transport {
 	}
 }
 
+func (w *World) asked(r *rest.Request) {
+	if w.Asked != nil {
+		w.Asked(r)
+	}
+}
+
 // tracer implements [guest.Tracer].
 type tracer struct {
 	process *Process
@@ -74,6 +81,7 @@ type tracer struct {
 }
 
 func (t *tracer) Sent(site string) {
+	t.process.asked(t.request)
 	if !guest.Writes(t.request) {
 		return
 	}

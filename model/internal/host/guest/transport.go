@@ -71,7 +71,7 @@ func Writes(r *rest.Request) bool {
 // RoundTrip implements [http.RoundTripper], for any goroutine. A request whose context
 // ends fails at once, but still reaches the server if it was sent.
 func (t *Transport) RoundTrip(in *http.Request) (*http.Response, error) {
-	body, err := readBody(in)
+	body, err := ReadBody(in)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +125,8 @@ func (t *Transport) send(x *exchange) {
 	}
 }
 
-func readBody(in *http.Request) ([]byte, error) {
+// ReadBody reads and closes the body of a request, if it has one.
+func ReadBody(in *http.Request) ([]byte, error) {
 	if in.Body == nil {
 		return nil, nil
 	}

@@ -6,6 +6,7 @@ import (
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/host/ctrlruntime"
+	"example.com/simrun/model/operator/internal/upkeep"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -69,6 +70,8 @@ type record struct {
 	madeFor api.Owner
 	// brood is nil unless an operator created it.
 	brood *brood
+	// upkept marks a claim or Endpoints that the cluster made.
+	upkept bool
 	// versions lists its changes, by anyone.
 	versions []version
 }
@@ -123,17 +126,18 @@ func (h *History) changed(by api.Author, change *api.Change) {
 	} else if h.Writing != nil {
 		write = h.noteWrite(change)
 	}
-	h.noteVersion(change, write)
+	h.noteVersion(by, change, write)
 	h.noteLull(change)
 	for _, listen := range h.onChange {
 		listen(by, change, write)
 	}
 }
 
-func (h *History) noteVersion(change *api.Change, write *Write) {
+func (h *History) noteVersion(by api.Author, change *api.Change, write *Write) {
 	m := change.Object().Metadata()
 	r := h.records[m.UID]
 	r.versions = append(r.versions, version{change, write})
+	r.upkept = r.upkept || (change.Old == nil && upkeep.Is(by))
 	h.records[m.UID] = r
 	if change.Old == nil || change.Old.Metadata().Deleting() || (change.New != nil && !m.Deleting()) {
 		return

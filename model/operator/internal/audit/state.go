@@ -94,6 +94,9 @@ func (h *History) stateOf(objects []api.Object) state {
 		if owner := m.Controller().Key; m.Key.Kind == api.KindLease || (owner != nil && slices.Contains(makers, owner.Kind) && record.creation == nil) {
 			continue
 		}
+		if record.upkept && record.latest == nil { // Claims outlast a count that another run may never have seen.
+			continue
+		}
 		shot := snapshot{value: h.valueOf(object), uid: m.UID}
 		if record.latest != nil {
 			shot.author = record.latest.Process.Name()

@@ -1,0 +1,94 @@
+package operator
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+)
+
+// database is a StatefulSet of two pods, and its Service.
+func database(policy string) string {
+	return `
+    - {apiVersion: v1, kind: Service, metadata: {name: db}, spec: {selector: {app: db}, ports: [{name: sql, port: 1, targetPort: sql}]}}
+    - apiVersion: apps/v1
+      kind: StatefulSet
+      metadata: {name: db}
+      spec:
+        replicas: 2
+        serviceName: db
+        selector: {matchLabels: {app: db}}
+        persistentVolumeClaimRetentionPolicy: {` + policy + `}
+        template: {metadata: {labels: {app: db}}, spec: {containers: [{name: c, image: i, ports: [{name: sql, containerPort: 5432}]}]}}
+        volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]
+`
+}
+
+// endsWith is an operator that does nothing, and checks what describe says at the end.
+func endsWith(want string, describe func(context.Context, client.Reader) ([]string, error)) Operator {
+	return Operator{Name: "op", Setup: func(manager.Manager) error { return nil }, AtEnd: map[string]Check{
+		"end": func(ctx context.Context, truth client.Reader) error {
+			lines, err := describe(ctx, truth)
+			if got := strings.Join(lines, "; "); err == nil && got != want {
+				err = fmt.Errorf("got %q, want %q", got, want)
+			}
+			return err
+		},
+	}}
+}
+
+func describeClaims(ctx context.Context, truth client.Reader) (lines []string, err error) {
+	var claims corev1.PersistentVolumeClaimList
+	err = truth.List(ctx, &claims, client.MatchingLabels{"app": "db"})
+	for _, c := range claims.Items {
+		lines = append(lines, fmt.Sprint(c.Name, " ", c.Status.Phase, " ", c.Status.Capacity.Storage()))
+	}
+	return lines, err
+}
+
+func TestAStatefulSetsClaimsBindGrowAndGo(t *testing.T) {
+	const (
+		first, second = "data-db-0 Bound 1Gi", "data-db-1 Bound 1Gi"
+		shrink        = "{at: 5s, set: sts/db, replicas: 1}"
+		discard       = "{at: 5s, delete: persistentvolumeclaim/data-db-1}"
+	)
+	for _, c := range []struct{ policy, steps, want string }{
+		{"", "{at: 5s, set: sts/db, replicas: 3}", first + "; " + second + "; data-db-2 Bound 1Gi"},
+		{"", "{at: 5s, set: persistentvolumeclaim/data-db-1, spec: {resources: {requests: {storage: 2Gi}}}}", first + "; data-db-1 Bound 2Gi"},
+		{"", shrink, first + "; " + second},
+		{"", "{at: 5s, delete: sts/db}", first + "; " + second},
+		{"", discard + ", {at: 20s, set: sts/db, replicas: 1}", first},
+		{"whenScaled: Delete", shrink, first},
+		{"whenScaled: Delete", "{at: 5s, delete: pod/db-1}", first + "; " + second},
+		{"whenDeleted: Delete", "{at: 5s, delete: sts/db}", ""},
+	} {
+		breaks(t, play(t, "objects:"+database(c.policy)+"steps: ["+c.steps+"]", endsWith(c.want, describeClaims)))
+	}
+	held := play(t, "objects:"+database("")+"steps: ["+discard+"]", endsWith(first+"; "+second, describeClaims))
+	tells(t, breaks(t, held, "no-stuck-deletion"), `data-db-1.*pvc-protection`)
+}
+
+func TestPodsHaveTheirIdentityAndEndpoints(t *testing.T) {
+	op := endsWith("db-0.db data-db-0; db-0 5432; db-1 5432", func(ctx context.Context, truth client.Reader) ([]string, error) {
+		var pod corev1.Pod
+		var endpoints corev1.Endpoints //nolint:staticcheck // Operators still read them.
+		for name, object := range map[string]client.Object{"db-0": &pod, "db": &endpoints} {
+			if err := truth.Get(ctx, client.ObjectKey{Namespace: "default", Name: name}, object); err != nil {
+				return nil, err
+			}
+		}
+		lines := []string{pod.Spec.Hostname + "." + pod.Spec.Subdomain + " " + pod.Spec.Volumes[0].PersistentVolumeClaim.ClaimName}
+		for _, address := range endpoints.Subsets[0].Addresses {
+			lines = append(lines, fmt.Sprint(address.Hostname, " ", endpoints.Subsets[0].Ports[0].Port))
+		}
+		return lines, nil
+	})
+	op.Setup = func(mgr manager.Manager) error {
+		return mgr.GetAPIReader().List(context.Background(), &corev1.EndpointsList{}) //nolint:staticcheck // As above.
+	}
+	breaks(t, play(t, "objects:"+database(""), op))
+}
