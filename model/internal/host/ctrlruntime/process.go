@@ -60,6 +60,8 @@ type World struct {
 	Faultless bool
 	// Writing is the request that the server is carrying out for a process, or nil.
 	Writing *Write
+	// Calls lists the calls of outside systems that were to change something.
+	Calls []OutsideCall
 	// Abandon, unless nil, is told of what keeps the run from meaning anything.
 	Abandon func(error)
 	// Asked, unless nil, is told of each request as it is sent.
@@ -75,7 +77,7 @@ type World struct {
 // and observer.
 func NewWorld(served API) World {
 	libraries := []string{reflect.TypeFor[World]().PkgPath() + ".", "sigs.k8s.io/controller-runtime/"}
-	libraries = append(libraries, reflect.TypeFor[bubble.Key]().PkgPath()+".", "k8s.io/klog/", "github.com/go-logr/")
+	libraries = append(libraries, reflect.TypeFor[bubble.Key]().PkgPath()+".", "k8s.io/klog/", "github.com/go-logr/", "example.com/simrun/model/operator.Call")
 	return World{World: guest.World{Catalog: served.Catalog, Libraries: libraries}, Mapper: served.Mapper}
 }
 

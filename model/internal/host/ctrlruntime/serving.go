@@ -37,6 +37,13 @@ func (s *serving) inWebhook(ctx context.Context) bool {
 	return caller != nil && (ctx.Value(webhookKey{}) != nil || *caller == goroutine())
 }
 
+// atOnce runs the user's code on the kernel's goroutine, as it does a webhook.
+func (w *World) atOnce(fn func() error) error {
+	outer := w.caller.Swap(new(goroutine()))
+	defer w.caller.Store(outer)
+	return w.safely(fn)
+}
+
 // webhookTransport answers webhooks at once, and leaves the rest to gated.
 type webhookTransport struct {
 	*World

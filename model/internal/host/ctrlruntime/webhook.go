@@ -102,9 +102,7 @@ func (p *Process) callWebhook(path string, review []byte) ([]byte, error) {
 	}
 	request.Header.Set("Content-Type", "application/json")
 	answer := httptest.NewRecorder()
-	outer := p.caller.Swap(new(goroutine()))
-	defer p.caller.Store(outer)
-	err = p.safely(func() error {
+	err = p.atOnce(func() error {
 		handler.(http.Handler).ServeHTTP(answer, request)
 		return nil
 	})

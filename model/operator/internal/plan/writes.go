@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/model/internal/search/generate"
 	"example.com/simrun/model/operator/internal/audit"
@@ -38,7 +39,7 @@ func (s *Survey) readWrites() {
 	}
 	var writes []ranked
 	repeats, turns, sorts := map[likeness]int{}, map[ranked]int{}, map[likeness]bool{}
-	for _, write := range s.history.Writes {
+	for _, write := range s.writesAndCalls() {
 		like := likeness{process: write.Process.Name(), object: string(write.Key.Kind), verb: write.Verb, subresource: write.Subresource}
 		if write.At >= s.scenario.Duration && sorts[like] {
 			continue
@@ -60,6 +61,17 @@ func (s *Survey) readWrites() {
 	for _, w := range writes {
 		s.Writes = append(s.Writes, w.Write)
 	}
+}
+
+// writesAndCalls has a call of an outside system as a write to an object named after its resource.
+func (s *Survey) writesAndCalls() []*audit.Write {
+	all := slices.Clone(s.history.Writes)
+	for _, call := range s.history.Calls {
+		key := &api.Key{Path: string(call.Resource), Ref: spec.Ref{Kind: spec.Kind(call.Resource)}}
+		all = append(all, &audit.Write{Write: call.Write, Event: call.Event, At: s.trace.Event(call.Event).At, Key: key})
+	}
+	slices.SortStableFunc(all, func(a, b *audit.Write) int { return cmp.Compare(a.Event, b.Event) })
+	return all
 }
 
 func (s *Survey) actBefore(id sim.EventID) time.Duration {
