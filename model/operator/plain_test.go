@@ -13,6 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/leaderelection"
+	"k8s.io/client-go/tools/leaderelection/resourcelock"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -110,6 +112,28 @@ func TestNeverStopEndsWithTheProcess(t *testing.T) {
 	}})
 	if breaks(t, got); len(got.Warnings) > 0 || wait.NeverStop != usual {
 		t.Errorf("NeverStop was not put back, or the run warns: %v", got.Warnings)
+	}
+}
+
+func TestARunWaitsForAPlainControllerToLead(t *testing.T) {
+	var lives int
+	op := Operator{Name: "op", BeforeRun: func() { lives = 0 }, Start: func(ctx context.Context, config *rest.Config) error {
+		lives++
+		leaderelection.RunOrDie(ctx, leaderelection.LeaderElectionConfig{
+			Lock: &resourcelock.LeaseLock{
+				LeaseMeta: configMap("lock").ObjectMeta, Client: kubernetes.NewForConfigOrDie(config).CoordinationV1(),
+				LockConfig: resourcelock.ResourceLockConfig{Identity: fmt.Sprint("life-", lives)},
+			},
+			LeaseDuration: time.Minute, RenewDeadline: 10 * time.Second, RetryPeriod: 2 * time.Second,
+			Callbacks: leaderelection.LeaderCallbacks{
+				OnStartedLeading: func(ctx context.Context) { _ = example.Keeper{}.Start(ctx, config) },
+				OnStoppedLeading: func() { klog.Fatal("lost the lease") },
+			},
+		})
+		return nil
+	}}
+	for _, fault := range []string{"restart: operator/op", "outage: apiserver, for: 20s"} {
+		breaks(t, play(t, "duration: 30s\nsteps: [{at: 5s, "+fault+"}, {at: 29s, create: {apiVersion: v1, kind: ServiceAccount, metadata: {name: a}}}]", op))
 	}
 }
 

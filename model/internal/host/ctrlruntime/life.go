@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"example.com/simrun/model/internal/host/guest"
 	"example.com/simrun/model/internal/timing"
@@ -29,8 +30,10 @@ type life struct {
 	running  []*Reconcile
 	retries  []*Reconcile // the latest reconcile of each object that is to have another
 	handlers []*handler
-	// failures is kept only for a plain controller.
+	// These are kept only for a plain controller.
 	failures []*failure
+	standing standing
+	elected  time.Duration
 }
 
 type lifeKey struct{}
@@ -66,7 +69,7 @@ func (l *life) quit(err error) { l.thread.At(0, func() { l.exited(err) }) }
 
 func (l *life) idle() bool {
 	return l.guest.Idle() && len(l.running) == 0 && !slices.ContainsFunc(l.retries, l.awaits) &&
-		!slices.ContainsFunc(l.failures, l.mayRecur) &&
+		!slices.ContainsFunc(l.failures, l.mayRecur) && !l.campaigning() &&
 		!slices.ContainsFunc(l.handlers, func(h *handler) bool { return h.busy })
 }
 

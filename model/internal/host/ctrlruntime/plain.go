@@ -57,14 +57,14 @@ func inReflector() bool {
 	return false
 }
 
-// isHeartbeat picks out a plain controller's leader election, which never rests.
-func (l *life) isHeartbeat(r *rest.Request) bool { return l.Main != nil && r.Resource == "leases" }
-
 // tracePlain ends the sender's goroutine if the process dies, as a crash would.
 func (l *life) tracePlain(request *rest.Request) (*guest.Task, guest.Tracer) {
 	r := &Reconcile{Process: l.Process, Name: request.Ref.String(), Saw: map[*api.Key]Observation{}}
 	r.task = guest.Task{ID: l.Name() + " " + r.Name, Thread: l.workers, Killed: runtime.Goexit}
-	if !guest.Writes(request) || l.isHeartbeat(request) {
+	switch {
+	case l.isHeartbeat(request):
+		return &r.task, &election{tracer{process: l.Process, request: request}, l}
+	case !guest.Writes(request):
 		return &r.task, &tracer{process: l.Process, request: request}
 	}
 	return &r.task, &plainWrite{tracer{process: l.Process, request: request, reconcile: r}, l}
