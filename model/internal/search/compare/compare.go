@@ -5,6 +5,7 @@ package compare
 import (
 	"context"
 	"slices"
+	"time"
 
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/podhistory"
@@ -12,8 +13,11 @@ import (
 	"example.com/simrun/sim"
 )
 
-// mostRuns is the most runs of the models among which a real run is sought.
-const mostRuns = 2000
+// A real run is sought among the runs of the models until these are as many, or as long in all.
+const (
+	mostRuns  = 2000
+	mostSteps = 40_000_000
+)
 
 // Difference is something in a real run that no run of the models shows.
 type Difference struct {
@@ -66,6 +70,10 @@ func play(ctx context.Context, engine cluster.Engine, s *spec.Scenario, o cluste
 type facet interface {
 	// admit takes in one more run of the models, and reports whether those so far account for it.
 	admit(model *view) bool
+	// shortfall says how far a run of the models is from accounting for it.
+	shortfall(model *view) float64
+	// when is the time by which the models part from the real run.
+	when() time.Duration
 	difference() Difference
 }
 
@@ -98,20 +106,26 @@ type trial struct {
 
 // seek plays a scenario on the models until they account for the real run, and lists what they never do.
 func (t *trial) seek(ctx context.Context, s *spec.Scenario) (differences []Difference) {
-	seen, placed, search := viewOf(t.actual), placedAs(s, t.actual.pods.Start), seeker{seed: t.seed}
+	seen, placed := viewOf(t.actual), placedAs(s, t.actual.pods.Start)
+	search := seeker{seed: t.seed, actual: seen}
 	var open []facet
-	for i := 0; i < mostRuns && (i == 0 || len(open) > 0) && ctx.Err() == nil; i++ {
-		a := search.next()
+	var steps int64
+	for i := 0; i < mostRuns && steps < mostSteps && (i == 0 || len(open) > 0) && ctx.Err() == nil; i++ {
+		a := search.next(open)
 		options := cluster.Options{Settings: t.settings, Checks: t.checks, Chooser: a, Score: scoringAs(t.actual.pods.Binds)}
 		if a.cut {
 			options.End = t.actual.End
 		}
-		model := viewOf(play(ctx, cluster.Models{}, placed, options, isLandmark))
+		model := viewOf(play(ctx, cluster.Models{}, placed, options, func(e sim.Event) bool {
+			a.now = e.At
+			return isLandmark(e)
+		}))
+		steps += model.steps
 		if i == 0 {
 			open = slices.Concat(values(seen, model), lives(seen, model))
 		}
 		open = slices.DeleteFunc(open, func(f facet) bool { return f.admit(model) })
-		search.learn(a, seen.distance(model))
+		search.learn(a, model, open)
 	}
 	for _, f := range open {
 		differences = append(differences, f.difference())

@@ -8,6 +8,7 @@ import (
 
 	"example.com/simrun/model/internal/podhistory"
 	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
 )
 
 // Window is how far a real time may lie outside the times that the models gave.
@@ -94,9 +95,14 @@ func lacking(a, b []podhistory.Entry, end time.Duration) (lacks []podhistory.Ent
 	return lacks
 }
 
-func (l *life) admit(model *view) bool {
+// unlikeIn counts the entries that only one of the two runs has.
+func (l *life) unlikeIn(model *view) int {
 	entries := model.lives[l.subject]
-	unlike := len(lacking(l.actual, entries, model.end)) + len(lacking(entries, l.actual, l.end))
+	return len(lacking(l.actual, entries, model.end)) + len(lacking(entries, l.actual, l.end))
+}
+
+func (l *life) admit(model *view) bool {
+	entries, unlike := model.lives[l.subject], l.unlikeIn(model)
 	if l.unlike < 0 || unlike < l.unlike {
 		l.nearest, l.unlike = entries, unlike
 	}
@@ -119,6 +125,34 @@ func (l *life) outlier() int {
 		}
 	}
 	return -1
+}
+
+func (l *life) shortfall(model *view) float64 {
+	if l.unlike > 0 {
+		return 0 // Nearly like is no guide: the cause may lie anywhere.
+	}
+	entries, i := model.lives[l.subject], l.outlier()
+	j := pair(l.actual, entries)[i]
+	if j < 0 || l.unlikeIn(model) > 0 {
+		return 2 * apart(time.Hour)
+	}
+	return apart(l.actual[i].At - entries[j].At)
+}
+
+func (l *life) when() time.Duration {
+	if l.unlike == 0 {
+		return l.actual[l.outlier()].At
+	}
+	// Of two things alike, it is the later that counts as lacking, so any gap in time comes first.
+	for i, j := range pair(l.actual, l.nearest) {
+		if j < 0 {
+			return l.actual[i].At
+		}
+		if a, b := l.actual[i].At, l.nearest[j].At; (a - b).Abs() > Window {
+			return max(a, b)
+		}
+	}
+	return lacking(l.nearest, l.actual, sim.Never)[0].At
 }
 
 func (l *life) difference() Difference {

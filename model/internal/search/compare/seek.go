@@ -2,77 +2,42 @@ package compare
 
 import (
 	"maps"
+	"math"
+	"slices"
 	"time"
 
 	"example.com/simrun/sim"
 )
 
 // A real run may rest on several draws at once, such as the back-offs of three reflectors,
-// and seeds alone seldom meet it. So most later runs of the models repeat the nearest so far
-// with a few draws changed. Every draw stays in its range: each is a run that the models allow.
+// and seeds alone seldom meet it. So most later runs of the models repeat the nearest so far,
+// up to some time or but for a few draws. Every draw stays in its range: each is a run that
+// the models allow.
 
 const (
 	// unguided is how many runs take nothing but a seed, before any is guided.
 	unguided = 100
 	// patience is how many runs may come no nearer before the search starts from elsewhere.
 	patience = 400
-	// wide is the least range of a draw that is changed by itself.
-	wide = 100 * time.Millisecond
-	// places is how many values such a draw can be given.
-	places = 1 << 10
+	// urgency is the weight of an open facet, beside all else that differs.
+	urgency = 20
 	// streamShift drops from a choice's key how often its stream has chosen before.
 	streamShift = 24
 )
 
-// attempt is the choices of one run of the models. It implements [sim.Chooser].
-type attempt struct {
-	// coarse makes the wide draws that are not pinned, and fine the narrow ones.
-	coarse, fine sim.Seed
-	// picks makes the choices between options that are not pinned.
-	picks sim.Seed
-	// pinned has, by their keys, the places of some choices in their ranges.
-	pinned map[uint64]int
-	// cut ends the run when the real one ended. Where work never ends, as in a crash loop, the
-	// engines do not stop at the same time.
-	cut bool
-	// made lists the run's wide draws and its picks.
-	made []choice
-}
-
-type choice struct {
-	key uint64
-	// weight is how likely it is to be changed.
-	weight time.Duration
-}
-
-// Pick implements [sim.Chooser].
-func (a *attempt) Pick(key uint64, n int) int {
-	a.made = append(a.made, choice{key, wide})
-	if place, ok := a.pinned[key]; ok {
-		return place * n / places
-	}
-	return a.picks.Pick(key, n)
-}
-
-// Between implements [sim.Chooser].
-func (a *attempt) Between(key uint64, lo, hi time.Duration) time.Duration {
-	if hi-lo < wide {
-		return a.fine.Between(key, lo, hi)
-	}
-	a.made = append(a.made, choice{key, min(hi-lo, 10*time.Second)})
-	if place, ok := a.pinned[key]; ok {
-		return lo + (hi-lo)/(places-1)*time.Duration(place)
-	}
-	return a.coarse.Between(key, lo, hi)
-}
+// leads are how long before a difference its cause is sought.
+var leads = []time.Duration{3 * time.Second, 15 * time.Second, time.Minute, 2 * time.Minute, time.Hour}
 
 // seeker proposes the runs among which a real one is sought.
 type seeker struct {
-	seed sim.Seed
+	seed   sim.Seed
+	actual *view
 	// runs counts the attempts, and rolls its own choices.
 	runs, rolls uint64
 	// nearest is the attempt that came nearest to the real run, and gained when one last came nearer.
-	nearest  *attempt
+	nearest *attempt
+	// seen is the view of that attempt, and distance how far it is from the real run as a whole.
+	seen     *view
 	distance float64
 	gained   uint64
 }
@@ -82,24 +47,28 @@ func (s *seeker) roll(n int) int {
 	return s.seed.Pick(s.rolls, n)
 }
 
-func (s *seeker) next() *attempt {
+// next proposes a run that may account for one of the open facets.
+func (s *seeker) next(open []facet) *attempt {
 	seed, run := s.seed+sim.Seed(s.runs), s.runs
 	s.runs++
 	if run < unguided || s.nearest == nil || s.roll(4) == 0 {
-		return &attempt{coarse: seed, fine: seed, picks: seed, cut: run%2 == 1}
+		return &attempt{branches: []branch{{seed: seed}}, cut: run%2 == 1}
 	}
 	from := s.nearest
-	a := &attempt{coarse: from.coarse, fine: from.fine, picks: from.picks, cut: from.cut != (s.roll(8) == 0), pinned: map[uint64]int{}}
-	maps.Copy(a.pinned, from.pinned)
-	if s.roll(2) == 0 {
-		a.fine = seed
+	end := min(open[s.roll(len(open))].when(), from.now)
+	start := max(end-leads[s.roll(len(leads))], 0)
+	suspects := slices.DeleteFunc(slices.Clone(from.made), func(c choice) bool { return c.at < start || c.at > end+Window })
+	var a *attempt
+	if len(suspects) == 0 || s.roll(2) == 0 {
+		a = from.until(start+(end-start)*time.Duration(s.roll(places))/places, seed)
+	} else {
+		a = &attempt{branches: from.branches, pinned: map[uint64]int{}}
+		maps.Copy(a.pinned, from.pinned)
+		for more := true; more; more = s.roll(2) == 0 {
+			s.change(a, suspects)
+		}
 	}
-	if s.roll(8) == 0 {
-		a.picks = seed
-	}
-	for more := len(from.made) > 0; more; more = s.roll(2) == 0 {
-		s.change(a, from.made)
-	}
+	a.cut = from.cut != (s.roll(8) == 0)
 	return a
 }
 
@@ -130,13 +99,21 @@ func (s *seeker) weighted(made []choice) uint64 {
 	return made[0].key
 }
 
-// learn takes in how far an attempt was from the real run.
-func (s *seeker) learn(a *attempt, distance float64) {
-	if s.nearest == nil || distance < s.distance-1 {
+// learn takes in the view of an attempt. What it lacks of the open facets counts for most.
+func (s *seeker) learn(a *attempt, model *view, open []facet) {
+	distance := s.actual.distance(model)
+	gain := math.Inf(1)
+	if s.nearest != nil {
+		gain = s.distance - distance
+		for _, f := range open {
+			gain += urgency * (f.shortfall(s.seen) - f.shortfall(model))
+		}
+	}
+	if gain > 1 {
 		s.gained = s.runs
 	}
-	if s.nearest == nil || distance <= s.distance {
-		s.nearest, s.distance = a, distance
+	if gain >= 0 {
+		s.nearest, s.seen, s.distance = a, model, distance
 	}
 	if s.runs-s.gained > patience {
 		s.nearest = nil

@@ -4,6 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
+
+	"example.com/simrun/sim"
 )
 
 // value is the facet of a verdict, or of a field of a summary.
@@ -29,6 +32,11 @@ func (v *value) admit(model *view) bool {
 	}
 	return got == v.actual
 }
+
+// shortfall is nothing, since every run so far has had another value.
+func (*value) shortfall(*view) float64 { return 0 }
+
+func (*value) when() time.Duration { return sim.Never }
 
 func (v *value) difference() Difference {
 	said := make([]string, len(v.others))

@@ -35,6 +35,7 @@ type view struct {
 	values map[subject]string
 	lives  map[subject][]podhistory.Entry
 	end    time.Duration
+	steps  int64
 	// landmarks has an entry for each such event.
 	landmarks []podhistory.Entry
 }
@@ -45,7 +46,7 @@ const (
 )
 
 func viewOf(r run) *view {
-	v := &view{values: map[subject]string{{what: "verdict"}: "is reached"}, lives: map[subject][]podhistory.Entry{}, end: r.End}
+	v := &view{values: map[subject]string{{what: "verdict"}: "is reached"}, lives: map[subject][]podhistory.Entry{}, end: r.End, steps: r.Steps}
 	if r.Err != nil {
 		v.values[subject{what: "verdict"}] = "is not reached: " + r.Err.Error()
 	}

@@ -1,0 +1,90 @@
+package compare
+
+import (
+	"slices"
+	"time"
+
+	"example.com/simrun/sim"
+)
+
+const (
+	// wide is the least range of a draw that can be pinned.
+	wide = 100 * time.Millisecond
+	// places is how many values such a draw can be given.
+	places = 1 << 10
+)
+
+// attempt is the choices of one run of the models. It implements [sim.Chooser].
+type attempt struct {
+	// branches make the choices that are not pinned. They are in order, and the first is from 0s.
+	branches []branch
+	// pinned has, by their keys, the places of some choices in their ranges.
+	pinned map[uint64]int
+	// cut ends the run when the real one ended. Where work never ends, as in a crash loop, the
+	// engines do not stop at the same time.
+	cut bool
+
+	// now is the time of the run's latest event.
+	now time.Duration
+	// made lists the run's wide draws and its picks, in order.
+	made []choice
+}
+
+// branch is a seed that takes over at some time.
+type branch struct {
+	from time.Duration
+	seed sim.Seed
+}
+
+type choice struct {
+	key uint64
+	at  time.Duration
+	// weight is how likely it is to be changed.
+	weight time.Duration
+}
+
+func (a *attempt) seed() sim.Seed {
+	for _, b := range slices.Backward(a.branches[1:]) {
+		if b.from <= a.now {
+			return b.seed
+		}
+	}
+	return a.branches[0].seed
+}
+
+// Pick implements [sim.Chooser].
+func (a *attempt) Pick(key uint64, n int) int {
+	a.made = append(a.made, choice{key, a.now, wide})
+	if place, ok := a.pinned[key]; ok {
+		return place * n / places
+	}
+	return a.seed().Pick(key, n)
+}
+
+// Between implements [sim.Chooser].
+func (a *attempt) Between(key uint64, lo, hi time.Duration) time.Duration {
+	if hi-lo >= wide {
+		a.made = append(a.made, choice{key, a.now, min(hi-lo, 5*time.Second)})
+		if place, ok := a.pinned[key]; ok {
+			return lo + (hi-lo)/(places-1)*time.Duration(place)
+		}
+	}
+	return a.seed().Between(key, lo, hi)
+}
+
+// until is an attempt that repeats this one up to some time, and goes on from there with a seed.
+func (a *attempt) until(t time.Duration, seed sim.Seed) *attempt {
+	next := &attempt{cut: a.cut, pinned: map[uint64]int{}}
+	for _, b := range a.branches {
+		if b.from < t {
+			next.branches = append(next.branches, b)
+		}
+	}
+	next.branches = append(next.branches, branch{t, seed})
+	for _, c := range a.made {
+		if place, ok := a.pinned[c.key]; ok && c.at < t {
+			next.pinned[c.key] = place
+		}
+	}
+	return next
+}
