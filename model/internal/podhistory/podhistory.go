@@ -4,6 +4,7 @@ package podhistory
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
@@ -96,7 +97,13 @@ func ObjectOf(t *truth.State, pod *api.Pod) string {
 	if owner := t.Owner(pod); owner != nil && owner.Key.Kind == spec.KindStatefulSet {
 		return pod.Key.Path
 	}
-	return workloadOf(t, pod)
+	// An orphaned ReplicaSet has a made-up name too.
+	workload := workloadOf(t, pod)
+	name, made := strings.CutSuffix(workload, "-"+pod.Labels[api.HashLabel])
+	if name, ofSet := strings.CutPrefix(name, string(spec.KindReplicaSet)+"/"); made && ofSet {
+		return string(spec.KindDeployment) + "/" + name
+	}
+	return workload
 }
 
 func workloadOf(t *truth.State, pod *api.Pod) string {

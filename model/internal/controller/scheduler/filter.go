@@ -38,8 +38,14 @@ type cycle struct {
 	// tolerations is nil if the pod has only the defaults.
 	tolerations []corev1.Toleration
 	topology    *topology
-	// tally counts the nodes that a search has tried.
+	outcome
+}
+
+// outcome is what a search made of the nodes that it tried.
+type outcome struct {
 	tally [verdicts]int
+	// cordoned counts those of the unwelcoming that have a cordon, which upstream looks at first.
+	cordoned int
 }
 
 func (p *Placer) begin(pod *api.Pod) cycle {
@@ -62,6 +68,9 @@ func (c *cycle) filter(n *nodeInfo) verdict {
 		welcome = n.object.Welcomes(c.tolerations)
 	}
 	if !welcome {
+		if n.object.Unschedulable && api.Repels([]corev1.Taint{api.Cordon}, c.tolerations) {
+			c.cordoned++
+		}
 		return unwelcoming
 	}
 	switch n.load.Fit(c.pod.Template, &n.room) {

@@ -2,7 +2,7 @@
 package scheduler
 
 import (
-	"time"
+	"k8s.io/apimachinery/pkg/labels"
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/clientgo"
@@ -10,9 +10,6 @@ import (
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
-
-// bindRetry is the scheduler's first back-off. Its doubling is left out.
-const bindRetry = time.Second
 
 // Definition describes the scheduler. It keeps only the pods that have no node.
 var Definition = &controller.Definition{
@@ -31,13 +28,17 @@ type scheduler struct {
 	pods   *clientgo.Informer
 	placer Placer
 	unfitPods
+	failures
 	// settled is empty once the scheduler has started.
 	settled []*api.Pod
 }
 
 func start(host *controller.Host, settled bool) *scheduler {
 	s := &scheduler{}
-	s.Init(host, 1, 0, func(*controller.Worker) controller.Syncer { return s })
+	s.Init(host, 1, 0, func(w *controller.Worker) controller.Syncer {
+		s.worker = w
+		return s
+	})
 	s.Watch(spec.KindNode, s.nodeChanged)
 	s.pods = s.Watch(spec.KindPod, s.podChanged)
 	s.Started = s.shelveSettled
@@ -62,6 +63,7 @@ func (s *scheduler) podChanged(n *clientgo.Notification) {
 		s.unshelve(n.Key)
 	case pod.Node == "" && n.Settled:
 		s.settled = append(s.settled, pod)
+	case pod.Node == "" && s.Config.NodeLifecycle && sameToPlace(api.As[*api.Pod](n.Old), pod):
 	case pod.Node == "":
 		s.Queue.Add(n.Key)
 	case counted == nil || counted.Node == "":
@@ -76,6 +78,11 @@ func (s *scheduler) podChanged(n *clientgo.Notification) {
 	}
 }
 
+// sameToPlace stands for the negation of isPodUpdated. was may be nil.
+func sameToPlace(was, pod *api.Pod) bool {
+	return was != nil && was.UID == pod.UID && was.Template == pod.Template && labels.Equals(was.Labels, pod.Labels)
+}
+
 func (s *scheduler) release(pod *api.Pod) {
 	s.placer.Remove(pod.Key)
 	s.podNews(pod, nil)
@@ -88,19 +95,21 @@ func (s *scheduler) shelveSettled() {
 		if s.placer.topologyOf(pod) == nil {
 			s.plain = append(s.plain, pod.Key)
 		} else {
+			s.failuresOf(pod).settled = true
 			s.Queue.Add(pod.Key)
 		}
 	}
 	s.settled = nil
 }
 
-// Read is all of a cycle, since binding goes on in the background.
+// Read is all of a cycle that finds a node, since binding goes on in the background.
 func (s *scheduler) Read(key *api.Key) controller.Next {
 	s.schedule(key)
+	if s.unreported != nil {
+		return controller.AtOnce
+	}
 	return controller.Done
 }
-
-func (s *scheduler) Act(*api.Key) error { return nil }
 
 func (s *scheduler) choose(c *cycle) string {
 	if s.Score != nil {
@@ -124,6 +133,7 @@ func (s *scheduler) schedule(key *api.Key) {
 	if node == "" {
 		if s.Config.NodeLifecycle { // the older schedulers did not report such a pod
 			sim.Emit(s.Thread, sim.Kind(spec.PodUnschedulable), key.Path, unfitNote{key, c.tally})
+			s.noteUnfit(&c)
 		}
 		s.shelve(&c)
 		return
@@ -132,9 +142,7 @@ func (s *scheduler) schedule(key *api.Key) {
 	s.Client.Call(s.Workers.Thread(), api.Bind(pod, node), func(_ api.Object, err error) {
 		if err != nil && s.placer.placed.Get(key).pod == pod {
 			s.release(pod)
-			if controller.IgnoreGone(err) != nil {
-				s.Queue.Retry(key, bindRetry)
-			}
+			s.bindFailed(pod, err)
 		}
 	})
 }

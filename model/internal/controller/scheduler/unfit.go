@@ -30,7 +30,7 @@ type unfitPods struct {
 type entangled struct {
 	pod   *api.Pod
 	rules *api.PodRules
-	tally [verdicts]int
+	outcome
 	since time.Duration
 	// flush is pending once the pod has slept through news that may have freed it.
 	flush sim.Timer
@@ -41,7 +41,7 @@ func (s *scheduler) shelve(c *cycle) {
 		s.plain = append(s.plain, c.pod.Key)
 		return
 	}
-	s.entangled = append(s.entangled, &entangled{pod: c.pod, rules: c.topology.rules, tally: c.tally, since: s.Thread.Kernel().Elapsed()})
+	s.entangled = append(s.entangled, &entangled{pod: c.pod, rules: c.topology.rules, outcome: c.outcome, since: s.Thread.Kernel().Elapsed()})
 }
 
 // unshelve forgets a pod that is gone, or about to be tried again.
@@ -125,7 +125,8 @@ func (e *entangled) nodeHint(was, node *api.Node) bool {
 		return node != nil || e.tally[skewed] > 0
 	}
 	tolerations, relabelled := e.pod.Tolerations(), !labels.Equals(was.Labels, node.Labels)
-	return (e.tally[unwelcoming] > 0 && !was.Welcomes(tolerations) && node.Welcomes(tolerations)) ||
+	return (e.cordoned > 0 && was.Unschedulable && !node.Unschedulable) ||
+		(e.tally[unwelcoming] > e.cordoned && api.Repels(was.Taints, tolerations) && !api.Repels(node.Taints, tolerations)) ||
 		(e.tally[full] > 0 && (was.Capacity != node.Capacity || was.MaxPods != node.MaxPods)) ||
 		(e.tally[skewed] > 0 && !slices.Equal(was.Taints, node.Taints)) || relabelled
 }

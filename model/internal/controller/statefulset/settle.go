@@ -1,6 +1,8 @@
 package statefulset
 
 import (
+	"slices"
+
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/controller"
 	"example.com/simrun/model/internal/controller/history"
@@ -16,11 +18,18 @@ func settle(s controller.Settler, object api.Object, declared spec.Object) {
 	s.Seed(revision)
 	status := &set.Status
 	status.ObservedGeneration, status.CurrentRevision, status.UpdateRevision = set.Generation, revision.Key.Name, revision.Key.Name
-	for i := range set.Spec.Replicas {
-		pod := newPod(store, set, revision, i)
+	pods := make([]*api.Pod, set.Spec.Replicas)
+	for i := range pods {
+		pods[i] = newPod(store, set, revision, i)
 		if i < len(placement) {
-			pod.Node = placement[i]
+			pods[i].Node = placement[i]
 		}
+	}
+	// A placement can have gaps, and those pods must fit around the others.
+	if set.Spec.Parallel {
+		slices.SortStableFunc(pods, func(a, b *api.Pod) int { return min(len(b.Node), 1) - min(len(a.Node), 1) })
+	}
+	for _, pod := range pods {
 		status.Replicas++
 		running := s.Run(pod)
 		if running {

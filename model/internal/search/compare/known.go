@@ -6,6 +6,9 @@ import (
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
+	"example.com/simrun/model/internal/invariant"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -25,17 +28,27 @@ type evidence struct {
 	scenario *spec.Scenario
 	// events have no notes.
 	events      []sim.Event
+	findings    []invariant.Finding
 	differences []Difference
 }
 
 var knownOfControlPlane = []known{{
 	note: "a watch that breaks while its feed is paused is opened again at once on the models, but only after the pause on the real engine",
 	met:  brokePausedWatch, recast: delayingPausedFeeds,
+}, {
+	note: "Kubernetes' scheduler exits when a new list shows it a pod's namesake that is not on the same node; the modelled one goes on",
+	met:  schedulerMetNamesake,
+}, {
+	note: "a step was set off by the collection of a deleted node's Lease, or failed a request about it; a modelled Lease has no owner",
+	met:  stepMetCollectedLease,
+}, {
+	note: "a real controller was held to 20 requests a second for longer than the comparison allows; a modelled one has no limit",
+	met:  throttled,
 }}
 
 // recognise lists the known differences that are behind those found.
 func (t *trial) recognise(ctx context.Context, s *spec.Scenario, differences []Difference) (notes []string) {
-	e := &evidence{scenario: s, events: t.actual.events, differences: differences}
+	e := &evidence{scenario: s, events: t.actual.events, findings: t.actual.Findings, differences: differences}
 	for _, k := range knownOfControlPlane {
 		if k.met(e) && (k.recast == nil || len(t.seek(ctx, k.recast(s))) == 0) {
 			notes = append(notes, k.note)
@@ -79,4 +92,45 @@ func delayingPausedFeeds(s *spec.Scenario) *spec.Scenario {
 		}
 	}
 	return s
+}
+
+func schedulerMetNamesake(e *evidence) bool {
+	return slices.ContainsFunc(e.findings, func(f invariant.Finding) bool {
+		return f.Invariant == spec.NoCrash && f.Actor == spec.Scheduler && strings.Contains(f.Message, "cacheImpl.UpdatePod")
+	})
+}
+
+func stepMetCollectedLease(e *evidence) bool {
+	collections := map[sim.EventID]bool{}
+	return slices.ContainsFunc(e.events, func(event sim.Event) bool {
+		if event.Actor == spec.GarbageCollector && strings.Contains(event.Object, corev1.NamespaceNodeLease+"/") {
+			collections[event.ID] = true
+			return spec.Event(event.Kind) == spec.APIFailed
+		}
+		return collections[event.Cause] && (strings.HasPrefix(string(event.Kind), "fault.") || strings.HasPrefix(string(event.Kind), "action."))
+	})
+}
+
+// throttled reports whether a controller's writes kept its bucket of tokens empty for a Window. Most
+// writes take two, with their event or the read before them.
+func throttled(e *evidence) bool {
+	const perSecond, burst, cost = 20, 30, 2
+	type bucket struct {
+		spent      float64
+		at, hadAny time.Duration
+	}
+	buckets := map[string]bucket{}
+	return slices.ContainsFunc(e.events, func(event sim.Event) bool {
+		limited := strings.HasSuffix(event.Actor, "-controller") || strings.HasSuffix(event.Actor, spec.GarbageCollector)
+		if !limited || !slices.Contains([]spec.Event{spec.APICreated, spec.APIUpdated, spec.APIDeleted}, spec.Event(event.Kind)) {
+			return false
+		}
+		b := buckets[event.Actor]
+		b.spent, b.at = max(b.spent-perSecond*(event.At-b.at).Seconds(), 0)+cost, event.At
+		if b.spent < burst {
+			b.hadAny = event.At
+		}
+		buckets[event.Actor] = b
+		return event.At-b.hadAny > Window
+	})
 }

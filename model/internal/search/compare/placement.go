@@ -2,6 +2,8 @@ package compare
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/podhistory"
@@ -17,16 +19,31 @@ import (
 func placedAs(s *spec.Scenario, start []podhistory.Placement) *spec.Scenario {
 	nodes := map[string][]string{}
 	for _, p := range start {
+		i := len(nodes[p.Workload])
+		if ordinal, ok := ordinalOf(p); ok {
+			i = ordinal
+		}
 		if p.Node != "" {
-			nodes[p.Workload] = append(nodes[p.Workload], p.Node)
+			list := append(nodes[p.Workload], make([]string, max(i+1-len(nodes[p.Workload]), 0))...)
+			list[i], nodes[p.Workload] = p.Node, list
 		}
 	}
 	s = new(*s)
 	s.Objects = slices.Clone(s.Objects)
 	for i, o := range s.Objects {
-		s.Objects[i] = kind.Placed(o, nodes[o.Ref().String()])
+		placement := nodes[o.Ref().String()]
+		if set, ok := o.(spec.StatefulSet); ok {
+			placement = placement[min(set.FirstOrdinal, len(placement)):]
+		}
+		s.Objects[i] = kind.Placed(o, placement)
 	}
 	return s
+}
+
+// ordinalOf is that of a StatefulSet's pod.
+func ordinalOf(p podhistory.Placement) (int, bool) {
+	ordinal, err := strconv.Atoi(p.Object[strings.LastIndex(p.Object, "-")+1:])
+	return ordinal, err == nil && p.Object != p.Workload && strings.HasPrefix(p.Workload, string(spec.KindStatefulSet)+"/")
 }
 
 // scoringAs is the [cluster.Options.Score] of one run. It deals each workload's pods to the
