@@ -3,6 +3,7 @@ package operator
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"example.com/simrun/model/internal/annotate"
@@ -27,6 +28,8 @@ type extension struct {
 	namesSkipped uint64
 	// laned marks the objects that have a lane in the timeline.
 	laned map[*api.Key]bool
+	// taken lists the manifests that the server has accepted.
+	taken []spec.Object
 	// trouble is what keeps the run from meaning anything.
 	trouble []error
 }
@@ -74,6 +77,7 @@ func (x *extension) Build(declared spec.Object) (api.Object, error) {
 	if err != nil {
 		return nil, x.refuse(err)
 	}
+	x.taken = append(x.taken, declared)
 	if annotate.On(x.Kernel) {
 		x.paint(api.Initial(object))
 	}
@@ -83,10 +87,19 @@ func (x *extension) Build(declared spec.Object) (api.Object, error) {
 func (x *extension) Apply(by api.Author, declared spec.Object) error {
 	err := x.Server.Apply(by, declared)
 	// A step that meets a changed world may do nothing, but a bad manifest is an error.
-	if err != nil && x.Store.Get(x.Store.Key(x.Resolve(declared.Ref()))) == nil {
+	switch ref := x.Resolve(declared.Ref()); {
+	case err == nil:
+		x.taken = append(x.taken, declared)
+	case x.Store.Get(x.Store.Key(ref)) == nil && !errors.Is(err, upkeep.ErrNamespaceGone) && !x.tookBefore(declared):
 		return x.refuse(err)
 	}
 	return err
+}
+
+// tookBefore reports whether the very same manifest has been stored. If it is refused
+// now, a webhook has gone by the state of the cluster.
+func (x *extension) tookBefore(declared spec.Object) bool {
+	return slices.ContainsFunc(x.taken, func(earlier spec.Object) bool { return reflect.DeepEqual(earlier, declared) })
 }
 
 func (x *extension) Merge(by api.Author, ref spec.Ref, patch spec.SetFields) error {

@@ -92,3 +92,35 @@ func TestPodsHaveTheirIdentityAndEndpoints(t *testing.T) {
 	}
 	breaks(t, play(t, "objects:"+database(""), op))
 }
+
+func TestNamespacesAreThereAndADeletedOneIsEmptied(t *testing.T) {
+	op := endsWith("default; kube-system; kept; configmap kept/c; configmap shop/again", func(ctx context.Context, truth client.Reader) (lines []string, err error) {
+		for _, name := range []string{"default", "kube-system", "kept", "gone"} {
+			if truth.Get(ctx, client.ObjectKey{Name: name}, &corev1.Namespace{}) == nil {
+				lines = append(lines, name)
+			}
+		}
+		var maps corev1.ConfigMapList
+		err = truth.List(ctx, &maps)
+		for _, c := range maps.Items {
+			lines = append(lines, "configmap "+c.Namespace+"/"+c.Name)
+		}
+		return lines, err
+	})
+	op.Setup = func(mgr manager.Manager) error {
+		return mgr.GetAPIReader().Get(context.Background(), client.ObjectKey{Name: "kube-system"}, &corev1.Namespace{})
+	}
+	in := func(namespace, name string) string {
+		return "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: " + namespace + ", name: " + name + "}}"
+	}
+	got := play(t, "objects: ["+in("kept", "c")+", "+in("gone", "c")+", "+in("shop", "c")+`]
+steps:
+  - {at: 5s, delete: namespace/gone}
+  - {at: 5s, delete: namespace/shop}
+  - {at: 6s, create: `+in("gone", "late")+`}
+  - {at: 7s, create: {apiVersion: v1, kind: Namespace, metadata: {name: shop}}}
+  - {at: 8s, create: `+in("shop", "again")+`}
+`, op)
+	breaks(t, got)
+	tells(t, strings.Join(got.Warnings, "\n"), `namespaces "gone" not found`)
+}

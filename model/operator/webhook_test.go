@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	admissionv1 "k8s.io/api/admission/v1"
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -94,6 +95,24 @@ steps:
 	if got.Digest != play(t, text, op).Digest {
 		t.Error("the run does not repeat")
 	}
+}
+
+func TestAManifestThatWasAcceptedMayLaterBeRefused(t *testing.T) {
+	got := play(t, blog+`steps:
+  - {at: 5s, delete: site.example.com/blog}
+  - {at: 6s, create: `+coloured("a", "green")+`}
+  - {at: 10s, create: `+blogSite+`}
+`, withWebhooks(sites(example.Mended)))
+	breaks(t, got)
+	tells(t, strings.Join(got.Warnings, "\n"), `over the quota of 1`)
+}
+
+func TestAWebhookSeesAWorkloadOfTheStart(t *testing.T) {
+	op := withWebhooks(operatorOf("op", func(mgr manager.Manager) error {
+		mgr.GetWebhookServer().Register("/mutate-set", patching(func(set *appsv1.StatefulSet) { set.Spec.Replicas = new(int32(3)) }))
+		return nil
+	}))
+	breaks(t, play(t, "objects:"+database("")+"steps: [{at: 1s, expect: sts/db, ready: 3}]", op))
 }
 
 func TestAWebhookRefusesAnOperatorsWrite(t *testing.T) {

@@ -70,7 +70,7 @@ type record struct {
 	madeFor api.Owner
 	// brood is nil unless an operator created it.
 	brood *brood
-	// upkept marks a claim or Endpoints that the cluster made.
+	// upkept marks a claim, Endpoints or a Namespace that the cluster made.
 	upkept bool
 	// versions lists its changes, by anyone.
 	versions []version

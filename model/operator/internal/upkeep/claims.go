@@ -30,10 +30,8 @@ type claims struct{ worker }
 
 // start takes in the objects of the start, of which no observer is told.
 func (c *claims) start() {
-	for _, topic := range c.Store.Topics() {
-		for _, object := range topic.List().Items {
-			c.changed(api.Initial(object))
-		}
+	for _, object := range c.objects() {
+		c.changed(api.Initial(object))
 	}
 }
 

@@ -1,6 +1,6 @@
 // Package upkeep does for operators the work of the controllers that have no model,
-// since they start and stop no pod: it makes and binds volume claims, and keeps
-// Endpoints. It reads the true state, and no fault reaches it.
+// since they start and stop no pod: it makes and binds volume claims, keeps Endpoints,
+// and empties namespaces. It reads the true state, and no fault reaches it.
 package upkeep
 
 import (
@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/apiserver/rest"
 	"example.com/simrun/model/internal/host/ctrlruntime"
 	"example.com/simrun/sim"
 )
@@ -19,23 +20,32 @@ import (
 const retry = time.Minute
 
 const (
-	claimsAuthor    = "persistentvolume-controller"
-	endpointsAuthor = "endpoints-controller"
+	claimsAuthor     = "persistentvolume-controller"
+	endpointsAuthor  = "endpoints-controller"
+	namespacesAuthor = "namespace-controller"
 )
 
 // Is reports whether a write is this package's.
-func Is(by api.Author) bool { return by.Name == claimsAuthor || by.Name == endpointsAuthor }
+func Is(by api.Author) bool {
+	return by.Name == claimsAuthor || by.Name == endpointsAuthor || by.Name == namespacesAuthor
+}
 
 // Attach must be called while the world's store is empty.
 func Attach(world *ctrlruntime.World) {
 	thread := world.Kernel.Process("upkeep").Thread()
 	claims := &claims{worker{World: world, thread: thread, name: claimsAuthor}}
 	endpoints := &endpoints{worker: worker{World: world, thread: thread, name: endpointsAuthor}}
+	namespaces := &namespaces{worker: worker{World: world, thread: thread, name: namespacesAuthor}, deleted: map[string]bool{}}
 	thread.At(0, claims.start)
-	world.Asked = endpoints.asked
+	world.Asked = func(r *rest.Request) {
+		endpoints.asked(r)
+		namespaces.asked(r)
+	}
+	world.Store.AddAdmission(namespaces)
 	world.Store.Observe(func(_ api.Author, change *api.Change) {
 		claims.changed(change)
 		endpoints.changed(change)
+		namespaces.changed(change)
 	})
 }
 
@@ -64,6 +74,14 @@ func (w *worker) after(wait time.Duration, sync func(context.Context) error) {
 			w.after(retry, sync)
 		}
 	})
+}
+
+// objects lists everything in the store.
+func (w *worker) objects() (all []api.Object) {
+	for _, topic := range w.Store.Topics() {
+		all = append(all, topic.List().Items...)
+	}
+	return all
 }
 
 // served is a copy of a stored object as its Go type. It is nil if object is.

@@ -9,6 +9,9 @@ webhooks:
     clientConfig: {url: "https://hooks.invalid/mutate-pod"}
     objectSelector: {matchLabels: {example.com/site: blog}}
     rules: [{apiGroups: [""], apiVersions: ["*"], operations: [CREATE], resources: [pods]}]
+  - name: mset.example.com
+    clientConfig: {service: {name: hooks, namespace: system, path: /mutate-set}}
+    rules: [{apiGroups: [apps], apiVersions: [v1], operations: [CREATE], resources: [statefulsets]}]
   - name: optional.example.com
     failurePolicy: Ignore
     clientConfig: {service: {name: hooks, namespace: system, path: /absent}}
