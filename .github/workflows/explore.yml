@@ -1,5 +1,5 @@
-# Searches new seeds every night, for the invariant that modern keeps under every
-# fault of a healthy cluster.
+# Searches new seeds every night, on the models and on Kubernetes' own code, for the invariant
+# that a release should keep under every fault of a healthy cluster.
 name: Explore
 on:
   schedule:
@@ -25,6 +25,24 @@ jobs:
         uses: actions/upload-artifact@v4
         with:
           name: findings
+          path: |
+            findings
+            findings.html
+  real:
+    runs-on: ubuntu-latest
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: go.mod
+          cache-dependency-path: "**/go.sum"
+      - run: make build real
+      - run: bin/simrun explore --engine real --era latest --seed "$GITHUB_RUN_ID" --for 30m --checks no-premature-kill --out findings --report findings.html
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: real-findings
           path: |
             findings
             findings.html

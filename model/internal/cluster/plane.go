@@ -25,7 +25,7 @@ type planeProcess struct {
 
 // neededModels lists the controllers to which the scenario gives anything to do.
 func (c *cluster) neededModels() []*controller.Definition {
-	return registry.Needed(controller.Survey{Scenario: c.scenario, Settings: c.Settings, Kinds: kindsToKeep(c.scenario), Guests: c.Extension != nil})
+	return registry.Needed(controller.Survey{Scenario: c.scenario, Settings: &c.Settings, Kinds: kindsToKeep(c.scenario), Guests: c.Extension != nil})
 }
 
 // addControllers adds the processes of the control plane. The real engine's bring a

@@ -15,7 +15,7 @@ type player struct {
 	steps []step
 	// agenda is the steps in order of time. One with a trigger is armed at its time.
 	agenda []*step
-	armed  []*step
+	armed  triggers
 	// over is set at the scenario's duration, after which only what follows a drain fires.
 	over bool
 }
@@ -23,9 +23,8 @@ type player struct {
 // step is a step of the scenario, with what came of it.
 type step struct {
 	*spec.Step
-	number  int
-	matches int
-	fired   bool
+	number int
+	fired  bool
 	// cut is set if it is a fault or an always that fired too late to last its span.
 	cut   bool
 	event sim.EventID
@@ -82,7 +81,7 @@ func (c *cluster) advance() {
 
 // arm has events matched against a step's trigger, until it fires.
 func (c *cluster) arm(s *step) {
-	c.armed = append(c.armed, s)
+	c.armed.add(s)
 	c.kernel.Observe(c.observe)
 }
 
@@ -90,20 +89,14 @@ func (c *cluster) observe(e sim.Event) {
 	if c.Observe != nil {
 		c.Observe(e)
 	}
-	for i := 0; i < len(c.armed); i++ {
-		s := c.armed[i]
-		if !matches(s.When, e) {
-			continue
-		}
-		s.matches++
-		if s.matches < s.When.Nth {
-			continue
-		}
-		c.armed = slices.Delete(c.armed, i, i+1)
-		if len(c.armed) == 0 {
+	for _, due := range c.armed.take(e) {
+		s := due.step
+		if c.armed.waiting == 0 {
 			c.kernel.Observe(c.Observe)
 		}
-		i--
+		if c.over && !s.followsDrain() {
+			continue
+		}
 		if s.followsDrain() {
 			c.awaitedUntil = max(c.awaitedUntil, e.At+s.When.After)
 		}
@@ -113,17 +106,6 @@ func (c *cluster) observe(e sim.Event) {
 			c.director.At(e.At+s.When.After, fire)
 		}
 	}
-}
-
-func matches(t *spec.Trigger, e sim.Event) bool {
-	kind := spec.Event(e.Kind)
-	if kind != t.Event && (t.Event != spec.APIUpdated || (kind != spec.APIScaledUp && kind != spec.APIScaledDown)) {
-		return false
-	}
-	if t.Actor != "" && t.Actor != "*" && !t.Actor.Match(e.Actor) && (t.Actor != spec.ControllerManager || !isController(e.Actor)) {
-		return false
-	}
-	return t.Object == "" || t.Object == "*" || t.Object.Match(e.Object)
 }
 
 func (c *cluster) fire(s *step) {

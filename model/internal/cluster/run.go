@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
@@ -66,7 +65,6 @@ func Play(ctx context.Context, s *spec.Scenario, o Options) *Outcome {
 	}
 	if err == nil {
 		c.over = true
-		c.armed = slices.DeleteFunc(c.armed, func(s *step) bool { return !s.followsDrain() })
 		c.judge.Closing()
 		c.faults.EndAll()
 		err = c.finish(ctx)

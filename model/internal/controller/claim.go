@@ -41,6 +41,7 @@ func Claim[T api.Object](w *Worker, mine []T, owner api.Claimant, index *OwnerIn
 		}
 	}
 	if meta.Deleting() {
+		w.spendOn(len(mine))
 		return mine, nil
 	}
 	for _, o := range index.orphans {
@@ -48,6 +49,7 @@ func Claim[T api.Object](w *Worker, mine []T, owner api.Claimant, index *OwnerIn
 			adoptable = append(adoptable, o)
 		}
 	}
+	w.spendOn(len(mine))
 	for _, o := range mismatched {
 		if err := w.Patch(o.Metadata(), api.RemoveOwner(meta.UID)); err != nil {
 			return nil, err

@@ -39,7 +39,7 @@ type Definition struct {
 // Survey is what is known of a run before it starts.
 type Survey struct {
 	Scenario *spec.Scenario
-	Settings spec.Settings
+	Settings *spec.Settings
 	// Kinds is those that the scenario declares, but for pods that have their node,
 	// and those that controllers make.
 	Kinds []spec.Kind

@@ -1,6 +1,8 @@
 package controller
 
 import (
+	"time"
+
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -130,6 +132,17 @@ func (w *Worker) Yield() { w.Sleep(w.pool.host.Config.Step) }
 
 // Sleep waits for a time.
 func (w *Worker) Sleep(l sim.Latency) { w.co.Sleep(l) }
+
+// perThousand is about how long upstream takes to list, claim and count a thousand pods.
+const perThousand = 1500 * time.Microsecond
+
+// spendOn takes the time of going through some objects, in which more events can gather for the
+// next sync. Fewer than a thousand take less than the noise of one request, and so count as none.
+func (w *Worker) spendOn(objects int) {
+	if took := time.Duration(objects/1000) * perThousand; took > 0 {
+		w.Sleep(sim.Latency{Min: took, Max: took})
+	}
+}
 
 // Block waits until another worker calls Unblock.
 func (w *Worker) Block() { w.co.Wait() }

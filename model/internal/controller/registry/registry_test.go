@@ -78,7 +78,7 @@ func TestNeeded(t *testing.T) {
 		{spec.KindDeployment, []string{spec.Scheduler, spec.ReplicaSetController, spec.GarbageCollector, spec.DeploymentController}},
 	} {
 		var got []string
-		for _, d := range Needed(controller.Survey{Scenario: &spec.Scenario{}, Settings: spec.Modern.Settings(), Kinds: []spec.Kind{c.kind}}) {
+		for _, d := range Needed(controller.Survey{Scenario: &spec.Scenario{}, Settings: new(spec.Modern.Settings()), Kinds: []spec.Kind{c.kind}}) {
 			got = append(got, d.Name)
 		}
 		if !slices.Equal(got, c.want) {

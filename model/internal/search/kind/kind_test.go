@@ -21,7 +21,7 @@ func TestEveryKindIsDescribed(t *testing.T) {
 		if name != spec.KindNode && !k.Scales && !k.Rolls && len(k.Changes) == 0 {
 			t.Errorf("%s must scale, roll or have changes", name)
 		}
-		for _, d := range registry.Needed(frame.Survey{Scenario: &spec.Scenario{}, Kinds: []spec.Kind{name}}) {
+		for _, d := range registry.Needed(frame.Survey{Scenario: &spec.Scenario{}, Settings: &spec.Settings{}, Kinds: []spec.Kind{name}}) {
 			aimedAt := slices.ContainsFunc(slices.Concat(k.Controllers, k.Today), func(c Controller) bool { return c.Process == d.Name && len(c.Feeds) > 0 })
 			if keeper := registry.Keeper(name); !aimedAt && len(d.Keeps) > 0 && keeper != nil && name != spec.KindPod {
 				t.Errorf("%s does not list %s", name, d.Name)
