@@ -88,7 +88,7 @@ func TestPodsHaveTheirIdentityAndEndpoints(t *testing.T) {
 		return lines, nil
 	})
 	op.Setup = func(mgr manager.Manager) error {
-		return mgr.GetAPIReader().List(context.Background(), &corev1.EndpointsList{}) //nolint:staticcheck // As above.
+		return mgr.GetAPIReader().List(context.Background(), &corev1.EndpointsList{})
 	}
 	breaks(t, play(t, "objects:"+database(""), op))
 }

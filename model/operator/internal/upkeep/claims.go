@@ -17,9 +17,10 @@ import (
 	"example.com/simrun/scenarios/spec"
 )
 
+const kindClaim spec.Kind = "persistentvolumeclaim"
+
 const (
-	kindClaim  spec.Kind = "persistentvolumeclaim"
-	protection           = "kubernetes.io/pvc-protection"
+	protection = "kubernetes.io/pvc-protection"
 	// provisioning is how long a volume takes to be made or to grow.
 	provisioning = 200 * time.Millisecond
 )
