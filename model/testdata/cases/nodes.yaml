@@ -207,3 +207,13 @@ steps:
   - {at: 16s, always: node/a, ready: true, for: 100s}
   - {at: 2m, partition: node/a, for: 2m}
   - {at: 3m, expect: pod/web, apiReady: false}
+---
+# A new Node takes no pod until the node lifecycle controller has seen it.
+nodes: [a, b]
+daemonSets: [{name: agent}]
+steps:
+  - {at: 10s, delete: node/b}
+  - {at: 2m, delay: node-lifecycle-controller/nodes, for: 20s}
+  - {at: 121s, create: node/b}
+  - {at: 135s, expect: ds/agent, created: 0}
+  - {at: 145s, expect: ds/agent, created: 1}

@@ -134,3 +134,12 @@ steps:
 variants:
   - {name: "1.33", era: "1.33", violates: [expect]}
   - {name: "1.34", era: "1.34"}
+---
+# A parallel set's batches count the pods that it has, so its fourth to seventh are made together.
+nodes: [a]
+statefulSets: [{name: db, replicas: 3, podManagementPolicy: Parallel}]
+steps:
+  - {at: 10s, fail: statefulset-controller, verb: create, resource: pods}
+  - {at: 10s, set: sts/db, replicas: 7}
+  - {at: 10s, when: {event: api.failed, actor: statefulset-controller}, pause: statefulset-controller/workers, for: 20s}
+  - {at: 20s, expect: sts/db, created: 3}

@@ -27,6 +27,7 @@ var Definition = &controller.Definition{
 	Name:     spec.NodeLifecycleController,
 	Involved: MayAil,
 	Install: func(host *controller.Host) controller.Starter {
+		host.Store().AddAdmission(taintNewNodes{})
 		return func(settled bool) controller.Controller { return start(host, settled) }
 	},
 }

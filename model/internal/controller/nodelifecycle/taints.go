@@ -24,6 +24,18 @@ func noExecuteFor(node *api.Node) (right, wrong corev1.Taint) {
 	return notReady, unreachable
 }
 
+// taintNewNodes stands for the admission plugin TaintNodesByCondition. It is there only
+// beside the controller, which takes the taint off again.
+type taintNewNodes struct{}
+
+// Admit implements [api.Admission].
+func (taintNewNodes) Admit(_ api.Author, old, object api.Object) error {
+	if old == nil && api.As[*api.Node](object) != nil {
+		taintChange{add: []corev1.Taint{{Key: corev1.TaintNodeNotReady, Effect: corev1.TaintEffectNoSchedule}}}.Apply(object)
+	}
+	return nil
+}
+
 // taintChange is taints to add and to remove. As a patch it stands for a read, a patch
 // of that version and any retries after a conflict.
 type taintChange struct{ add, remove []corev1.Taint }

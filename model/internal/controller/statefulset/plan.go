@@ -80,18 +80,23 @@ func (v *view) toRepair() (places []int, proceed bool) {
 	return places, true
 }
 
-// toRemove stands for processCondemned. An ordered set deletes only the highest, and waits
-// if that one is unavailable and is not the lowest unhealthy one.
-func (v *view) toRemove() (victims []*api.Pod, proceed bool) {
+// toRemove stands for processCondemned. It lists places in condemned. An ordered set deletes only
+// the highest, and waits if that one is unavailable and is not the lowest unhealthy one.
+func (v *view) toRemove() (places []int, proceed bool) {
 	if v.set.Spec.Parallel || len(v.condemned) == 0 {
-		return slices.DeleteFunc(slices.Clone(v.condemned), (*api.Pod).Deleting), true
+		for i, pod := range v.condemned {
+			if !pod.Deleting() {
+				places = append(places, i)
+			}
+		}
+		return places, true
 	}
 	highest := v.condemned[0]
 	firstUnhealthy := v.unhealthy(highest) && !slices.ContainsFunc(v.condemned[1:], v.unhealthy)
 	if highest.Deleting() || (v.unavailable(highest) && !firstUnhealthy) {
 		return nil, false
 	}
-	return v.condemned[:1], false
+	return []int{0}, false
 }
 
 // updatable lists the replicas from the partition on, highest first.

@@ -25,6 +25,9 @@ const (
 	statusPause = 10 * time.Millisecond
 )
 
+// largestBatch is MaxBatchSize.
+const largestBatch = 500
+
 // syncer stands for sync and UpdateStatefulSet.
 type syncer struct {
 	*statefulSetController
@@ -87,7 +90,7 @@ func (c *syncer) managePods(v *view, status *api.StatefulSetStatus) error {
 	}
 	surplus, proceed := v.toRemove()
 	c.decide(len(surplus), "above or below its ordinals, which it deletes")
-	_, err = c.worker.SlowStart(len(surplus), func(i int) api.Request { return controller.DeletePod(v.set, surplus[i]) })
+	err = c.inBatches(surplus, func(i int) api.Request { return controller.DeletePod(v.set, v.condemned[i]) })
 	if err != nil || !proceed || v.set.Spec.Strategy == spec.OnDelete {
 		return err
 	}
@@ -109,13 +112,24 @@ func (c *syncer) managePods(v *view, status *api.StatefulSetStatus) error {
 
 func (c *syncer) repair(v *view, places []int) error {
 	c.decide(len(places), "missing or ended, and replaces what it can")
-	_, err := c.worker.SlowStart(len(places), func(n int) api.Request {
-		i := places[n]
+	return c.inBatches(places, func(i int) api.Request {
 		if ended := v.replicas[i]; ended != nil {
 			return controller.DeletePod(v.set, ended)
 		}
 		return controller.BasedOn(v.set, api.Create(newPod(c.Store(), v.set, v.revisionFor(i), i)))
 	})
+}
+
+// inBatches stands for runForAll: a request for each of some places, which are in order. Its
+// batches of 1, 2, 4 and so on count the places that need none too. It stops after a failure.
+func (c *syncer) inBatches(places []int, request func(place int) api.Request) (err error) {
+	for size, end := 1, 1; len(places) > 0 && err == nil; end += size {
+		n, _ := slices.BinarySearch(places, end)
+		for _, failure := range c.worker.CallAll(n, func(i int) api.Request { return request(places[i]) }) {
+			err = failure
+		}
+		places, size = places[n:], min(2*size, largestBatch)
+	}
 	return err
 }
 
