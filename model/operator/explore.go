@@ -87,9 +87,9 @@ func (s *rig) searchAll(call pool.Call, scenario *spec.Scenario) (searches []*ex
 // survey records a variant of the scenario as it is, to see where faults can be aimed.
 func (s *rig) survey(scenario *spec.Scenario, index int) (*exploration, error) {
 	x := &exploration{rig: s, scenario: scenario, variant: explored(scenario.Variants[index]), index: index, remarks: map[remark]int{}}
-	x.caseload.accepted = append(x.caseload.accepted, s.accept...)
+	x.accepted = append(x.accepted, s.accept...)
 	for _, check := range x.variant.Violates {
-		x.caseload.accepted = append(x.caseload.accepted, acceptance{check: check})
+		x.accepted = append(x.accepted, acceptance{check: check})
 	}
 	o, extension := optionsOf(x.variant, scenario.Seed), s.extension(scenario, nil)
 	o.Trace = &sim.Trace{}

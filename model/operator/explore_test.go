@@ -175,7 +175,7 @@ func TestBadChoicesGetAClearError(t *testing.T) {
 		`cannot accept "no-orphans".*orphan`: func(op *Operator) { op.Accept = []string{"no-orphans"} },
 		`there is no kind "sight"`:           func(op *Operator) { op.Ignore = []string{"sight:status"} },
 		`it has no path`:                     func(op *Operator) { op.Ignore = []string{"secret:"} },
-		`write "secret/a:\*"`:                func(op *Operator) { op.Ignore = []string{"secret/a"} },
+		`write "site.example.com/a:\*"`:      func(op *Operator) { op.Ignore = []string{"site.example.com/a"} },
 		`use Skip`:                           func(op *Operator) { op.Ignore = []string{"*"} },
 	} {
 		op := sites(example.Mended)

@@ -49,13 +49,15 @@ func ParseIgnored(text string, catalog *rest.Catalog) (Ignored, error) {
 		object, path, found = "*", text, false
 	}
 	path = strings.TrimPrefix(strings.TrimSpace(path), ".")
+	head, _, slashed := strings.Cut(path, "/")
+	_, isKind := catalog.Kind(spec.Kind(strings.ToLower(head)))
 	switch {
 	case path == "":
 		return Ignored{}, errors.New(`it has no path; write "*" for the whole object`)
 	case found:
 	case path == wholeObject:
 		return Ignored{}, errors.New("that is everything; use Skip")
-	case strings.Contains(path, "/") && !strings.Contains(path[:strings.Index(path, "/")], "."):
+	case slashed && isKind:
 		return Ignored{}, fmt.Errorf("it names an object but no path; write %q for the whole object", text+":*")
 	default:
 		return ignore(object, path), nil
