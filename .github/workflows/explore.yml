@@ -1,5 +1,5 @@
-# Searches new seeds every night, on the models and on Kubernetes' own code, for the invariant
-# that a release should keep under every fault of a healthy cluster.
+# Searches new seeds every night, on the models and on Kubernetes' own code, for a premature kill.
+# One that comes of a known flaw of Kubernetes does not fail the job.
 name: Explore
 on:
   schedule:
@@ -17,7 +17,8 @@ jobs:
         with:
           go-version-file: go.mod
       - run: make build
-      - run: bin/simrun explore --seed "$GITHUB_RUN_ID" --for 20m --checks no-premature-kill --out findings --report findings.html
+      - run: bin/simrun explore --seed "$GITHUB_RUN_ID" --for 20m --checks no-premature-kill --out findings --report findings.html -o json > search.json || test $? = 1
+      - run: jq -e 'all(.findings[]?; .known)' search.json
       - run: go test ./model -run 'Modern|EqualSeeds' -timeout 30m -rapid.seed "$GITHUB_RUN_ID" -rapid.checks 20000
         env:
           SIMRUN_FAILURES: ${{ github.workspace }}/findings
@@ -38,7 +39,8 @@ jobs:
           go-version-file: go.mod
           cache-dependency-path: "**/go.sum"
       - run: make build real
-      - run: bin/simrun explore --engine real --era latest --seed "$GITHUB_RUN_ID" --for 30m --checks no-premature-kill --out findings --report findings.html
+      - run: bin/simrun explore --engine real --era latest --seed "$GITHUB_RUN_ID" --for 30m --checks no-premature-kill --out findings --report findings.html -o json > search.json || test $? = 1
+      - run: jq -e 'all(.findings[]?; .known)' search.json
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
