@@ -247,3 +247,11 @@ func BenchmarkTwoCores(b *testing.B) {
 	}
 	b.ReportMetric(float64(one)/float64(two), "x-one-core")
 }
+
+// BenchmarkShrinking searches an era in which a dozen failures turn up at once.
+func BenchmarkShrinking(b *testing.B) {
+	for b.Loop() {
+		result := search(b, explore.Options{Variant: spec.Variant{Name: "default", Era: "before-21856", Checks: spec.Invariants()}, Seed: 1, Runs: 500, Jobs: 1})
+		b.ReportMetric(float64(len(result.Findings)), "findings")
+	}
+}
