@@ -51,7 +51,7 @@ func Taint(t corev1.Taint) (corev1.Taint, error) {
 // Toleration stands for ValidateTolerations. The operator Equal is left empty.
 func Toleration(t corev1.Toleration) (corev1.Toleration, error) {
 	knownEffect := respell(&t.Effect, taintEffects...)
-	knownOperator := respell(&t.Operator, corev1.TolerationOpEqual, corev1.TolerationOpExists, corev1.TolerationOpLt, corev1.TolerationOpGt)
+	knownOperator := respell(&t.Operator, corev1.TolerationOpEqual, corev1.TolerationOpExists, "Lt", "Gt") // k8s.io/api v0.34 has no names for the last two.
 	if t.Operator == corev1.TolerationOpEqual {
 		t.Operator = ""
 	}

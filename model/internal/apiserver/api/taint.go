@@ -4,9 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
-	helpers "k8s.io/component-helpers/scheduling/corev1"
 
 	"example.com/simrun/scenarios/spec"
 )
@@ -50,16 +48,22 @@ func DescribeTaints(taints []corev1.Taint) string {
 
 // Untolerated returns the first taint with one of the effects that no toleration matches.
 func Untolerated(taints []corev1.Taint, tolerations []corev1.Toleration, effects ...corev1.TaintEffect) (corev1.Taint, bool) {
-	if len(taints) == 0 {
-		return corev1.Taint{}, false
+	for i := range taints {
+		taint := &taints[i]
+		if slices.Contains(effects, taint.Effect) && !slices.ContainsFunc(tolerations, func(t corev1.Toleration) bool { return Tolerates(&t, taint) }) {
+			return *taint, true
+		}
 	}
-	counts := func(t *corev1.Taint) bool { return slices.Contains(effects, t.Effect) }
-	return helpers.FindMatchingUntoleratedTaint(logr.Discard(), taints, tolerations, counts, false)
+	return corev1.Taint{}, false
 }
 
-// Tolerates reports whether a toleration matches a taint.
-func Tolerates(toleration *corev1.Toleration, taint *corev1.Taint) bool {
-	return toleration.ToleratesTaint(logr.Discard(), taint, false)
+// Tolerates is Toleration.ToleratesTaint with Lt and Gt switched off. That method has other
+// parameters in k8s.io/api v0.34, with which a user's operator may be built.
+func Tolerates(t *corev1.Toleration, taint *corev1.Taint) bool {
+	if (t.Effect != "" && t.Effect != taint.Effect) || (t.Key != "" && t.Key != taint.Key) {
+		return false
+	}
+	return t.Operator == corev1.TolerationOpExists || ((t.Operator == "" || t.Operator == corev1.TolerationOpEqual) && t.Value == taint.Value)
 }
 
 // DefaultTolerations are those of the admission plugin DefaultTolerationSeconds.

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"sync"
 
-	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientscheme "k8s.io/client-go/kubernetes/scheme"
+	clientrest "k8s.io/client-go/rest"
 )
 
 // unmodelled has every other built-in kind whose traits are not the zero value.
@@ -49,7 +49,7 @@ var clusterWide = strings.Fields(`
 	ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration
 	VolumeAttachment VolumeAttributesClass`)
 
-func pathSegment(name string, _ bool) []string { return content.IsPathSegmentName(name) }
+func pathSegment(name string, _ bool) []string { return clientrest.IsValidPathSegmentName(name) }
 
 // builtInScheme is not client-go's own, to which users add their types.
 var builtInScheme = sync.OnceValue(func() *runtime.Scheme {

@@ -14,8 +14,6 @@ import (
 	"example.com/simrun/sim"
 )
 
-type registration = toolscache.ResourceEventHandlerRegistration
-
 // informer is a real informer whose handlers are called by the kernel.
 type informer struct {
 	cache.Informer
@@ -43,13 +41,14 @@ func (i *informer) AddEventHandlerWithOptions(inner toolscache.ResourceEventHand
 	if err != nil {
 		return nil, err
 	}
-	go h.awaitSync()
-	return &gatedRegistration{registration: h.registration, handler: h}, nil
+	checker := checkable{h.registration, polling{poller{h}}}.HasSyncedChecker
+	go h.awaitSync(checker().Done())
+	return gateRegistration(h, checker), nil
 }
 
 func (i *informer) RemoveEventHandler(r registration) error {
-	if gated, ok := r.(*gatedRegistration); ok {
-		r = gated.registration
+	if gated, ok := r.(interface{ ungated() registration }); ok {
+		r = gated.ungated()
 	}
 	return i.Informer.RemoveEventHandler(r)
 }
@@ -93,9 +92,9 @@ func (h *handler) notify(object any, call func()) {
 	h.life.post(nil, guest.PhaseGate, h.name+" "+key, func() { h.enqueue(call) })
 }
 
-func (h *handler) awaitSync() {
+func (h *handler) awaitSync(listed <-chan struct{}) {
 	select {
-	case <-h.registration.HasSyncedChecker().Done():
+	case <-listed:
 		h.life.post(nil, guest.PhaseEnd, h.name, func() { h.enqueue(func() { close(h.synced) }) })
 	case <-h.life.guest.Ended():
 	}
@@ -131,14 +130,3 @@ func (h *handler) next() {
 }
 
 func (h *handler) consumer() sim.Thread { return h.life.host.Feed(h.resource).Consumer.Thread() }
-
-// gatedRegistration counts a handler as synced only when its queue has caught up.
-type gatedRegistration struct {
-	registration
-	handler *handler
-}
-
-func (r *gatedRegistration) HasSynced() bool                          { return toolscache.IsDone(r) }
-func (r *gatedRegistration) HasSyncedChecker() toolscache.DoneChecker { return r }
-func (r *gatedRegistration) Name() string                             { return r.handler.name }
-func (r *gatedRegistration) Done() <-chan struct{}                    { return r.handler.synced }
