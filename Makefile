@@ -10,7 +10,7 @@ RELEASE_TREE := $(CACHE)/release-$(RELEASE)
 # The linter caches findings with their absolute paths, which defeat exclusions in another checkout.
 export GOLANGCI_LINT_CACHE ?= $(CACHE)/lint$(CURDIR)
 
-.PHONY: build real test test-real race lint lint-real apidiff bench bench-real fuzz conformance
+.PHONY: build real test test-real test-versions test-overlay race lint lint-real apidiff bench bench-real fuzz conformance
 
 build:
 	$(GO) build -o bin/simrun ./cmd/simrun
@@ -24,6 +24,28 @@ test:
 
 test-real:
 	$(MAKE) -C model/real test ARGS="-timeout 20m"
+
+# A project on each of these releases of controller-runtime adds simrun, and runs its tests.
+VERSIONS ?= v0.22.0 own
+test-versions:
+	@set -eu; for version in $(VERSIONS); do $(MAKE) --no-print-directory test-version-$$version; done
+
+# With simrun's own versions, everything is compiled already. The others are compiled in haste.
+test-version-own: START = cp "$(CURDIR)"/go.* .; $(GO) mod edit -module example.com/operator
+test-version-v%: START = printf 'module example.com/operator\ngo 1.24.0\nrequire sigs.k8s.io/controller-runtime $*\n' > go.mod
+test-version-v%: HASTE = -gcflags='all=-N -l -dwarf=false' -gcflags=std=
+test-version-%:
+	@set -eu; dir=$$(mktemp -d); trap 'rm -rf "$$dir"' EXIT; cd "$$dir"; \
+	from="$(CURDIR)/cmd/simrun-pin/testdata/operator"; cp "$$from/operator.go" .; \
+	$(START); $(GO) mod tidy; cp "$$from"/* .; \
+	$(GO) -C "$(CURDIR)" run ./cmd/simrun-pin "$$dir"; \
+	$(GO) test -vet=off -ldflags='-s -w' $(HASTE) .
+
+# An operator's test, through simrun-go. These are the flags of model/real/cmd/build, so
+# after make real most of it is compiled already.
+test-overlay:
+	$(GO) build -o bin/simrun-go ./cmd/simrun-go
+	CGO_ENABLED=0 bin/simrun-go test -trimpath -gcflags=all=-dwarf=false -ldflags=-w -vet=off ./cmd/simrun-go/testdata/exact
 
 # The packages that run real goroutines on Go's own runtime.
 race:

@@ -17,6 +17,7 @@ const likelyCauses = "The likely cause is something that the simulation does not
 
 // run is model.Run with the operators.
 func (s *rig) run(scenario *spec.Scenario) (*model.Result, error) {
+	s.rehearse(scenario)
 	engine := &replayer{rig: s, doubts: map[string]string{}}
 	result, err := runOn(engine, scenario)
 	err = cmp.Or(s.err, err)

@@ -26,6 +26,7 @@ type rig struct {
 }
 
 func newRig(t *testing.T, ops []Operator) (*rig, error) {
+	hushRootLog()
 	crew, err := newCrew(ops)
 	return &rig{crew: crew, t: t, references: map[referenceKey]*reference{}}, err
 }

@@ -48,6 +48,8 @@ type Bubble struct {
 	// stockRuntime is set if the order of goroutines, and what they draw from math/rand,
 	// would otherwise vary from run to run.
 	stockRuntime bool
+	// runtimeSeed is the latest seed of a runtime that is [Exact].
+	runtimeSeed uint64
 
 	mu       sync.Mutex
 	arrivals []arrival
@@ -124,6 +126,7 @@ func (b *Bubble) Settle() {
 }
 
 func (b *Bubble) wait() {
+	b.seedRuntime()
 	synctest.Wait()
 	b.beats.Add(1)
 }
@@ -176,6 +179,7 @@ func (b *Bubble) answerBell(at time.Duration) {
 
 // sleepUntil returns the time, which is earlier if a goroutine has posted.
 func (b *Bubble) sleepUntil(at time.Duration) time.Duration {
+	b.seedRuntime()
 	b.alarm.Reset(at - time.Since(b.epoch))
 	select {
 	case <-b.alarm.C:

@@ -79,7 +79,9 @@ func (*Bubble) ReplaceNeverStop(stop <-chan struct{}) { wait.NeverStop = stop }
 // a choice of the kernel's. It also undoes any draws made in an uncertain order.
 func (b *Bubble) Reseed() {
 	if b.stockRuntime {
-		seed(int64(b.thread.Draw(sim.Latency{Site: timing.Jitter, Max: sim.Never - 1})))
+		n := b.thread.Draw(sim.Latency{Site: timing.Jitter, Max: sim.Never - 1})
+		seed(int64(n))
+		b.runtimeSeed = uint64(n)
 	}
 }
 

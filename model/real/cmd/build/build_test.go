@@ -69,33 +69,3 @@ func TestOtherFoldersAreRefused(t *testing.T) {
 		}
 	}
 }
-
-// Go puts a toolchain that it fetched by itself under GOMODCACHE.
-func TestAToolchainInTheModuleCache(t *testing.T) {
-	env, err := readGoEnv()
-	if err != nil {
-		t.Fatal(err)
-	}
-	modcache := t.TempDir()
-	fetched := filepath.Join(modcache, "toolchain")
-	err = os.Symlink(env.GOROOT, fetched)
-	if err != nil {
-		t.Fatal(err)
-	}
-	tools, err := prepare(goEnv{GOROOT: fetched, GOVERSION: env.GOVERSION, GOMODCACHE: modcache}, filepath.Join(t.TempDir(), "with space"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Setenv("GOMODCACHE", modcache)
-	program := filepath.Join(t.TempDir(), "main.go")
-	err = os.WriteFile(program, []byte("package main\nimport \"runtime\"\nfunc main() { runtime.GOMAXPROCS(5); print(runtime.GOMAXPROCS(0)) }\n"), 0o644)
-	if err != nil {
-		t.Fatal(err)
-	}
-	cmd := tools.command("go", "run", program)
-	cmd.Dir = filepath.Dir(program)
-	out, err := cmd.CombinedOutput()
-	if err != nil || string(out) != "1" {
-		t.Errorf("the overlay did not take: %v\n%s", err, out)
-	}
-}

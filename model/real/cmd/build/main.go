@@ -12,7 +12,14 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+
+	"example.com/simrun/internal/overlay"
 )
+
+// flags are part of the key of everything in the build cache. -trimpath keeps folders
+// out of that key, so clones share it, and so do the unchanged packages of a copy of
+// Kubernetes. Debugging information would take a good part of the time.
+const flags = "-trimpath -buildvcs=false -gcflags=all=-dwarf=false -ldflags=-w"
 
 func main() {
 	k8s := flag.String("k8s", "", "use the Kubernetes source at this `path` in place of the release in go.mod")
@@ -32,10 +39,11 @@ func main() {
 }
 
 func run(k8s string, command []string) error {
-	tools, err := findToolchain()
+	tools, err := overlay.Find()
 	if err != nil {
 		return err
 	}
+	tools.Flags = flags
 	if k8s != "" {
 		dir, err := os.MkdirTemp("", "simrun-modfile-")
 		if err != nil {
@@ -47,9 +55,10 @@ func run(k8s string, command []string) error {
 			return err
 		}
 		// A checkout may need other versions than ours, which Go then adds to the copy.
-		tools.flags = append(tools.flags, "-modfile="+modfile, "-mod=mod")
+		tools.Flags += ` "-modfile=` + modfile + `" -mod=mod`
 	}
-	cmd := tools.command(command[0], command[1:]...)
+	cmd := tools.Command(command[0], command[1:]...)
+	cmd.Env = append(cmd.Env, "GOWORK=off", "CGO_ENABLED=0")
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	return cmd.Run()
 }

@@ -1,4 +1,4 @@
-package main
+package overlay
 
 import (
 	"crypto/sha256"
@@ -10,28 +10,24 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-
-	"example.com/simrun/model/real/internal/overlay"
 )
 
-// flags are part of the key of everything in the build cache. -trimpath keeps folders
-// out of that key, so clones share it, and so do the unchanged packages of a copy of
-// Kubernetes. Debugging information would take a good part of the time.
-var flags = []string{"-trimpath", "-buildvcs=false", "-gcflags=all=-dwarf=false", "-ldflags=-w"}
-
-// A toolchain is the user's Go, ready to build with the overlay.
-type toolchain struct {
+// A Toolchain is the user's Go, ready to build with the overlay.
+type Toolchain struct {
 	// goroot is not under GOMODCACHE, where Go allows no overlay.
 	goroot string
-	flags  []string
+	// index is the file to give to -overlay.
+	index string
+	// Flags is the GOFLAGS that the overlay is added to. At first it is the user's.
+	Flags string
 }
 
-// goEnv is what the builder needs from `go env`.
-type goEnv struct{ GOROOT, GOVERSION, GOMODCACHE string }
+// goEnv is what a Toolchain needs from `go env`.
+type goEnv struct{ GOROOT, GOVERSION, GOMODCACHE, GOFLAGS string }
 
 func readGoEnv() (goEnv, error) {
 	var env goEnv
-	query := exec.Command("go", "env", "-json", "GOROOT", "GOVERSION", "GOMODCACHE")
+	query := exec.Command("go", "env", "-json", "GOROOT", "GOVERSION", "GOMODCACHE", "GOFLAGS")
 	query.Stderr = os.Stderr
 	out, err := query.Output()
 	if err != nil {
@@ -41,7 +37,8 @@ func readGoEnv() (goEnv, error) {
 	return env, err
 }
 
-func findToolchain() (*toolchain, error) {
+// Find writes the overlay for the Go that the present folder uses, in the user's cache folder.
+func Find() (*Toolchain, error) {
 	env, err := readGoEnv()
 	if err != nil {
 		return nil, err
@@ -53,8 +50,8 @@ func findToolchain() (*toolchain, error) {
 	return prepare(env, filepath.Join(cache, "simrun"))
 }
 
-func prepare(env goEnv, cache string) (*toolchain, error) {
-	err := overlay.Check(env.GOVERSION)
+func prepare(env goEnv, cache string) (*Toolchain, error) {
+	err := check(env.GOVERSION)
 	if err != nil {
 		return nil, err
 	}
@@ -65,11 +62,11 @@ func prepare(env goEnv, cache string) (*toolchain, error) {
 			return nil, err
 		}
 	}
-	index, err := overlay.Write(goroot, cache)
+	index, err := write(goroot, cache)
 	if err != nil {
 		return nil, err
 	}
-	return &toolchain{goroot: goroot, flags: append([]string{"-overlay=" + index}, flags...)}, nil
+	return &Toolchain{goroot: goroot, index: index, Flags: env.GOFLAGS}, nil
 }
 
 // alias gives goroot a second name, under cache.
@@ -87,17 +84,17 @@ func alias(goroot, cache string) (string, error) {
 	return link, nil
 }
 
-// command passes the flags in the environment, so that they also reach a go command
+// Command passes the flags in the environment, so that they also reach a go command
 // that a linter or a test runs.
-func (t *toolchain) command(name string, args ...string) *exec.Cmd {
+func (t *Toolchain) Command(name string, args ...string) *exec.Cmd {
 	bin := filepath.Join(t.goroot, "bin")
 	if name == "go" {
 		name = filepath.Join(bin, name)
 	}
 	cmd := exec.Command(name, args...)
 	cmd.Env = append(os.Environ(),
-		`GOFLAGS="`+strings.Join(t.flags, `" "`)+`"`,
-		"GOROOT="+t.goroot, "GOTOOLCHAIN=local", "GOWORK=off", "CGO_ENABLED=0",
+		"GOFLAGS="+t.Flags+` "-overlay=`+t.index+`"`,
+		"GOROOT="+t.goroot, "GOTOOLCHAIN=local",
 		"PATH="+bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	return cmd
 }

@@ -12,7 +12,7 @@ func TestCheck(t *testing.T) {
 		"go1.26.0": true, "go1.26.8": true,
 		"go1.25.9": false, "go1.26rc1": false, "go1.27.0": false, "devel go1.27-abcdef": false, "": false,
 	} {
-		err := Check(goVersion)
+		err := check(goVersion)
 		if (err == nil) != known {
 			t.Errorf("%q: %v", goVersion, err)
 		}

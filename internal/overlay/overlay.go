@@ -1,6 +1,7 @@
 // Package overlay makes the changes to Go's runtime under which Kubernetes runs in
 // virtual time and replays exactly. They are applied to the user's own GOROOT by
-// `go build -overlay`. Package simruntime is their only user, and has their tests.
+// `go build -overlay`. The real engine's package simruntime has their tests, and package
+// bubble seeds them for a user's operator.
 //
 // A change here can recompile all of Kubernetes.
 package overlay
@@ -26,34 +27,35 @@ const series = "go1.26"
 //go:embed additions
 var added embed.FS
 
-// Check refuses a version of Go, as `go env GOVERSION` gives it, that the overlay does not know.
-func Check(goVersion string) error {
+// check refuses a version of Go, as `go env GOVERSION` gives it, that the overlay does not know.
+func check(goVersion string) error {
 	if version.Lang(goVersion) == series && version.Compare(goVersion, series+".0") >= 0 {
 		return nil
 	}
-	return fmt.Errorf("the real engine changes Go's runtime, and has been tested only with %s, but this is %s; "+
+	return fmt.Errorf("simrun's changes to Go's runtime have been tested only with %s, but this is %s; "+
 		"to have Go fetch a release that works, run again with GOTOOLCHAIN=%s.8", series, goVersion, series)
 }
 
-// Write puts the overlay for goroot in a folder under cache that is named after its
+// write puts the overlay for goroot in a folder under cache that is named after its
 // contents, and returns the file to give to -overlay. Several may run at once.
-func Write(goroot, cache string) (string, error) {
+func write(goroot, cache string) (string, error) {
 	files, err := generate(filepath.Join(goroot, "src"), patches)
 	if err != nil {
 		return "", err
 	}
 	sum := sha256.New()
 	fmt.Fprintln(sum, goroot)
-	for _, name := range slices.Sorted(maps.Keys(files)) {
+	names := slices.Sorted(maps.Keys(files))
+	for _, name := range names {
 		fmt.Fprintln(sum, name, len(files[name]), files[name])
 	}
 	dir := filepath.Join(cache, fmt.Sprintf("overlay-%x", sum.Sum(nil)[:8]))
 	var index struct{ Replace map[string]string }
 	index.Replace = map[string]string{}
-	for name, text := range files {
+	for _, name := range names {
 		path := filepath.Join(dir, name)
 		index.Replace[filepath.Join(goroot, "src", name)] = path
-		err = writeFile(path, []byte(text))
+		err = writeFile(path, []byte(files[name]))
 		if err != nil {
 			return "", err
 		}
@@ -91,13 +93,13 @@ func generate(src string, patches []patch) (map[string]string, error) {
 			files[p.file] = string(text)
 		}
 		if n := strings.Count(files[p.file], p.anchor); n != 1 {
-			return nil, fmt.Errorf("this Go's source is not what the real engine was tested with: %s has %q %d times, not once",
+			return nil, fmt.Errorf("this Go's source is not what simrun was tested with: %s has %q %d times, not once",
 				filepath.Join(src, p.file), p.anchor, n)
 		}
 		files[p.file] = strings.Replace(files[p.file], p.anchor, p.replacement, 1)
 	}
-	for file, names := range additions {
-		for _, name := range names {
+	for _, file := range slices.Sorted(maps.Keys(additions)) {
+		for _, name := range additions[file] {
 			text, err := added.ReadFile("additions/" + name + ".go.txt")
 			if err != nil {
 				return nil, err
