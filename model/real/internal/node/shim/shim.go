@@ -93,7 +93,7 @@ func (s *Shim) healthChanged(uid api.UID) {
 			continue
 		}
 		s.changed = time.Now()
-		if c.Spec.Readiness == nil {
+		if c.definition.ReadinessProbe == nil {
 			s.client.kubelet.HealthChanged(c.sandbox.uid())
 		}
 	}
@@ -193,7 +193,7 @@ func (s *Shim) memberChanged(c *container) {
 	switch {
 	case c.Gone && !c.Stopping:
 		s.client.kubelet.Lost(c.sandbox.uid())
-	case c.Ready && !c.Gone && c.Spec.Readiness == nil: // a probe must find it out by itself
+	case c.Ready && !c.Gone && c.definition.ReadinessProbe == nil: // a probe must find it out by itself
 		s.client.kubelet.HealthChanged(c.sandbox.uid())
 	}
 }
