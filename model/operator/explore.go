@@ -45,6 +45,7 @@ type exploration struct {
 func (s *rig) explore(scenario *spec.Scenario) (verdict, error) {
 	call := pool.NewCall(s.t)
 	if pool.IsChild() {
+		s.searching = true
 		pool.Serve(call, s.fill)
 		return verdict{}, nil
 	}
@@ -97,6 +98,7 @@ func (s *rig) survey(scenario *spec.Scenario, index int) (*exploration, error) {
 	if outcome.Err != nil {
 		return nil, outcome.Err
 	}
+	s.searching = true
 	x.plan = plan.NewSurvey(scenario, o.Trace, extension.history).Plan(s.families)
 	return x, nil
 }
@@ -106,7 +108,9 @@ func (x *exploration) search(workers *pool.Pool[order, result], spent func() boo
 	_, err := parallel.Each(context.Background(), x.jobs, math.MaxInt, func(n int) bool {
 		trial := x.plan.At(n)
 		r := workers.Ask(
-			func() order { return order{spec.Marshal(trial.Scenario), x.index, trial.Seed, trial.Family} },
+			func() order {
+				return order{spec.Marshal(trial.Scenario), x.index, trial.Seed, trial.Family, trial.Deletes}
+			},
 			func() result { return x.try(trial, x.variant) })
 		x.mu.Lock()
 		defer x.mu.Unlock()

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -166,6 +167,34 @@ func TestASummarySaysWhatWasNotCompared(t *testing.T) {
 	})
 	op.Faults, op.Accept = []Family{Crashes}, []string{"goes-quiet: keeps failing: no luck"}
 	tells(t, searched(t, write(t, head+resized), op, 0).summary(), `no finding in 3 systematic`, `3 runs could not be compared`)
+}
+
+// Explore deletes the Secret, which a second controller reconciles and the first cannot do without.
+func TestFailingForWantOfWhatExploreDeletedIsNoFinding(t *testing.T) {
+	op := onSite(func(ctx context.Context, c client.Client, _ *example.Site) (reconcile.Result, error) {
+		return done(c.Get(ctx, client.ObjectKey{Namespace: "default", Name: "needed"}, &corev1.Secret{}))
+	})
+	first := op.Setup
+	op.Faults, op.Setup = []Family{MissedDeletions}, func(mgr manager.Manager) error {
+		return errors.Join(first(mgr), builder.ControllerManagedBy(mgr).For(&corev1.Secret{}).Complete(
+			reconcile.Func(func(ctx context.Context, r reconcile.Request) (reconcile.Result, error) {
+				return done(client.IgnoreNotFound(mgr.GetClient().Get(ctx, r.NamespacedName, &corev1.Secret{})))
+			})))
+	}
+	file := write(t, head+"objects: [{apiVersion: v1, kind: Secret, metadata: {name: needed}}]\n"+resized)
+	tells(t, searched(t, file, op, 0).summary(), `no finding`, `3 runs could not be compared`)
+}
+
+// The webhook allows the Site only once the operator has made a second green ConfigMap.
+func TestAFaultMayHaveAGoodManifestRefused(t *testing.T) {
+	op := withWebhooks(operatorOf("op", func(mgr manager.Manager) error {
+		return mgr.Add(manager.RunnableFunc(func(ctx context.Context) error {
+			return client.IgnoreAlreadyExists(mgr.GetClient().Create(ctx, configMap("b", "colour", "green")))
+		}))
+	}))
+	got := play(t, "objects: ["+coloured("a", "green")+"]\nsteps: [{at: 0s, restart: operator/op, for: 20s}, {at: 10s, create: "+blogSite+"}]", op)
+	breaks(t, got)
+	tells(t, strings.Join(got.Warnings, "\n"), `did nothing.*over the quota of 1`)
 }
 
 func TestBadChoicesGetAClearError(t *testing.T) {

@@ -26,6 +26,8 @@ type extension struct {
 	leaked  bool
 	// namesSkipped gives the run other generated names and UIDs.
 	namesSkipped uint64
+	// vetted is set if an earlier run has shown the manifests to be good.
+	vetted bool
 	// laned marks the objects that have a lane in the timeline.
 	laned map[*api.Key]bool
 	// taken lists the manifests that the server has accepted.
@@ -90,7 +92,7 @@ func (x *extension) Apply(by api.Author, declared spec.Object) error {
 	switch ref := x.Resolve(declared.Ref()); {
 	case err == nil:
 		x.taken = append(x.taken, declared)
-	case x.Store.Get(x.Store.Key(ref)) == nil && !errors.Is(err, upkeep.ErrNamespaceGone) && !x.tookBefore(declared):
+	case x.Store.Get(x.Store.Key(ref)) == nil && !errors.Is(err, upkeep.ErrNamespaceGone) && !x.vetted && !x.tookBefore(declared):
 		return x.refuse(err)
 	}
 	return err

@@ -63,6 +63,7 @@ func (s *rig) reference(ctx context.Context, scenario *spec.Scenario, settings s
 func (s *rig) playCalmly(ctx context.Context, ref *reference, scenario *spec.Scenario) (history *audit.History, broken []spec.Invariant) {
 	x, o := s.extension(ref.faultless, nil), cluster.Options{Settings: ref.settings, Chooser: sim.Seed(1 + ref.samples)}
 	x.Unhurried, x.namesSkipped = true, uint64(ref.samples)*namesApart
+	x.vetted = x.vetted || ref.Reference != nil
 	if ref.Reference != nil && ref.Horizon > 0 {
 		o.End = max(ref.Horizon, scenario.Duration)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.com/simrun/model/internal/cluster"
+	"example.com/simrun/model/internal/invariant"
 	"example.com/simrun/model/internal/search"
 	"example.com/simrun/model/internal/search/failure"
 	"example.com/simrun/model/operator/internal/audit"
@@ -55,6 +56,7 @@ type order struct {
 	Variant  int
 	Seed     uint64
 	Family   plan.Family
+	Deletes  bool
 }
 
 // fill makes the run of an order.
@@ -63,7 +65,7 @@ func (s *rig) fill(o order) result {
 	if err != nil {
 		return result{Err: err.Error()}
 	}
-	return s.try(plan.Trial{Trial: search.Trial{Scenario: scenario, Seed: o.Seed}, Family: o.Family}, explored(scenario.Variants[o.Variant]))
+	return s.try(plan.Trial{Trial: search.Trial{Scenario: scenario, Seed: o.Seed}, Family: o.Family, Deletes: o.Deletes}, explored(scenario.Variants[o.Variant]))
 }
 
 // explored is a variant without the model's invariants, unless it picks some. Those judge
@@ -79,6 +81,16 @@ func optionsOf(v spec.Variant, seed uint64) cluster.Options {
 	return cluster.Options{Settings: v.Settings(), Checks: v.Checks, Chooser: sim.Seed(seed)}
 }
 
+// excusable reports whether a finding is no mistake if the actions that a trial adds bring it
+// about with no fault. An operator may refuse a count, which the user's checks were not
+// written for either, and may go on asking for an object that it needs.
+func excusable(trial plan.Trial, f invariant.Finding) bool {
+	if trial.Family == plan.ChangedCounts {
+		return f.Invariant != audit.NoPanic
+	}
+	return trial.Deletes && f.Invariant == audit.GoesQuiet && strings.HasPrefix(f.Class, audit.KeepsFailing)
+}
+
 func (s *rig) try(trial plan.Trial, v spec.Variant) result {
 	ctx := context.Background()
 	r := s.judge(ctx, take{Scenario: trial.Scenario, options: optionsOf(v, trial.Seed), mayRejoin: len(v.Checks) == 0 && s.mayRejoin})
@@ -88,14 +100,9 @@ func (s *rig) try(trial plan.Trial, v spec.Variant) result {
 	case r.Err != nil:
 		return result{Err: r.Err.Error()}
 	}
-	// The operator may rightly refuse a count, and the user's checks were not written for it.
-	var excused []spec.Invariant
-	if trial.Family == plan.ChangedCounts && len(r.Findings) > 0 {
-		excused = s.reference(ctx, trial.Scenario, v.Settings()).broken
-	}
 	found := result{Remarks: s.remarksOn(r, trial)}
 	for _, f := range r.Findings {
-		if f.Invariant == audit.NoPanic || !slices.Contains(excused, f.Invariant) {
+		if !excusable(trial, f) || !slices.Contains(s.reference(ctx, trial.Scenario, v.Settings()).broken, f.Invariant) {
 			found.Symptoms = append(found.Symptoms, symptom{f.Invariant, f.Class, f.Message})
 		}
 	}

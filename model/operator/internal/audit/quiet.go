@@ -25,6 +25,9 @@ const (
 	restlessSpan   = time.Minute
 )
 
+// KeepsFailing begins the class of a finding that an operator is still failing at the end.
+const KeepsFailing = "keeps failing"
+
 // goesQuiet is goes-quiet. It alone acts on a run: it halts the operators in a hot loop.
 type goesQuiet struct {
 	reporter
@@ -86,7 +89,7 @@ func (c *goesQuiet) stillFailing(yield func(invariant.Finding) bool) {
 			}
 			c.Kernel.Because(r.Cause())
 			f := invariant.Finding{
-				Actor: p.Name(), Object: r.Name, Class: "keeps failing: " + show(Gist(r.Err.Error())),
+				Actor: p.Name(), Object: r.Name, Class: KeepsFailing + ": " + show(Gist(r.Err.Error())),
 				Message: fmt.Sprintf("at the end, %s still fails to reconcile %s: %v", p.Name(), r.Name, r.Err),
 			}
 			if !yield(c.withStaleRead(f, r.Stale)) {

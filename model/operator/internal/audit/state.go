@@ -20,7 +20,8 @@ var (
 	// on a run's first day, and the random or hashed ending of a name.
 	accidents = regexp.MustCompile(`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?` +
 		`|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b946[67]\d{5}(\d{3}){0,3}\b|-[bcdfghjklmnpqrstvwxz2456789]{5,10}\b`)
-	numbers = regexp.MustCompile(`\d+(\.\d+)?`)
+	ordinals = regexp.MustCompile(`-\d+\b`)
+	numbers  = regexp.MustCompile(`\d+(\.\d+)?`)
 
 	// makers are the kinds for which the modelled controllers make objects.
 	makers = []spec.Kind{
@@ -66,7 +67,7 @@ func (h *History) Mask(text string) string {
 }
 
 // role is an object's masked path, with NAME for the name of the reconciled object that
-// it is called after. So one mistake has one class, however many objects it strikes.
+// it is called after, and N for an ordinal. So one mistake has one class, however many objects it strikes.
 func (h *History) role(group string) string {
 	cut, longest := strings.LastIndexByte(group, '/')+1, 0
 	for subject := range h.subjects { //maporder:ok it finds a maximum
@@ -77,7 +78,7 @@ func (h *History) role(group string) string {
 	if longest == 0 {
 		return group
 	}
-	return kindOf(group) + "/NAME" + group[cut+longest:]
+	return kindOf(group) + "/NAME" + ordinals.ReplaceAllString(group[cut+longest:], "-N")
 }
 
 func kindOf(group string) string {

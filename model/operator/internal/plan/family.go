@@ -50,6 +50,13 @@ func Families() (names []Family) {
 type Trial struct {
 	search.Trial
 	Family Family
+	// Deletes is set if it adds a deletion to the story.
+	Deletes bool
+}
+
+func (s *Survey) trialOf(family Family, seed uint64, added []spec.Step) Trial {
+	deletes := slices.ContainsFunc(added, func(step spec.Step) bool { return step.Action.Verb() == spec.VerbDelete })
+	return Trial{s.trial(seed, added...), family, deletes}
 }
 
 // Plan is an endless list of trials: the systematic ones, then random ones.
@@ -80,7 +87,7 @@ func (s *Survey) Plan(chosen []Family) Plan {
 			if i == len(turns) {
 				turns = append(turns, nil)
 			}
-			turns[i] = append(turns[i], Trial{s.trial(s.scenario.Seed, steps...), f.name})
+			turns[i] = append(turns[i], s.trialOf(f.name, s.scenario.Seed, steps))
 		}
 	}
 	observed := s.Observed
@@ -94,7 +101,7 @@ func (s *Survey) Plan(chosen []Family) Plan {
 		Systematic: append([]Trial{asWritten}, slices.Concat(turns...)...),
 		random: func(n int) Trial {
 			added := generated(n)
-			return Trial{Trial: s.trial(added.Seed, added.Scenario.Steps...)}
+			return s.trialOf("", added.Seed, added.Scenario.Steps)
 		},
 	}
 }
