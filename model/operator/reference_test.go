@@ -67,6 +67,18 @@ func TestWhatVariesSeldomIsLearnt(t *testing.T) {
 	breaks(t, play(t, blog, op))
 }
 
+func TestASecretIsComparedByWhatItHoldsAndNeverShown(t *testing.T) {
+	const late = blog + "steps: [{at: 0s, restart: operator/op, for: 50s}]"
+	holding := func(layout string) Operator {
+		return onSite(func(ctx context.Context, c client.Client, _ *example.Site) (reconcile.Result, error) {
+			at := time.Now().Round(time.Minute).Format(layout)
+			return done(client.IgnoreAlreadyExists(c.Create(ctx, &corev1.Secret{ObjectMeta: configMap("s").ObjectMeta, Data: map[string][]byte{"at": []byte(at)}})))
+		})
+	}
+	breaks(t, play(t, late, holding(time.RFC3339)))
+	tells(t, breaks(t, play(t, late, holding("minute 4")), "same-end-state"), `data.at of secret/s is not as in a run with no fault\n`)
+}
+
 func TestIgnore(t *testing.T) {
 	const late = blog + "steps: [{at: 0s, restart: operator/op, for: 30s}]"
 	op := keeps(func(s *example.Site) *corev1.ConfigMap {

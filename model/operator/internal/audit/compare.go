@@ -45,6 +45,18 @@ func (d difference) side() int {
 	return 0
 }
 
+// rank puts a status, which mostly follows from the rest, last; and within that, what is
+// missing or extra before what has another value.
+func (d difference) rank() (rank int) {
+	if len(d.steps) > 0 && d.steps[0] == ".status" {
+		rank = 2
+	}
+	if d.side() == 0 {
+		rank++
+	}
+	return rank
+}
+
 type place struct{ group, path string }
 
 // leeway is the ways in which runs with no fault have differed.
@@ -84,8 +96,7 @@ func (l leeway) widen(want, got state) (widened bool) {
 	return widened
 }
 
-// compare lists the differences that are not allowed. In each group, what is missing or
-// extra comes first.
+// compare lists the differences that are not allowed, the most telling first.
 func (l leeway) compare(want, got state) (all []difference) {
 	for _, group := range bothKeys(want, got) {
 		var diffs []difference
@@ -94,10 +105,9 @@ func (l leeway) compare(want, got state) (all []difference) {
 		} else {
 			diffs = l.pairOff(group, want[group], got[group])
 		}
-		diffs = slices.DeleteFunc(diffs, l.allows)
-		slices.SortStableFunc(diffs, func(a, b difference) int { return cmp.Compare(b.side()*b.side(), a.side()*a.side()) })
-		all = append(all, diffs...)
+		all = append(all, slices.DeleteFunc(diffs, l.allows)...)
 	}
+	slices.SortStableFunc(all, func(a, b difference) int { return cmp.Compare(a.rank(), b.rank()) })
 	return all
 }
 

@@ -113,7 +113,7 @@ func (c *sameEndState) wrongField(d difference) invariant.Finding {
 		Object: d.group, Class: fmt.Sprintf("%s of %s %s", d.path(), c.role(d.group), [...]string{"is missing", "differs", "is extra"}[d.side()+1]),
 		Message: fmt.Sprintf("at the end, %s of %s is %s, and %s in a run with no fault", d.path(), d.group, show(d.have.String()), show(d.wanted.String())),
 	}
-	if strings.HasPrefix(d.group, "secret/") && strings.HasPrefix(d.path(), "data.") {
+	if kindOf(d.group) == kindSecret && strings.HasPrefix(d.path(), "data.") {
 		f.Message = fmt.Sprintf("at the end, %s of %s is not as in a run with no fault", d.path(), d.group)
 	}
 	record := c.records[d.object.uid]

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"maps"
 	"regexp"
@@ -14,6 +15,8 @@ import (
 
 // randomLetters is how many the server adds to a generateName.
 const randomLetters = 5
+
+const kindSecret = "secret"
 
 var (
 	// accidents matches what differs between any two runs: a timestamp, a UID, a Unix time
@@ -116,16 +119,30 @@ func (h *History) valueOf(object api.Object) *value {
 	if known || object == nil {
 		return v
 	}
-	var document any
+	var document map[string]any
 	decoder := json.NewDecoder(bytes.NewReader(h.Server.JSON(object)))
 	decoder.UseNumber()
 	_ = decoder.Decode(&document) // The server wrote it.
+	if object.Metadata().Key.Kind == kindSecret {
+		decodeData(document)
+	}
 	ignored := h.ignoredIn(object.Metadata().Key.Path)
 	v = reader{h.Mask, func(path string) bool {
 		return slices.ContainsFunc(ignored, func(p *regexp.Regexp) bool { return p.MatchString(strings.TrimPrefix(path, ".")) })
 	}}.read("", document)
 	h.values[object] = v
 	return v
+}
+
+// decodeData lets the accidents in a Secret's values be seen.
+func decodeData(secret map[string]any) {
+	data, _ := secret["data"].(map[string]any)
+	for name, encoded := range data { //maporder:ok it changes each entry alone
+		text, _ := encoded.(string)
+		if plain, err := base64.StdEncoding.DecodeString(text); err == nil {
+			data[name] = string(plain)
+		}
+	}
 }
 
 // String is the same for two states if they are equal.
