@@ -3,7 +3,6 @@ package operator
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 
 	"example.com/simrun/model/internal/annotate"
@@ -30,8 +29,6 @@ type extension struct {
 	vetted bool
 	// laned marks the objects that have a lane in the timeline.
 	laned map[*api.Key]bool
-	// taken lists the manifests that the server has accepted.
-	taken []spec.Object
 	// trouble is what keeps the run from meaning anything.
 	trouble []error
 }
@@ -68,40 +65,30 @@ func (x *extension) abandon(err error) {
 	x.Bubble.Stop()
 }
 
-// refuse ends the run over a bad manifest, and returns err.
-func (x *extension) refuse(err error) error {
-	x.abandon(fmt.Errorf("the API server refuses a manifest: %w", err))
+// answered ends the run over a bad manifest, and returns err. One that meets a changed
+// world is not bad, and only does nothing.
+func (x *extension) answered(declared spec.Object, err error) error {
+	if err != nil && !x.vetted && x.Store.Get(x.Store.Key(x.Resolve(declared.Ref()))) == nil && !errors.Is(err, upkeep.ErrNamespaceGone) {
+		x.abandon(fmt.Errorf("the API server refuses a manifest: %w", err))
+	}
 	return err
 }
 
 func (x *extension) Build(declared spec.Object) (api.Object, error) {
 	object, err := x.Server.Build(declared)
-	if err != nil {
-		return nil, x.refuse(err)
-	}
-	x.taken = append(x.taken, declared)
-	if annotate.On(x.Kernel) {
+	if err == nil && annotate.On(x.Kernel) {
 		x.paint(api.Initial(object))
 	}
-	return object, nil
+	return object, x.answered(declared, err)
 }
 
 func (x *extension) Apply(by api.Author, declared spec.Object) error {
-	err := x.Server.Apply(by, declared)
-	// A step that meets a changed world may do nothing, but a bad manifest is an error.
-	switch ref := x.Resolve(declared.Ref()); {
-	case err == nil:
-		x.taken = append(x.taken, declared)
-	case x.Store.Get(x.Store.Key(ref)) == nil && !errors.Is(err, upkeep.ErrNamespaceGone) && !x.vetted && !x.tookBefore(declared):
-		return x.refuse(err)
-	}
-	return err
+	return x.answered(declared, x.Server.Apply(by, declared))
 }
 
-// tookBefore reports whether the very same manifest has been stored. If it is refused
-// now, a webhook has gone by the state of the cluster.
-func (x *extension) tookBefore(declared spec.Object) bool {
-	return slices.ContainsFunc(x.taken, func(earlier spec.Object) bool { return reflect.DeepEqual(earlier, declared) })
+// VetDeletion implements [cluster.Vetter].
+func (x *extension) VetDeletion(by api.Author, key *api.Key) error {
+	return x.Server.VetDeletion(by, key)
 }
 
 func (x *extension) Merge(by api.Author, ref spec.Ref, patch spec.SetFields) error {

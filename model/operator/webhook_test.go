@@ -36,7 +36,7 @@ func patching[T any](change func(*T)) *admission.Webhook {
 }
 
 // withWebhooks gives Sites two replicas at least, and no more than there are ConfigMaps of
-// the colour green, if there are any. None may be deleted.
+// the colour green, if there are any. The one called blog may not be deleted.
 func withWebhooks(op Operator) Operator {
 	setup := op.Setup
 	op.Webhooks = []string{"testdata/webhooks"}
@@ -50,7 +50,7 @@ func withWebhooks(op Operator) Operator {
 			var site example.Site
 			var quota corev1.ConfigMapList
 			if r.Operation == admissionv1.Delete {
-				return admission.Denied(r.UserInfo.Username + " may not delete")
+				return admission.ValidationResponse(r.Name != "blog", r.UserInfo.Username+" may not delete")
 			}
 			err := errors.Join(json.Unmarshal(r.Object.Raw, &site), mgr.GetClient().List(ctx, &quota, client.MatchingFields{"colour": "green"}),
 				client.IgnoreNotFound(mgr.GetAPIReader().Get(context.TODO(), client.ObjectKey{Namespace: "default", Name: "any"}, &corev1.Secret{})))
@@ -97,12 +97,22 @@ steps:
 	}
 }
 
-func TestAManifestThatWasAcceptedMayLaterBeRefused(t *testing.T) {
-	got := play(t, blog+`steps:
-  - {at: 5s, delete: site.example.com/blog}
-  - {at: 6s, create: `+coloured("a", "green")+`}
-  - {at: 10s, create: `+blogSite+`}
-`, withWebhooks(sites(example.Mended)))
+func TestAWebhookRefusesAScenariosDeletion(t *testing.T) {
+	got := play(t, blog+"steps: [{at: 5s, delete: site.example.com/blog}, {at: 30s, expect: deployment/blog, ready: 2}]", withWebhooks(sites(example.Mended)))
+	breaks(t, got)
+	tells(t, strings.Join(got.Warnings, "\n"), `kubernetes-admin may not delete`)
+}
+
+// The quota is raised in time for the shop, unless the operator is down.
+func TestARefusalThatAFaultBringsAboutIsNoError(t *testing.T) {
+	op := withWebhooks(onSite(func(ctx context.Context, c client.Client, _ *example.Site) (reconcile.Result, error) {
+		return done(client.IgnoreAlreadyExists(c.Create(ctx, configMap("b", "colour", "green"))))
+	}))
+	got := play(t, "objects: ["+blogSite+", "+coloured("a", "green")+`]
+steps:
+  - {at: 0s, restart: operator/op, for: 10s}
+  - {at: 5s, create: {apiVersion: example.com/v1, kind: Site, metadata: {name: shop}}}
+`, op)
 	breaks(t, got)
 	tells(t, strings.Join(got.Warnings, "\n"), `over the quota of 1`)
 }

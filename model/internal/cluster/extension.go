@@ -79,6 +79,11 @@ type Front interface {
 	Resolve(spec.Ref) spec.Ref
 }
 
+// Vetter is a Front that may refuse a scenario's deletions.
+type Vetter interface {
+	VetDeletion(api.Author, *api.Key) error
+}
+
 // SetFront has the objects that come with a manifest stored through a front.
 func (s *Stage) SetFront(f Front) { s.cluster.front = f }
 

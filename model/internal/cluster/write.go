@@ -78,6 +78,12 @@ func (c *cluster) delete(key *api.Key, options api.DeleteOptions) error {
 	if c.truth.Static(key) != nil {
 		return c.writeManifest(key, "", nil)
 	}
+	if vetter, ok := c.front.(Vetter); ok {
+		err := vetter.VetDeletion(user, key)
+		if err != nil {
+			return err
+		}
+	}
 	_, err := c.store.Delete(user, key, options)
 	return err
 }

@@ -52,7 +52,10 @@ type attempt struct {
 
 // hooked reports whether a webhook has a rule for the creation of a kind.
 func (s *Server) hooked(r *resource) bool {
-	a := attempt{resource: r, operation: admissionv1.Create}
+	return s.hookedFor(attempt{resource: r, operation: admissionv1.Create})
+}
+
+func (s *Server) hookedFor(a attempt) bool {
 	return slices.ContainsFunc(s.webhooks, func(h servedWebhook) bool { return s.versionFor(h, a) != nil })
 }
 
@@ -68,11 +71,21 @@ func (s *Server) vet(a attempt, object Object) error {
 	return err
 }
 
-func (s *Server) vetDeletion(by api.Author, r *Request, current api.Object) error {
-	if len(s.webhooks) == 0 {
+// VetDeletion asks the webhooks about a deletion that does not come as a request.
+func (s *Server) VetDeletion(by api.Author, key *api.Key) error {
+	current := s.store.Get(key)
+	if current == nil {
 		return nil
 	}
-	a := attempt{by: by, resource: r.resource, operation: admissionv1.Delete, old: s.render(r.resource, current).object, dryRun: r.DryRun}
+	return s.vetDeletion(by, s.usersVersion(key), current, false)
+}
+
+func (s *Server) vetDeletion(by api.Author, r *resource, current api.Object, dryRun bool) error {
+	a := attempt{by: by, resource: r, operation: admissionv1.Delete, dryRun: dryRun}
+	if r == nil || !s.hookedFor(a) {
+		return nil
+	}
+	a.old = s.render(r, current).object
 	_, err := s.mutate(a, nil)
 	if err != nil {
 		return err

@@ -42,7 +42,7 @@ func (s *Server) remove(by api.Author, r *Request, current api.Object) (last Obj
 	if err := r.checkPreconditions(m); err != nil {
 		return nil, false, err
 	}
-	err = s.vetDeletion(by, r, current)
+	err = s.vetDeletion(by, r.resource, current, r.DryRun)
 	if err != nil {
 		return nil, false, err
 	}

@@ -96,7 +96,7 @@ func (s *Server) revise(by api.Author, r *Request, current api.Object, object Ob
 		old, doc = documentOf(served), documentOf(object)
 	} else {
 		meant := s.meant(object)
-		idle := meant == nil || r.Subresource != Scale && alike(object, served)
+		idle := meant == nil || r.Subresource != Scale && r.reachesNoChange(object, served)
 		object.SetManagedFields(nil)
 		response, err := s.update(by, r, current, served, object)
 		if err != nil || idle {
@@ -115,6 +115,15 @@ func (s *Server) revise(by api.Author, r *Request, current api.Object, object Ob
 	}
 	r.track(old, doc, s.now())
 	return s.updateTracked(by, r, current, old, doc)
+}
+
+// reachesNoChange reports whether a write differs from an object in nothing that it could
+// change or come to own. A typed client's status write often spells the spec otherwise.
+func (r *Request) reachesNoChange(object, served Object) bool {
+	if doc, custom := object.(*document); custom && r.Subresource == Status {
+		return sameBut(doc, served.(*document), "spec")
+	}
+	return alike(object, served)
 }
 
 // updateTracked is an update of documents that have their managedFields.

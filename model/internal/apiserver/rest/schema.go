@@ -30,6 +30,8 @@ import (
 type customSchema struct {
 	shape     *structural.Structural
 	validator validation.SchemaValidator
+	// status judges that field alone. It is nil if the schema has none.
+	status validation.SchemaValidator
 	// rules compiles the CEL rules. It returns nil if there are none.
 	rules func() *cel.Validator
 }
@@ -56,9 +58,13 @@ func newCustomSchema(declared *apiextensionsv1.CustomResourceValidation) (*custo
 	if errs := structural.ValidateStructural(field.NewPath("openAPIV3Schema"), shape); len(errs) > 0 {
 		return nil, fmt.Errorf("the schema is not structural: %w", errs.ToAggregate())
 	}
-	validator, _, err := validation.NewSchemaValidator(props)
-	rules := sync.OnceValue(func() *cel.Validator { return cel.NewValidator(shape, true, celconfig.PerCallLimit) })
-	return &customSchema{shape: shape, validator: validator, rules: rules}, err
+	s := &customSchema{shape: shape}
+	s.rules = sync.OnceValue(func() *cel.Validator { return cel.NewValidator(shape, true, celconfig.PerCallLimit) })
+	s.validator, _, err = validation.NewSchemaValidator(props)
+	if status, declared := props.Properties["status"]; declared && err == nil {
+		s.status, _, err = validation.NewSchemaValidator(&status)
+	}
+	return s, err
 }
 
 // coerce drops unknown fields and fills in defaults.
@@ -81,14 +87,19 @@ func (s *customSchema) coerce(fields map[string]any) error {
 
 // validate judges a new object or, unless old is nil, an update. An update may
 // keep a value that is already invalid.
-func (s *customSchema) validate(doc, old *document) (errs field.ErrorList) {
+func (s *customSchema) validate(sub Subresource, doc, old *document) (errs field.ErrorList) {
 	var before any
 	var options []cel.Option
 	if old == nil {
 		errs = validation.ValidateCustomResource(nil, doc.Object, s.validator)
 	} else {
 		pair := common.NewCorrelatedObject(doc.Object, old.Object, &celmodel.Structural{Structural: s.shape})
-		errs = validation.ValidateCustomResourceUpdate(nil, doc.Object, old.Object, s.validator, validation.WithRatcheting(pair))
+		switch status, has := doc.Object["status"]; {
+		case sub != Status:
+			errs = validation.ValidateCustomResourceUpdate(nil, doc.Object, old.Object, s.validator, validation.WithRatcheting(pair))
+		case has && s.status != nil:
+			errs = validation.ValidateCustomResourceUpdate(field.NewPath("status"), status, old.Object["status"], s.status, validation.WithRatcheting(pair.Key("status")))
+		}
 		before, options = old.Object, []cel.Option{cel.WithRatcheting(pair)}
 	}
 	errs = append(errs, listtype.ValidateListSetsAndMaps(nil, s.shape, doc.Object)...)

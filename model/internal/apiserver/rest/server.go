@@ -41,6 +41,7 @@ type Server struct {
 	journals map[*api.Key]journal
 	// applied holds the manifest that the scenario last gave for each object.
 	applied map[*api.Key][]byte
+	idle    map[*api.Key]idleWrites
 
 	webhooks []servedWebhook
 	// converter is nil if versions differ only in name.
@@ -61,7 +62,7 @@ func newServer(k *sim.Kernel, store *api.Store, catalog *Catalog) *Server {
 		catalog: catalog, kernel: k, store: store,
 		templates:  map[*api.Template]*corev1.PodTemplateSpec{},
 		conditions: map[*api.Deployment][]appsv1.DeploymentCondition{},
-		journals:   map[*api.Key]journal{}, applied: map[*api.Key][]byte{},
+		journals:   map[*api.Key]journal{}, applied: map[*api.Key][]byte{}, idle: map[*api.Key]idleWrites{},
 	}
 	store.Observe(s.forgetRemoved)
 	return s
@@ -106,9 +107,9 @@ func (s *Server) serve(by api.Author, r *Request) (Response, error) {
 	case r.Subresource == Scale:
 		return s.scale(by, r, current)
 	case r.Verb == spec.RequestUpdate:
-		return s.put(by, r, current)
+		return s.unlessIdle(r, current, func() (Response, error) { return s.put(by, r, current) })
 	case r.Verb == spec.RequestPatch:
-		return s.patch(by, r, current)
+		return s.unlessIdle(r, current, func() (Response, error) { return s.patch(by, r, current) })
 	case current == nil:
 		return Response{}, r.notFound()
 	case r.Subresource == Eviction:

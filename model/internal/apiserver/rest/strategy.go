@@ -62,13 +62,13 @@ func (r ownStrategy) Prepare(w Write) (Object, error) {
 		if r.hasStatus && !r.bornWithStatus {
 			copyField(doc, r.blank(), "status")
 		}
-		err := r.complete(doc, nil)
+		err := r.complete("", doc, nil)
 		return r.typed(doc), err
 	}
 	old := documentOf(w.Old)
 	doc = r.confine(w.Subresource, doc, old)
 	keepSystemFields(doc, old)
-	err := r.complete(doc, old)
+	err := r.complete(w.Subresource, doc, old)
 	if w.Subresource != Status && r.raisesGeneration(doc, old) {
 		doc.SetGeneration(old.GetGeneration() + 1)
 	}

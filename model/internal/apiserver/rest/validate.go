@@ -18,14 +18,14 @@ var (
 // complete adds what the server decides to an object that is about to be written,
 // and validates it. old is nil for a new object. Of a built-in kind's rules, it
 // knows the ones that operators commonly break.
-func (r *resource) complete(doc, old *document) error {
+func (r *resource) complete(sub Subresource, doc, old *document) error {
 	errs := r.validateMetadata(doc, old)
 	if r.goType == nil {
 		if r.scale != nil {
 			replicas, _ := lookUp(doc, r.scale.wanted).(int64)
 			errs = append(errs, validation.ValidateNonnegativeField(replicas, field.NewPath(r.scale.wanted))...)
 		}
-		return invalid(r.gvk.GroupKind(), doc.GetName(), append(errs, r.schema.validate(doc, old)...))
+		return invalid(r.gvk.GroupKind(), doc.GetName(), append(errs, r.schema.validate(sub, doc, old)...))
 	}
 	typed, before := r.typed(doc), r.typed(old)
 	r.rules.prepare(typed, before)

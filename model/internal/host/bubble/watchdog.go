@@ -20,7 +20,7 @@ const (
 )
 
 const advice = `the operator has stopped the virtual clock, which moves only while its goroutines wait on timers, API calls and channels of its own. The usual causes are:
-  - a mutex held across an API call or a cache read while another goroutine wants it: try one worker
+  - a mutex held across an API call or a cache read while another goroutine wants it: try one worker, or the runtime of docs/operator-builds.md
   - a channel made outside Setup: make it inside
   - real I/O, or an endless loop
 These goroutines are in the way:`
