@@ -3,6 +3,7 @@ package operator
 import (
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -48,6 +49,20 @@ func TestExploreReportsEachCauseOnce(t *testing.T) {
 	if files, _ := filepath.Glob(filepath.Join(op.Out, "*.yaml")); len(files) != 2 || !v.failed {
 		t.Errorf("saved %q, and failed is %t", files, v.failed)
 	}
+}
+
+func TestACauseIsToldByItsOwnSymptom(t *testing.T) {
+	op := keeps(func(s *example.Site) *corev1.ConfigMap {
+		late := fmt.Sprint(time.Now().Second() > 10)
+		return configMap(s.Name, "a", late, "b", late)
+	})
+	op.Out, op.Faults = t.TempDir(), []Family{LostReplies}
+	x := searched(t, write(t, head+blog+"steps: [{at: 0s, restart: operator/op, for: 20s}]"), op, 0)
+	if len(x.causes) != 1 {
+		t.Fatal(x.summary())
+	}
+	slices.Reverse(x.causes[0].symptoms)
+	tells(t, x.publishAll([]*exploration{x}), `VIOLATION +at the end, data.b of .*also wrong: data.a`)
 }
 
 func TestAcceptedFindingsHideNoOthers(t *testing.T) {

@@ -51,6 +51,10 @@ func (s *rig) publishAll(searches []*exploration) string {
 func (x *exploration) publish(ctx context.Context, cause sighting, name string) string {
 	x.err = nil // Another run's trouble may not be this one's.
 	trial, sought := x.plan.At(cause.number), cause.symptoms[0]
+	if sought.Check == audit.SameEndState {
+		x.lead = sought.Class
+		defer func() { x.lead = "" }()
+	}
 	base := spec.Variant{Name: "default", Era: x.variant.Era, Overrides: x.variant.Overrides, Checks: []spec.Invariant{sought.Check}}
 	found := *trial.Scenario
 	found.Base, found.Variants, found.Seed, found.Runs = base, []spec.Variant{base}, trial.Seed, 1

@@ -23,6 +23,8 @@ type rig struct {
 	references map[referenceKey]*reference
 	// confirmed lists the classes of differences from a reference that are not down to chance.
 	confirmed []string
+	// lead is as in audit.Config, while a cause is being published.
+	lead string
 	// searching is set once Explore has played the scenario as written.
 	searching bool
 }
@@ -34,7 +36,7 @@ func newRig(t *testing.T, ops []Operator) (*rig, error) {
 }
 
 func (s *rig) extension(scenario *spec.Scenario, want *audit.Reference) *extension {
-	x := &extension{crew: &s.crew, World: ctrlruntime.NewWorld(s.api), config: audit.Config{Skip: s.skip, Duration: scenario.Duration, Reference: want, Ignored: s.ignored}}
+	x := &extension{crew: &s.crew, World: ctrlruntime.NewWorld(s.api), config: audit.Config{Skip: s.skip, Duration: scenario.Duration, Reference: want, Ignored: s.ignored, Lead: s.lead}}
 	x.vetted = s.searching || want != nil
 	x.Faultless = !slices.ContainsFunc(scenario.Steps, fault.In)
 	if !x.Faultless {

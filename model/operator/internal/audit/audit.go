@@ -60,6 +60,8 @@ type Config struct {
 	// Reference, unless nil, is how the run should go, but for what is Ignored.
 	Reference *Reference
 	Ignored   []Ignored
+	// Lead, unless empty, is the class that same-end-state looks for. It reports that first, or else nothing.
+	Lead string
 	// Rejoin, unless nil, lets a recorded run stop once it has rejoined the reference.
 	Rejoin *Agenda
 }

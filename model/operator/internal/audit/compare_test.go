@@ -41,6 +41,7 @@ func TestListsAreComparedByTheirKeys(t *testing.T) {
 		{`{"a": 1, "notes": {"at": "2000-01-01T00:00:01Z"}}`, `{"a": 2, "notes": {}, "list": []}`, []string{"-1 notes.at", "+0 a"}},
 		{`{"a": 1}`, `{"a": 1, "spec": {"on": false}, "status": {"on": false}}`, []string{"+1 spec.on"}},
 		{`{"spec": {"n": 1}, "status": {"n": 1}}`, `{"spec": {"n": 0}}`, []string{"+0 spec.n", "-1 status.n"}},
+		{`{"ips": ["10.244.0.2"], "url": "10.96.0.7:80"}`, `{"ips": ["10.244.1.3"], "url": "10.96.0.8:80"}`, nil},
 		{`{"a": 1}`, `{"a": {"b": 1}}`, []string{"+0 a"}},
 	} {
 		same(t, listed(leeway{}.compare(objects(t, "x/y", test.want), objects(t, "x/y", test.got))), test.diffs...)

@@ -32,6 +32,13 @@ func (c *sameEndState) findings(yield func(invariant.Finding) bool) {
 	diffs := slices.DeleteFunc(want.differences(c.History, got), func(d difference) bool {
 		return c.reported[occurrence{NoOrphan, d.group}] || c.reported[occurrence{NoStuckDeletion, d.group}]
 	})
+	if c.Lead != "" {
+		i := slices.IndexFunc(diffs, func(d difference) bool { return c.class(d) == c.Lead })
+		if i < 0 {
+			return
+		}
+		diffs = slices.Concat(diffs[i:i+1], diffs[:i], diffs[i+1:])
+	}
 	for i, d := range diffs {
 		shown[d.group]++
 		if shown[d.group] > shownFields {
@@ -43,12 +50,24 @@ func (c *sameEndState) findings(yield func(invariant.Finding) bool) {
 		} else {
 			f = c.wrongField(d)
 		}
+		f.Class = c.class(d)
 		if i == 0 {
 			f.Message += alsoWrong(diffs[1:])
 		}
 		if !yield(f) {
 			return
 		}
+	}
+}
+
+func (c *sameEndState) class(d difference) string {
+	switch role := c.role(d.group); {
+	case d.surplus > 0:
+		return tooMany + role
+	case d.surplus < 0:
+		return tooFew + role
+	default:
+		return fmt.Sprintf("%s of %s %s", d.path(), role, [...]string{"is missing", "differs", "is extra"}[d.side()+1])
 	}
 }
 
@@ -79,10 +98,9 @@ func (c *sameEndState) wrongCount(group string, wanted, have []snapshot) invaria
 		f.Message = fmt.Sprintf("at the end, %s exists, though a run with no fault lacks it", group)
 	}
 	if len(have) < len(wanted) {
-		f.Class, f.Actor = tooFew+c.role(group), wanted[0].author
+		f.Actor = wanted[0].author
 		return c.blame(f, c.lastWrite(group))
 	}
-	f.Class = tooMany + c.role(group)
 	return c.blame(f, c.surplusCreation(have))
 }
 
@@ -110,7 +128,7 @@ func (c *sameEndState) surplusCreation(objects []snapshot) (latest *Write) {
 
 func (c *sameEndState) wrongField(d difference) invariant.Finding {
 	f := invariant.Finding{
-		Object: d.group, Class: fmt.Sprintf("%s of %s %s", d.path(), c.role(d.group), [...]string{"is missing", "differs", "is extra"}[d.side()+1]),
+		Object:  d.group,
 		Message: fmt.Sprintf("at the end, %s of %s is %s, and %s in a run with no fault", d.path(), d.group, show(d.have.String()), show(d.wanted.String())),
 	}
 	if kindOf(d.group) == kindSecret && strings.HasPrefix(d.path(), "data.") {

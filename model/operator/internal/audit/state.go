@@ -20,9 +20,9 @@ const kindSecret = "secret"
 
 var (
 	// accidents matches what differs between any two runs: a timestamp, a UID, a Unix time
-	// on a run's first day, and the random or hashed ending of a name.
+	// on a run's first day, a pod's or a Service's address, and the random or hashed ending of a name.
 	accidents = regexp.MustCompile(`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?` +
-		`|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b946[67]\d{5}(\d{3}){0,3}\b|-[bcdfghjklmnpqrstvwxz2456789]{5,10}\b`)
+		`|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b946[67]\d{5}(\d{3}){0,3}\b|\b10[.-](244|96)[.-]\d+[.-]\d+\b|-[bcdfghjklmnpqrstvwxz2456789]{5,10}\b`)
 	ordinals = regexp.MustCompile(`-\d+\b`)
 	numbers  = regexp.MustCompile(`\d+(\.\d+)?`)
 
@@ -44,7 +44,7 @@ type snapshot struct {
 }
 
 func maskAccidents(text string) string {
-	if !strings.ContainsAny(text, "-9") { // each has one, and most texts have neither
+	if !strings.ContainsAny(text, "-9") && !strings.Contains(text, "10.244.") { // each has one, and most texts have neither
 		return text
 	}
 	return accidents.ReplaceAllStringFunc(text, func(found string) string {
