@@ -2,6 +2,7 @@ package operator
 
 import (
 	"context"
+	"errors"
 	"testing"
 	"time"
 
@@ -58,4 +59,11 @@ func TestAnOperatorsWorkloadsRun(t *testing.T) {
 	if got := examine(t, write(t, head+blog), []Operator{op}, (*rig).explore); got.failed {
 		t.Error(got.text)
 	}
+}
+
+func TestACrashIsToldWithTheGeneratedName(t *testing.T) {
+	crash := blog + "steps: [{when: {event: api.created, object: serviceaccount/*}, restart: operator/sites}]"
+	op := sites(example.DuplicateChildren)
+	op.AtEnd = map[string]Check{"told": func(context.Context, client.Reader) error { return errors.New("tell the story") }}
+	tells(t, breaks(t, play(t, crash, op), "told"), `after its create of serviceaccount/blog-\w{5}\n`)
 }

@@ -232,7 +232,11 @@ func (r *Reconcile) see(key *api.Key, s Observation, byName bool) {
 func (r *Reconcile) served(request *rest.Request, response rest.Response) {
 	k, store := r.Process.Kernel, r.Process.Store
 	if response.Changed {
-		r.Changed, r.last = true, string(request.Verb)+" of "+request.Ref.String()
+		written := request.Ref
+		if response.Object != nil { // which has its generated name
+			written = response.Object.Metadata().Key.Ref
+		}
+		r.Changed, r.last = true, string(request.Verb)+" of "+written.String()
 		r.reach(k.Cause())
 	}
 	switch {

@@ -49,7 +49,7 @@ func (k Keeper) Start(ctx context.Context, config *rest.Config) error {
 		Keeper: k, client: clientset, accounts: accounts.Lister(), secrets: factory.Core().V1().Secrets().Lister(),
 		queue: workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[cache.ObjectName]()),
 	}
-	defer c.queue.ShutDown()
+	context.AfterFunc(ctx, c.queue.ShutDown)
 	enqueue := func(object any) { c.queue.Add(cache.MetaObjectToName(object.(metav1.Object))) }
 	_, err = accounts.Informer().AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: enqueue, UpdateFunc: func(_, object any) { enqueue(object) }})
 	if err != nil {
@@ -57,8 +57,7 @@ func (k Keeper) Start(ctx context.Context, config *rest.Config) error {
 	}
 	factory.Start(ctx.Done())
 	factory.WaitForCacheSync(ctx.Done())
-	go wait.UntilWithContext(ctx, c.work, time.Second)
-	<-ctx.Done()
+	wait.UntilWithContext(ctx, c.work, time.Second)
 	return nil
 }
 
