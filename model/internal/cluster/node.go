@@ -131,7 +131,8 @@ func (c *cluster) buildNode(declared spec.Node) *api.Node {
 		declared.Labels = labels.Merge(declared.Labels, labels.Set{excludedFromZones: ""})
 	}
 	object := api.As[*api.Node](c.store.Build(declared))
-	if c.front != nil && c.kubernetes == nil { // an operator may read them, and a real kubelet sets its own
+	// An operator may read them. A real kubelet sets its own, but only as it starts.
+	if n := c.nodeByName[declared.Name]; c.front != nil && (c.kubernetes == nil || (n != nil && n.kubelet != nil)) {
 		object.StoreKubeletLabels()
 	}
 	return object

@@ -217,3 +217,11 @@ steps:
   - {at: 121s, create: node/b}
   - {at: 135s, expect: ds/agent, created: 0}
   - {at: 145s, expect: ds/agent, created: 1}
+---
+# A kubelet's report of its status uses up a loss of updates, so a later edit is heard.
+nodes: [{name: a, unschedulable: true}]
+replicaSets: [{name: web, replicas: 1}]
+steps:
+  - {at: 1s, drop: scheduler/nodes, event: updated, count: 2}
+  - {at: 16m, set: node/a, unschedulable: false}
+  - {at: 970s, expect: rs/web, ready: 1}

@@ -73,7 +73,7 @@ func ReachOf(action spec.Action) Reach {
 	case spec.Disruption:
 		return reachOfDisruption(a)
 	case spec.Drop:
-		return Reach{Everyone: namesLeases(a.Feed), For: spec.Never}
+		return reachOfDrop(a)
 	case spec.Stale:
 		return Reach{Everyone: namesLeases(a.Feed), For: a.For}
 	case spec.Fail:
@@ -87,6 +87,16 @@ func ReachOf(action spec.Action) Reach {
 		return reach
 	}
 	return Reach{}
+}
+
+// reachOfDrop counts a loss of updates to Nodes too, since a kubelet's reports can use it up.
+func reachOfDrop(d spec.Drop) Reach {
+	reach := Reach{Everyone: namesLeases(d.Feed), For: spec.Never}
+	if owner, ok := strings.CutSuffix(string(d.Feed), "/"+string(spec.Nodes)); ok && d.Event == spec.Updated {
+		reach.Kubelets = ofKubelets(spec.Pattern(owner))
+		reach.Everyone = reach.Everyone || reach.Kubelets == ""
+	}
+	return reach
 }
 
 func reachOfDisruption(d spec.Disruption) Reach {

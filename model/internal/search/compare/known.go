@@ -20,7 +20,7 @@ type known struct {
 	met func(*evidence) bool
 	// recast, unless nil, gives the scenario in which the models do as the real engine does.
 	// The difference is then named only if that accounts for the whole of the real run.
-	recast func(*spec.Scenario) *spec.Scenario
+	recast func(*evidence) *spec.Scenario
 }
 
 // evidence is a real run that the models do not account for.
@@ -44,13 +44,16 @@ var knownOfControlPlane = []known{{
 }, {
 	note: "a real controller was held to 20 requests a second for longer than the comparison allows; a modelled one has no limit",
 	met:  throttled,
+}, {
+	note: "a step waits for controller.decided, which more controllers report on the models than on the real engine",
+	met:  awaitedSilentDecision, recast: timingDecisions,
 }}
 
 // recognise lists the known differences that are behind those found.
 func (t *trial) recognise(ctx context.Context, s *spec.Scenario, differences []Difference) (notes []string) {
 	e := &evidence{scenario: s, events: t.actual.events, findings: t.actual.Findings, differences: differences}
 	for _, k := range knownOfControlPlane {
-		if k.met(e) && (k.recast == nil || len(t.seek(ctx, k.recast(s))) == 0) {
+		if k.met(e) && (k.recast == nil || len(t.seek(ctx, k.recast(e))) == 0) {
 			notes = append(notes, k.note)
 		}
 	}
@@ -82,8 +85,8 @@ func reaches(target spec.Pattern, feed string) bool {
 	return target.Match(feed) || target.Match(spec.ControllerManager+feed[strings.LastIndex(feed, "/"):])
 }
 
-func delayingPausedFeeds(s *spec.Scenario) *spec.Scenario {
-	s = new(*s)
+func delayingPausedFeeds(e *evidence) *spec.Scenario {
+	s := new(*e.scenario)
 	s.Steps = slices.Clone(s.Steps)
 	for i, step := range s.Steps {
 		if d, ok := pausedFeed(step); ok {
@@ -133,4 +136,46 @@ func throttled(e *evidence) bool {
 		buckets[event.Actor] = b
 		return event.At-b.hadAny > Window
 	})
+}
+
+func awaitsDecision(step spec.Step) bool {
+	return step.When != nil && step.When.Event == spec.ControllerDecided
+}
+
+// silent has the real controllers that do not report their decisions.
+var silent = []string{
+	spec.StatefulSetController, spec.DaemonSetController, spec.JobController, spec.NodeLifecycleController, spec.TaintEvictionController,
+}
+
+func awaitedSilentDecision(e *evidence) bool {
+	return slices.ContainsFunc(e.scenario.Steps, awaitsDecision) &&
+		slices.ContainsFunc(e.events, func(event sim.Event) bool { return slices.Contains(silent, event.Actor) })
+}
+
+// timingDecisions has each step that waits for a decision come when it did in the real run, if at all.
+func timingDecisions(e *evidence) *spec.Scenario {
+	s := new(*e.scenario)
+	s.Steps = nil
+	decisions := map[sim.EventID]bool{}
+	var fired []sim.Event
+	for _, event := range e.events {
+		decisions[event.ID] = spec.Event(event.Kind) == spec.ControllerDecided
+		if decisions[event.Cause] {
+			fired = append(fired, event)
+		}
+	}
+	for _, step := range e.scenario.Steps {
+		if awaitsDecision(step) {
+			i := slices.IndexFunc(fired, func(event sim.Event) bool {
+				return spec.Event(event.Kind) == step.Action.Verb().Event() && event.At >= step.At
+			})
+			if i < 0 {
+				continue
+			}
+			step.At, step.When = fired[i].At, nil
+			fired = slices.Delete(fired, i, i+1)
+		}
+		s.Steps = append(s.Steps, step)
+	}
+	return s
 }
