@@ -118,9 +118,27 @@ steps:
   - {at: 5s, delete: namespace/gone}
   - {at: 5s, delete: namespace/shop}
   - {at: 6s, create: `+in("gone", "late")+`}
-  - {at: 7s, create: {apiVersion: v1, kind: Namespace, metadata: {name: shop}}}
-  - {at: 8s, create: `+in("shop", "again")+`}
+  - {at: 7s, set: namespace/gone, metadata: {labels: {too: late}}}
+  - {at: 11s, create: `+in("gone", "later")+`}
+  - {at: 17s, create: {apiVersion: v1, kind: Namespace, metadata: {name: shop}}}
+  - {at: 18s, create: `+in("shop", "again")+`}
 `, op)
 	breaks(t, got)
-	tells(t, strings.Join(got.Warnings, "\n"), `namespaces "gone" not found`)
+	tells(t, strings.Join(got.Warnings, "\n"), `namespace gone because it is being terminated`, `namespaces "gone" not found`)
+}
+
+func TestARunWaitsForANamespaceToTerminate(t *testing.T) {
+	var phases []corev1.NamespacePhase
+	op := endsWith("", func(context.Context, client.Reader) ([]string, error) { return nil, nil })
+	op.BeforeRun = func() { phases = nil }
+	op.Always = map[string]Check{"phases": func(ctx context.Context, truth client.Reader) error {
+		var namespace corev1.Namespace
+		err := truth.Get(ctx, client.ObjectKey{Name: "shop"}, &namespace)
+		if phases = append(phases, namespace.Status.Phase); len(namespace.Finalizers) > 0 {
+			return fmt.Errorf("it shows the finalizers %v", namespace.Finalizers)
+		}
+		return client.IgnoreNotFound(err)
+	}}
+	breaks(t, play(t, "duration: 30s\nobjects: [{apiVersion: v1, kind: Namespace, metadata: {name: shop}}]\nsteps: [{at: 29s, delete: namespace/shop}]", op))
+	tells(t, fmt.Sprint(phases), `^\[Terminating +\]$`)
 }

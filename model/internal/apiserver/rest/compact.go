@@ -29,6 +29,7 @@ func (s *Server) compact(r *resource, key *api.Key, in Object, current api.Objec
 	}
 	m.Key, m.Original, m.Generation = key, original, max(m.Generation, in.GetGeneration())
 	s.absorb(m, in)
+	s.holdNamespace(in, m, current)
 	return stored, nil
 }
 

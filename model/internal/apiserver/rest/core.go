@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/validation"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	names "k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
@@ -31,21 +29,6 @@ var claimKind = traits{
 		defaults: defaultClaim,
 		prepares: func(claim, _ *corev1.PersistentVolumeClaim) { defaultClaim(claim) },
 	},
-}
-
-var namespaceKind = traits{
-	clusterWide: true, returnsDeleted: true, selectable: []string{"status.phase"}, validName: validation.NameIsDNSLabel,
-	rules: rulesOf[*corev1.Namespace]{
-		defaults: labelNamespace,
-		prepares: func(namespace, _ *corev1.Namespace) {
-			fill(&namespace.Status.Phase, corev1.NamespaceActive)
-			labelNamespace(namespace)
-		},
-	},
-}
-
-func labelNamespace(namespace *corev1.Namespace) {
-	metav1.SetMetaDataLabel(&namespace.ObjectMeta, corev1.LabelMetadataName, namespace.Name)
 }
 
 func defaultSecret(secret *corev1.Secret) {

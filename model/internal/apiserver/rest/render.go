@@ -87,6 +87,7 @@ func (s *Server) finish(r *resource, out Object, object api.Object) *rendering {
 		out.SetCreationTimestamp(s.real.began)
 	}
 	s.stamp(r, out, m)
+	s.reportNamespace(out)
 	return &rendering{object: out}
 }
 

@@ -62,6 +62,8 @@ type World struct {
 	Writing *Write
 	// Calls lists the calls of outside systems that were to change something.
 	Calls []OutsideCall
+	// Chores counts work of the cluster that is still to come, and that no model knows of.
+	Chores int
 	// Abandon, unless nil, is told of what keeps the run from meaning anything.
 	Abandon func(error)
 	// Asked, unless nil, is told of each request as it is sent.
@@ -215,7 +217,7 @@ func (p *Process) Idle() bool {
 		return true
 	}
 	now := p.Kernel.Elapsed()
-	if p.life != nil && now >= p.guest.LastActive()+lull && p.host.Client.Idle() && p.life.idle() {
+	if p.life != nil && p.Chores == 0 && now >= p.guest.LastActive()+lull && p.host.Client.Idle() && p.life.idle() {
 		p.exit = nil
 		return true
 	}

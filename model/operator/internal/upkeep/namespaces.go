@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/apiserver/rest"
@@ -16,6 +18,9 @@ import (
 )
 
 const kindNamespace spec.Kind = "namespace"
+
+// grace is the controller's namespaceDeletionGracePeriod.
+const grace = 5 * time.Second
 
 // ErrNamespaceGone is part of the refusal of a new object in a deleted namespace.
 var ErrNamespaceGone = errors.New("the namespace has been deleted")
@@ -45,7 +50,7 @@ func (n *namespaces) supply(ctx context.Context) error {
 		}
 	}
 	for _, name := range names {
-		if n.deleted[name] || n.Store.Get(n.Store.Key(spec.Ref{Kind: kindNamespace, Name: name})) != nil {
+		if n.deleted[name] || n.get(name) != nil {
 			continue
 		}
 		err := n.client.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}})
@@ -57,31 +62,65 @@ func (n *namespaces) supply(ctx context.Context) error {
 }
 
 func (n *namespaces) changed(change *api.Change) {
-	if change.Key.Kind != kindNamespace {
-		return
-	}
-	name := change.Key.Name
-	n.deleted[name] = change.New == nil || change.New.Metadata().Deleting()
-	if !n.deleted[name] {
-		return
-	}
-	// Those of a namesake that is made in the same instant are spared.
-	contents := slices.DeleteFunc(n.objects(), func(o api.Object) bool { return o.Metadata().Key.Namespace != name })
-	n.after(0, func(context.Context) error {
-		for _, object := range contents {
-			m := object.Metadata()
-			// It fails only if the object has gone by itself.
-			_, _ = n.Store.Delete(api.Author{Name: n.name}, m.Key, api.DeleteOptions{UID: m.UID, Cascade: spec.Background})
+	key := change.Key
+	switch {
+	case key.Kind == kindNamespace:
+		was := n.deleted[key.Name]
+		n.deleted[key.Name] = change.New == nil || change.New.Metadata().Deleting()
+		if !was && n.deleted[key.Name] {
+			n.after(grace, func(context.Context) error { return n.empty(key.Name) })
 		}
+	case change.New == nil && n.deleted[key.Namespace]:
+		n.after(0, func(context.Context) error { return n.release(key.Namespace) })
+	}
+}
+
+func (n *namespaces) get(name string) api.Object {
+	return n.Store.Get(n.Store.Key(spec.Ref{Kind: kindNamespace, Name: name}))
+}
+
+func (n *namespaces) contents(name string) []api.Object {
+	return slices.DeleteFunc(n.objects(), func(o api.Object) bool { return o.Metadata().Key.Namespace != name })
+}
+
+func (n *namespaces) empty(name string) error {
+	for _, object := range n.contents(name) {
+		_, err := n.Store.Delete(api.Author{Name: n.name}, object.Metadata().Key, api.DeleteOptions{Cascade: spec.Background})
+		if err != nil {
+			return err
+		}
+	}
+	return n.release(name)
+}
+
+// release lets a terminating Namespace go, if its grace is over and nothing is left in it.
+func (n *namespaces) release(name string) error {
+	namespace := n.get(name)
+	if namespace == nil {
 		return nil
-	})
+	}
+	m := namespace.Metadata()
+	if !m.Deleting() || !m.Has(rest.NamespaceFinalizer) || n.Kernel.Elapsed() < m.Deletion.At+grace || len(n.contents(name)) > 0 {
+		return nil
+	}
+	released := namespace.Clone()
+	released.Metadata().Release(rest.NamespaceFinalizer)
+	_, err := n.Store.Update(api.Author{Name: n.name}, released)
+	return err
 }
 
 // Admit implements [api.Admission].
 func (n *namespaces) Admit(_ api.Author, old, object api.Object) error {
-	name := object.Metadata().Key.Namespace
-	if old != nil || !n.deleted[name] {
+	key := object.Metadata().Key
+	if old != nil || !n.deleted[key.Namespace] {
 		return nil
 	}
-	return fmt.Errorf("%w: %w", ErrNamespaceGone, apierrors.NewNotFound(corev1.Resource("namespaces"), name))
+	refusal := apierrors.NewNotFound(corev1.Resource("namespaces"), key.Namespace)
+	if n.get(key.Namespace) != nil {
+		kind, _ := n.Catalog.Kind(key.Kind)
+		why := fmt.Errorf("unable to create new content in namespace %s because it is being terminated", key.Namespace)
+		refusal = apierrors.NewForbidden(schema.GroupResource{Group: kind.GVK.Group, Resource: string(kind.Resource)}, key.Name, why)
+		refusal.ErrStatus.Details.Causes = []metav1.StatusCause{{Type: corev1.NamespaceTerminatingCause, Field: "metadata.namespace", Message: why.Error()}}
+	}
+	return fmt.Errorf("%w: %w", ErrNamespaceGone, refusal)
 }

@@ -60,7 +60,9 @@ type worker struct {
 
 // after runs a sync in a step of its own, until it succeeds.
 func (w *worker) after(wait time.Duration, sync func(context.Context) error) {
+	w.Chores++
 	w.thread.At(w.Kernel.Elapsed()+wait, func() {
+		w.Chores--
 		var err error
 		if w.client == nil {
 			w.client, err = w.ClientOf(w.name, clientscheme.Scheme)
