@@ -21,6 +21,8 @@ type Feed struct {
 	Wire *sim.Process
 	// Consumer takes up what has arrived; a pause of the feed pauses it.
 	Consumer *sim.Process
+	// ReplicaChanged, unless nil, hears that a lagging server has come or gone.
+	ReplicaChanged func()
 
 	client       *Client
 	timers       *sim.Process // nil until Timers is called
@@ -116,6 +118,9 @@ func (f *Feed) SetReplica(r *Replica) {
 	for _, w := range f.watches {
 		w.next.Stop()
 		w.expect()
+	}
+	if f.ReplicaChanged != nil {
+		f.ReplicaChanged()
 	}
 }
 

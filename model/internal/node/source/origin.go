@@ -123,6 +123,9 @@ func (o *Origin) Revision(n int) (pods Pods, broken []*api.Key) {
 // kubelet has had no answer yet.
 func (o *Origin) Served(first bool) int { return o.asOf(o.kernel.Elapsed() - o.Feed.Behind(first)) }
 
+// ServedFrom is when the feed, as it lags now, comes to serve a revision.
+func (o *Origin) ServedFrom(n int) time.Duration { return o.revisions[n].at + o.Feed.Behind(false) }
+
 // asOf is the number of the revision that held at a time.
 func (o *Origin) asOf(at time.Duration) int {
 	n := len(o.revisions) - 1

@@ -104,6 +104,7 @@ func (l *life) run(ctx context.Context, external *v1beta1.KubeletConfiguration) 
 	standin.Probes(k, l.shim)
 	l.watchGate(k)
 	l.watchAdmission(k)
+	l.holdWorkers(k)
 
 	k.StartGarbageCollection(ctx)
 	k.Run(ctx, l.updates)

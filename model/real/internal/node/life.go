@@ -8,6 +8,7 @@ import (
 	v1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
+	"k8s.io/kubernetes/pkg/kubelet"
 	"k8s.io/kubernetes/pkg/kubelet/cm/resourceupdates"
 	"k8s.io/kubernetes/pkg/kubelet/status"
 	kubetypes "k8s.io/kubernetes/pkg/kubelet/types"
@@ -17,6 +18,7 @@ import (
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/host/guest"
 	"example.com/simrun/model/internal/process"
+	"example.com/simrun/model/real/internal/node/private"
 	"example.com/simrun/model/real/internal/node/shim"
 	"example.com/simrun/model/real/internal/node/static"
 	"example.com/simrun/model/real/internal/world"
@@ -86,10 +88,34 @@ func (l *life) post(admit func()) {
 func (l *life) selecting() {
 	if l.posted {
 		l.posted = false
-		// It fails only for the dead, who never run again.
-		_ = l.Park(context.Background(), guest.Gate{}, func(release func()) { l.thread.At(0, release) })
+		l.yield()
 	}
 	l.Checkpoint()
+}
+
+// yield waits until the kernel has heard all that has been posted.
+func (l *life) yield() {
+	// It fails only for the dead, who never run again.
+	_ = l.Park(context.Background(), guest.Gate{}, func(release func()) { l.thread.At(0, release) })
+}
+
+// holdWorkers has a pod worker yield before it takes up an update. So a fault that the sync
+// loop's doings trigger comes before the requests that follow from them.
+func (l *life) holdWorkers(k *kubelet.Kubelet) {
+	*private.Field[func(types.UID, chan struct{}) <-chan struct{}](k, "podWorkers", "workerChannelFn") = func(_ types.UID, in chan struct{}) <-chan struct{} {
+		out := make(chan struct{}, 1)
+		go func() {
+			defer close(out)
+			for range in {
+				l.yield()
+				select {
+				case out <- struct{}{}:
+				default: // It has been woken already.
+				}
+			}
+		}()
+		return out
+	}
 }
 
 // Pause implements [process.Life]. The sync loop stops when it next looks at its inputs,

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/fsnotify/fsnotify"
 
@@ -18,9 +17,6 @@ import (
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
-
-// catchUp is how often a stale folder is moved on.
-const catchUp = 100 * time.Millisecond
 
 // operations is what inotify makes of each edit.
 var operations = map[spec.WatchEvent]fsnotify.Op{spec.Added: fsnotify.Create, spec.Updated: fsnotify.Write, spec.Deleted: fsnotify.Remove}
@@ -44,7 +40,9 @@ type Folder struct {
 
 // NewFolder returns a folder that is made at the first Open.
 func NewFolder(path string, origin *source.Origin, config *timing.Config, versions *version.Index) *Folder {
-	return &Folder{Path: path, origin: origin, config: config, versions: versions}
+	f := &Folder{Path: path, origin: origin, config: config, versions: versions}
+	origin.Feed.ReplicaChanged = f.catchUp
+	return f
 }
 
 // Open readies the folder for a new life, which is about to read it.
@@ -123,8 +121,15 @@ func (f *Folder) show(revision int) {
 		}
 	}
 	f.pods, f.broken = pods, broken
-	if revision < f.origin.Latest() && !f.next.Pending() {
-		f.next = f.origin.Feed.Wire.Thread().After(timing.Fixed(catchUp), func() { f.show(f.origin.Served(false)) })
+	f.next.Stop()
+	if revision < f.origin.Latest() {
+		f.next = f.origin.Feed.Timers().At(f.origin.ServedFrom(revision+1), f.catchUp)
+	}
+}
+
+func (f *Folder) catchUp() {
+	if f.life != nil && f.life.Alive() {
+		f.show(f.origin.Served(false))
 	}
 }
 
