@@ -52,7 +52,7 @@ var knownOfControlPlane = []known{{
 // recognise lists the known differences that are behind those found.
 func (t *trial) recognise(ctx context.Context, s *spec.Scenario, differences []Difference) (notes []string) {
 	e := &evidence{scenario: s, events: t.actual.events, findings: t.actual.Findings, differences: differences}
-	for _, k := range knownOfControlPlane {
+	for _, k := range slices.Concat(knownOfControlPlane, knownOfNode) {
 		if k.met(e) && (k.recast == nil || len(t.seek(ctx, k.recast(e))) == 0) {
 			notes = append(notes, k.note)
 		}

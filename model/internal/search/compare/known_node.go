@@ -1,0 +1,116 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
+)
+
+var knownOfNode = []known{{
+	note:   "a trigger counted a status write that only a real kubelet makes: of its Node, or of a pod's details after a restart",
+	met:    func(e *evidence) bool { return len(misledTriggers(e)) > 0 },
+	recast: firingAsTheRealTriggers,
+}, {
+	note:   "a fault came while an update waited behind a real kubelet's idle cleanup, which the models skip",
+	met:    func(e *evidence) bool { return len(interruptedWaits(e)) > 0 },
+	recast: pausingForCleanups,
+}}
+
+const (
+	// firstWrites is how long after its first list of pods a kubelet is taken to be writing their first statuses.
+	firstWrites = time.Second
+	// cleanupTime is the longest that an idle cleanup takes with the default runtimeCall, and
+	// handoffTime that an idle loop takes to receive an update.
+	cleanupTime = 100 * time.Millisecond
+	handoffTime = 2 * time.Millisecond
+	// messageTime is how much sooner the models may send the same update.
+	messageTime = 20 * time.Millisecond
+)
+
+func is(event sim.Event, kinds ...spec.Event) bool {
+	return slices.Contains(kinds, spec.Event(event.Kind))
+}
+
+// misledTriggers has, by their indices, when the steps fired whose triggers counted a write that the models lack, or its echo.
+func misledTriggers(e *evidence) map[int]time.Duration {
+	extra, fired := extraWrites(e.events), map[int]time.Duration{}
+	for i, step := range e.scenario.Steps {
+		t := step.When
+		if t == nil {
+			continue
+		}
+		left, misled := max(t.Nth, 1), false
+		for _, event := range e.events {
+			if event.At < step.At || !is(event, t.Event) || !names(t.Actor, event.Actor) || !names(t.Object, event.Object) {
+				continue
+			}
+			left, misled = left-1, misled || extra[event.ID]
+			if left == 0 && misled {
+				fired[i] = event.At + t.After
+			}
+		}
+	}
+	return fired
+}
+
+func names(pattern spec.Pattern, name string) bool {
+	return pattern == "" || pattern == "*" || pattern.Match(name)
+}
+
+// extraWrites has the writes of kubelets that may change nothing which the models hold, and the updates that they come back as.
+func extraWrites(events []sim.Event) map[sim.EventID]bool {
+	extra, listed := map[sim.EventID]bool{}, map[string]time.Duration{}
+	for _, event := range events {
+		switch {
+		case !strings.HasPrefix(event.Actor, "kubelet/"):
+		case is(event, spec.SourceSeen) && event.Object == event.Actor+"/"+string(spec.SourceAPI):
+			listed[event.Actor] = event.At
+		case is(event, spec.APIUpdated):
+			at, restarted := listed[event.Actor]
+			extra[event.ID] = strings.HasPrefix(event.Object, "node/") || (restarted && event.At-at < firstWrites)
+		case is(event, spec.SourceRead, spec.ConfigSent, spec.ConfigTaken):
+			extra[event.ID] = extra[event.Cause]
+		}
+	}
+	return extra
+}
+
+func firingAsTheRealTriggers(e *evidence) *spec.Scenario {
+	s := new(*e.scenario)
+	s.Steps = slices.Clone(s.Steps)
+	for i, at := range misledTriggers(e) { //maporder:ok each changes its own step
+		s.Steps[i].At, s.Steps[i].When = at, nil
+	}
+	return s
+}
+
+// interruptedWaits lists the sends to a sync loop that had waited for longer than a handoff, and
+// no longer than a cleanup, when a fault came.
+func interruptedWaits(e *evidence) (interrupted []sim.Event) {
+	var waiting []sim.Event
+	for _, event := range e.events {
+		waiting = slices.DeleteFunc(waiting, func(sent sim.Event) bool {
+			return event.At-sent.At > cleanupTime || (is(event, spec.ConfigTaken) && event.Cause == sent.ID)
+		})
+		switch {
+		case is(event, spec.ConfigSent):
+			waiting = append(waiting, event)
+		case strings.HasPrefix(string(event.Kind), "fault.") && len(waiting) > 0 && event.At-waiting[0].At > handoffTime:
+			interrupted, waiting = append(interrupted, waiting[0]), nil
+		}
+	}
+	return interrupted
+}
+
+func pausingForCleanups(e *evidence) *spec.Scenario {
+	s := new(*e.scenario)
+	s.Steps = slices.Clone(s.Steps)
+	for _, sent := range interruptedWaits(e) {
+		pause := spec.Disruption{Kind: spec.VerbPause, Target: spec.Pattern(sent.Actor + "/loop"), For: messageTime + cleanupTime}
+		s.Steps = append(s.Steps, spec.Step{At: max(sent.At-messageTime, 0), Action: pause})
+	}
+	return s
+}
