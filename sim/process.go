@@ -115,6 +115,9 @@ func (t Thread) Name() string { return t.process.name }
 // Alive reports whether the process has not been killed since t was made.
 func (t Thread) Alive() bool { return t.life == t.process.root.life }
 
+// Paused reports whether the thread's steps are being held.
+func (t Thread) Paused() bool { return t.process.paused || t.process.root.paused }
+
 // At runs fn at the given time, or at once if that has passed.
 func (t Thread) At(at time.Duration, fn func()) Timer {
 	if at == Never || !t.Alive() {

@@ -5,6 +5,7 @@ package clientgo
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"example.com/simrun/model/internal/timing"
 
@@ -33,6 +34,8 @@ type Reflector struct {
 	listedAt api.Version
 	// plain is set while a list is under way in place of a streamed one.
 	plain bool
+	// resent counts the times in a row that a request for a watch, or a streamed list, has timed out.
+	resent int
 }
 
 // Init prepares r to feed sink. Follow it with Start or Settle.
@@ -81,6 +84,11 @@ func (r *Reflector) nextWait() sim.Latency {
 }
 
 func (r *Reflector) received(list api.List, err error) {
+	if errors.Is(err, api.ErrTimeout) && r.feed.Consistent && !r.plain {
+		r.resend(func() { r.feed.List(r.topic, r.received) })
+		return
+	}
+	r.resent = 0
 	// A streamed list that fails, other than by a refused connection, is followed at once by a plain one.
 	refused := errors.Is(err, api.ErrUnavailable) || errors.Is(err, api.ErrExpired)
 	r.plain = err != nil && !refused && r.feed.Consistent && !r.plain
@@ -106,6 +114,17 @@ func (r *Reflector) received(list api.List, err error) {
 	r.watch = r.feed.Watch(r.topic, list.Version, r)
 }
 
+// resend stands for the retries of rest.Request.Watch. When they run out, the reflector begins again at once.
+func (r *Reflector) resend(request func()) {
+	const retries = 10
+	wait := time.Second
+	r.resent++
+	if r.resent > retries {
+		r.resent, wait = 0, 0
+	}
+	r.feed.Timers().After(timing.Fixed(wait), request)
+}
+
 // Changed implements [api.Watcher].
 func (r *Reflector) Changed(change *api.Change) { r.sink.Apply(change) }
 
@@ -114,18 +133,24 @@ func (r *Reflector) Broken(err error) {
 	if r.watch == nil {
 		return // a resync replaced the watch while the news was on its way
 	}
-	from := r.watch.Version()
+	from, unanswered := r.watch.Version(), !r.watch.Began()
 	r.watch.Stop()
 	r.watch = nil
 	r.show("retrying", sim.Down)
-	r.feed.Timers().After(r.nextWait(), func() {
-		if !errors.Is(err, api.ErrUnavailable) { // see isWatchErrorRetriable
-			r.feed.List(r.topic, r.received)
-			return
-		}
+	resume := func() {
 		r.show("watching", sim.Healthy)
 		r.watch = r.feed.Watch(r.topic, from, r)
-	})
+	}
+	if unanswered && errors.Is(err, api.ErrTimeout) {
+		r.resend(resume)
+		return
+	}
+	r.resent = 0
+	if errors.Is(err, api.ErrUnavailable) { // see isWatchErrorRetriable
+		r.feed.Timers().After(r.nextWait(), resume)
+	} else {
+		r.feed.Timers().After(r.nextWait(), func() { r.feed.List(r.topic, r.received) })
+	}
 }
 
 func (r *Reflector) show(label string, tone sim.Tone) {

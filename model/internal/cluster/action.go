@@ -118,7 +118,7 @@ func describeChange(change spec.Change) string {
 }
 
 func (a setAction) do(c *cluster, s *step) error {
-	return c.forEach(s, a.Target, func(key *api.Key) error { return c.set(s, key, a.Changes) })
+	return c.forEach(s, a.Target, func(key *api.Key) error { return c.set(s, key, c.keepingStandIn(key, a.Changes)) })
 }
 
 type deleteAction spec.Delete

@@ -138,6 +138,20 @@ func (c *cluster) buildNode(declared spec.Node) *api.Node {
 	return object
 }
 
+// keepingStandIn is changes that leave a standalone kubelet's Node out of its zone's health.
+func (c *cluster) keepingStandIn(key *api.Key, changes []spec.Change) []spec.Change {
+	if n := c.nodeByName[key.Name]; key.Kind != spec.KindNode || n == nil || n.NodeFeed != nil || !c.Settings.NodeLifecycle {
+		return changes
+	}
+	changes = slices.Clone(changes)
+	for i, change := range changes {
+		if own, ok := change.(spec.SetLabels); ok {
+			changes[i] = spec.SetLabels(labels.Merge(labels.Set(own), labels.Set{excludedFromZones: ""}))
+		}
+	}
+	return changes
+}
+
 // nodesNamedBy lists the nodes whose kubelets a pattern might be about.
 func (c *cluster) nodesNamedBy(pattern spec.Pattern) []*node {
 	first, rest, _ := strings.Cut(string(pattern), "/")

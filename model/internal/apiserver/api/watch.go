@@ -12,7 +12,7 @@ import (
 // Watcher receives a watch's events, in order, on the feed's wire.
 type Watcher interface {
 	Changed(*Change)
-	// Broken ends the watch. After ErrExpired or ErrTimeout it cannot be resumed.
+	// Broken ends the watch. After ErrExpired, or ErrTimeout once it has begun, it cannot be resumed.
 	Broken(error)
 }
 
@@ -29,6 +29,7 @@ type Watch struct {
 	cursor       int
 	version      Version
 	open, closed bool
+	began        bool
 	next         sim.Timer // the arrival of the event at cursor
 	arrive       func()
 }
@@ -85,7 +86,7 @@ func (w *Watch) begin() {
 	w.feed.watches = append(slices.DeleteFunc(w.feed.watches, dead), w)
 	w.topic.watches = append(w.topic.watches, w)
 	w.topic.clearBookmark(w.feed)
-	w.open, w.cursor = true, w.topic.after(w.version)
+	w.open, w.began, w.cursor = true, true, w.topic.after(w.version)
 	w.expect()
 }
 
@@ -95,6 +96,9 @@ func without(watches []*Watch, w *Watch) []*Watch {
 
 // Version is where a new watch would carry on from.
 func (w *Watch) Version() Version { return w.version }
+
+// Began reports whether the server ever accepted the watch.
+func (w *Watch) Began() bool { return w.began }
 
 // Current reports whether the watch is open and has delivered every change.
 func (w *Watch) Current() bool { return w.open && w.cursor == w.topic.end() }

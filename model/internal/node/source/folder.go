@@ -38,7 +38,11 @@ func (r *folderReader) start(settled bool) Pods {
 	r.origin.Listener, r.phase = r.changed, api.LongAgo
 	r.begin(settled)
 	r.scanned = r.known
-	if !settled {
+	switch {
+	case settled:
+	case r.thread.Paused():
+		r.tick = r.thread.After(timing.Fixed(0), r.scan)
+	default:
 		r.scan()
 	}
 	return r.store
@@ -53,7 +57,7 @@ func (r *folderReader) scan() {
 		r.phase = r.thread.Kernel().Elapsed()
 	}
 	// A feed that is holding up events may be full of scans that were skipped.
-	blocked := len(r.readings) >= heldReadings || (len(r.edits) > 0 && r.thread.Pick(timing.Jitter, 2) == 1)
+	blocked := len(r.readings) >= heldReadings || (len(r.edits) > 0 && r.scanned >= 0 && r.thread.Pick(timing.Jitter, 2) == 1)
 	if !blocked {
 		r.listConfig()
 	}
@@ -114,7 +118,7 @@ func (r *folderReader) changed(e Edit) {
 }
 
 // notified stands for consumeWatchEvent, which reads a file as it is by now. One that cannot be
-// parsed leaves its old pod in place until the next scan.
+// parsed leaves its old pod in place until the next scan, and the removal of one that was never read is no news.
 func (r *folderReader) notified() {
 	e := r.edits[0]
 	r.edits = r.edits[1:]
@@ -126,9 +130,9 @@ func (r *folderReader) notified() {
 	var pod *api.Pod
 	if e.Event != spec.Deleted {
 		pod = r.valid(r.origin.revisions[r.origin.Served(false)].parsable()).Get(e.Key)
-		if pod == nil {
-			return
-		}
+	}
+	if pod == nil && (e.Event != spec.Deleted || r.store.Get(e.Key) == nil) {
+		return
 	}
 	if r.scanned == e.Revision-1 && !r.outdated {
 		r.scanned = e.Revision

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"slices"
+
 	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/timing"
@@ -39,11 +41,15 @@ type manifestReader struct {
 	store Pods // what was last read
 	// known is the latest revision that has reached the merge whole, or -1.
 	known int
+	// offered is the last reading that went to the merge, if begun is set.
+	offered Pods
+	begun   bool
 }
 
 func (r *manifestReader) begin(settled bool) {
 	if settled {
 		r.store, r.known = r.valid(r.origin.Pods()), r.origin.Latest()
+		r.offered, r.begun = r.store, true
 		r.show("read", sim.Healthy)
 		return
 	}
@@ -91,8 +97,13 @@ func (r *manifestReader) send(pods Pods, skipped int) {
 	r.offer(pods, skipped)
 }
 
+// offer hands a reading to the merge. For today's kubelet, one that repeats the last is no event.
 func (r *manifestReader) offer(pods Pods, skipped int) {
+	if r.config.PodLifecycle == spec.LifecycleFull && r.begun && slices.Equal(pods, r.offered) {
+		return
+	}
 	if len(pods) > 0 || r.config.EmptySource != spec.EmptySilent {
+		r.offered, r.begun = pods, true
 		r.inlet.offer(pods, skipped)
 	}
 }

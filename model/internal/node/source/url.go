@@ -25,7 +25,7 @@ func (r *urlReader) start(settled bool) Pods {
 	r.origin.Listener, r.ended = func(Edit) { r.fetchIfBehind() }, api.LongAgo
 	r.begin(settled)
 	if !settled {
-		r.fetch()
+		r.timer = r.thread.After(timing.Fixed(0), r.fetch) // which a kubelet that is born paused puts off
 	}
 	return r.store
 }

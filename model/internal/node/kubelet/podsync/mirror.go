@@ -88,6 +88,7 @@ func (l *Loop) mirrorChanged(op source.Op, pod *api.Pod) {
 	case op == source.OpReconcile:
 	case op == source.OpAdd || op == source.OpRemove || !l.Config.InPlaceResize:
 		p.update(syncPod, "")
+		p.pendingMirror = pod // Even one that has been removed, so only a later sync replaces that.
 	case p.lacksMirror(pod) && p.exists && !p.terminating: // HandlePodUpdates passes over what has no allocation.
 		p.awaitResync()
 	}

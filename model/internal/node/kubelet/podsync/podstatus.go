@@ -91,7 +91,8 @@ func (c *container) convertStatus(old api.ContainerStatus) api.ContainerStatus {
 	return s
 }
 
-// missingStatus is that of a container of which the runtime has no record. If it was running, it counts as killed.
+// missingStatus is that of a container of which the runtime has no record. If it was running,
+// it counts as killed. An init container counts as done if any app has run.
 func (c *container) missingStatus(s api.ContainerStatus) api.ContainerStatus {
 	s.Ready, s.Started = false, false
 	if s.State == api.ContainerRunning {
@@ -99,6 +100,10 @@ func (c *container) missingStatus(s api.ContainerStatus) api.ContainerStatus {
 		if !s.Exited {
 			s.Exited, s.ExitCode = true, cri.ExitKilled
 		}
+	}
+	apps := c.pod.containers[c.pod.firstApp():]
+	if c.role() == api.Init && s.State == api.ContainerWaiting && slices.ContainsFunc(apps, func(app container) bool { return app.run != nil }) {
+		s.State, s.Exited, s.ExitCode = api.ContainerTerminated, true, 0
 	}
 	return s
 }

@@ -1,6 +1,7 @@
 package podsync
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/simrun/model/internal/apiserver/api"
@@ -73,11 +74,24 @@ func (p *pod) wakeProbers() {
 	}
 }
 
+// spins reports whether each sync of the pod brings about another. The prober of a container that
+// has ended for good reports a failure and exits, and the sync that follows makes it again.
+func (p *pod) spins() bool {
+	return !p.terminating && slices.ContainsFunc(p.containers, func(c container) bool {
+		if c.probers == nil || c.state != api.ContainerTerminated || c.shouldRestart(p.active) {
+			return false
+		}
+		w := cmp.Or(c.probers[startup], c.probers[readiness], c.probers[liveness]) // AddPod stops at the first that it has
+		return w.resultOf(c.run) == failure && !w.onHold
+	})
+}
+
 // healthChanged hears that a probe could find something new. A container with no readiness
 // probe is ready just while one would pass, so for that the loop is told at once.
 func (p *pod) healthChanged() {
 	p.wakeProbers()
-	if slices.ContainsFunc(p.containers, func(c container) bool { return c.role() != api.Init && c.handlers().Readiness == nil }) {
+	unprobed := func(c container) bool { return c.role() != api.Init && c.handlers().Readiness == nil }
+	if p.running() && slices.ContainsFunc(p.containers, unprobed) {
 		p.loop.post(event{kind: podChanged, pod: p})
 	}
 }

@@ -128,12 +128,14 @@ func (p *pod) reports(run *cri.Run) bool {
 // terminateStatus stands for TerminatePod. The containers that were next to run count as killed.
 func (p *pod) terminateStatus() {
 	status := *p.lastStatus()
-	last := len(p.containers) - 1
-	if status.Conditions&api.Initialized == 0 && p.firstApp() > 0 {
-		last = max(slices.IndexFunc(status.Containers, func(s api.ContainerStatus) bool { return s.State == api.ContainerWaiting && !s.Exited })-1, 0)
+	apps, initialized := p.firstApp(), p.hadInitialized()
+	lastInit := apps - 1
+	for lastInit > 0 && !hasRun(status.Container(lastInit)) {
+		lastInit--
 	}
-	for i := range last + 1 {
-		if s := status.Container(i); s.State != api.ContainerTerminated {
+	for i := range p.containers {
+		due := i <= lastInit || (i >= apps && initialized)
+		if s := status.Container(i); due && s.State != api.ContainerTerminated {
 			status.SetContainer(i, api.ContainerStatus{State: api.ContainerTerminated, Restarts: s.Restarts, Exited: true, ExitCode: cri.ExitKilled})
 		}
 	}
@@ -143,6 +145,21 @@ func (p *pod) terminateStatus() {
 	p.podIsFinished = true
 	p.storeStatus(status, false)
 	p.loop.status.bump(p)
+}
+
+func hasRun(s api.ContainerStatus) bool { return s.State != api.ContainerWaiting || s.Exited }
+
+// hadInitialized stands for hasPodInitialized. It goes by the source's status, which a static pod lacks.
+func (p *pod) hadInitialized() bool {
+	apps, status := p.firstApp(), &p.active.Status
+	if apps == 0 || slices.ContainsFunc(status.Containers[min(apps, len(status.Containers)):], hasRun) {
+		return true
+	}
+	last := status.Container(apps - 1)
+	if p.containers[apps-1].role() == api.Sidecar {
+		return last.Started
+	}
+	return last.Exited && last.ExitCode == 0
 }
 
 // unwritten reports whether the status is of a later version than the API server has had.

@@ -12,6 +12,9 @@ import (
 // statusPeriod is the status manager's syncPeriod.
 const statusPeriod = 10 * time.Second
 
+// errOtherClass answers a static pod's status that goes to the mirror of an earlier one, of another QoS class.
+var errOtherClass = errors.New("status.qosClass is immutable")
+
 // statusManager stands for the goroutine of status.Manager, which writes statuses one after
 // another and confirms graceful deletions. A write that fails is tried again in the next
 // batch, which any pod's new status or the tick brings about.
@@ -170,7 +173,7 @@ func (m *statusManager) syncBatch() {
 			}
 		}
 	}
-	if m.loop.Client.Troubled() {
+	if m.loop.Client.Troubled() || slices.ContainsFunc(m.batch, (*pod).awaitsFirstCleanup) {
 		timing.Shuffle(m.loop.Thread, m.batch)
 	}
 	m.syncNext()
@@ -223,6 +226,11 @@ func (p *pod) mayRun() bool {
 	return !p.loop.cleaned
 }
 
+// awaitsFirstCleanup reports whether a pod has a last phase that is held back until then.
+func (p *pod) awaitsFirstCleanup() bool {
+	return p.status.Phase.Terminal() && !p.exists && !p.loop.cleaned
+}
+
 func (m *statusManager) takeFetched(object api.Object, err error) {
 	w := &m.write
 	pod := api.As[*api.Pod](object)
@@ -244,13 +252,17 @@ func (m *statusManager) takeFetched(object api.Object, err error) {
 
 func (m *statusManager) patch(pod *api.Pod) {
 	m.write.mayRun = m.write.pod.mayRun()
-	m.loop.Client.Call(m.loop.Thread, api.PatchOf(&pod.Meta, &m.write), m.patched)
+	r := api.PatchOf(&pod.Meta, &m.write)
+	if p := m.write.pod; p.static() && m.loop.Config.InPlaceResize && pod.Template.QOS() != p.spec.Template.QOS() {
+		r.Backend = api.BackendFunc(func(api.Author, *api.Request) (api.Object, error) { return nil, errOtherClass })
+	}
+	m.loop.Client.Call(m.loop.Thread, r, m.patched)
 }
 
 func (m *statusManager) takePatched(object api.Object, err error) {
 	w, p := &m.write, m.write.pod
 	switch {
-	case errors.Is(err, api.ErrNotFound):
+	case errors.Is(err, api.ErrNotFound), errors.Is(err, errOtherClass):
 		p.checked = p.served()
 	case errors.Is(err, api.ErrConflict): // the name is another pod's now
 		p.dropStatus()

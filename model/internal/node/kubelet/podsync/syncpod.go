@@ -214,6 +214,8 @@ func (p *pod) completeSyncPod() {
 		p.enqueueBeforeDeadline(timing.Stretch(timing.Fixed(min(max(p.retryAt-l.now(), 0), l.Config.KubeletPeriod.Max))))
 	case p.failed:
 		p.enqueueBeforeDeadline(timing.Stretch(timing.Fixed(backOffPeriod)))
+	case p.spins() && p.lacksMirror(p.mirrorPod()):
+		p.enqueue(timing.Fixed(0))
 	case p.resyncMatters():
 		p.enqueueBeforeDeadline(timing.Stretch(l.Config.KubeletPeriod))
 	default:

@@ -50,8 +50,8 @@ type worker struct {
 	busy bool
 	// pending is the version that the next sync is for, or nil. active is that of the last.
 	pending, active *api.Pod
-	// activeMirror is the mirror pod that came with active, or nil.
-	activeMirror *api.Pod
+	// pendingMirror and activeMirror are the mirror pods that came with those, or nil.
+	pendingMirror, activeMirror *api.Pod
 	// cause is that of the pending update or, once it is terminating, that of the decision.
 	cause sim.EventID
 	// why is its ground for terminating, and grace is zero until an update has given one.
@@ -78,6 +78,8 @@ func (p *pod) update(kind updateType, ground cri.Reason) {
 		return
 	case p.finished:
 		return
+	case !p.busy && p.spins():
+		p.resumeSpin()
 	}
 	switch {
 	case p.terminating:
@@ -95,11 +97,18 @@ func (p *pod) update(kind updateType, ground cri.Reason) {
 	if p.terminating {
 		p.grace, p.preempted = effectiveGrace(p.grace, version), p.preempted || kind == evictPod
 	}
-	p.pending = version
+	p.pending, p.pendingMirror = version, p.mirrorPod()
 	p.wake()
 	if p.terminating && p.cancel != nil {
 		p.loop.Thread.After(p.loop.Config.Step, p.cancel)
 	}
+}
+
+// resumeSpin puts the worker where the syncs that were skipped would have it: in one that waits for a relist.
+func (p *pod) resumeSpin() {
+	p.busy, p.lastSync, p.fresh = true, p.loop.now(), false
+	p.pending, p.pendingMirror = p.active, p.mirrorPod()
+	p.startSync()
 }
 
 func (p *pod) makeWorker() {
@@ -155,7 +164,7 @@ func (p *pod) startSync() {
 		p.holdsName = true
 	}
 	p.started, p.active, p.pending = true, p.pending, nil
-	p.activeMirror, p.work = p.mirrorPod(), p.workType()
+	p.activeMirror, p.work = p.pendingMirror, p.workType()
 	if p.cacheIsFresh() {
 		p.sync()
 	}

@@ -1,10 +1,13 @@
 apiVersion: simrun/v1
 kind: Scenario
 name: inits-purged
-description: A new sandbox takes the records of the init containers, so to the next kubelet they have yet to run.
+description: >-
+  A new sandbox takes the records of the init containers. The next kubelet counts one that has yet to run again as done, so
+  the pod is Running between two of them.
 runs: 10
 era: latest
 checks: [expect]
+violates: [expect]
 images: {late: {ready: 15s}}
 pods: [{name: agent, node: node-1, source: file, initContainers: [{name: first, image: late}, {name: second, image: late}]}]
 steps:
