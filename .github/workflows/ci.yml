@@ -12,7 +12,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [build test, lint, apidiff, race, fuzz, real test-real, lint-real]
+        target: [build test, lint, apidiff, test-versions, race, fuzz, real test-real test-overlay, lint-real]
     env:
       SIMRUN_CHROMIUM: /usr/bin/google-chrome
       SIMRUN_REQUIRE_BROWSER: "1"
