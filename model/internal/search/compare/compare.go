@@ -3,6 +3,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -37,6 +38,8 @@ type Engines struct {
 	Real cluster.Engine
 	// Each side has its own settings, so that the models can be made to differ.
 	RealSettings, ModelSettings spec.Settings
+	// runs, unless zero, takes the place of mostRuns.
+	runs int
 }
 
 // Comparison is one real run, and how the models fall short of it.
@@ -85,7 +88,7 @@ func (e Engines) Compare(ctx context.Context, s *spec.Scenario, checks []spec.In
 	if actual.Err != nil {
 		return c
 	}
-	t := &trial{actual: actual, settings: e.ModelSettings, checks: checks, seed: sim.Seed(seed)}
+	t := &trial{actual: actual, settings: e.ModelSettings, checks: checks, seed: sim.Seed(seed), runs: cmp.Or(e.runs, mostRuns)}
 	c.Differences = t.seek(ctx, s)
 	if len(c.Differences) > 0 {
 		c.Known = t.recognise(ctx, s, c.Differences)
@@ -102,6 +105,7 @@ type trial struct {
 	settings spec.Settings
 	checks   []spec.Invariant
 	seed     sim.Seed
+	runs     int
 }
 
 // seek plays a scenario on the models until they account for the real run, and lists what they never do.
@@ -110,7 +114,7 @@ func (t *trial) seek(ctx context.Context, s *spec.Scenario) (differences []Diffe
 	search := seeker{seed: t.seed, actual: seen}
 	var open []facet
 	var steps int64
-	for i := 0; i < mostRuns && steps < mostSteps && (i == 0 || len(open) > 0) && ctx.Err() == nil; i++ {
+	for i := 0; i < t.runs && steps < mostSteps && (i == 0 || len(open) > 0) && ctx.Err() == nil; i++ {
 		a := search.next(open)
 		options := cluster.Options{Settings: t.settings, Checks: t.checks, Chooser: a, Score: scoringAs(t.actual.pods.Binds)}
 		if a.cut {

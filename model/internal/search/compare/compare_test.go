@@ -28,7 +28,7 @@ func against(t *testing.T, key, value string) Engines {
 		t.Fatal(err)
 	}
 	changed := spec.Variant{Era: spec.Modern, Overrides: []spec.Override{override}}
-	return Engines{Real: cluster.Models{}, RealSettings: spec.Modern.Settings(), ModelSettings: changed.Settings()}
+	return Engines{Real: cluster.Models{}, RealSettings: spec.Modern.Settings(), ModelSettings: changed.Settings(), runs: 2 * unguided}
 }
 
 func kinds(c Comparison) (kinds []string) {

@@ -1,0 +1,56 @@
+package compare
+
+import (
+	"testing"
+	"time"
+
+	"example.com/simrun/model/internal/podhistory"
+	"example.com/simrun/sim"
+)
+
+// met reports whether the search accounts for a start at some time, where that is the sum of
+// eight waits of up to 10s.
+func met(t *testing.T, at time.Duration) bool {
+	t.Helper()
+	startsAt := func(at time.Duration) *view {
+		return &view{lives: map[subject][]podhistory.Entry{{}: {{What: "starts", At: at}}}, end: time.Hour}
+	}
+	actual := startsAt(at)
+	search, open := seeker{seed: 1, actual: actual}, lives(actual, actual)
+	for range mostRuns {
+		a := search.next(open)
+		for stream := range uint64(8) {
+			wait := a.Between(stream<<32, 0, 10*time.Second)
+			if wait < 0 || wait > 10*time.Second {
+				t.Fatalf("a draw of %s is out of its range", wait)
+			}
+			a.now += wait
+		}
+		model := startsAt(a.now)
+		if open[0].admit(model) {
+			return true
+		}
+		search.learn(a, model, open)
+	}
+	return false
+}
+
+func TestTheSearchMeetsWhatIsRareAndNothingImpossible(t *testing.T) {
+	// One seed in 60 million comes within the window of 78s.
+	for at, want := range map[time.Duration]bool{40 * time.Second: true, 78 * time.Second: true, 83 * time.Second: false} {
+		if got := met(t, at); got != want {
+			t.Errorf("at %s: %v", at, got)
+		}
+	}
+}
+
+func TestAnAttemptRepeatsAnotherUpToItsBranch(t *testing.T) {
+	first := &attempt{branches: []branch{{seed: sim.Seed(1)}}}
+	second := first.until(time.Minute, 2)
+	for now, same := range map[time.Duration]bool{time.Second: true, time.Minute: false} {
+		first.now, second.now = now, now
+		if got := first.Between(7, 0, time.Hour) == second.Between(7, 0, time.Hour); got != same {
+			t.Errorf("at %s, sameness is %v", now, got)
+		}
+	}
+}
