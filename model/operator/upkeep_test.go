@@ -142,3 +142,19 @@ func TestARunWaitsForANamespaceToTerminate(t *testing.T) {
 	breaks(t, play(t, "duration: 30s\nobjects: [{apiVersion: v1, kind: Namespace, metadata: {name: shop}}]\nsteps: [{at: 29s, delete: namespace/shop}]", op))
 	tells(t, fmt.Sprint(phases), `^\[Terminating +\]$`)
 }
+
+func TestAnIndexedJobsPodsKnowTheirIndex(t *testing.T) {
+	op := endsWith("work-0 0 JOB_COMPLETION_INDEX; work-1 1 JOB_COMPLETION_INDEX", func(ctx context.Context, truth client.Reader) (lines []string, err error) {
+		var pods corev1.PodList
+		err = truth.List(ctx, &pods)
+		for _, pod := range pods.Items {
+			lines = append(lines, pod.Spec.Hostname+" "+pod.Annotations["batch.kubernetes.io/job-completion-index"]+" "+pod.Spec.Containers[0].Env[0].Name)
+		}
+		return lines, err
+	})
+	breaks(t, play(t, `steps:
+  - at: 1s
+    create: {apiVersion: batch/v1, kind: Job, metadata: {name: work}, spec: {
+      completions: 2, completionMode: Indexed, template: {spec: {restartPolicy: Never, containers: [{name: c, image: i}]}}}}
+`, op))
+}
