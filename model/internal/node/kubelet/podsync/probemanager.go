@@ -77,7 +77,7 @@ func (p *pod) wakeProbers() {
 // spins reports whether each sync of the pod brings about another. The prober of a container that
 // has ended for good reports a failure and exits, and the sync that follows makes it again.
 func (p *pod) spins() bool {
-	return !p.terminating && slices.ContainsFunc(p.containers, func(c container) bool {
+	return p.started && !p.terminating && slices.ContainsFunc(p.containers, func(c container) bool {
 		if c.probers == nil || c.state != api.ContainerTerminated || c.shouldRestart(p.active) {
 			return false
 		}
