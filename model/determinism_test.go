@@ -51,7 +51,6 @@ var exemptions = []exemption{
 	{"model/internal/realcp/", concurrency, "looks after the processes of a real control plane"},
 	{"model/internal/search/trial.go", ownRandomness, "seeds the generator of each run's scenario"},
 	{"model/operator/explore.go", realTime, "searches for as long as the user's budget"},
-	{"model/operator/internal/example/plain.go", concurrency, "is a plain client-go controller, as users write them"},
 	{"model/operator/internal/pool/", concurrency, "looks after the child processes of a search"},
 }
 
