@@ -74,7 +74,7 @@ func cause(ctx context.Context, engine cluster.Engine, r shrink.Result, reason s
 		_, unplayable := cluster.Bind(engine, mended, nil)
 		cured := unplayable == nil
 		for i := 0; cured && i < 2*r.Tries && ctx.Err() == nil; i++ {
-			options := cluster.Options{Settings: mended.Settings(), Checks: mended.Checks, Chooser: sim.Seed(s.Seed + uint64(i))}
+			options := cluster.Options{Settings: mended.Settings(), Checks: mended.Checks, Chooser: sim.Seed(r.Seed + uint64(i))}
 			cured = !engine.Play(ctx, s, options).Breaks(reason.Invariant)
 		}
 		if cured {

@@ -16,6 +16,7 @@ import (
 	"example.com/simrun/model/internal/parallel"
 	"example.com/simrun/model/internal/search"
 	"example.com/simrun/model/internal/search/generate"
+	"example.com/simrun/model/internal/search/guide"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -85,7 +86,7 @@ func Search(ctx context.Context, o Options) (*Result, error) {
 	}
 	deadline := x.Clock.Now().Add(x.For)
 	met, err := search.Loop{
-		Engine: x.bound.Engine, Variant: x.Variant, Trials: search.Trials{Random: search.Generated(x.Seed, x.kinds)},
+		Engine: x.bound.Engine, Variant: x.Variant, Trials: guide.Trials(guide.Search{Seed: x.Seed, Kinds: x.kinds, Variant: x.Variant, Jobs: x.Jobs}),
 		Jobs: x.Jobs, First: x.Shard.Index, Stride: x.Shard.Count, End: x.Runs,
 		Ran:   x.ran,
 		Until: func(*search.Tally) bool { return x.For > 0 && !x.Clock.Now().Before(deadline) },

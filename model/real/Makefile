@@ -3,17 +3,20 @@ GO ?= go
 GOLANGCI_LINT ?= golangci-lint
 # K8S is a checkout of Kubernetes to use in place of the release in go.mod.
 K8S ?=
+# COVER=1 builds with Go's coverage counters, which then guide a search.
+COVER ?=
+COVERED = -cover -covermode=set -coverpkg=k8s.io/kubernetes/pkg/kubelet/...,k8s.io/kubernetes/pkg/controller/...
 OUT ?= ../../bin/simrun-real
 PKG ?= ./...
 ARGS ?=
 
 OVERLAID = $(GO) run ./cmd/build -k8s "$(K8S)"
 
-.PHONY: build test vet lint open-gate
+.PHONY: build test vet lint open-gate mutants
 
 build:
 	@echo "Building simrun-real. The first time, this compiles Kubernetes and takes some minutes."
-	$(OVERLAID) go build -o "$(OUT)" $(ARGS) ./cmd/simrun-real
+	$(OVERLAID) go build -o "$(OUT)" $(if $(COVER),$(COVERED)) $(ARGS) ./cmd/simrun-real
 
 # go test's own vet would analyse all of Kubernetes first.
 test:
@@ -46,3 +49,13 @@ open-gate:
 	test $$status = 1 && grep -q no-premature-kill "$$dir/output" && grep -q HandlePodCleanups "$$dir/output" || \
 		{ echo "FAIL: restart-race did not report the premature kill."; exit 1; }; \
 	echo "ok: with its gate forced open, the kubelet is caught."
+
+# The mutation benchmark: see docs/performance.md. BENCH picks some of it.
+BENCH ?= .
+mutants:
+	@set -eu; dir=$$(mktemp -d); trap 'chmod -R u+w "$$dir"; rm -rf "$$dir"' EXIT; \
+	$(GO) mod download k8s.io/kubernetes; \
+	cp -R "$$($(GO) list -m -f '{{.Dir}}' k8s.io/kubernetes)" "$$dir/kubernetes"; chmod -R u+w "$$dir"; \
+	$(OVERLAID) go run ./cmd/plant "$$dir/kubernetes"; \
+	$(MAKE) build COVER=1 K8S="$$dir/kubernetes" OUT="$$dir/simrun-real"; \
+	$(MAKE) test PKG=./internal/mutant ARGS="-v -timeout 0 -benchtime 1x -bench '$(BENCH)' -planted $$dir/simrun-real"

@@ -141,16 +141,16 @@ func (e Engine) Play(ctx context.Context, s *spec.Scenario, o cluster.Options) *
 		*o.Pods = answer.Pods
 	}
 	outcome := &cluster.Outcome{Findings: answer.Findings, Digest: answer.Digest, Steps: answer.Steps, End: answer.End, Elsewhere: answer.Details}
-	outcome.Elsewhere.Cost = cost(s, outcome)
+	outcome.Elsewhere.Cost = Cost(s, outcome)
 	if answer.Err != "" {
 		outcome.Err = errors.New(answer.Err)
 	}
 	return outcome
 }
 
-// cost weighs a run so that the budgets of shrinking and diagnosis, which are a second or
+// Cost weighs a run so that the budgets of shrinking and diagnosis, which are a second or
 // so of the models, come to a minute or two. It must not depend on the real time taken.
-func cost(s *spec.Scenario, o *cluster.Outcome) int64 {
+func Cost(s *spec.Scenario, o *cluster.Outcome) int64 {
 	const perRun, perProcessSecond, planeProcesses, perStep = 3000, 10, 2, 1
 	return perRun + perProcessSecond*int64(len(s.Nodes)+planeProcesses)*int64(o.End/time.Second) + perStep*o.Steps
 }

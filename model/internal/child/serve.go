@@ -21,6 +21,8 @@ type Backend struct {
 	Refusal func(*spec.Scenario) error
 	// Play is called at most once. The options' Chooser is a sim.Seed.
 	Play func(*spec.Scenario, cluster.Options, Run) *cluster.Outcome
+	// Coverage, unless nil, is called after Play.
+	Coverage func() []uint32
 }
 
 // Run is what a child's run needs beyond its options.
@@ -107,6 +109,9 @@ func (b Backend) play(s *spec.Scenario, p *play, out io.Writer, answer *reply) e
 		options.Pods = &answer.Pods
 	}
 	answer.describe(b.Play(s, options, run))
+	if b.Coverage != nil {
+		answer.Details.Coverage = b.Coverage()
+	}
 	return nil
 }
 

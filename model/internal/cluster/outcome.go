@@ -33,6 +33,8 @@ type Details struct {
 	Summaries map[string]truth.Summary
 	Cost      int64
 	Harm      Harm
+	// Coverage numbers the blocks of code that the run reached, if its program counts them.
+	Coverage []uint32
 }
 
 // Harm is what an observed run did that its verdict does not show.

@@ -1,7 +1,7 @@
 // Package search is the loop that looks for violations: it plays trials on an engine,
 // and groups the runs that fail by their reason. Its subpackages make trials up
-// (generate), reduce a failing one (shrink), enumerate orderings (prove) and save a
-// test's failure (failure).
+// (generate), choose among them (guide), reduce a failing one (shrink), enumerate
+// orderings (prove) and save a test's failure (failure).
 package search
 
 import (
@@ -56,7 +56,11 @@ func (l Loop) Run(ctx context.Context) (*Tally, error) {
 	stride, end := max(l.Stride, 1), cmp.Or(l.End, math.MaxInt/2)
 	for first := l.First; first < end && !r.over(); first += block * stride {
 		known := len(r.tally.Failures)
-		_, err := parallel.Each(ctx, l.Jobs, min(block, (end-first-1)/stride+1), func(i int) bool { return r.play(ctx, first+i*stride) })
+		numbers := make([]int, min(block, (end-first-1)/stride+1))
+		for i := range numbers {
+			numbers[i] = first + i*stride
+		}
+		err := r.playAll(ctx, numbers)
 		if l.Found != nil {
 			err = cmp.Or(err, l.Found(r.tally, r.tally.Failures[known:]))
 		}
@@ -82,6 +86,21 @@ func (r *runner) over() bool {
 	return r.stopped
 }
 
+// playAll plays trials as far ahead as they are planned at a time.
+func (r *runner) playAll(ctx context.Context, numbers []int) (err error) {
+	for err == nil && len(numbers) > 0 && !r.stopped {
+		ready := len(numbers)
+		if r.Trials.Plan != nil {
+			ready, err = r.Trials.Plan(ctx, numbers)
+		}
+		if err == nil {
+			_, err = parallel.Each(ctx, r.Jobs, ready, func(i int) bool { return r.play(ctx, numbers[i]) })
+			numbers = numbers[ready:]
+		}
+	}
+	return err
+}
+
 var (
 	events     = spec.Events()
 	eventIndex = func() map[sim.Kind]int {
@@ -103,10 +122,16 @@ func (r *runner) play(ctx context.Context, number int) bool {
 			if i, known := eventIndex[e.Kind]; known {
 				reached[i] = true
 			}
+			if run.Listener != nil {
+				run.Listener.Observe(e)
+			}
 		},
 	})
 	if attempt.Err != nil && ctx.Err() != nil {
 		return false
+	}
+	if run.Listener != nil {
+		run.Listener.Done(attempt.Outcome)
 	}
 	attempt.Reasons = slices.DeleteFunc(attempt.Reasons, func(reason shrink.Reason) bool { return slices.Contains(r.Accepted, reason.Invariant) })
 	r.mu.Lock()

@@ -24,8 +24,8 @@ func placedAs(s *spec.Scenario, start []podhistory.Placement) *spec.Scenario {
 			i = ordinal
 		}
 		if p.Node != "" {
-			list := append(nodes[p.Workload], make([]string, max(i+1-len(nodes[p.Workload]), 0))...)
-			list[i], nodes[p.Workload] = p.Node, list
+			nodes[p.Workload] = append(nodes[p.Workload], make([]string, max(i+1-len(nodes[p.Workload]), 0))...)
+			nodes[p.Workload][i] = p.Node
 		}
 	}
 	s = new(*s)

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"example.com/simrun/model/internal/child"
+	"example.com/simrun/model/real/internal/coverage"
 	"example.com/simrun/model/real/internal/engine"
 	"example.com/simrun/model/real/internal/simruntime"
 	"example.com/simrun/model/real/internal/virtual"
@@ -48,7 +49,7 @@ func run(args []string, stdin io.Reader, stdout io.Writer) error {
 // serve makes one run for simrun.
 func serve(stdin io.Reader, stdout io.Writer) error {
 	os.Stdout = os.Stderr // what a component prints must not reach the parent's pipe
-	return child.Serve(stdin, stdout, child.Backend{Refusal: engine.Refusal, Play: engine.Play})
+	return child.Serve(stdin, stdout, child.Backend{Refusal: engine.Refusal, Play: engine.Play, Coverage: coverage.Reached})
 }
 
 // A build says what this program was made from.

@@ -1,0 +1,90 @@
+package mutant
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/simrun/model/internal/fault"
+	"example.com/simrun/scenarios/spec"
+)
+
+func all(tb testing.TB) []mutant {
+	tb.Helper()
+	list, err := mutants()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return list
+}
+
+func (m mutant) witness(t *testing.T) *spec.Scenario {
+	t.Helper()
+	s, err := spec.Parse(m.Name, []byte("apiVersion: simrun/v1\nkind: Scenario\n"+m.Witness), spec.ForRealEngine())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestEveryRuleFitsTheRelease(t *testing.T) {
+	release, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "k8s.io/kubernetes").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	copied, lines := t.TempDir(), map[string]int{}
+	for _, m := range all(t) {
+		m.witness(t)
+		source, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(release)), m.File))
+		if err == nil {
+			err = os.MkdirAll(filepath.Dir(filepath.Join(copied, m.File)), 0o700)
+		}
+		if err == nil {
+			err = os.WriteFile(filepath.Join(copied, m.File), source, 0o600)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		lines[m.File] = strings.Count(string(source), "\n")
+	}
+	err = Plant(copied)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, m := range all(t) {
+		source, _ := os.ReadFile(filepath.Join(copied, m.File))
+		if strings.Count(string(source), `mutantOn("`+m.Name+`")`) != 1 || strings.Count(string(source), "\n") != lines[m.File] {
+			t.Errorf("%s is not planted once, in place", m.Name)
+		}
+	}
+}
+
+func TestARuleNeedsItsOnePlace(t *testing.T) {
+	for _, source := range []string{"b", "a a"} {
+		if edited, err := (mutant{Find: "a", With: "$on"}).edit(source); err == nil {
+			t.Errorf("%q became %q", source, edited)
+		}
+	}
+}
+
+func TestEveryMutantCanBeFound(t *testing.T) {
+	for _, m := range all(t) {
+		t.Run(m.Name, func(t *testing.T) {
+			mutated, stock, s := newEngine(t, m.Name), newEngine(t, ""), m.witness(t)
+			if with, without := mutated.broken(s), stock.broken(s); len(with) == 0 || len(without) > 0 {
+				t.Errorf("its witness breaks %v with it, and %v without", with, without)
+			}
+			calm := *s
+			calm.Steps = slices.DeleteFunc(slices.Clone(s.Steps), func(step spec.Step) bool { return fault.Of(step.Action) != nil })
+			if len(calm.Steps) == len(s.Steps) {
+				calm.Steps = s.Steps[:len(s.Steps)-1] // the race is between its actions
+			}
+			if broken := mutated.broken(&calm); len(broken) > 0 {
+				t.Errorf("it breaks %v with no race and no fault", broken)
+			}
+		})
+	}
+}
