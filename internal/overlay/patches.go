@@ -15,6 +15,7 @@ const (
 	mgc      = "runtime/mgc.go"
 	proc     = "runtime/proc.go"
 	runtime2 = "runtime/runtime2.go"
+	selects  = "runtime/select.go"
 	synctest = "runtime/synctest.go"
 	timers   = "runtime/time.go"
 	mapType  = "internal/abi/map.go"
@@ -62,8 +63,11 @@ var patches = []patch{
 	replace("os/tempfile.go", "runtime_rand runtime.rand\n", "runtime_rand runtime.simTempRand\n"),
 	after(sysrand, "func Read(b []byte) {", "for i := range b { b[i] = byte(simRand()) }\nif true { return }"),
 	before(sysrand, "var firstUse ", "//go:linkname simRand runtime.simCryptoRand\nfunc simRand() uint64\n"),
-	replace("runtime/select.go", "cheaprandn(uint32(norder + 1))", "simDrawOr(simSelect, simStreamSelect) % uint64(norder+1)"),
+	replace(selects, "cheaprandn(uint32(norder + 1))", "simDrawOr(simSelect, simStreamSelect) % uint64(norder+1)"),
 	replace(timers, "t.rand = cheaprand()", "t.rand = uint32(simDrawOr(simTimerTies, simStreamTimers))"),
+	// A timer draws when a select first waits for it, so not in the order of the channels' addresses.
+	replace(selects, "\t\tif c.timer != nil {\n\t\t\tblockTimerChan(c)\n\t\t}\n\t}\n",
+		"}\nfor _, casei := range pollorder { if c := scases[casei].c; c.timer != nil { blockTimerChan(c) } }\n"),
 	after(timers, "func time_runtimeNow() (sec int64, nsec int32, mono int64) {", "if !simInitDone && simInitClock.on() { return simEpoch, 0, 0 }"),
 	before(proc, "\tclose(main_init_done)\n", "simInitDone = true"),
 

@@ -18,7 +18,7 @@ var (
 	seed   = flag.Uint64("seed", 1, "that of the search")
 )
 
-// kinds is what explore generates for the real engine, given no file.
+// kinds is what explore generates for the real engine, given no file. It checks all invariants.
 var kinds = generate.Options{Shape: generate.AnyToday, Faults: generate.Healthy(), Real: true}
 
 func guided() search.Trials {

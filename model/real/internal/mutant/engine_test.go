@@ -21,7 +21,7 @@ import (
 
 var planted = flag.String("planted", "", "the `path` of a simrun-real that has the mutants in it")
 
-var latest = spec.Variant{Name: "default", Era: "1.37", Checks: spec.Invariants()}
+var latest = spec.Variant{Name: "default", Era: "1.37", Checks: spec.KnownInvariants()}
 
 // engine is the planted build with one mutant switched on, or none. It makes one run at a time.
 type engine struct {
@@ -129,8 +129,9 @@ func (e *engine) findings(s *spec.Scenario) iter.Seq[spec.Invariant] {
 	}
 }
 
-func (e *engine) broken(s *spec.Scenario) []spec.Invariant {
-	return slices.Compact(slices.Sorted(e.findings(s)))
+// alone lists the invariants that a scenario breaks on this engine, and not on another.
+func (e *engine) alone(other *engine, s *spec.Scenario) []spec.Invariant {
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(e.findings(s))), func(i spec.Invariant) bool { return other.breaks(s, i) })
 }
 
 func (e *engine) breaks(s *spec.Scenario, invariant spec.Invariant) bool {

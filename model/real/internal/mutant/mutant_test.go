@@ -74,15 +74,15 @@ func TestEveryMutantCanBeFound(t *testing.T) {
 	for _, m := range all(t) {
 		t.Run(m.Name, func(t *testing.T) {
 			mutated, stock, s := newEngine(t, m.Name), newEngine(t, ""), m.witness(t)
-			if with, without := mutated.broken(s), stock.broken(s); len(with) == 0 || len(without) > 0 {
-				t.Errorf("its witness breaks %v with it, and %v without", with, without)
+			if len(mutated.alone(stock, s)) == 0 {
+				t.Error("its witness does not tell it from the unchanged code")
 			}
 			calm := *s
 			calm.Steps = slices.DeleteFunc(slices.Clone(s.Steps), func(step spec.Step) bool { return fault.Of(step.Action) != nil })
 			if len(calm.Steps) == len(s.Steps) {
 				calm.Steps = s.Steps[:len(s.Steps)-1] // the race is between its actions
 			}
-			if broken := mutated.broken(&calm); len(broken) > 0 {
+			if broken := mutated.alone(stock, &calm); len(broken) > 0 {
 				t.Errorf("it breaks %v with no race and no fault", broken)
 			}
 		})

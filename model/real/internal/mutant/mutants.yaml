@@ -28,22 +28,20 @@
     deployments: {name: web, replicas: 1}
     steps:
       - {at: 5s, delay: garbage-collector/replicasets, for: 20s}
-      - {at: 5s, fail: garbage-collector, verb: get, resource: replicasets, count: 3}
+      - {at: 5s, fail: garbage-collector, verb: get, resource: deployments}
       - {at: 6s, set: deployment/web, image: v2}
 
 - name: collector-trusts-a-name
   removes: A UID check
   file: pkg/controller/garbagecollector/garbagecollector.go
-  find: owner.GetUID() != reference.UID
+  find: latest.GetUID() != item.identity.UID
   with: $0 && !$on
   witness: |
     replicaSets: {name: web, replicas: 1}
     steps:
-      - {at: 5s, delay: garbage-collector/replicasets, for: 20s}
-      - {at: 5s, pause: garbage-collector/workers, for: 20s}
-      - {at: 6s, create: rs/api, replicas: 1}
-      - {at: 8s, delete: rs/api}
-      - {at: 9s, create: rs/api, replicas: 1}
+      - {at: 5s, restart: controller-manager, for: 10s}
+      - {at: 8s, delete: rs/web}
+      - {at: 9s, create: rs/web, replicas: 1}
 
 - name: daemonset-expects-a-failed-create
   removes: An expectation
@@ -137,16 +135,16 @@
       - {at: 5s, delete: pod/agent}
       - {at: 10s, create: pod/agent, node: node-1, source: file, image: stubborn}
 
-- name: kubelet-never-retries-a-sync
+- name: kubelet-never-reconciles-status
   removes: A requeue
-  file: pkg/kubelet/pod_workers.go
-  find: p.workQueue.Enqueue(podUID, wait.Jitter(backoff, workerBackOffPeriodJitterFactor))
-  with: if !$on { $0 }
+  file: pkg/kubelet/status/status_manager.go
+  find: m.needsReconcile(logger, uid, status.status)
+  with: $0 && !$on
   witness: |
+    nodes: {name: node, count: 2}
     pods: {name: web, node: node-1}
     steps:
-      - {at: 5s, crash: pod/web}
-      - {at: 10s, crash: pod/web}
+      - {at: 5s, partition: node/node-1, for: 90s}
 
 - name: kubelet-trusts-any-source
   removes: A gate

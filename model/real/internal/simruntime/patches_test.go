@@ -124,6 +124,13 @@ func TestEachPatchMatters(t *testing.T) {
 	}
 }
 
+func TestAddressesDoNotOrderTheTimersOfASelect(t *testing.T) {
+	calm, swapped := child{program: "select timers", seed: 1}.trace(t), child{program: "select timers", seed: 1, disturb: true}.trace(t)
+	if calm != swapped || !strings.Contains(calm, "ab") {
+		t.Errorf("the winners were %s, and then %s", calm, swapped)
+	}
+}
+
 func TestLocksHoldTheClockWithoutTheirPatch(t *testing.T) {
 	c := child{program: "sleep under locks"}
 	if got := c.trace(t); got != "6h0m0s\n" {

@@ -32,6 +32,7 @@ var programs = map[string]func(disturb bool){
 	"draw beside others": drawBesideOthers,
 	"select":             selectReady,
 	"tie timers":         tieTimers,
+	"select timers":      selectTimers,
 	"timer of the dead":  timerOfTheDead,
 	"time of init":       func(bool) { fmt.Println(initTime.UTC()) },
 	"pointer keys":       pointerKeys,
@@ -195,6 +196,22 @@ func tieTimers(bool) {
 		time.AfterFunc(time.Second, func() { fmt.Println(i) })
 	}
 	time.Sleep(time.Minute)
+}
+
+// selectTimers is disturbed by swapping the addresses of two timers that a select waits for.
+func selectTimers(disturb bool) {
+	for range 30 {
+		a, b := time.NewTimer(time.Second), time.NewTimer(time.Second)
+		if disturb {
+			a, b = b, a
+		}
+		select {
+		case <-a.C:
+			fmt.Print("a")
+		case <-b.C:
+			fmt.Print("b")
+		}
+	}
 }
 
 // timerOfTheDead is disturbed by a timer that a process sets before it is killed.
