@@ -123,6 +123,7 @@ func (c *syncer) carryOut(p plan, purpose string) error {
 	c.waited = true
 	sim.Emit(c.Thread, sim.Kind(spec.ControllerDecided), ds.Key.Path, planNote{ds.Key, creates, deletes, purpose})
 	c.expectations.Set(ds.Key, creates, deletes)
+	timing.Shuffle(c.worker.Thread, p.create) // a lister gives the nodes in no order
 	prototype := newPod(ds, c.hash)
 	missed, err := c.worker.SlowStart(creates, func(i int) api.Request {
 		pod := api.Copy(prototype)

@@ -41,17 +41,25 @@ func (b backoff) remaining(now time.Duration) time.Duration {
 	return b.last + min(firstBackoff<<min(b.failures-1, doublingsPastLongest), longestBackoff) - now
 }
 
-// finishedAt stands for getFinishedTime.
+// finishedAt stands for getFinishedTime. As there, the ends of sidecars count even if another
+// container has none.
 func finishedAt(pod *api.Pod) time.Duration {
 	var last time.Duration
-	ended := true
-	for i := range pod.Template.Containers {
-		if status := pod.Status.Container(i); pod.Template.Containers[i].Role != api.Init {
-			ended, last = ended && status.State == api.ContainerTerminated && status.FinishedAt != 0, max(last, status.FinishedAt)
+	for _, sidecars := range [...]bool{false, true} {
+		for i := range pod.Template.Containers {
+			role, status := pod.Template.Containers[i].Role, pod.Status.Container(i)
+			if role == api.Init || (role == api.Sidecar) != sidecars {
+				continue
+			}
+			if status.State != api.ContainerTerminated || status.FinishedAt == 0 {
+				last = 0
+				break
+			}
+			last = max(last, status.FinishedAt)
 		}
 	}
 	switch {
-	case ended:
+	case last != 0:
 		return last
 	case pod.Status.UnreadySince != 0:
 		return pod.Status.UnreadySince

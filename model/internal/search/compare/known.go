@@ -37,10 +37,13 @@ var knownOfControlPlane = []known{{
 	met:  brokePausedWatch, recast: delayingPausedFeeds,
 }, {
 	note: "Kubernetes' scheduler exits when a new list shows it a pod's namesake that is not on the same node; the modelled one goes on",
-	met:  schedulerMetNamesake,
+	met:  crashed(spec.Scheduler, "cacheImpl.UpdatePod"),
 }, {
-	note: "a step was set off by the collection of a deleted node's Lease, or failed a request about it; a modelled Lease has no owner",
-	met:  stepMetCollectedLease,
+	note: "Kubernetes' node lifecycle controller panics when a retry finds a node in a zone that is new to it; the modelled one goes on",
+	met:  crashed(spec.NodeLifecycleController, "RateLimitedTimedQueue"),
+}, {
+	note: "a deleted node's Lease was left, or its collection set off a step or met a failure; a modelled Lease has no owner",
+	met:  func(e *evidence) bool { return stepMetCollectedLease(e) || leftALease(e) },
 }, {
 	note: "a real controller was held to 20 requests a second for longer than the comparison allows; a modelled one has no limit",
 	met:  throttled,
@@ -97,9 +100,17 @@ func delayingPausedFeeds(e *evidence) *spec.Scenario {
 	return s
 }
 
-func schedulerMetNamesake(e *evidence) bool {
+func crashed(process, function string) func(*evidence) bool {
+	return func(e *evidence) bool {
+		return slices.ContainsFunc(e.findings, func(f invariant.Finding) bool {
+			return f.Invariant == spec.NoCrash && f.Actor == process && strings.Contains(f.Message, function)
+		})
+	}
+}
+
+func leftALease(e *evidence) bool {
 	return slices.ContainsFunc(e.findings, func(f invariant.Finding) bool {
-		return f.Invariant == spec.NoCrash && f.Actor == spec.Scheduler && strings.Contains(f.Message, "cacheImpl.UpdatePod")
+		return f.Invariant == spec.Converges && strings.Contains(f.Message, corev1.NamespaceNodeLease+"/")
 	})
 }
 

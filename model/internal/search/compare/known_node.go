@@ -17,6 +17,9 @@ var knownOfNode = []known{{
 	note:   "a fault came while an update waited behind a real kubelet's idle cleanup, which the models skip",
 	met:    func(e *evidence) bool { return len(interruptedWaits(e)) > 0 },
 	recast: pausingForCleanups,
+}, {
+	note: "a dropped update of a Node was made good by a later status report, which only a real kubelet makes when nothing has changed",
+	met:  reportedAfterADrop,
 }}
 
 const (
@@ -113,4 +116,16 @@ func pausingForCleanups(e *evidence) *spec.Scenario {
 		s.Steps = append(s.Steps, spec.Step{At: max(sent.At-messageTime, 0), Action: pause})
 	}
 	return s
+}
+
+// reportedAfterADrop reports whether a kubelet wrote its Node well after a watch had lost an event of it.
+func reportedAfterADrop(e *evidence) bool {
+	dropped := map[string]time.Duration{}
+	return slices.ContainsFunc(e.events, func(event sim.Event) bool {
+		if is(event, spec.WatchDropped) && strings.HasPrefix(event.Object, "node/") {
+			dropped[event.Object] = event.At
+		}
+		at, lost := dropped[event.Object]
+		return lost && is(event, spec.APIUpdated) && strings.HasPrefix(event.Actor, "kubelet/") && event.At > at+Window
+	})
 }

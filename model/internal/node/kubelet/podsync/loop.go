@@ -278,7 +278,7 @@ func (l *Loop) runChanged(run *cri.Run) {
 	p := l.find(run.Pod.UID)
 	c := &p.containers[run.Index]
 	if run.Ready && !run.Gone {
-		p.healthChanged()
+		p.healthChanged(*c)
 		return
 	}
 	p.changed(run.Gone)
@@ -295,6 +295,6 @@ func (l *Loop) healthChanged(uid api.UID) {
 		return
 	}
 	if p := l.find(uid); p != nil {
-		p.healthChanged()
+		p.healthChanged(p.containers...)
 	}
 }

@@ -86,12 +86,12 @@ func (p *pod) spins() bool {
 	})
 }
 
-// healthChanged hears that a probe could find something new. A container with no readiness
-// probe is ready just while one would pass, so for that the loop is told at once.
-func (p *pod) healthChanged() {
+// healthChanged hears that a probe could find something new in some containers. One with no
+// readiness probe is ready just while one would pass, so for that the loop is told at once.
+func (p *pod) healthChanged(changed ...container) {
 	p.wakeProbers()
 	unprobed := func(c container) bool { return c.role() != api.Init && c.handlers().Readiness == nil }
-	if p.running() && slices.ContainsFunc(p.containers, unprobed) {
+	if p.running() && slices.ContainsFunc(changed, unprobed) {
 		p.loop.post(event{kind: podChanged, pod: p})
 	}
 }
