@@ -57,6 +57,15 @@ type Latencies struct {
 	Expiry, NodeGrace, Proxy               sim.Latency
 }
 
+// RoundTrip is the time of a request and its reply.
+func (l *Latencies) RoundTrip() sim.Latency {
+	both := l.Message
+	if both.Max != sim.Never {
+		both.Min, both.Max = 2*both.Min, 2*both.Max
+	}
+	return both
+}
+
 // New prepares s for the models.
 func New(s spec.Settings) *Config {
 	return &Config{Settings: s, Latencies: Latencies{

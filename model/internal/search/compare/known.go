@@ -33,8 +33,8 @@ type evidence struct {
 }
 
 var knownOfControlPlane = []known{{
-	note: "a watch that breaks while its feed is paused is opened again at once on the models, but only after the pause on the real engine",
-	met:  brokePausedWatch, recast: delayingPausedFeeds,
+	note: "a feed that is paused is still read on the models, and opened again if it breaks, but only after the pause on the real engine",
+	met:  pausedAFeed, recast: delayingPausedFeeds,
 }, {
 	note: "Kubernetes' scheduler exits when a new list shows it a pod's namesake that is not on the same node; the modelled one goes on",
 	met:  crashed(spec.Scheduler, "cacheImpl.UpdatePod"),
@@ -70,22 +70,11 @@ func pausedFeed(step spec.Step) (spec.Disruption, bool) {
 	return d, ok && d.Kind == spec.VerbPause && strings.Contains(target, "/") && !strings.HasSuffix(target, "/workers") && !strings.HasSuffix(target, "/loop")
 }
 
-func brokePausedWatch(e *evidence) bool {
+func pausedAFeed(e *evidence) bool {
 	return slices.ContainsFunc(e.scenario.Steps, func(step spec.Step) bool {
-		pause, ok := pausedFeed(step)
-		var until time.Duration
-		return ok && slices.ContainsFunc(e.events, func(event sim.Event) bool {
-			if spec.Event(event.Kind) == spec.VerbPause.Event() && event.Object == string(pause.Target) {
-				until = event.At + min(pause.For, e.scenario.Duration)
-			}
-			return spec.Event(event.Kind) == spec.WatchBroken && event.At < until && reaches(pause.Target, event.Object)
-		})
+		_, paused := pausedFeed(step)
+		return paused
 	})
-}
-
-// reaches reports whether a fault's target names a feed, or the manager's of the same resource.
-func reaches(target spec.Pattern, feed string) bool {
-	return target.Match(feed) || target.Match(spec.ControllerManager+feed[strings.LastIndex(feed, "/"):])
 }
 
 func delayingPausedFeeds(e *evidence) *spec.Scenario {

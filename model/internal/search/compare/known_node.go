@@ -20,6 +20,9 @@ var knownOfNode = []known{{
 }, {
 	note: "a dropped update of a Node was made good by a later status report, which only a real kubelet makes when nothing has changed",
 	met:  reportedAfterADrop,
+}, {
+	note: "a real kubelet that started without the API server held a pod back until it had listed Services, which a modelled one does not watch",
+	met:  awaitedServices,
 }}
 
 const (
@@ -127,5 +130,37 @@ func reportedAfterADrop(e *evidence) bool {
 		}
 		at, lost := dropped[event.Object]
 		return lost && is(event, spec.APIUpdated) && strings.HasPrefix(event.Actor, "kubelet/") && event.At > at+Window
+	})
+}
+
+// awaitedServices reports whether a kubelet failed to list Services before it had its pods, and in
+// that life began to start a pod well after it had first reported it.
+func awaitedServices(e *evidence) bool {
+	type life struct {
+		hasPods, lacksServices bool
+		reported               map[string]time.Duration
+	}
+	lives := map[string]*life{}
+	return slices.ContainsFunc(e.events, func(event sim.Event) bool {
+		if is(event, spec.ProcessStarted) {
+			lives[event.Actor] = &life{reported: map[string]time.Duration{}}
+		}
+		l := lives[event.Actor]
+		if l == nil {
+			return false
+		}
+		at, met := l.reported[event.Object]
+		switch {
+		case is(event, spec.SourceSeen):
+			l.hasPods = l.hasPods || event.Object == event.Actor+"/"+string(spec.SourceAPI)
+		case is(event, spec.APIFailed) && event.Object == event.Actor+"/"+string(spec.Services):
+			l.lacksServices = l.lacksServices || !l.hasPods
+		case is(event, spec.APIUpdated) && !met:
+			l.reported[event.Object] = event.At
+		case is(event, spec.PodStarting):
+			l.reported[event.Object] = sim.Never // later starts are restarts
+			return l.lacksServices && met && event.At-at > Window
+		}
+		return false
 	})
 }

@@ -31,8 +31,8 @@ type statusManager struct {
 	write                   statusWrite
 
 	// Its methods, bound once.
-	run, onTick      func()
-	fetched, patched func(api.Object, error)
+	run, onTick, unfetched func()
+	fetched, patched       func(api.Object, error)
 }
 
 // statusWrite is the status that is on its way. As an [api.Patch] it stands for mergePodStatus.
@@ -100,7 +100,7 @@ func (m *statusManager) list(p *pod) {
 
 func (m *statusManager) bind() {
 	if m.run == nil {
-		m.run, m.fetched, m.patched = m.syncBatch, m.takeFetched, m.takePatched
+		m.run, m.fetched, m.unfetched, m.patched = m.syncBatch, m.takeFetched, m.patchUnfetched, m.takePatched
 		m.onTick = func() {
 			m.ticked = true
 			m.wake()
@@ -179,7 +179,7 @@ func (m *statusManager) syncBatch() {
 	m.syncNext()
 }
 
-// syncNext stands for syncPod. While no request can fail, its GET is left out: the patch is
+// syncNext stands for syncPod. While no request can fail, its GET only takes time: the patch is
 // merged where it arrives, and tells as much. But a phase that must not end yet may be free to by the GET's reply.
 func (m *statusManager) syncNext() {
 	for m.done < len(m.batch) {
@@ -193,12 +193,14 @@ func (m *statusManager) syncNext() {
 		if p.static() || m.loop.Client.Troubled() || (p.status.Phase.Terminal() && p.mayRun()) {
 			m.loop.Client.Call(m.loop.Thread, api.Get(served.Key), m.fetched)
 		} else {
-			m.patch(served)
+			m.loop.Thread.After(m.loop.Config.RoundTrip(), m.unfetched)
 		}
 		return
 	}
 	m.finishBatch()
 }
+
+func (m *statusManager) patchUnfetched() { m.patch(m.write.pod.served()) }
 
 func (m *statusManager) finishBatch() {
 	for _, p := range m.unwritten {

@@ -1,4 +1,4 @@
-# while its feed is paused
+# a feed that is paused
 apiVersion: simrun/v1
 kind: Scenario
 nodes: [a]
