@@ -121,11 +121,11 @@ func pausingForCleanups(e *evidence) *spec.Scenario {
 	return s
 }
 
-// reportedAfterADrop reports whether a kubelet wrote its Node well after a watch had lost an event of it.
+// reportedAfterADrop reports whether a kubelet wrote its Node well after a controller had lost an event of it.
 func reportedAfterADrop(e *evidence) bool {
 	dropped := map[string]time.Duration{}
 	return slices.ContainsFunc(e.events, func(event sim.Event) bool {
-		if is(event, spec.WatchDropped) && strings.HasPrefix(event.Object, "node/") {
+		if is(event, spec.WatchDropped) && strings.HasPrefix(event.Object, "node/") && !strings.HasPrefix(event.Actor, "kubelet/") {
 			dropped[event.Object] = event.At
 		}
 		at, lost := dropped[event.Object]
