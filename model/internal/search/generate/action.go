@@ -16,6 +16,11 @@ func (g *generator) action(e *episode) {
 		g.replace()
 		return
 	}
+	if g.shape == Cluster && e.repeatable != nil && g.oneIn(2) {
+		g.add(e.repeatable)
+		return
+	}
+	defer func() { e.repeatable = g.lastIfRepeatable() }()
 	if e.touched != nil && !g.oneIn(3) {
 		followed := g.followUp(e.touched)
 		if followed {
@@ -52,6 +57,25 @@ func (g *generator) action(e *episode) {
 	default:
 		g.changeWorkload(s)
 	}
+}
+
+// lastIfRepeatable is the latest action if that takes a pod of a workload away, so that to
+// repeat it takes another.
+func (g *generator) lastIfRepeatable() spec.Action {
+	if len(g.scenario.Steps) == 0 {
+		return nil
+	}
+	switch a := g.scenario.Steps[len(g.scenario.Steps)-1].Action.(type) {
+	case spec.Evict:
+		if a.Pods.Count > 0 {
+			return a
+		}
+	case spec.Delete:
+		if a.Target.Count > 0 {
+			return a
+		}
+	}
+	return nil
 }
 
 func isStatic(s *subject) bool {

@@ -21,6 +21,10 @@ const (
 
 const strainOdds = 2
 
+// bursts multiply the requests that fail. The longer ones outlast a flurry of events, after
+// which only a retry is left.
+var bursts = []int{1, 1, 3, 5}
+
 var draws = fault.Draws()
 
 func drawOf(kind Fault) *fault.Draw {
@@ -80,6 +84,10 @@ func (g *generator) fault(e *episode) {
 	})
 	if action == nil {
 		return
+	}
+	if fail, ok := action.(spec.Fail); ok && g.full() {
+		fail.Count *= pick(g, bursts)
+		action = fail
 	}
 	g.add(action)
 	step := &g.scenario.Steps[len(g.scenario.Steps)-1]

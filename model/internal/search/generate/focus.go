@@ -108,7 +108,7 @@ func (g *generator) survey() {
 
 func (g *generator) addControllersOf(o spec.Object) {
 	k, _ := kind.Of(o)
-	g.addControllers(k.Controllers, k.IsWorkload())
+	g.addControllers(k.Controllers, k.IsWorkload() || g.shape == Cluster)
 	if g.full() {
 		g.addControllers(k.Today, true)
 	}
@@ -137,13 +137,17 @@ func (g *generator) addControllers(controllers []kind.Controller, workloads bool
 }
 
 // focus picks a process. Where there are controllers they get most of the
-// attention, and the scheduler, which decides least, gets little. A generated
-// cluster often has only kubelets; in a given or a whole one they are sure of a third.
+// attention. The scheduler, which decides least, gets little, and the nodes' controllers,
+// which mostly wait, get less than the others. A generated cluster often has only kubelets;
+// in a given or a whole one they are sure of a third.
 func (g *generator) focus() *focus {
 	if kubelets := min(len(g.scenario.Nodes), maxKubelets); (g.given || g.shape == Cluster) && kubelets > 0 && g.oneIn(3) {
 		return pick(g, g.foci[:kubelets])
 	}
 	f := pick(g, g.foci)
+	if slices.ContainsFunc(kind.OfNodes, func(c kind.Controller) bool { return c.Process == f.process }) {
+		f = pick(g, g.foci)
+	}
 	for range 2 {
 		if f.node != nil || f.process == spec.Scheduler {
 			f = pick(g, g.foci)

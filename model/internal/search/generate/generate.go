@@ -181,6 +181,8 @@ type episode struct {
 	spans []time.Duration
 	// touched is the subject of its latest action.
 	touched *subject
+	// repeatable is that action, if it makes sense twice.
+	repeatable spec.Action
 }
 
 func (g *generator) episode(f *focus, actions, faults int) {

@@ -11,17 +11,28 @@ import (
 	"example.com/simrun/sim"
 )
 
-// A mark is one thing that a run can do: two events that follow each other in one process or
-// on one object, or a block of Kubernetes' code.
+// A mark is one thing that a run can do. That is a block of Kubernetes' code, or a pair of events:
+// two that follow each other in one process, or a fault and what happens under it.
 type mark uint64
+
+func pair(first, second mark) mark {
+	const ordered = 31 // keeps A then B apart from B then A
+	return first*ordered + second
+}
 
 // behaviour is what one run did. It implements [search.Listener].
 type behaviour struct {
 	// marks is sorted and has no repeats, once the run is over.
 	marks        []mark
 	over, passed bool
-	// last has the latest event of each process and object.
-	last map[string]mark
+	// last has the latest event of each process.
+	last   map[string]mark
+	faults []activeFault
+}
+
+type activeFault struct {
+	target, process string
+	event           mark
 }
 
 func (b *behaviour) Observe(e sim.Event) {
@@ -34,11 +45,19 @@ func (b *behaviour) Observe(e sim.Event) {
 	for _, part := range [...]string{actorSort, string(e.Kind), objectSort} {
 		_, _ = io.WriteString(hash, part) // a hash takes anything
 	}
-	event := mark(hash.Sum64())
-	for _, lane := range slices.Compact([]string{actor, object}) {
-		const unordered = 31 // keeps A then B apart from B then A
-		b.marks, b.last[lane] = append(b.marks, b.last[lane]*unordered+event), event
+	event, isAction := mark(hash.Sum64()), strings.HasPrefix(string(e.Kind), "action.")
+	for _, f := range b.faults {
+		if f.process == actor || isAction {
+			b.marks = append(b.marks, pair(^f.event, event))
+		}
 	}
+	switch {
+	case spec.Event(e.Kind) == spec.FaultEnded:
+		actor, b.faults = object, slices.DeleteFunc(b.faults, func(f activeFault) bool { return f.target == e.Object })
+	case strings.HasPrefix(string(e.Kind), "fault."):
+		actor, b.faults = object, append(b.faults, activeFault{e.Object, object, event})
+	}
+	b.marks, b.last[actor] = append(b.marks, pair(b.last[actor], event)), event
 }
 
 func (b *behaviour) Done(o *cluster.Outcome) {

@@ -12,7 +12,7 @@ const (
 	// batch is how many runs are chosen at once, and so the most that go on at once.
 	batch = 32
 	// candidates is how many trials the models play for each that they choose.
-	candidates = 32
+	candidates = 48
 	// One run in unscouted is not the models' choice, since they lack some of Kubernetes.
 	unscouted = 8
 	// One run in deepening is a variation on one that reached new code, if that is counted.
