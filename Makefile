@@ -15,7 +15,7 @@ export GOLANGCI_LINT_CACHE ?= $(CACHE)/lint$(CURDIR)
 build:
 	$(GO) build -o bin/simrun ./cmd/simrun
 
-# K8S is a checkout of Kubernetes to build against, in place of the pinned release.
+# K8S is a checkout of Kubernetes to build against, in place of the pinned release. COVER=1 adds coverage counters.
 real:
 	$(MAKE) -C model/real build K8S=$(abspath $(K8S))
 

@@ -38,7 +38,7 @@ jobs:
         with:
           go-version-file: go.mod
           cache-dependency-path: "**/go.sum"
-      - run: make build real
+      - run: make build real COVER=1
       - run: bin/simrun explore --engine real --era latest --seed "$GITHUB_RUN_ID" --for 30m --checks no-premature-kill --out findings --report findings.html -o json > search.json || test $? = 1
       - run: jq -e 'all(.findings[]?; .known)' search.json
       - if: failure()

@@ -95,7 +95,7 @@ func conclude(ctx context.Context, jobs int, t *search.Tally, groups []*group, f
 }
 
 // Merge joins the results of a search's shards into what one machine would have
-// found. A shard that appears twice counts once; one that is missing is an error.
+// found; on the real engine, each shard chooses its own runs. A shard that appears twice counts once; one that is missing is an error.
 // The shards may be an earlier release's: a finding whose scenario no longer breaks
 // its invariant is kept, and its Message says so.
 func Merge(shards []*Result) (*Result, error) {
