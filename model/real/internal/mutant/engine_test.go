@@ -7,6 +7,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -52,6 +53,7 @@ func newEngine(tb testing.TB, mutant string) *engine {
 	if *planted == "" {
 		tb.Skip("it needs a build of its own: make -C model/real mutants")
 	}
+	debug.SetGCPercent(100) // The overlaid runtime would never collect.
 	tb.Setenv(child.Variable, *planted)
 	tb.Setenv(askedVariable, filepath.Join(tb.TempDir(), "asked"))
 	found, err := child.Find()
