@@ -23,6 +23,9 @@ var knownOfNode = []known{{
 }, {
 	note: "a real kubelet that started without the API server held a pod back until it had listed Services, which a modelled one does not watch",
 	met:  awaitedServices,
+}, {
+	note: "a real kubelet refused a pod just after a resize, whose old size it still counted; a modelled one frees the room at once",
+	met:  refusedInMidResize,
 }}
 
 const (
@@ -162,5 +165,23 @@ func awaitedServices(e *evidence) bool {
 			return l.lacksServices && met && event.At-at > Window
 		}
 		return false
+	})
+}
+
+// refusedInMidResize reports whether a kubelet rejected or preempted a pod before it could have seen a
+// resize take effect: within a Window of running, which a restart puts off.
+func refusedInMidResize(e *evidence) bool {
+	resized := map[string]time.Duration{}
+	return slices.ContainsFunc(e.events, func(event sim.Event) bool {
+		at, met := resized[event.Actor]
+		switch {
+		case is(event, spec.PodResized):
+			resized[event.Actor] = event.At
+		case is(event, spec.VerbRestart.Event()) && resized[event.Object] > 0 && event.At-resized[event.Object] < Window:
+			resized[event.Object] = sim.Never
+		case is(event, spec.SourceSeen) && at == sim.Never && event.Object == event.Actor+"/"+string(spec.SourceAPI):
+			resized[event.Actor] = event.At
+		}
+		return met && is(event, spec.PodRejected, spec.PodPreempted) && event.At-at < Window
 	})
 }

@@ -181,6 +181,10 @@ func (l *Loop) collect() {
 		if p.record != nil && !p.exists && !p.running() {
 			p.removeRecord()
 		}
+		if p.evicted && !p.terminated { // The loop, which would remove its dead containers, may be waiting for it.
+			p.cleanUpContainers()
+			l.collector.await(l.Thread, l.collect)
+		}
 	}
 	l.dropUnused()
 }

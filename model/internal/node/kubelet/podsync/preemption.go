@@ -109,6 +109,7 @@ func (l *Loop) evict(victims []*pod, critical *pod, done func()) {
 	grace := p.spec.Template.Grace
 	patience = l.LoopThread.After(timing.Fixed(max(grace+grace/2, leastPatience)), next)
 	p.update(evictPod, cri.Preempted)
+	l.collector.await(l.Thread, l.collect)
 	p.onTerminated = func() {
 		if patience.Stop() {
 			l.LoopThread.After(l.Config.Step, next)
