@@ -17,6 +17,9 @@ var landmarks = []spec.Event{
 	spec.InformerListed, spec.InformerRelisted, spec.NodeUnready, spec.NodeReady, spec.NodeTainted, spec.NodeUntainted, spec.DrainFinished,
 }
 
+// landmarkWeight puts a landmark ahead of the many pods whose times follow from it.
+const landmarkWeight = 5
+
 func isLandmark(e sim.Event) bool {
 	return slices.Contains(landmarks, spec.Event(e.Kind)) || strings.HasPrefix(string(e.Kind), "fault.")
 }
@@ -37,10 +40,11 @@ func (actual *view) distance(model *view) (d float64) {
 		}
 		d += missing * float64(len(lacking(a, b, model.end))+len(lacking(b, a, actual.end)))
 	}
+	between(actual.landmarks, model.landmarks)
+	d *= landmarkWeight
 	for _, s := range subjects(actual.lives, model.lives) {
 		between(actual.lives[s], model.lives[s])
 	}
-	between(actual.landmarks, model.landmarks)
 	differing := 0
 	for s, value := range actual.values { //maporder:ok it counts
 		if model.values[s] != value {
