@@ -25,13 +25,11 @@ func guided() search.Trials {
 	return guide.Trials(guide.Search{Seed: *seed, Kinds: kinds, Variant: latest, Jobs: 1})
 }
 
-// BenchmarkGuided is explore's search on a stock build, with the shrinking of what it finds.
+// BenchmarkGuided is explore's search on a stock build.
 func BenchmarkGuided(b *testing.B) {
 	forEach(b, func(b *testing.B, e *engine) {
 		e.blind = true
-		if f := find(b, e, guided()); f != nil {
-			shrinkFinding(b, e, f)
-		}
+		find(b, e, guided())
 	})
 }
 
@@ -54,43 +52,44 @@ func forEach(b *testing.B, measure func(*testing.B, *engine)) {
 	}
 }
 
-// find searches until it has a finding that is the mutant's, or returns nil. As in explore, only
-// the first run to fail for a reason counts, so a flaw of Kubernetes' own can hide a mutant.
-func find(b *testing.B, e *engine, trials search.Trials) (found *search.Failure) {
-	stock, judged, began := newEngine(b, ""), 0, processorTime(syscall.RUSAGE_SELF)
+// find searches until it has a finding that is the mutant's. As in explore, only the first run
+// to fail for a reason counts, so a flaw of Kubernetes' own can hide a mutant.
+func find(b *testing.B, e *engine, trials search.Trials) {
+	found, judged, began := 0.0, 0, processorTime(syscall.RUSAGE_SELF)
 	spent := func() time.Duration { return e.spent + processorTime(syscall.RUSAGE_SELF) - began }
 	tally, err := search.Loop{Engine: e, Variant: latest, Trials: trials, Jobs: 1, Until: func(t *search.Tally) bool {
-		for ; found == nil && judged < len(t.Failures); judged++ {
-			if f := t.Failures[judged]; !stock.breaks(f.First.Scenario, f.Reason.Invariant) {
-				found = f
+		for ; found == 0 && judged < len(t.Failures); judged++ {
+			if isTheMutants(b, e.mutant, t.Failures[judged]) {
+				found = 1
 			}
 		}
-		return found != nil || spent() > *budget
+		return found > 0 || spent() > *budget
 	}}.Run(b.Context())
 	if err != nil {
 		b.Fatal(err)
 	}
 	b.ReportMetric(float64(tally.Runs), "runs")
 	b.ReportMetric(spent().Seconds(), "cpu-s")
-	b.ReportMetric(0, "found")
-	if found != nil {
-		b.ReportMetric(1, "found")
-	}
-	return found
+	b.ReportMetric(found, "found")
 }
 
-func shrinkFinding(b *testing.B, e *engine, f *search.Failure) {
-	before, c := e.spent, f.Case(latest)
+// isTheMutants reports whether the unchanged code passes a failure's scenario, and then all the
+// runs of its shrunk form. A rare flaw of Kubernetes shows only in those.
+func isTheMutants(b *testing.B, mutant string, f *search.Failure) bool {
+	mutated, stock, c := newEngine(b, mutant), newEngine(b, ""), f.Case(latest)
+	if stock.breaks(c.Scenario, f.Reason.Invariant) {
+		return false
+	}
 	c.Reader = []spec.Option{spec.ForRealEngine()}
-	shrunk, ok := shrink.Shrink(b.Context(), e, c)
+	shrunk, ok := shrink.Shrink(b.Context(), mutated, c)
 	if !ok {
 		b.Fatalf("run %d does not replay", f.First.Number)
 	}
-	b.ReportMetric((e.spent - before).Seconds(), "shrink-cpu-s")
+	if stock.breaks(shrunk.Scenario, f.Reason.Invariant) {
+		return false
+	}
+	b.ReportMetric(mutated.spent.Seconds(), "shrink-cpu-s")
 	b.ReportMetric(float64(len(shrunk.Scenario.Steps)), "steps")
 	b.Logf("%s\n%s", f.Message, spec.Marshal(shrunk.Scenario))
-	if newEngine(b, "").breaks(shrunk.Scenario, f.Reason.Invariant) {
-		b.Log("shrinking made it into a flaw of the unchanged code")
-		b.ReportMetric(0, "found")
-	}
+	return true
 }

@@ -111,11 +111,11 @@ func processorTime(who int) time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-// findings yields the invariants that a scenario breaks, with each of its first few seeds.
+// findings yields the invariants that a scenario breaks, with each of its seeds, and a few at least.
 func (e *engine) findings(s *spec.Scenario) iter.Seq[spec.Invariant] {
-	const seeds = 5
+	const fewest = 5
 	return func(yield func(spec.Invariant) bool) {
-		for i := range uint64(seeds) {
+		for i := range uint64(max(s.Runs, fewest)) {
 			outcome := e.Play(e.tb.Context(), s, cluster.Options{
 				Settings: latest.Settings(), Checks: latest.Checks, Chooser: sim.Seed(s.Seed + i), Observe: func(sim.Event) {},
 			})
