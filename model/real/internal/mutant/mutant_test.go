@@ -8,8 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
 )
 
 func all(tb testing.TB) []mutant {
@@ -86,5 +88,17 @@ func TestEveryMutantCanBeFound(t *testing.T) {
 				t.Errorf("it breaks %v with no race and no fault", broken)
 			}
 		})
+	}
+}
+
+func TestARunReachesTheSameBlocksEachTime(t *testing.T) {
+	e, s := newEngine(t, ""), all(t)[0].witness(t)
+	reached := func(s *spec.Scenario) []uint32 {
+		return e.make(t.Context(), s, cluster.Options{Settings: latest.Settings(), Chooser: sim.Seed(1)}).outcome.Elsewhere.Coverage
+	}
+	idle := *s
+	idle.Steps = nil
+	if first, second, fewer := reached(s), reached(s), reached(&idle); !slices.Equal(first, second) || len(fewer) == 0 || len(fewer) >= len(first) {
+		t.Errorf("%d blocks, then %d, and %d with no steps", len(first), len(second), len(fewer))
 	}
 }
