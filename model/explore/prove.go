@@ -42,7 +42,7 @@ type Proof struct {
 }
 
 // Prove tries every ordering of a variant within bounds, those with the fewest
-// delays first. As in [Search], no checks means all. If ctx ends, it returns what it has along with ctx's error.
+// delays first. As in [Search], no checks means the default ones. If ctx ends, it returns what it has along with ctx's error.
 // It fails if an expect step fires in none of the orderings, since they then prove nothing of it.
 func Prove(ctx context.Context, s *spec.Scenario, v spec.Variant, bounds Bounds) (*Proof, error) {
 	bounds.MaxOrderings, bounds.Reduction = cmp.Or(bounds.MaxOrderings, prove.DefaultOrderings), reduction

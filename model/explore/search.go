@@ -37,7 +37,7 @@ func DefaultRuns(engine model.Engine) int {
 type Options struct {
 	// Base is the scenario to add faults to. If it is nil, clusters are generated.
 	Base *spec.Scenario
-	// Variant gives the era, settings and checks. No checks means all.
+	// Variant gives the era, settings and checks. No checks means the default ones.
 	Variant spec.Variant
 	Seed    uint64
 	// The search stops after Runs runs, counted over all shards, or after For,
