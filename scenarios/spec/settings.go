@@ -105,6 +105,7 @@ type Timing = spec.Timing
 //	StatefulMinReady       bool
 //	EndpointSlices         bool
 //	LiveLeaseCheck         bool
+//	BindRetry              bool
 //	Handoff                Timing
 //	Network                Timing
 //	FileRead               Timing

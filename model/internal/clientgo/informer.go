@@ -1,8 +1,6 @@
 package clientgo
 
 import (
-	"time"
-
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
@@ -26,9 +24,6 @@ type Notification struct {
 func (n *Notification) Resync() bool {
 	return n.Old != nil && n.New != nil && n.Old.Metadata().Version == n.New.Metadata().Version
 }
-
-// bookmarkPeriod is how often the server tells a watch how far it has got.
-const bookmarkPeriod = time.Minute
 
 // Informer stands for SharedIndexInformer: it pops a Stream into a cache, and calls
 // its handlers after each change. They run at once, where upstream buffers for each.
@@ -58,6 +53,9 @@ func NewInformer(config *timing.Config, feed *api.Feed, topic *api.Topic) *Infor
 	inf.stream.Init(config.Queue, config.Tombstone, feed, topic, &inf.cache, inf.wake)
 	return inf
 }
+
+// Late says that upstream's informer would have been running all along.
+func (inf *Informer) Late() { inf.stream.reflector.late = true }
 
 // AddHandler tells a handler of what is cached, and then of each change. A settled
 // one has been there since before the start.
@@ -139,7 +137,7 @@ func (inf *Informer) Reached(version api.Version) bool {
 		return true
 	}
 	if inf.Current() && !inf.bookmark.Pending() {
-		inf.bookmark = inf.stream.reflector.wire.After(timing.Phase(timing.Fixed(bookmarkPeriod)), func() {
+		inf.bookmark = inf.stream.reflector.wire.After(timing.Phase(timing.Fixed(api.BookmarkPeriod)), func() {
 			if inf.Current() {
 				inf.version = max(inf.version, inf.stream.reflector.watch.Version())
 			}

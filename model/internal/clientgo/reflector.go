@@ -32,6 +32,8 @@ type Reflector struct {
 	watch    *api.Watch // nil while listing or backing off
 	listed   bool
 	listedAt api.Version
+	// late is set if its first list only makes up for a watch that was left out, and so is no event.
+	late bool
 	// plain is set while a list is under way in place of a streamed one.
 	plain bool
 	// resent counts the times in a row that a request for a watch, or a streamed list, has timed out.
@@ -105,7 +107,7 @@ func (r *Reflector) received(list api.List, err error) {
 	if r.listed {
 		kind = spec.InformerRelisted
 	}
-	if !r.feed.Hidden {
+	if !r.feed.Hidden && (r.listed || !r.late) {
 		sim.Emit(r.wire, sim.Kind(kind), r.feed.Name, listNote{r.topic.Kind, len(list.Items), r.listed, list.Stale})
 	}
 	r.listed, r.listedAt = true, list.Version
@@ -133,7 +135,7 @@ func (r *Reflector) Broken(err error) {
 	if r.watch == nil {
 		return // a resync replaced the watch while the news was on its way
 	}
-	from, unanswered := r.watch.Version(), !r.watch.Began()
+	from, unanswered := r.watch.ResumesFrom(), !r.watch.Began()
 	r.watch.Stop()
 	r.watch = nil
 	r.show("retrying", sim.Down)

@@ -88,10 +88,15 @@ func (d *drain) begin(c *cluster) {
 		d.deadline = c.kernel.Elapsed() + d.Timeout
 	}
 	d.cordoned = d.cordon(c, true)
+	var pods []*api.Pod
 	for _, object := range c.store.PodsOn(d.queue[0].Name).List().Items {
 		if pod := api.As[*api.Pod](object); !c.staysInDrain(pod) {
-			d.tenants = append(d.tenants, tenant{Meta: &pod.Meta})
+			pods = append(pods, pod)
 		}
+	}
+	slices.SortFunc(pods, c.truth.OldestFirst)
+	for _, pod := range pods {
+		d.tenants = append(d.tenants, tenant{Meta: &pod.Meta})
 	}
 }
 

@@ -58,7 +58,7 @@ func (c *cluster) disturbHeart(n *node, until time.Duration) {
 // startHeart is for a kubelet that has just started.
 func (c *cluster) startHeart(n *node) {
 	if h := c.beats[n]; h != nil {
-		h.Start()
+		h.Start(c.config.RuntimeCalls(heartbeat.BootCalls))
 	}
 }
 

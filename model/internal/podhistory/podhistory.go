@@ -26,6 +26,8 @@ type History struct {
 	// terminating. Endpoints counts each Service's ready ones. Each list begins at 0s.
 	Serving, Endpoints map[string][]Level
 	Gaps               []Gap
+	// Unmodelled has the times at which a kubelet wrote a pod, and changed nothing that the models hold.
+	Unmodelled []time.Duration
 }
 
 // Aspect is a side of a pod's life.
@@ -148,6 +150,8 @@ func (r *recorder) written(w *truth.Write) {
 		r.bound(is)
 	case was.Status.Phase != is.Status.Phase:
 		r.add(is, Phases, phases[is.Status.Phase])
+	case w.By.Name == truth.Kubelet(is.Node) && was.Deleting() == is.Deleting() && was.Status.Equal(&is.Status):
+		r.Unmodelled = append(r.Unmodelled, w.At)
 	}
 }
 

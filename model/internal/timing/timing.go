@@ -142,3 +142,12 @@ func Shuffle[T any](t sim.Thread, items []T) {
 		items[i], items[j] = items[j], items[i]
 	}
 }
+
+// RuntimeCalls is the latency of n calls in a row to the container runtime.
+func (c *Config) RuntimeCalls(n time.Duration) sim.Latency {
+	calls := c.Runtime
+	if calls.Max != sim.Never {
+		calls.Min, calls.Max = n*calls.Min, n*calls.Max
+	}
+	return calls
+}

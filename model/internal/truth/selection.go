@@ -1,7 +1,6 @@
 package truth
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -25,9 +24,7 @@ func (s *State) Select(key *api.Key, selection spec.Selection) ([]*api.Key, erro
 	if len(pods) == 0 {
 		return nil, errNoPods
 	}
-	slices.SortFunc(pods, func(a, b *api.Pod) int {
-		return cmp.Or(cmp.Compare(s.seniority(a), s.seniority(b)), cmp.Compare(a.Created, b.Created), cmp.Compare(a.Key.Index, b.Key.Index))
-	})
+	slices.SortFunc(pods, s.OldestFirst)
 	if selection.Newest {
 		slices.Reverse(pods)
 	}

@@ -1,6 +1,7 @@
 package truth
 
 import (
+	"cmp"
 	"math"
 
 	"example.com/simrun/model/internal/apiserver/api"
@@ -22,4 +23,9 @@ func (s *State) seniority(pod *api.Pod) int {
 		return s.Store.Key(spec.Ref{Kind: spec.KindNode, Name: pod.Target}).Index
 	}
 	return api.CompletionIndex(pod)
+}
+
+// OldestFirst orders pods in the same way on both engines.
+func (s *State) OldestFirst(a, b *api.Pod) int {
+	return cmp.Or(cmp.Compare(s.seniority(a), s.seniority(b)), cmp.Compare(a.Created, b.Created), cmp.Compare(a.Key.Index, b.Key.Index))
 }

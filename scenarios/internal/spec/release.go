@@ -56,6 +56,7 @@ func ReleaseHistory() []UpstreamChange {
 		{"136639", "1.37", overrides("recreateWakeup=any")},
 		{"138096", "1.37", overrides("awaitOwnNode=true")},
 		{"138698", "1.37", overrides("liveLeaseCheck=true")},
+		{"138855", "1.37", overrides("bindRetry=true")},
 		{"139466", "1.37", overrides("statefulMaxUnavailable=true")},
 		{"140882", "1.37", overrides("execProbesStop=false")},
 	}

@@ -57,6 +57,7 @@ type Settings struct {
 	StatefulMinReady       bool
 	EndpointSlices         bool
 	LiveLeaseCheck         bool
+	BindRetry              bool
 
 	Handoff, Network, FileRead, RuntimeCall                         Timing
 	PodStart, PodReady, PodStop                                     Timing

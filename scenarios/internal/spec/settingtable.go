@@ -76,6 +76,8 @@ var settingTable = []*Setting{
 		func(s *Settings) *bool { return &s.NodeLifecycle }),
 	toggle("liveLeaseCheck", "Whether a lease is read live before its node is marked unhealthy",
 		func(s *Settings) *bool { return &s.LiveLeaseCheck }),
+	toggle("bindRetry", "Whether the scheduler repeats a bind that fails before it puts the pod back",
+		func(s *Settings) *bool { return &s.BindRetry }),
 	toggle("earlyMirrors", "Whether mirror pods are made as soon as the Node is in the cache",
 		func(s *Settings) *bool { return &s.EarlyMirrors }),
 	toggle("awaitOwnNode", "Whether a kubelet waits for its own Node before it lists its pods",

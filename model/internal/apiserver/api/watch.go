@@ -3,11 +3,15 @@ package api
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
+
+// BookmarkPeriod is how often the server tells a watch how far it has got.
+const BookmarkPeriod = time.Minute
 
 // Watcher receives a watch's events, in order, on the feed's wire.
 type Watcher interface {
@@ -26,8 +30,11 @@ type Watch struct {
 	wire    sim.Thread
 	watcher Watcher
 
-	cursor       int
-	version      Version
+	cursor  int
+	version Version
+	// told is the version of the last event that was not lost, and lostAt the time of the first loss since.
+	told         Version
+	lostAt       time.Duration
 	open, closed bool
 	began        bool
 	next         sim.Timer // the arrival of the event at cursor
@@ -35,7 +42,7 @@ type Watch struct {
 }
 
 func (f *Feed) newWatch(topic *Topic, from Version, watcher Watcher) *Watch {
-	w := &Watch{feed: f, topic: topic, wire: f.Wire.Thread(), watcher: watcher, version: from}
+	w := &Watch{feed: f, topic: topic, wire: f.Wire.Thread(), watcher: watcher, version: from, told: from}
 	w.arrive = w.deliver
 	return w
 }
@@ -94,8 +101,17 @@ func without(watches []*Watch, w *Watch) []*Watch {
 	return slices.DeleteFunc(watches, func(other *Watch) bool { return other == w })
 }
 
-// Version is where a new watch would carry on from.
+// Version is how far the server has got.
 func (w *Watch) Version() Version { return w.version }
+
+// ResumesFrom is where the watcher would carry on from. That is before any last events which were
+// lost, so they are sent again, unless a bookmark has come since.
+func (w *Watch) ResumesFrom() Version {
+	if w.told != w.version && w.wire.Kernel().Elapsed()-w.lostAt < w.wire.Draw(timing.Phase(timing.Fixed(BookmarkPeriod))) {
+		return w.told
+	}
+	return w.version
+}
 
 // Began reports whether the server ever accepted the watch.
 func (w *Watch) Began() bool { return w.began }
@@ -113,7 +129,7 @@ func (w *Watch) Stop() {
 func (w *Watch) fail(err error) {
 	w.Stop()
 	if w.wire.Alive() {
-		w.topic.setBookmark(w.feed, w.wire, w.version)
+		w.topic.setBookmark(w.feed, w.wire, w.told)
 	}
 	w.wire.After(w.feed.client.server.config.Message, func() {
 		if !w.feed.Hidden {
@@ -138,6 +154,9 @@ func (w *Watch) deliver() {
 		return // The partition's end sends it again.
 	}
 	change := w.topic.at(w.cursor)
+	if w.told == w.version {
+		w.lostAt = w.wire.Kernel().Elapsed()
+	}
 	w.cursor++
 	w.version = change.Version
 	w.expect()
@@ -146,5 +165,6 @@ func (w *Watch) deliver() {
 		sim.Emit(w.wire, sim.Kind(spec.WatchDropped), change.Key.Path, dropNote{change})
 		return
 	}
+	w.told = change.Version
 	w.watcher.Changed(change)
 }

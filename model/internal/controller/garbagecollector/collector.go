@@ -49,7 +49,7 @@ type collector struct {
 func start(host *controller.Host, settled bool) *collector {
 	gc := &collector{caches: map[spec.Kind]*clientgo.Informer{}}
 	gc.Init(host, workers, 0, func(w *controller.Worker) controller.Syncer { return syncer{gc, w} })
-	gc.discover()
+	gc.discover(false)
 	gc.Run(settled, spec.CacheSyncWait)
 	if !settled && host.Config.CollectorTimeout {
 		gc.Thread.After(timing.Fixed(syncTimeout), gc.StartWorkers)
@@ -57,13 +57,16 @@ func start(host *controller.Host, settled bool) *collector {
 	return gc
 }
 
-// discover adds an informer for each kind that is new.
-func (gc *collector) discover() {
+// discover adds an informer for each kind that is new. late says that the collector has begun without them.
+func (gc *collector) discover(late bool) {
 	topics := gc.Store().Topics()
 	for _, topic := range topics[gc.discovered:] {
 		// A node owns its mirror pods. A lease, in the models, has no owner and is none.
 		if topic.Kind != api.KindLease && (topic.Kind != spec.KindNode || gc.Config.NodeLifecycle) {
 			gc.caches[topic.Kind] = gc.Watch(topic.Kind, gc.changed)
+			if late && gc.Config.SharedInformers {
+				gc.caches[topic.Kind].Late()
+			}
 		}
 	}
 	gc.discovered = len(topics)

@@ -17,7 +17,7 @@ func install(host *controller.Host) controller.Starter {
 	host.Store().Observe(func(_ api.Author, change *api.Change) {
 		running := gc != nil && gc.Thread.Alive()
 		if running {
-			gc.discover()
+			gc.discover(true)
 			gc.Listen(false)
 		}
 		if needed || !leavesGarbage(host, change) {

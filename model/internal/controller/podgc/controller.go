@@ -14,6 +14,7 @@ import (
 	"example.com/simrun/model/internal/clientgo"
 	"example.com/simrun/model/internal/controller"
 	"example.com/simrun/model/internal/controller/nodelifecycle"
+	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -138,11 +139,11 @@ func (c *collector) collect(w *controller.Worker) {
 	}
 	gone := c.discoverDeleted(w, orphans)
 	cause := w.Thread.Kernel().Cause()
+	orphans = slices.DeleteFunc(orphans, func(pod *api.Pod) bool { return !gone[pod.Node] })
+	timing.Shuffle(w.Thread, orphans)
 	for _, pod := range orphans {
-		if gone[pod.Node] {
-			w.Thread.Kernel().Because(cause)
-			remove(w, pod, true, "is on a node that no longer exists")
-		}
+		w.Thread.Kernel().Because(cause)
+		remove(w, pod, true, "is on a node that no longer exists")
 	}
 	if len(c.missing) > 0 {
 		c.passes.Demand()

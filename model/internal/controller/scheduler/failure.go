@@ -1,16 +1,25 @@
 package scheduler
 
 import (
+	"errors"
 	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/controller"
+	"example.com/simrun/model/internal/timing"
 )
 
 // These bound the back-off after a bind has failed.
 const (
 	firstRetry   = time.Second
 	longestRetry = 10 * time.Second
+)
+
+// These stand for retry.DefaultBackoff.
+const (
+	firstResend  = 10 * time.Millisecond
+	lastResend   = 250 * time.Millisecond
+	resendFactor = 5
 )
 
 // failures is the state of handleSchedulingFailure.
@@ -57,6 +66,21 @@ func (s *scheduler) Act(*api.Key) error {
 		s.failuresOf(pod).reported = outcome{}
 	}
 	return nil
+}
+
+// bind stands for BindPod. wait is how long after a passing failure it is sent again.
+func (s *scheduler) bind(pod *api.Pod, node string, wait time.Duration) {
+	thread := s.Workers.Thread()
+	s.Client.Call(thread, api.Bind(pod, node), func(_ api.Object, err error) {
+		passing := errors.Is(err, api.ErrInjected) || errors.Is(err, api.ErrUnavailable)
+		switch {
+		case passing && s.Config.BindRetry && wait <= lastResend:
+			thread.After(timing.Fixed(wait), func() { s.bind(pod, node, wait*resendFactor) })
+		case err != nil && s.placer.placed.Get(pod.Key).pod == pod:
+			s.release(pod)
+			s.bindFailed(pod, err)
+		}
+	})
 }
 
 // bindFailed has a pod tried again. The older schedulers wrote no condition, and always waited as long.

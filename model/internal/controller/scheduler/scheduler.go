@@ -139,10 +139,5 @@ func (s *scheduler) schedule(key *api.Key) {
 		return
 	}
 	s.placer.Place(pod, node)
-	s.Client.Call(s.Workers.Thread(), api.Bind(pod, node), func(_ api.Object, err error) {
-		if err != nil && s.placer.placed.Get(key).pod == pod {
-			s.release(pod)
-			s.bindFailed(pod, err)
-		}
-	})
+	s.bind(pod, node, firstResend)
 }

@@ -102,13 +102,16 @@ func (c *syncer) managePods(v *view, status *api.StatefulSetStatus) error {
 	c.decide(len(outdated), "of an old revision that it may delete")
 	for _, pod := range outdated {
 		_, err = c.worker.Call(controller.DeletePod(v.set, pod))
-		if err != nil {
+		if failed(err) {
 			return err
 		}
 		status.Current--
 	}
 	return nil
 }
+
+// failed is for a request about a pod. DeleteStatefulPod counts one that has gone as deleted.
+func failed(err error) bool { return err != nil && !errors.Is(err, api.ErrNotFound) }
 
 func (c *syncer) repair(v *view, places []int) error {
 	c.decide(len(places), "missing or ended, and replaces what it can")
@@ -126,7 +129,9 @@ func (c *syncer) inBatches(places []int, request func(place int) api.Request) (e
 	for size, end := 1, 1; len(places) > 0 && err == nil; end += size {
 		n, _ := slices.BinarySearch(places, end)
 		for _, failure := range c.worker.CallAll(n, func(i int) api.Request { return request(places[i]) }) {
-			err = failure
+			if failed(failure) {
+				err = failure
+			}
 		}
 		places, size = places[n:], min(2*size, largestBatch)
 	}

@@ -19,6 +19,9 @@ const (
 	longestWait = 7 * time.Second
 )
 
+// BootCalls is the runtime calls that a kubelet makes before it registers.
+const BootCalls = 5
+
 var jittered = sim.Latency{Site: timing.Jitter, Min: period, Max: period + period*4/100}
 
 // Kubelet is what a heartbeat reads of the rest of its kubelet.
@@ -86,12 +89,12 @@ func (h *Heart) Disturb(until time.Duration) {
 	h.Pulses.Play(l.node, renewed)
 }
 
-// Start is for a kubelet that has just started. A steady heartbeat stays so.
-func (h *Heart) Start() {
+// Start is for a kubelet that has just started, and takes so long to find its runtime up. A steady heartbeat stays so.
+func (h *Heart) Start(boot sim.Latency) {
 	if !h.Steady() {
 		l := h.newLife()
 		l.syncLease()
-		l.syncStatus()
+		l.after(boot, l.syncStatus)
 	}
 }
 

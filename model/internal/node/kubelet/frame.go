@@ -11,7 +11,7 @@ import (
 
 func (k *Kubelet) startPodSync(settled bool) *podsync.Loop {
 	k.startGate(settled)
-	host := podsync.Host{Config: k.Config, Thread: k.thread, LoopThread: k.loop, Inputs: k.inputs, Runtime: k.Runtime, Frame: frame{k}}
+	host := podsync.Host{Config: k.Config, Thread: k.thread, Inputs: k.inputs, Runtime: k.Runtime, Frame: frame{k}}
 	if k.NodeFeed != nil {
 		host.Client = k.Client
 	}

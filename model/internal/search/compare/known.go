@@ -18,10 +18,12 @@ type known struct {
 	note string
 	// met reports whether the real run met its cause.
 	met func(*evidence) bool
-	// recast, unless nil, gives the scenario in which the models do as the real engine does.
-	// The difference is then named only if that accounts for the whole of the real run.
-	recast func(*evidence) *spec.Scenario
+	// If there are recasts, the difference is named only if one accounts for the whole of the real run.
+	recasts []recast
 }
+
+// recast gives a scenario in which the models do as the real engine does.
+type recast func(*evidence) *spec.Scenario
 
 // evidence is a real run that the models do not account for.
 type evidence struct {
@@ -30,11 +32,20 @@ type evidence struct {
 	events      []sim.Event
 	findings    []invariant.Finding
 	differences []Difference
+	// unmodelled is [podhistory.History.Unmodelled].
+	unmodelled []time.Duration
+}
+
+// copyOfScenario has steps of its own.
+func (e *evidence) copyOfScenario() *spec.Scenario {
+	s := new(*e.scenario)
+	s.Steps = slices.Clone(s.Steps)
+	return s
 }
 
 var knownOfControlPlane = []known{{
 	note: "a feed that is paused is still read on the models, and opened again if it breaks, but only after the pause on the real engine",
-	met:  pausedAFeed, recast: delayingPausedFeeds,
+	met:  pausedAFeed, recasts: []recast{delayingPausedFeeds},
 }, {
 	note: "Kubernetes' scheduler exits when a new list shows it a pod's namesake that is not on the same node; the modelled one goes on",
 	met:  crashed(spec.Scheduler, "cacheImpl.UpdatePod"),
@@ -45,18 +56,19 @@ var knownOfControlPlane = []known{{
 	note: "a deleted node's Lease was left, or its collection set off a step or met a failure; a modelled Lease has no owner",
 	met:  func(e *evidence) bool { return stepMetCollectedLease(e) || leftALease(e) },
 }, {
-	note: "a real controller was held to 20 requests a second for longer than the comparison allows; a modelled one has no limit",
+	note: "a real controller was held to 20 requests a second for over a second; a modelled one has no limit",
 	met:  throttled,
 }, {
 	note: "a step waits for controller.decided, which more controllers report on the models than on the real engine",
-	met:  awaitedSilentDecision, recast: timingDecisions,
+	met:  awaitedSilentDecision, recasts: []recast{timingDecisions},
 }}
 
 // recognise lists the known differences that are behind those found.
 func (t *trial) recognise(ctx context.Context, s *spec.Scenario, differences []Difference) (notes []string) {
-	e := &evidence{scenario: s, events: t.actual.events, findings: t.actual.Findings, differences: differences}
+	e := &evidence{scenario: s, events: t.actual.events, findings: t.actual.Findings, differences: differences, unmodelled: t.actual.pods.Unmodelled}
+	accounts := func(r recast) bool { return len(t.seek(ctx, r(e))) == 0 }
 	for _, k := range slices.Concat(knownOfControlPlane, knownOfNode) {
-		if k.met(e) && (k.recast == nil || len(t.seek(ctx, k.recast(e))) == 0) {
+		if k.met(e) && (k.recasts == nil || slices.ContainsFunc(k.recasts, accounts)) {
 			notes = append(notes, k.note)
 		}
 	}
@@ -78,8 +90,7 @@ func pausedAFeed(e *evidence) bool {
 }
 
 func delayingPausedFeeds(e *evidence) *spec.Scenario {
-	s := new(*e.scenario)
-	s.Steps = slices.Clone(s.Steps)
+	s := e.copyOfScenario()
 	for i, step := range s.Steps {
 		if d, ok := pausedFeed(step); ok {
 			d.Kind = spec.VerbDelay
@@ -114,7 +125,7 @@ func stepMetCollectedLease(e *evidence) bool {
 	})
 }
 
-// throttled reports whether a controller's writes kept its bucket of tokens empty for a Window. Most
+// throttled reports whether a controller's writes kept its bucket of tokens empty for a second. Most
 // writes take two, with their event or the read before them.
 func throttled(e *evidence) bool {
 	const perSecond, burst, cost = 20, 30, 2
@@ -134,7 +145,7 @@ func throttled(e *evidence) bool {
 			b.hadAny = event.At
 		}
 		buckets[event.Actor] = b
-		return event.At-b.hadAny > Window
+		return event.At-b.hadAny > time.Second
 	})
 }
 

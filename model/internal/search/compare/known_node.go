@@ -10,13 +10,13 @@ import (
 )
 
 var knownOfNode = []known{{
-	note:   "a trigger counted a status write that only a real kubelet makes: of its Node, or of a pod's details after a restart",
-	met:    func(e *evidence) bool { return len(misledTriggers(e)) > 0 },
-	recast: firingAsTheRealTriggers,
+	note:    "a trigger counted a status write that only a real kubelet makes: of its Node, or of details of a pod",
+	met:     func(e *evidence) bool { return len(misledTriggers(e)) > 0 },
+	recasts: []recast{firingAsTheRealTriggers, discountingExtraWrites},
 }, {
-	note:   "a fault came while an update waited behind a real kubelet's idle cleanup, which the models skip",
-	met:    func(e *evidence) bool { return len(interruptedWaits(e)) > 0 },
-	recast: pausingForCleanups,
+	note:    "a fault came while an update waited behind a real kubelet's idle cleanup, which the models skip",
+	met:     func(e *evidence) bool { return len(interruptedWaits(e)) > 0 },
+	recasts: []recast{pausingForCleanups},
 }, {
 	note: "a dropped update of a Node was made good by a later status report, which only a real kubelet makes when nothing has changed",
 	met:  reportedAfterADrop,
@@ -29,8 +29,6 @@ var knownOfNode = []known{{
 }}
 
 const (
-	// firstWrites is how long after its first list of pods a kubelet is taken to be writing their first statuses.
-	firstWrites = time.Second
 	// cleanupTime is the longest that an idle cleanup takes with the default runtimeCall, and
 	// handoffTime that an idle loop takes to receive an update.
 	cleanupTime = 100 * time.Millisecond
@@ -41,59 +39,6 @@ const (
 
 func is(event sim.Event, kinds ...spec.Event) bool {
 	return slices.Contains(kinds, spec.Event(event.Kind))
-}
-
-// misledTriggers has, by their indices, when the steps fired whose triggers counted a write that the models lack, or its echo.
-func misledTriggers(e *evidence) map[int]time.Duration {
-	extra, fired := extraWrites(e.events), map[int]time.Duration{}
-	for i, step := range e.scenario.Steps {
-		t := step.When
-		if t == nil {
-			continue
-		}
-		left, misled := max(t.Nth, 1), false
-		for _, event := range e.events {
-			if event.At < step.At || !is(event, t.Event) || !names(t.Actor, event.Actor) || !names(t.Object, event.Object) {
-				continue
-			}
-			left, misled = left-1, misled || extra[event.ID]
-			if left == 0 && misled {
-				fired[i] = event.At + t.After
-			}
-		}
-	}
-	return fired
-}
-
-func names(pattern spec.Pattern, name string) bool {
-	return pattern == "" || pattern == "*" || pattern.Match(name)
-}
-
-// extraWrites has the writes of kubelets that may change nothing which the models hold, and the updates that they come back as.
-func extraWrites(events []sim.Event) map[sim.EventID]bool {
-	extra, listed := map[sim.EventID]bool{}, map[string]time.Duration{}
-	for _, event := range events {
-		switch {
-		case !strings.HasPrefix(event.Actor, "kubelet/"):
-		case is(event, spec.SourceSeen) && event.Object == event.Actor+"/"+string(spec.SourceAPI):
-			listed[event.Actor] = event.At
-		case is(event, spec.APIUpdated):
-			at, restarted := listed[event.Actor]
-			extra[event.ID] = strings.HasPrefix(event.Object, "node/") || (restarted && event.At-at < firstWrites)
-		case is(event, spec.SourceRead, spec.ConfigSent, spec.ConfigTaken):
-			extra[event.ID] = extra[event.Cause]
-		}
-	}
-	return extra
-}
-
-func firingAsTheRealTriggers(e *evidence) *spec.Scenario {
-	s := new(*e.scenario)
-	s.Steps = slices.Clone(s.Steps)
-	for i, at := range misledTriggers(e) { //maporder:ok each changes its own step
-		s.Steps[i].At, s.Steps[i].When = at, nil
-	}
-	return s
 }
 
 // interruptedWaits lists the sends to a sync loop that had waited for longer than a handoff, and
@@ -115,8 +60,7 @@ func interruptedWaits(e *evidence) (interrupted []sim.Event) {
 }
 
 func pausingForCleanups(e *evidence) *spec.Scenario {
-	s := new(*e.scenario)
-	s.Steps = slices.Clone(s.Steps)
+	s := e.copyOfScenario()
 	for _, sent := range interruptedWaits(e) {
 		pause := spec.Disruption{Kind: spec.VerbPause, Target: spec.Pattern(sent.Actor + "/loop"), For: messageTime + cleanupTime}
 		s.Steps = append(s.Steps, spec.Step{At: max(sent.At-messageTime, 0), Action: pause})

@@ -13,15 +13,25 @@ func kubeletEvent(id, cause sim.EventID, ms time.Duration, kind spec.Event, obje
 }
 
 func TestOnlyAWriteThatTheModelsLackMisleadsATrigger(t *testing.T) {
-	s := parse(t, "nodes: [n]\nsteps: [{at: 10s, when: {event: source.read}, after: 1s, restart: kubelet/n}]")
-	for written, want := range map[time.Duration]time.Duration{10_100: 11_110 * time.Millisecond, 15_000: 10 * time.Second} {
-		recast := firingAsTheRealTriggers(&evidence{scenario: s, events: []sim.Event{
-			kubeletEvent(1, 0, 10_000, spec.SourceSeen, "kubelet/n/api"),
-			kubeletEvent(2, 0, written, spec.APIUpdated, "pod/web"),
-			kubeletEvent(3, 2, written+10, spec.SourceRead, "kubelet/n/api"),
-		}})
-		if got := recast.Steps[0].At; got != want {
-			t.Errorf("after a write at %dms the step is at %s, want %s", written, got, want)
+	s := parse(t, "nodes: [n]\nsteps: [{at: 10s, when: {event: source.read, nth: 2}, after: 1s, restart: kubelet/n}]")
+	events := []sim.Event{
+		kubeletEvent(1, 0, 11_000, spec.APIUpdated, "pod/web"), kubeletEvent(2, 1, 11_000, spec.SourceRead, "kubelet/n/api"),
+		kubeletEvent(3, 0, 12_000, spec.APIUpdated, "pod/web"), kubeletEvent(4, 3, 12_000, spec.SourceRead, "kubelet/n/api"),
+	}
+	for name, c := range map[string]struct {
+		unmodelled, at time.Duration
+		nth            int
+	}{
+		"neither":    {0, 10 * time.Second, 2},
+		"the first":  {11 * time.Second, 10 * time.Second, 1},
+		"the second": {12 * time.Second, 13 * time.Second, 0},
+	} {
+		step, nth := discountingExtraWrites(&evidence{scenario: s, events: events, unmodelled: []time.Duration{c.unmodelled}}).Steps[0], 0
+		if step.When != nil {
+			nth = step.When.Nth
+		}
+		if step.At != c.at || nth != c.nth {
+			t.Errorf("%s: the step is at %s, after %d events", name, step.At, nth)
 		}
 	}
 }

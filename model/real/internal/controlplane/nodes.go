@@ -7,12 +7,14 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	corelisters "k8s.io/client-go/listers/core/v1"
 	upstream "k8s.io/kubernetes/pkg/controller"
 	"k8s.io/kubernetes/pkg/controller/nodelifecycle"
 	"k8s.io/kubernetes/pkg/controller/podgc"
 	"k8s.io/kubernetes/pkg/controller/tainteviction"
 	nodeutil "k8s.io/kubernetes/pkg/util/node"
 
+	"example.com/simrun/model/internal/truth"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -30,11 +32,26 @@ func buildNodeLifecycle(ctx context.Context, l *life) (runner, error) {
 		return nil, err
 	}
 	lister := nodes.Lister()
+	*private[corelisters.NodeLister](c, "nodeLister") = withoutStandIns{lister, l.plane.Truth}
 	l.backlogs = append(l.backlogs, chore(func() bool {
 		all, _ := lister.List(labels.Everything())
 		return slices.ContainsFunc(all, recovering)
 	}))
 	return c.Run, nil
+}
+
+// withoutStandIns leaves out the Nodes of standalone kubelets, which a cluster would not have.
+type withoutStandIns struct {
+	corelisters.NodeLister
+	truth *truth.State
+}
+
+func (l withoutStandIns) List(selector labels.Selector) ([]*corev1.Node, error) {
+	nodes, err := l.NodeLister.List(selector)
+	return slices.DeleteFunc(nodes, func(node *corev1.Node) bool {
+		machine := l.truth.Node(node.Name)
+		return machine != nil && !machine.HearsAPI
+	}), err
 }
 
 // These defaults are set by upstream's flags, and not in its configuration.

@@ -23,7 +23,7 @@ func (p *pod) computeActions() (killPod bool) {
 	for i := range p.containers {
 		p.containers[i].action = action{exit: p.containers[i].lastExit()}
 	}
-	if p.record == nil || !p.record.SandboxReady {
+	if p.record == nil || !p.sandboxUp {
 		p.computeForNewSandbox()
 		return true
 	}

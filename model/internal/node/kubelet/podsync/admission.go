@@ -116,7 +116,7 @@ func (l *Loop) appeal(p *pod, t *api.Template, decided func(refusal cri.Reason))
 	if node != nil {
 		key = node.Key
 	}
-	l.Client.Call(l.LoopThread, api.Get(key), func(fetched api.Object, err error) {
+	l.Client.Call(l.Thread, api.Get(key), func(fetched api.Object, err error) {
 		if err == nil {
 			l.Fetched(api.As[*api.Node](fetched))
 			m = l.examine(p, t)

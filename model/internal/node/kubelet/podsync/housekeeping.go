@@ -8,14 +8,14 @@ import (
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/node/cri"
 	"example.com/simrun/scenarios/spec"
-	"example.com/simrun/sim"
 )
 
 const (
 	// listCalls is the calls that list the running pods.
 	listCalls = 2
-	// collectPeriod is ContainerGCPeriod.
+	// collectPeriod is ContainerGCPeriod, and collectCalls the lists that a collection makes.
 	collectPeriod = time.Minute
+	collectCalls  = 3
 )
 
 // handlePodCleanups stands for the housekeeping tick and HandlePodCleanups, which blocks
@@ -24,7 +24,7 @@ func (l *Loop) handlePodCleanups() {
 	l.housekeeping.Idle()
 	if l.GateOpen() || l.Config.SourcesReady == spec.ReadyPerSource {
 		l.syncKnownPods()
-		l.LoopThread.After(l.runtimeCalls(listCalls), l.cleanUp)
+		l.Thread.After(l.Config.RuntimeCalls(listCalls), l.cleanUp)
 		return
 	}
 	var spared []*api.Pod
@@ -92,7 +92,7 @@ func (l *Loop) deleteMirrors(mirrors []*mirror) {
 		l.Inputs.Wait()
 		return
 	}
-	l.call(l.LoopThread, api.Delete(mirrors[0].Key, api.Force(0)), func(err error) {
+	l.call(api.Delete(mirrors[0].Key, api.Force(0)), func(err error) {
 		if err != nil && !errors.Is(err, api.ErrNotFound) {
 			l.DueForCleanup()
 		}
@@ -101,9 +101,9 @@ func (l *Loop) deleteMirrors(mirrors []*mirror) {
 }
 
 // call sends a request about a mirror pod.
-func (l *Loop) call(from sim.Thread, r api.Request, done func(error)) {
+func (l *Loop) call(r api.Request, done func(error)) {
 	l.calls++
-	l.Client.Call(from, r, func(_ api.Object, err error) {
+	l.Client.Call(l.Thread, r, func(_ api.Object, err error) {
 		l.calls--
 		done(err)
 	})

@@ -30,9 +30,9 @@ var runtimeUp = sim.Latency{Site: timing.Jitter, Min: 100 * time.Millisecond, Ma
 // Host is the life of a kubelet that a [Loop] runs in.
 type Host struct {
 	Config *timing.Config
-	// Thread is the process's, and LoopThread that of the part that runs the sync loop.
-	Thread, LoopThread sim.Thread
-	// Inputs is the sync loop's select, which has the sources' channel already.
+	Thread sim.Thread
+	// Inputs is the sync loop's select, which has the sources' channel already. A pause of the
+	// loop holds that alone, so a handler that has begun runs to its end.
 	Inputs *sim.Select
 	// Client is nil if the kubelet runs standalone.
 	Client  *api.Client
@@ -154,11 +154,11 @@ func Start(h Host, last *Loop) *Loop {
 		l.restoreAllocations(last)
 	}
 	l.firstRelist()
-	l.Thread.After(l.runtimeCalls(bootCalls), func() {
+	l.Thread.After(l.Config.RuntimeCalls(bootCalls), func() {
 		l.born = l.now()
 		l.startTimers()
 		l.housekeeping.Demand()
-		l.LoopThread.After(runtimeUp, l.Inputs.Wait)
+		l.Thread.After(runtimeUp, l.Inputs.Wait)
 	})
 	return l
 }
@@ -167,7 +167,8 @@ func (l *Loop) startTimers() {
 	fresh := l.born != api.LongAgo
 	l.housekeeping = l.Inputs.Ticker(l.Config.HousekeepingPeriod, fresh, l.handlePodCleanups)
 	l.syncTick = l.Inputs.Ticker(timing.Fixed(syncPeriod), fresh, l.syncDue)
-	l.status.tick, l.collector = ticker{period: statusPeriod, origin: l.born}, ticker{period: collectPeriod, origin: l.born}
+	l.status.tick = ticker{period: statusPeriod, origin: l.born}
+	l.collector = ticker{period: collectPeriod, origin: l.born, drift: min(l.Config.RuntimeCalls(collectCalls).Max, collectPeriod)}
 }
 
 func newLoop(h Host, born time.Duration) *Loop {
@@ -220,15 +221,6 @@ func (l *Loop) now() time.Duration { return l.Thread.Kernel().Elapsed() }
 // wholeSecond is a time as the API holds it.
 func (l *Loop) wholeSecond(t time.Duration) time.Duration {
 	return l.Config.WholeSecond(l.Thread, t)
-}
-
-// runtimeCalls is the latency of n calls in a row.
-func (l *Loop) runtimeCalls(n time.Duration) sim.Latency {
-	calls := l.Config.Runtime
-	if calls.Max != sim.Never {
-		calls.Min, calls.Max = n*calls.Min, n*calls.Max
-	}
-	return calls
 }
 
 // post sends the loop an event. A full channel drops it.

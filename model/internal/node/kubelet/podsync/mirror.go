@@ -119,7 +119,7 @@ func (p *pod) reconcileMirror(m *api.Pod, wanted func() bool, done func()) {
 			done()
 			return
 		}
-		l.call(l.Thread, api.Create(l.NewMirror(p.spec)), func(error) { done() })
+		l.call(api.Create(l.NewMirror(p.spec)), func(error) { done() })
 	}
 	switch {
 	case !p.lacksMirror(m):
@@ -127,14 +127,14 @@ func (p *pod) reconcileMirror(m *api.Pod, wanted func() bool, done func()) {
 	case m == nil:
 		create(nil)
 	default:
-		l.call(l.Thread, api.DeleteByForce(&m.Meta), create)
+		l.call(api.DeleteByForce(&m.Meta), create)
 	}
 }
 
 // NodeArrived stands for fastStaticPodsRegistration. It is for a life's first sight of its Node,
 // which may come before the polls begin.
 func (l *Loop) NodeArrived() {
-	l.Thread.After(timing.Phase(timing.Shift(l.runtimeCalls(bootCalls), registrationPoll)), func() {
+	l.Thread.After(timing.Phase(timing.Shift(l.Config.RuntimeCalls(bootCalls), registrationPoll)), func() {
 		l.register(slices.DeleteFunc(slices.Clone(l.pods), func(p *pod) bool { return !p.desired || !p.static() }))
 	})
 }

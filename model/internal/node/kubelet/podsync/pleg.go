@@ -34,6 +34,8 @@ type change struct {
 	// unseen is set while the runtime differs from the pod cache, and died if a container has exited meanwhile.
 	unseen, died bool
 	changeCause  sim.EventID
+	// sandboxUp is whether the pod cache has a sandbox that is ready.
+	sandboxUp bool
 	// fresh is set once the pod has been relisted by itself since its last sync.
 	fresh bool
 	// blocked is set while its worker waits in GetNewerThan.
@@ -104,7 +106,7 @@ func (l *Loop) scheduleRelist() {
 	if g.relist == nil {
 		g.relist = l.relist
 	}
-	cycle := timing.Shift(l.runtimeCalls(relistCalls), relistPeriod)
+	cycle := timing.Shift(l.Config.RuntimeCalls(relistCalls), relistPeriod)
 	wait := timing.Shift(cycle, g.last-l.now())
 	if wait.Min < 0 {
 		wait = timing.Phase(cycle)
@@ -126,7 +128,7 @@ func (l *Loop) relist() {
 // requestRelist stands for RequestPodRelist.
 func (p *pod) requestRelist() {
 	if l := p.loop; l.Config.OnDemandRelist {
-		l.Thread.After(l.runtimeCalls(relistCalls), p.reconcileRecord)
+		l.Thread.After(l.Config.RuntimeCalls(relistCalls), p.reconcileRecord)
 	}
 }
 
@@ -177,6 +179,7 @@ func (p *pod) unseenSinceSync() bool { return p.unseen && p.acted }
 
 // observe stands for GetPodStatus.
 func (p *pod) observe() {
+	p.sandboxUp = p.record != nil && p.record.SandboxReady
 	for i := range p.containers {
 		c := &p.containers[i]
 		c.run, c.state = nil, api.ContainerWaiting

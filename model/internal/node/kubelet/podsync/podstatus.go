@@ -46,7 +46,7 @@ func (p *pod) generateStatus(over bool) api.PodStatus {
 	if p.initialized(statuses) {
 		s.Conditions |= api.Initialized
 	}
-	s.Conditions = s.Conditions.With(api.ReadyToStart, p.record != nil && p.record.SandboxReady)
+	s.Conditions = s.Conditions.With(api.ReadyToStart, p.sandboxUp)
 	p.generateReadyConditions(&s)
 	if p.resizing() {
 		s.Allocated = new(p.requests)

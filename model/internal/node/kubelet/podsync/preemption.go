@@ -107,12 +107,12 @@ func (l *Loop) evict(victims []*pod, critical *pod, done func()) {
 	}
 	p.emit(spec.PodPreempted, "preempts ", " to make room for "+critical.spec.Key.Path)
 	grace := p.spec.Template.Grace
-	patience = l.LoopThread.After(timing.Fixed(max(grace+grace/2, leastPatience)), next)
+	patience = l.Thread.After(timing.Fixed(max(grace+grace/2, leastPatience)), next)
 	p.update(evictPod, cri.Preempted)
 	l.collector.await(l.Thread, l.collect)
 	p.onTerminated = func() {
 		if patience.Stop() {
-			l.LoopThread.After(l.Config.Step, next)
+			l.Thread.After(l.Config.Step, next)
 		}
 	}
 }

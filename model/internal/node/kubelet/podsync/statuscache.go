@@ -29,7 +29,7 @@ type report struct {
 
 // setStatus stands for SetPodStatus, for a status that was generated from the pod cache.
 func (p *pod) setStatus(status api.PodStatus) {
-	if p.revives(&status) {
+	if revives(p.spec.Template, p.lastStatus(), &status) {
 		return
 	}
 	for i := range p.containers {
@@ -42,12 +42,12 @@ func (p *pod) setStatus(status api.PodStatus) {
 func generationsPast(pod *api.Pod) int32 { return int32(max(pod.Generation-1, 0)) }
 
 // revives stands for checkContainerStateTransition: a container that is not to run again stays terminated.
-func (p *pod) revives(status *api.PodStatus) bool {
-	if p.spec.Template.Restart() == api.RestartAlways {
+func revives(t *api.Template, before, status *api.PodStatus) bool {
+	if t.Restart() == api.RestartAlways {
 		return false
 	}
-	for i, old := range p.lastStatus().Containers {
-		ended := old.State == api.ContainerTerminated && !p.spec.Template.Containers[i].Restart.After(old.ExitCode)
+	for i, old := range before.Containers[:min(len(before.Containers), len(t.Containers))] {
+		ended := old.State == api.ContainerTerminated && !t.Containers[i].Restart.After(old.ExitCode)
 		if ended && status.Container(i).State != api.ContainerTerminated {
 			return true
 		}

@@ -12,8 +12,11 @@ import (
 // statusPeriod is the status manager's syncPeriod.
 const statusPeriod = 10 * time.Second
 
-// errOtherClass answers a static pod's status that goes to the mirror of an earlier one, of another QoS class.
-var errOtherClass = errors.New("status.qosClass is immutable")
+// These answer a static pod's status that goes to the mirror of an earlier one.
+var (
+	errOtherClass = errors.New("status.qosClass is immutable")
+	errRevival    = errors.New("a container that has ended for good must stay terminated")
+)
 
 // statusManager stands for the goroutine of status.Manager, which writes statuses one after
 // another and confirms graceful deletions. A write that fails is tried again in the next
@@ -161,8 +164,13 @@ func (m *statusManager) syncBatch() {
 	if m.ticked {
 		m.ticked = false
 		for _, p := range m.loop.pods {
-			if p.dueAtTick() {
-				m.batch = append(m.batch, p)
+			if !p.dueAtTick() {
+				continue
+			}
+			m.batch = append(m.batch, p)
+			if !canBeDeleted(p.served(), p.podIsFinished) { // If this write fails, any later batch makes it again.
+				p.markWritten(0)
+				m.list(p)
 			}
 		}
 	} else {
@@ -255,16 +263,28 @@ func (m *statusManager) takeFetched(object api.Object, err error) {
 func (m *statusManager) patch(pod *api.Pod) {
 	m.write.mayRun = m.write.pod.mayRun()
 	r := api.PatchOf(&pod.Meta, &m.write)
-	if p := m.write.pod; p.static() && m.loop.Config.InPlaceResize && pod.Template.QOS() != p.spec.Template.QOS() {
-		r.Backend = api.BackendFunc(func(api.Author, *api.Request) (api.Object, error) { return nil, errOtherClass })
+	if err := m.write.refusal(pod); err != nil {
+		r.Backend = api.BackendFunc(func(api.Author, *api.Request) (api.Object, error) { return nil, err })
 	}
 	m.loop.Client.Call(m.loop.Thread, r, m.patched)
+}
+
+// refusal stands for the API server's validation, which only the status of a mirror pod can fail.
+func (w *statusWrite) refusal(served *api.Pod) error {
+	switch p := w.pod; {
+	case !p.static():
+	case p.loop.Config.InPlaceResize && served.Template.QOS() != p.spec.Template.QOS():
+		return errOtherClass
+	case revives(served.Template, &served.Status, &w.status):
+		return errRevival
+	}
+	return nil
 }
 
 func (m *statusManager) takePatched(object api.Object, err error) {
 	w, p := &m.write, m.write.pod
 	switch {
-	case errors.Is(err, api.ErrNotFound), errors.Is(err, errOtherClass):
+	case errors.Is(err, api.ErrNotFound), errors.Is(err, errOtherClass), errors.Is(err, errRevival):
 		p.checked = p.served()
 	case errors.Is(err, api.ErrConflict): // the name is another pod's now
 		p.dropStatus()

@@ -140,7 +140,7 @@ func (p *pod) killNext() {
 // startNext starts containers one after another. Each call blocks until its container runs.
 func (p *pod) startNext() {
 	if p.createSandbox {
-		p.after(p.loop.runtimeCalls(sandboxCalls), (*pod).runSandbox)
+		p.after(p.loop.Config.RuntimeCalls(sandboxCalls), (*pod).runSandbox)
 		return
 	}
 	for i := range p.containers {
@@ -150,7 +150,7 @@ func (p *pod) startNext() {
 		}
 		p.acted = true
 		if !c.doBackOff() {
-			p.after(p.loop.runtimeCalls(createCalls), (*pod).createContainer)
+			p.after(p.loop.Config.RuntimeCalls(createCalls), (*pod).createContainer)
 			return
 		}
 		c.start = false
@@ -170,6 +170,7 @@ func (p *pod) runSandbox() {
 	p.createSandbox, p.acted = false, true
 	p.record.PurgeInits()
 	p.record.RunSandbox()
+	p.sandboxUp = true
 	p.changed(false)
 	p.sandboxReady()
 	p.startNext()
@@ -178,6 +179,11 @@ func (p *pod) runSandbox() {
 func (p *pod) createContainer() {
 	c := &p.containers[slices.IndexFunc(p.containers, func(c container) bool { return c.start })]
 	c.start = false
+	if !p.record.SandboxReady { // The pod cache is behind, and the runtime refuses.
+		p.failed = true
+		p.startNext()
+		return
+	}
 	p.starting = p.record.Create(c.index, p.active)
 	if p.starting.Before != nil {
 		p.loop.collector.await(p.loop.Thread, p.loop.collect)

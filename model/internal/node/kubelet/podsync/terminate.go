@@ -33,7 +33,7 @@ func (p *pod) syncTerminatingPod() {
 }
 
 func (p *pod) fetchLastStatus() {
-	p.after(p.loop.runtimeCalls(statusCalls), (*pod).completeTerminating)
+	p.after(p.loop.Config.RuntimeCalls(statusCalls), (*pod).completeTerminating)
 }
 
 func (p *pod) completeTerminating() {
@@ -130,9 +130,11 @@ func (c *container) killContainer(grace time.Duration, why cri.Why, whole bool) 
 		return
 	}
 	p.emit(spec.PodPreStop, "runs a preStop hook of ", "")
-	spent := min(hook.Sleep, grace)
-	c.stop.grace -= spent
-	p.loop.Thread.After(timing.Shift(timing.Phase(p.loop.Config.Runtime), spent), c.waitForTurn)
+	l, began := p.loop, p.loop.now()
+	l.Thread.After(timing.Shift(timing.Phase(l.Config.Runtime), min(hook.Sleep, grace)), func() {
+		c.stop.grace -= (l.now() - began).Truncate(time.Second)
+		c.waitForTurn()
+	})
 }
 
 func (c *container) waitForTurn() {

@@ -8,11 +8,13 @@ import (
 	"example.com/simrun/sim"
 )
 
-// ticker is a time.Ticker whose ticks are asked for one at a time. It keeps its phase meanwhile.
+// ticker is a periodic task whose ticks are asked for one at a time. It keeps its phase meanwhile.
 type ticker struct {
 	period time.Duration
 	// origin is the time of some tick, or api.LongAgo while the phase is unknown.
 	origin time.Duration
+	// drift is the most that each tick puts off the next, as the work of a wait.Until does.
+	drift time.Duration
 	timer  sim.Timer
 }
 
@@ -22,12 +24,16 @@ func (t *ticker) await(thread sim.Thread, fn func()) {
 		return
 	}
 	k := thread.Kernel()
+	wait := timing.Phase(timing.Fixed(t.period))
 	if t.origin != api.LongAgo {
-		t.timer = thread.At(k.Elapsed()+t.period-(k.Elapsed()-t.origin)%t.period, fn)
-		return
+		since := k.Elapsed() - t.origin
+		wait = timing.Fixed(t.period - since%t.period)
+		wait.Site, wait.Max = timing.Jitter, wait.Max+min((since/t.period+1)*t.drift, t.period)
 	}
-	t.timer = thread.After(timing.Phase(timing.Fixed(t.period)), func() {
-		t.origin = k.Elapsed()
+	t.timer = thread.After(wait, func() {
+		if t.origin == api.LongAgo || t.drift > 0 {
+			t.origin = k.Elapsed()
+		}
 		fn()
 	})
 }
