@@ -106,11 +106,10 @@ func publish(ctx context.Context, engine cluster.Engine, s *spec.Scenario, invar
 	if s.Name == generate.Name {
 		s.Name = string(invariant)
 	}
-	result, err := model.Run(context.WithoutCancel(ctx), s, model.Options{Jobs: 1, Diagnose: ctx.Err() == nil, Engine: model.Engine(cluster.Seal(engine))})
+	run, err := sample(ctx, engine, s, invariant)
 	if err != nil {
 		return Finding{}, err
 	}
-	run := result.Variants[0]
 	i := slices.IndexFunc(run.Findings, func(f model.Finding) bool { return f.Invariant == invariant })
 	f := Finding{Invariant: invariant, Steps: len(s.Steps), Message: string(invariant) + " is broken", Run: run, Choices: s.Choices}
 	if run.Violated[invariant] == 0 {
@@ -120,6 +119,9 @@ func publish(ctx context.Context, engine cluster.Engine, s *spec.Scenario, invar
 		f.Message, f.PreventedBy, f.Known = run.Findings[i].Message, run.Findings[i].PreventedBy, run.Findings[i].Known
 	}
 	header := []string{fmt.Sprintf("This breaks %s in %d of %d runs, and fails until the cause is fixed.", invariant, run.Violated[invariant], run.Runs)}
+	if run.Runs < s.Runs {
+		header[0] = strings.Replace(header[0], " of ", " of its first ", 1)
+	}
 	if len(s.Choices) > 0 {
 		header[0] = fmt.Sprintf("This breaks %s in the one ordering that `choices` fixes.", invariant)
 	}
@@ -135,6 +137,24 @@ func publish(ctx context.Context, engine cluster.Engine, s *spec.Scenario, invar
 	}
 	f.Scenario = string(spec.MarshalCommented(s, strings.Join(header, "\n"), stepComments(s)))
 	return f, nil
+}
+
+// sample makes the first runs of a scenario, and more only while none has broken the invariant.
+func sample(ctx context.Context, engine cluster.Engine, s *spec.Scenario, invariant spec.Invariant) (model.VariantResult, error) {
+	first := *s
+	first.Runs = min(s.Runs, 200)
+	if cluster.NameOf(engine) == cluster.Real {
+		first.Runs = min(s.Runs, 20)
+	}
+	for ; ; first.Runs = min(2*first.Runs, s.Runs) {
+		result, err := model.Run(context.WithoutCancel(ctx), &first, model.Options{Jobs: 1, Diagnose: ctx.Err() == nil, Engine: model.Engine(cluster.Seal(engine))})
+		if err != nil {
+			return model.VariantResult{}, err
+		}
+		if run := result.Variants[0]; run.Violated[invariant] > 0 || first.Runs == s.Runs {
+			return run, nil
+		}
+	}
 }
 
 func stepComments(s *spec.Scenario) []string {

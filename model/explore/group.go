@@ -61,7 +61,7 @@ func (g group) notReplayed() error {
 // to date one at a time, each prevent it. Where there are none, Kubernetes has
 // the flaw still, and the reason and the faults that it takes tell it from others.
 func cause(ctx context.Context, engine cluster.Engine, r shrink.Result, reason shrink.Reason) string {
-	s := r.Scenario
+	s, trials := r.Scenario, r.Trials()
 	current, modern := s.Base.Settings(), spec.Modern.Settings()
 	var cures []string
 	for _, setting := range spec.AllSettings() {
@@ -72,12 +72,11 @@ func cause(ctx context.Context, engine cluster.Engine, r shrink.Result, reason s
 		mended := s.Base
 		mended.Overrides = append(slices.Clip(mended.Overrides), o)
 		_, unplayable := cluster.Bind(engine, mended, nil)
-		cured := unplayable == nil
-		for i := 0; cured && i < 2*r.Tries && ctx.Err() == nil; i++ {
-			options := cluster.Options{Settings: mended.Settings(), Checks: mended.Checks, Chooser: sim.Seed(r.Seed + uint64(i))}
-			cured = !engine.Play(ctx, s, options).Breaks(reason.Invariant)
+		breaks := func(chooser sim.Chooser) bool {
+			options := cluster.Options{Settings: mended.Settings(), Checks: mended.Checks, Chooser: chooser}
+			return ctx.Err() != nil || engine.Play(ctx, s, options).Breaks(reason.Invariant)
 		}
-		if cured {
+		if unplayable == nil && !slices.ContainsFunc(trials, breaks) {
 			cures = append(cures, setting.Key)
 		}
 	}

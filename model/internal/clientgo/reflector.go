@@ -135,7 +135,7 @@ func (r *Reflector) Broken(err error) {
 	if r.watch == nil {
 		return // a resync replaced the watch while the news was on its way
 	}
-	from, unanswered := r.watch.ResumesFrom(), !r.watch.Began()
+	from, unanswered, veryShort := r.watch.ResumesFrom(), !r.watch.Began(), r.watch.VeryShort()
 	r.watch.Stop()
 	r.watch = nil
 	r.show("retrying", sim.Down)
@@ -148,9 +148,12 @@ func (r *Reflector) Broken(err error) {
 		return
 	}
 	r.resent = 0
-	if errors.Is(err, api.ErrUnavailable) { // see isWatchErrorRetriable
+	switch unavailable := errors.Is(err, api.ErrUnavailable); {
+	case unavailable && unanswered: // see isWatchErrorRetriable
 		r.feed.Timers().After(r.nextWait(), resume)
-	} else {
+	case unavailable && !veryShort: // The stream has ended with no error.
+		resume()
+	default:
 		r.feed.Timers().After(r.nextWait(), func() { r.feed.List(r.topic, r.received) })
 	}
 }

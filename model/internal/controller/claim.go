@@ -27,15 +27,17 @@ func (l *Loop) EnqueueClaimants(owners *clientgo.Informer, orphan *api.Meta) {
 
 // Claim stands for BaseControllerRefManager.ClaimObject over an index: it adopts
 // the orphans that the owner's selector matches, releases what it no longer
-// matches, and appends the rest to mine. Objects that do not count are passed over.
+// matches, and appends the rest to mine. It passes over the objects that the index does not count, and
+// those that counts refuses unless it is nil.
 func Claim[T api.Object](w *Worker, mine []T, owner api.Claimant, index *OwnerIndex[T], counts func(T) bool) ([]T, error) {
 	meta := owner.Metadata()
 	var mismatched, adoptable []T
-	for _, o := range index.Of(meta.UID) {
-		switch {
-		case !counts(o):
-		case owner.Selects(o.Metadata().Labels):
-			mine = append(mine, o)
+	owned, selected := index.owned(meta.UID), uintptr(0)
+	for i, o := range owned.objects {
+		switch tag := owned.tags[i]; {
+		case !tag.counts || (counts != nil && !counts(o)):
+		case (selected != 0 && tag.labels == selected) || owner.Selects(o.Metadata().Labels):
+			mine, selected = append(mine, o), tag.labels
 		default:
 			mismatched = append(mismatched, o)
 		}
@@ -44,8 +46,8 @@ func Claim[T api.Object](w *Worker, mine []T, owner api.Claimant, index *OwnerIn
 		w.spendOn(len(mine))
 		return mine, nil
 	}
-	for _, o := range index.orphans {
-		if counts(o) && !o.Metadata().Deleting() && matches(owner, o.Metadata()) {
+	for i, o := range index.orphans.objects {
+		if index.orphans.tags[i].counts && (counts == nil || counts(o)) && !o.Metadata().Deleting() && matches(owner, o.Metadata()) {
 			adoptable = append(adoptable, o)
 		}
 	}

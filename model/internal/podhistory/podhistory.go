@@ -3,7 +3,6 @@
 package podhistory
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -18,7 +17,7 @@ type History struct {
 	// Entries is in order of time.
 	Entries []Entry
 	// Start is where the API's pods stood at 0s, oldest first. Binds is where the
-	// scheduler then put others, oldest first too.
+	// scheduler then put others.
 	Start, Binds []Placement
 	// Workloads has the topmost owner of each pod, or else the pod.
 	Workloads map[string]string
@@ -28,7 +27,12 @@ type History struct {
 	Gaps               []Gap
 	// Unmodelled has the times at which a kubelet wrote a pod, and changed nothing that the models hold.
 	Unmodelled []time.Duration
+
+	ranks map[api.UID]int
 }
+
+// Rank is [Placement.Rank]. Ask only while the run is being followed.
+func (h *History) Rank(pod *api.Pod) int { return h.ranks[pod.UID] }
 
 // Aspect is a side of a pod's life.
 type Aspect string
@@ -57,6 +61,8 @@ type Entry struct {
 type Placement struct {
 	// Object is as in [Entry]. Workload is the pod's topmost owner, or else the pod.
 	Object, Workload, Node string
+	// Rank counts from 1 the pods of its Object that were made in the run. It is 0 for one of the start.
+	Rank int
 }
 
 // recorder is the state of [History.Follow].
@@ -66,9 +72,8 @@ type recorder struct {
 	// objects keeps each pod's Object, which must outlast its owner.
 	objects map[*api.Key]string
 	seen    map[*cri.Container]progress
-	// made ranks the pods that were created in the run, and boundMade is parallel to Binds.
-	made      map[api.UID]int
-	boundMade []int
+	// made counts the pods of each Object that were created in the run.
+	made map[string]int
 }
 
 // progress is how much of an instance's life has been recorded.
@@ -79,7 +84,8 @@ type progress struct {
 
 // Follow records a run from the present, which is its start.
 func (h *History) Follow(t *truth.State) {
-	r := &recorder{History: h, truth: t, objects: map[*api.Key]string{}, seen: map[*cri.Container]progress{}, made: map[api.UID]int{}}
+	r := &recorder{History: h, truth: t, objects: map[*api.Key]string{}, seen: map[*cri.Container]progress{}, made: map[string]int{}}
+	h.ranks = map[api.UID]int{}
 	for _, key := range t.Store.Topic(spec.KindPod).Keys() {
 		if pod := api.As[*api.Pod](t.Store.Get(key)); pod != nil && pod.Mirrors == 0 {
 			h.Start = append(h.Start, r.placement(pod))
@@ -127,7 +133,7 @@ func (r *recorder) object(pod *api.Pod) string {
 }
 
 func (r *recorder) placement(pod *api.Pod) Placement {
-	return Placement{Object: r.object(pod), Workload: workloadOf(r.truth, pod), Node: pod.Node}
+	return Placement{Object: r.object(pod), Workload: workloadOf(r.truth, pod), Node: pod.Node, Rank: r.Rank(pod)}
 }
 
 func (r *recorder) add(pod *api.Pod, aspect Aspect, what string) *Entry {
@@ -143,22 +149,17 @@ func (r *recorder) written(w *truth.Write) {
 	case was == nil && is == nil:
 	case was == nil:
 		r.add(is, Phases, "is created")
-		r.made[is.UID] = len(r.Entries)
+		r.made[r.object(is)]++
+		r.ranks[is.UID] = r.made[r.object(is)]
 	case is == nil:
 		r.add(was, Phases, "is removed")
 	case was.Node != is.Node:
-		r.bound(is)
+		r.Binds = append(r.Binds, r.placement(is))
 	case was.Status.Phase != is.Status.Phase:
 		r.add(is, Phases, phases[is.Status.Phase])
 	case w.By.Name == truth.Kubelet(is.Node) && was.Deleting() == is.Deleting() && was.Status.Equal(&is.Status):
 		r.Unmodelled = append(r.Unmodelled, w.At)
 	}
-}
-
-// bound keeps Binds in the order in which the pods were made, since binds overtake each other.
-func (r *recorder) bound(pod *api.Pod) {
-	i, _ := slices.BinarySearch(r.boundMade, r.made[pod.UID])
-	r.Binds, r.boundMade = slices.Insert(r.Binds, i, r.placement(pod)), slices.Insert(r.boundMade, i, r.made[pod.UID])
 }
 
 func progressOf(i *truth.Instance) progress {

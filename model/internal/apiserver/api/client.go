@@ -192,7 +192,8 @@ func (c *Client) serveWithFaults(r *Request) (Object, error) {
 		if f.Applied {
 			_, err := c.apply(r)
 			note.applied = err == nil
-		} else {
+		}
+		if !f.Applied || r.Verb == spec.RequestList || r.Verb == spec.RequestWatch {
 			k.Because(f.Cause)
 		}
 		note.err = ErrInjected

@@ -70,10 +70,7 @@ func buildReplicaSet(m Meta, declared spec.Object) Object {
 func (r *ReplicaSet) Clone() Object { return Copy(r) }
 
 // Selects implements [Claimant].
-func (r *ReplicaSet) Selects(set labels.Set) bool {
-	// Validation has matched the template's labels, and its pods share that very map.
-	return sameSet(r.Template.Labels, set) || r.Selector.Matches(set)
-}
+func (r *ReplicaSet) Selects(set labels.Set) bool { return r.Selector.Matches(set) }
 
 func (r *ReplicaSet) replicas() int { return r.Replicas }
 

@@ -130,11 +130,6 @@ func suffix(h uint64, length int) string {
 	return string(text[:length])
 }
 
-// sameSet reports whether a and b are one and the same map, and not an empty one.
-func sameSet(a, b labels.Set) bool {
-	return len(a) > 0 && reflect.ValueOf(a).Pointer() == reflect.ValueOf(b).Pointer()
-}
-
 // with is the template after one change of a set step.
 func (t *Template) with(change spec.Change) *Template {
 	changed, ok := t.With(change)

@@ -37,8 +37,10 @@ type Watch struct {
 	lostAt       time.Duration
 	open, closed bool
 	began        bool
-	next         sim.Timer // the arrival of the event at cursor
-	arrive       func()
+	// lastsFrom is when it ceases to be very short.
+	lastsFrom time.Duration
+	next      sim.Timer // the arrival of the event at cursor
+	arrive    func()
 }
 
 func (f *Feed) newWatch(topic *Topic, from Version, watcher Watcher) *Watch {
@@ -65,6 +67,7 @@ func (f *Feed) Watch(topic *Topic, from Version, watcher Watcher) *Watch {
 				watcher.Broken(ErrUnavailable)
 			default:
 				w.begin()
+				w.lastsFrom = w.wire.Kernel().Elapsed() + time.Second
 				if opener, ok := watcher.(Opener); ok {
 					opener.Opened()
 				}
@@ -116,6 +119,9 @@ func (w *Watch) ResumesFrom() Version {
 // Began reports whether the server ever accepted the watch.
 func (w *Watch) Began() bool { return w.began }
 
+// VeryShort reports whether it has been open for under a second, with no event. client-go takes the end of such a watch for an error.
+func (w *Watch) VeryShort() bool { return w.wire.Kernel().Elapsed() < w.lastsFrom }
+
 // Current reports whether the watch is open and has delivered every change.
 func (w *Watch) Current() bool { return w.open && w.cursor == w.topic.end() }
 
@@ -165,6 +171,6 @@ func (w *Watch) deliver() {
 		sim.Emit(w.wire, sim.Kind(spec.WatchDropped), change.Key.Path, dropNote{change})
 		return
 	}
-	w.told = change.Version
+	w.told, w.lastsFrom = change.Version, 0
 	w.watcher.Changed(change)
 }

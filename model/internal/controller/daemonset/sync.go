@@ -72,7 +72,7 @@ func (c *syncer) readPods() (err error) {
 	if !c.waited {
 		return nil
 	}
-	c.claimed, err = controller.Claim(c.worker, c.claimed[:0], c.ds, &c.pods, func(*api.Pod) bool { return true })
+	c.claimed, err = controller.Claim(c.worker, c.claimed[:0], c.ds, &c.pods, nil)
 	c.takePods(c.claimed, c.Thread.Kernel().Elapsed())
 	c.waited = err != nil
 	return err

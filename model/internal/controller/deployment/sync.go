@@ -48,7 +48,7 @@ func (s *syncer) Read(key *api.Key) controller.Next {
 }
 
 func (s *syncer) Act(*api.Key) (err error) {
-	s.claimed, err = controller.Claim(s.worker, s.claimed[:0], s.d, &s.controller.sets, func(*api.ReplicaSet) bool { return true })
+	s.claimed, err = controller.Claim(s.worker, s.claimed[:0], s.d, &s.controller.sets, nil)
 	if err != nil {
 		return err
 	}

@@ -41,6 +41,7 @@ type replicaSetController struct {
 
 func start(host *controller.Host, settled bool, chance *luck) *replicaSetController {
 	c := &replicaSetController{luck: chance}
+	c.pods.Counts = (*api.Pod).Active
 	c.Init(host, workers, 0, func(w *controller.Worker) controller.Syncer { return &syncer{replicaSetController: c, worker: w} })
 	c.expectations = controller.NewExpectations(c.Thread, host.Config)
 	c.sets = c.Watch(spec.KindReplicaSet, func(n *clientgo.Notification) {

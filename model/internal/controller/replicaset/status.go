@@ -42,7 +42,7 @@ func (c *syncer) countTerminating(rs *api.ReplicaSet) (n int) {
 	return n
 }
 
-// updateStatus stands for updateReplicaSetStatus, which tries once more on a fresh read.
+// updateStatus stands for updateReplicaSetStatus, which tries once more on a fresh read, even of a namesake.
 func (c *syncer) updateStatus(rs *api.ReplicaSet, status api.ReplicaStatus) error {
 	if status == rs.Status {
 		return nil
@@ -58,7 +58,7 @@ func (c *syncer) updateStatus(rs *api.ReplicaSet, status api.ReplicaStatus) erro
 		return nil
 	}
 	live, err := c.worker.Call(api.Get(rs.Key))
-	if err != nil || live.Metadata().UID != rs.UID {
+	if err != nil {
 		return err
 	}
 	if api.As[*api.ReplicaSet](live).Status == status {

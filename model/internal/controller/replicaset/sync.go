@@ -39,7 +39,7 @@ func (c *syncer) Read(key *api.Key) controller.Next {
 }
 
 func (c *syncer) Act(key *api.Key) (err error) {
-	c.claimed, err = controller.Claim(c.worker, c.claimed[:0], c.rs, &c.pods, (*api.Pod).Active)
+	c.claimed, err = controller.Claim(c.worker, c.claimed[:0], c.rs, &c.pods, nil)
 	rs, pods := c.rs, c.claimed
 	if err != nil {
 		return err

@@ -55,24 +55,34 @@ func (s *scheduler) unshelve(key *api.Key) {
 }
 
 func (s *scheduler) wakePlain() {
-	for _, key := range s.plain {
+	s.wake(s.plain)
+	s.plain = s.plain[:0]
+}
+
+// wake queues pods in any order. Upstream's comes of a map, and of how often each has been tried.
+func (s *scheduler) wake(pods []*api.Key) {
+	if s.Config.NodeLifecycle {
+		timing.Shuffle(s.Thread, pods)
+	}
+	for _, key := range pods {
 		s.Queue.Add(key)
 	}
-	s.plain = s.plain[:0]
 }
 
 // wakeEntangled queues the pods whose hint says so. The others wait for
 // flushUnschedulablePodsLeftover.
 func (s *scheduler) wakeEntangled(hint func(*entangled) bool) {
+	var woken []*api.Key
 	for _, e := range s.entangled {
 		switch {
 		case hint(e):
-			s.Queue.Add(e.pod.Key)
+			woken = append(woken, e.pod.Key)
 		case !e.flush.Pending():
 			left := longestUnfit - (s.Thread.Kernel().Elapsed()-e.since)%longestUnfit
 			e.flush = s.Thread.After(timing.Shift(timing.Phase(timing.Fixed(flushPeriod)), left), func() { s.Queue.Add(e.pod.Key) })
 		}
 	}
+	s.wake(woken)
 }
 
 // Retrying also covers a pod that is waiting for a flush.

@@ -2,6 +2,7 @@ package kubelet
 
 import (
 	"slices"
+	"time"
 
 	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/apiserver/api"
@@ -63,6 +64,9 @@ func (k *basic) DueForCleanup() { k.syncer.dueForCleanup() }
 
 // NodeArrived implements [podHandler].
 func (k *basic) NodeArrived() {}
+
+// Cleaning implements [podHandler].
+func (k *basic) Cleaning() time.Duration { return 0 }
 
 // Idle implements [podHandler].
 func (k *basic) Idle() bool {

@@ -3,6 +3,8 @@
 package kubelet
 
 import (
+	"time"
+
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/node/cri"
 	"example.com/simrun/model/internal/node/kubelet/podsync"
@@ -60,6 +62,8 @@ type Kubelet struct {
 type podHandler interface {
 	// Update handles a message, and ends by waiting on the kubelet's inputs.
 	Update(source.Update)
+	// Cleaning is how much is left of a cleanup that has nothing to find, and so is not played.
+	Cleaning() time.Duration
 	// DueForCleanup hears that there may be something to kill or forget.
 	DueForCleanup()
 	// NodeArrived hears that the node informer has had the Node for the first time.
@@ -89,6 +93,14 @@ func Start(m *Machine, settled bool) *Kubelet {
 }
 
 func (k *Kubelet) receive(u source.Update) {
+	if wait := k.handler.Cleaning(); wait > 0 {
+		k.loop.After(timing.Fixed(wait), func() { k.take(u) })
+		return
+	}
+	k.take(u)
+}
+
+func (k *Kubelet) take(u source.Update) {
 	sim.Emit(k.thread, sim.Kind(spec.ConfigTaken), k.thread.Name(), takenNote{u})
 	k.Delivered(k.Name(), u, !k.gate.consumed.Has(source.SetOf(u.Source)))
 	k.handler.Update(u)

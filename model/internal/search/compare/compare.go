@@ -14,10 +14,12 @@ import (
 	"example.com/simrun/sim"
 )
 
-// A real run is sought among the runs of the models until these are as many, or as long in all.
 const (
+	// A real run is sought among the runs of the models until these are as many, or as long in all.
 	mostRuns  = 2000
 	mostSteps = 40_000_000
+	// If no known cause is behind what is left, it is sought again among so many times the runs.
+	deeper = 5
 )
 
 // Difference is something in a real run that no run of the models shows.
@@ -38,7 +40,7 @@ type Engines struct {
 	Real cluster.Engine
 	// Each side has its own settings, so that the models can be made to differ.
 	RealSettings, ModelSettings spec.Settings
-	// runs, unless zero, takes the place of mostRuns.
+	// runs, unless zero, takes the place of mostRuns, and there is no deeper search.
 	runs int
 }
 
@@ -59,8 +61,8 @@ type run struct {
 }
 
 func play(ctx context.Context, engine cluster.Engine, s *spec.Scenario, o cluster.Options, keep func(sim.Event) bool) (r run) {
-	r.pods = &podhistory.History{}
-	o.Pods, o.Observe = r.pods, func(e sim.Event) {
+	r.pods = o.Pods
+	o.Observe = func(e sim.Event) {
 		if keep(e) {
 			r.events = append(r.events, e)
 		}
@@ -82,7 +84,7 @@ type facet interface {
 
 // Compare makes one real run, and as many runs of the models as it takes to account for it.
 func (e Engines) Compare(ctx context.Context, s *spec.Scenario, checks []spec.Invariant, seed uint64) Comparison {
-	options := cluster.Options{Settings: e.RealSettings, Checks: checks, Chooser: sim.Seed(seed)}
+	options := cluster.Options{Settings: e.RealSettings, Checks: checks, Chooser: sim.Seed(seed), Pods: &podhistory.History{}}
 	actual := play(ctx, e.Real, s, options, func(sim.Event) bool { return true })
 	c := Comparison{Real: actual.Outcome}
 	if actual.Err != nil {
@@ -92,6 +94,10 @@ func (e Engines) Compare(ctx context.Context, s *spec.Scenario, checks []spec.In
 	c.Differences = t.seek(ctx, s)
 	if len(c.Differences) > 0 {
 		c.Known = t.recognise(ctx, s, c.Differences)
+	}
+	if len(c.Differences) > 0 && len(c.Known) == 0 && e.runs == 0 {
+		t.runs *= deeper
+		c.Differences = t.seek(ctx, s)
 	}
 	if ctx.Err() != nil {
 		return Comparison{Real: &cluster.Outcome{Err: ctx.Err()}}
@@ -116,7 +122,8 @@ func (t *trial) seek(ctx context.Context, s *spec.Scenario) (differences []Diffe
 	var steps int64
 	for i := 0; i < t.runs && steps < mostSteps && (i == 0 || len(open) > 0) && ctx.Err() == nil; i++ {
 		a := search.next(open)
-		options := cluster.Options{Settings: t.settings, Checks: t.checks, Chooser: a, Score: scoringAs(t.actual.pods.Binds)}
+		options := cluster.Options{Settings: t.settings, Checks: t.checks, Chooser: a, Pods: &podhistory.History{}}
+		options.Score = scoringAs(t.actual.pods.Binds, options.Pods)
 		if a.cut {
 			options.End = t.actual.End
 		}

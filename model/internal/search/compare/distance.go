@@ -15,6 +15,7 @@ import (
 // They guide the search, and are not compared.
 var landmarks = []spec.Event{
 	spec.InformerListed, spec.InformerRelisted, spec.NodeUnready, spec.NodeReady, spec.NodeTainted, spec.NodeUntainted, spec.DrainFinished,
+	spec.APIScaledUp, spec.APIScaledDown,
 }
 
 // landmarkWeight puts a landmark ahead of the many pods whose times follow from it.

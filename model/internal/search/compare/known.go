@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/model/internal/invariant"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -34,6 +35,23 @@ type evidence struct {
 	differences []Difference
 	// unmodelled is [podhistory.History.Unmodelled].
 	unmodelled []time.Duration
+}
+
+func isStep(event sim.Event) bool {
+	return strings.HasPrefix(string(event.Kind), "fault.") || strings.HasPrefix(string(event.Kind), "action.")
+}
+
+// stepOf is the index of the latest step that could have given a fault's event, or -1.
+func (e *evidence) stepOf(event sim.Event) int {
+	latest := -1
+	for i, step := range e.scenario.Steps {
+		f := fault.Of(step.Action)
+		due := step.At == event.At || (step.When != nil && step.At < event.At)
+		if f != nil && due && is(event, step.Action.Verb().Event()) && f.Subject() == event.Object && (latest < 0 || step.At > e.scenario.Steps[latest].At) {
+			latest = i
+		}
+	}
+	return latest
 }
 
 // copyOfScenario has steps of its own.
@@ -121,14 +139,14 @@ func stepMetCollectedLease(e *evidence) bool {
 			collections[event.ID] = true
 			return spec.Event(event.Kind) == spec.APIFailed
 		}
-		return collections[event.Cause] && (strings.HasPrefix(string(event.Kind), "fault.") || strings.HasPrefix(string(event.Kind), "action."))
+		return collections[event.Cause] && isStep(event)
 	})
 }
 
 // throttled reports whether a controller's writes kept its bucket of tokens empty for a second. Most
-// writes take two, with their event or the read before them.
+// writes take two, with their event or the read before them. The collector also reads the owner.
 func throttled(e *evidence) bool {
-	const perSecond, burst, cost = 20, 30, 2
+	const perSecond, burst = 20, 30
 	type bucket struct {
 		spent      float64
 		at, hadAny time.Duration
@@ -139,7 +157,10 @@ func throttled(e *evidence) bool {
 		if !limited || !slices.Contains([]spec.Event{spec.APICreated, spec.APIUpdated, spec.APIDeleted}, spec.Event(event.Kind)) {
 			return false
 		}
-		b := buckets[event.Actor]
+		b, cost := buckets[event.Actor], 2.0
+		if event.Actor == spec.GarbageCollector {
+			cost++
+		}
 		b.spent, b.at = max(b.spent-perSecond*(event.At-b.at).Seconds(), 0)+cost, event.At
 		if b.spent < burst {
 			b.hadAny = event.At

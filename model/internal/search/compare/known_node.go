@@ -14,9 +14,9 @@ var knownOfNode = []known{{
 	met:     func(e *evidence) bool { return len(misledTriggers(e)) > 0 },
 	recasts: []recast{firingAsTheRealTriggers, discountingExtraWrites},
 }, {
-	note:    "a fault came while an update waited behind a real kubelet's idle cleanup, which the models skip",
-	met:     func(e *evidence) bool { return len(interruptedWaits(e)) > 0 },
-	recasts: []recast{pausingForCleanups},
+	note:    "a failure was spent on a list or a watch that only a real kubelet makes",
+	met:     func(e *evidence) bool { return len(spentFailures(e)) > 0 },
+	recasts: []recast{failingFewer},
 }, {
 	note: "a dropped update of a Node was made good by a later status report, which only a real kubelet makes when nothing has changed",
 	met:  reportedAfterADrop,
@@ -28,43 +28,40 @@ var knownOfNode = []known{{
 	met:  refusedInMidResize,
 }}
 
-const (
-	// cleanupTime is the longest that an idle cleanup takes with the default runtimeCall, and
-	// handoffTime that an idle loop takes to receive an update.
-	cleanupTime = 100 * time.Millisecond
-	handoffTime = 2 * time.Millisecond
-	// messageTime is how much sooner the models may send the same update.
-	messageTime = 20 * time.Millisecond
-)
-
 func is(event sim.Event, kinds ...spec.Event) bool {
 	return slices.Contains(kinds, spec.Event(event.Kind))
 }
 
-// interruptedWaits lists the sends to a sync loop that had waited for longer than a handoff, and
-// no longer than a cleanup, when a fault came.
-func interruptedWaits(e *evidence) (interrupted []sim.Event) {
-	var waiting []sim.Event
+// modelledFeeds are the last parts of the names of a modelled kubelet's feeds.
+var modelledFeeds = []string{string(spec.SourceAPI), string(spec.Nodes), "node"}
+
+// spentFailures counts, for each fail step by its index, the requests that it hit on other feeds.
+func spentFailures(e *evidence) map[int]int {
+	steps, spent := map[sim.EventID]int{}, map[int]int{}
 	for _, event := range e.events {
-		waiting = slices.DeleteFunc(waiting, func(sent sim.Event) bool {
-			return event.At-sent.At > cleanupTime || (is(event, spec.ConfigTaken) && event.Cause == sent.ID)
-		})
-		switch {
-		case is(event, spec.ConfigSent):
-			waiting = append(waiting, event)
-		case strings.HasPrefix(string(event.Kind), "fault.") && len(waiting) > 0 && event.At-waiting[0].At > handoffTime:
-			interrupted, waiting = append(interrupted, waiting[0]), nil
+		if is(event, spec.VerbFail.Event()) {
+			steps[event.ID] = e.stepOf(event)
+		}
+		i, injected := steps[event.Cause]
+		feed, ofFeed := strings.CutPrefix(event.Object, event.Actor+"/")
+		if injected && i >= 0 && is(event, spec.APIFailed) && strings.HasPrefix(event.Actor, "kubelet/") && ofFeed && !slices.Contains(modelledFeeds, feed) {
+			spent[i]++
 		}
 	}
-	return interrupted
+	return spent
 }
 
-func pausingForCleanups(e *evidence) *spec.Scenario {
+func failingFewer(e *evidence) *spec.Scenario {
 	s := e.copyOfScenario()
-	for _, sent := range interruptedWaits(e) {
-		pause := spec.Disruption{Kind: spec.VerbPause, Target: spec.Pattern(sent.Actor + "/loop"), For: messageTime + cleanupTime}
-		s.Steps = append(s.Steps, spec.Step{At: max(sent.At-messageTime, 0), Action: pause})
+	for i, spent := range spentFailures(e) { //maporder:ok each changes its own step
+		fail := s.Steps[i].Action.(spec.Fail)
+		fail.Count -= spent
+		s.Steps[i].Action = fail
 	}
+	s.Steps = slices.DeleteFunc(s.Steps, func(step spec.Step) bool {
+		fail, ok := step.Action.(spec.Fail)
+		return ok && fail.Count <= 0
+	})
 	return s
 }
 

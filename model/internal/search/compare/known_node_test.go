@@ -36,21 +36,3 @@ func TestOnlyAWriteThatTheModelsLackMisleadsATrigger(t *testing.T) {
 	}
 }
 
-func TestOnlyAnUpdateThatStillWaitsIsInterrupted(t *testing.T) {
-	sent, taken := kubeletEvent(1, 0, 0, spec.ConfigSent, ""), kubeletEvent(2, 1, 1, spec.ConfigTaken, "")
-	fault := func(ms time.Duration) sim.Event { return kubeletEvent(3, 0, ms, spec.VerbRestart.Event(), "") }
-	for name, c := range map[string]struct {
-		events []sim.Event
-		want   int
-	}{
-		"behind a cleanup":      {[]sim.Event{sent, fault(50)}, 1},
-		"taken":                 {[]sim.Event{sent, taken, fault(50)}, 0},
-		"within a handoff":      {[]sim.Event{sent, fault(0)}, 0},
-		"behind something else": {[]sim.Event{sent, fault(500)}, 0},
-	} {
-		recast := pausingForCleanups(&evidence{scenario: &spec.Scenario{}, events: c.events})
-		if len(recast.Steps) != c.want {
-			t.Errorf("%s: %d pauses, want %d", name, len(recast.Steps), c.want)
-		}
-	}
-}

@@ -47,15 +47,19 @@ func ordinalOf(p podhistory.Placement) (int, bool) {
 }
 
 // scoringAs is the [cluster.Options.Score] of one run. It deals each workload's pods to the
-// nodes that the real ones went to, in their order.
-func scoringAs(binds []podhistory.Placement) func(*truth.State, *api.Pod, func(string) bool) string {
+// nodes that the real ones went to: the nth that was made to that of the nth, or else to any that is left.
+func scoringAs(binds []podhistory.Placement, model *podhistory.History) func(*truth.State, *api.Pod, func(string) bool) string {
 	left, dealt := slices.Clone(binds), map[api.UID]string{}
 	return func(t *truth.State, pod *api.Pod, fits func(node string) bool) string {
 		if node := dealt[pod.UID]; node != "" && fits(node) {
 			return node
 		}
 		object := podhistory.ObjectOf(t, pod)
-		i := slices.IndexFunc(left, func(p podhistory.Placement) bool { return p.Object == object && fits(p.Node) })
+		open := func(p podhistory.Placement) bool { return p.Object == object && fits(p.Node) }
+		i := slices.IndexFunc(left, func(p podhistory.Placement) bool { return p.Rank == model.Rank(pod) && open(p) })
+		if i < 0 {
+			i = slices.IndexFunc(left, open)
+		}
 		if i < 0 {
 			return ""
 		}

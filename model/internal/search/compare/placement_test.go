@@ -12,7 +12,7 @@ import (
 
 func playOnModels(t *testing.T, s *spec.Scenario) run {
 	t.Helper()
-	return play(t.Context(), cluster.Models{}, s, cluster.Options{Settings: spec.Modern.Settings(), Chooser: sim.Seed(1)}, isLandmark)
+	return play(t.Context(), cluster.Models{}, s, cluster.Options{Settings: spec.Modern.Settings(), Chooser: sim.Seed(1), Pods: &podhistory.History{}}, isLandmark)
 }
 
 // A parallel set's pods are made in any order, and any of them can be the one that fits nowhere.

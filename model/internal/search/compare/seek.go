@@ -40,6 +40,9 @@ type seeker struct {
 	seen     *view
 	distance float64
 	gained   uint64
+	// whole is set in every other stretch of the search, which then goes by the distance alone.
+	// The open facets can hold it to runs that are like the real one by accident.
+	whole bool
 }
 
 func (s *seeker) roll(n int) int {
@@ -105,6 +108,8 @@ func (s *seeker) learn(a *attempt, model *view, open []facet) {
 	gain := math.Inf(1)
 	if s.nearest != nil {
 		gain = s.distance - distance
+	}
+	if s.nearest != nil && !s.whole {
 		for _, f := range open {
 			gain += urgency * (f.shortfall(s.seen) - f.shortfall(model))
 		}
@@ -116,6 +121,6 @@ func (s *seeker) learn(a *attempt, model *view, open []facet) {
 		s.nearest, s.seen, s.distance = a, model, distance
 	}
 	if s.runs-s.gained > patience {
-		s.nearest = nil
+		s.nearest, s.whole = nil, !s.whole
 	}
 }

@@ -14,6 +14,7 @@ import (
 // Shrink returns the least scenario that it finds in which the engines still differ in
 // one way. That is s itself if they do not differ so again.
 func (e Engines) Shrink(ctx context.Context, s *spec.Scenario, v spec.Variant, seed uint64, kind string) *spec.Scenario {
+	e.runs = mostRuns
 	c := shrink.Case{
 		Scenario: s, Variant: v, Seed: seed, Reader: []spec.Option{spec.ForRealEngine()},
 		Reason: shrink.Reason{Invariant: carrier, Class: kind},

@@ -67,7 +67,11 @@ func viewOf(r run) *view {
 	}
 	for _, e := range r.events {
 		if isLandmark(e) {
-			v.landmarks = append(v.landmarks, podhistory.Entry{What: string(e.Kind) + " " + e.Object, At: e.At})
+			what := string(e.Kind)
+			if !is(e, spec.APIScaledUp, spec.APIScaledDown) { // A ReplicaSet's name is made up.
+				what += " " + e.Object
+			}
+			v.landmarks = append(v.landmarks, podhistory.Entry{What: what, At: e.At})
 		}
 	}
 	return v

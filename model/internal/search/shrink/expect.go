@@ -5,6 +5,7 @@ import (
 
 	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
 )
 
 // Dropping what an expect step depends on, or giving that less time, fails it trivially.
@@ -34,7 +35,7 @@ func (s *shrinker) passes(scenario *spec.Scenario, c control) bool {
 	if c.faultless {
 		run.Steps = slices.DeleteFunc(slices.Clone(run.Steps), fault.In)
 	}
-	return !s.try(&run, c.settings, s.Seed).Breaks(spec.Expectation)
+	return !s.try(&run, c.settings, sim.Seed(s.Seed)).Breaks(spec.Expectation)
 }
 
 func (s *shrinker) controlsPass(candidate *spec.Scenario) bool {

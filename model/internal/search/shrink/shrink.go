@@ -46,10 +46,23 @@ type Case struct {
 // invariant and expects no violation.
 type Result struct {
 	Scenario *spec.Scenario
-	// Tries is how many runs it takes to fail about four times.
-	Tries int
 	// Seed is one with which it fails.
 	Seed uint64
+	// tries is how many runs it takes to fail about four times, and paces some under which it fails.
+	tries int
+	paces []pace
+}
+
+// Trials has the choices of enough runs to tell whether a change prevents the failure. Those
+// that are likeliest to fail come first.
+func (r Result) Trials() (trials []sim.Chooser) {
+	for _, p := range r.paces {
+		trials = append(trials, p)
+	}
+	for i := range uint64(min(2*r.tries, maxTries)) {
+		trials = append(trials, sim.Seed(r.Seed+i))
+	}
+	return trials
 }
 
 type shrinker struct {
@@ -65,10 +78,12 @@ type shrinker struct {
 	best, calibrated *spec.Scenario
 	// tries is how many seeds a candidate gets, and need how many must fail.
 	tries, need int
-	warnings    int
-	controls    []control
-	spent       int64
-	seen        map[string]bool
+	// paces, unless nil, take the place of those seeds.
+	paces    []pace
+	warnings int
+	controls []control
+	spent    int64
+	seen     map[string]bool
 }
 
 // Shrink returns the smallest scenario that it finds: the best so far, if ctx
@@ -80,48 +95,63 @@ func Shrink(ctx context.Context, engine cluster.Engine, c Case) (r Result, ok bo
 	// The replay and the count of runs are owed even after an interruption.
 	s := &shrinker{Case: c, ctx: context.WithoutCancel(ctx), engine: engine, settings: c.Variant.Settings(), best: &start, seen: map[string]bool{string(spec.Marshal(&start)): true}}
 	s.interrupted, s.slow = func() bool { return ctx.Err() != nil }, c.Slow || cluster.NameOf(engine) == cluster.Real
-	replay := s.try(s.best, s.settings, c.Seed)
+	replay := s.try(s.best, s.settings, sim.Seed(c.Seed))
 	if !replay.Has(c.Reason) {
 		return Result{}, false
 	}
 	s.warnings = len(replay.Warnings())
 	if ctx.Err() != nil {
-		return Result{Scenario: s.best, Tries: 1, Seed: s.Seed}, true
+		return Result{Scenario: s.best, tries: 1, Seed: s.Seed}, true
 	}
 	s.findControls()
 	if s.slow {
 		s.calibrate()
 		cutAftermath(s, replay)
 	}
-	for progress := true; progress && ctx.Err() == nil; {
+	if _, modelled := engine.(cluster.Models); modelled && c.Reason.Invariant != spec.Expectation {
+		s.tries, s.need = 1, 1 // Until the cut, a run is the same.
+		cutAftermath(s, replay)
+		if r, ok := s.reduceAtPaces(); ok {
+			return r, true
+		}
+	}
+	s.reduce()
+	r, _ = s.finish()
+	return r, true
+}
+
+func (s *shrinker) reduce() {
+	for progress := true; progress && !s.interrupted(); {
 		progress = false
 		for _, pass := range passes {
 			before := s.best
-			if ctx.Err() == nil {
+			if !s.interrupted() {
 				s.calibrate()
 				pass(s)
 			}
 			progress = progress || s.best != before
 		}
 	}
-	return s.finish(), true
 }
 
-func (s *shrinker) try(scenario *spec.Scenario, settings spec.Settings, seed uint64) Attempt {
-	a := Try(s.ctx, s.engine, scenario, cluster.Options{Settings: settings, Checks: scenario.Base.Checks, Chooser: sim.Seed(seed)})
+func (s *shrinker) try(scenario *spec.Scenario, settings spec.Settings, chooser sim.Chooser) Attempt {
+	a := Try(s.ctx, s.engine, scenario, cluster.Options{Settings: settings, Checks: scenario.Base.Checks, Chooser: chooser})
 	s.spent += a.Cost()
 	return a
 }
 
-// rate counts the failures of the best scenario over seeds from first on.
-func (s *shrinker) rate(first uint64) (hits, tries int) {
+// shows reports whether a run failed for the reason, and gained no warning.
+func (s *shrinker) shows(a Attempt) bool { return a.Has(s.Reason) && len(a.Warnings()) <= s.warnings }
+
+// rate counts the failures of the best scenario over seeds from first on, and gives the last that failed.
+func (s *shrinker) rate(first uint64) (hits, tries int, failed uint64) {
 	for limit := s.spent + budget/8; hits < rateHits && tries < maxSeeds && s.spent < limit && !s.sure(hits, tries) && !s.hurried(); tries++ {
-		a := s.try(s.best, s.settings, first+uint64(tries))
-		if a.Has(s.Reason) {
-			hits++
+		seed := first + uint64(tries)
+		if s.try(s.best, s.settings, sim.Seed(seed)).Has(s.Reason) {
+			hits, failed = hits+1, seed
 		}
 	}
-	return hits, tries
+	return hits, tries, failed
 }
 
 func (s *shrinker) sure(hits, tries int) bool { return s.slow && hits == tries && hits >= sureHits }
@@ -132,11 +162,11 @@ func (s *shrinker) hurried() bool { return s.slow && s.interrupted() }
 // calibrate sets the bar for candidates, so that shrinking does not trade a
 // likely failure for a freak one.
 func (s *shrinker) calibrate() {
-	if s.calibrated == s.best || s.spent > budget {
+	if s.calibrated == s.best || s.spent > budget || s.paces != nil {
 		return
 	}
 	s.calibrated = s.best
-	hits, tries := s.rate(s.Seed)
+	hits, tries, _ := s.rate(s.Seed)
 	s.tries, s.need = min(expectedHits*tries/max(hits, 1), maxTries), neededHits
 	if hits < rateHits {
 		s.need = 1
@@ -183,11 +213,15 @@ func (s *shrinker) attempt(change func(*spec.Scenario)) bool {
 
 // fails tries a candidate, and describes its first failing run.
 func (s *shrinker) fails(candidate *spec.Scenario) (first uint64, warnings int, ok bool) {
+	if s.paces != nil {
+		warnings, ok = s.failsAtPaces(candidate)
+		return s.Seed, warnings, ok
+	}
 	hits := 0
 	for i := 0; s.tries-i >= s.need-hits && hits < s.need && s.spent <= budget && !s.hurried(); i++ {
 		seed := s.Seed + uint64(i)
-		a := s.try(candidate, s.settings, seed)
-		if !a.Has(s.Reason) || len(a.Warnings()) > s.warnings {
+		a := s.try(candidate, s.settings, sim.Seed(seed))
+		if !s.shows(a) {
 			continue
 		}
 		hits++
@@ -199,12 +233,15 @@ func (s *shrinker) fails(candidate *spec.Scenario) (first uint64, warnings int, 
 }
 
 // finish gives the best scenario enough runs to fail whatever its seed.
-func (s *shrinker) finish() Result {
+func (s *shrinker) finish() (r Result, hits int) {
 	final := *s.best
-	hits, tries := s.rate(1)
+	hits, tries, failed := s.rate(1)
+	if s.paces != nil {
+		s.Seed = failed
+	}
 	if s.hurried() {
 		final.Seed, final.Runs = s.Seed, 1
-		return Result{Scenario: &final, Tries: 1, Seed: s.Seed}
+		return Result{Scenario: &final, tries: 1, Seed: s.Seed}, hits
 	}
 	final.Seed = 1
 	if hits == 0 {
@@ -214,7 +251,7 @@ func (s *shrinker) finish() Result {
 	if s.sure(hits, tries) {
 		final.Runs = sureRuns
 	}
-	return Result{Scenario: &final, Tries: expectedHits * tries / max(hits, 1), Seed: s.Seed}
+	return Result{Scenario: &final, paces: s.paces, tries: expectedHits * tries / max(hits, 1), Seed: s.Seed}, hits
 }
 
 // roundUp returns the next of 1, 2, 5, 10, 20 and so on.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/invariant"
 )
 
@@ -24,7 +25,7 @@ func (c *sameEndState) Attach(run *invariant.Run) { c.atEnd(run, c.findings) }
 
 func (c *sameEndState) findings(yield func(invariant.Finding) bool) {
 	want := c.Reference
-	if want == nil || !want.comparable(c.History) {
+	if want == nil || !want.comparable(c.History) || c.hasHiddenGarbage() {
 		return
 	}
 	got, shown := c.end(), map[string]int{}
@@ -58,6 +59,18 @@ func (c *sameEndState) findings(yield func(invariant.Finding) bool) {
 			return
 		}
 	}
+}
+
+// hasHiddenGarbage reports whether the collector has missed a dead owner for its namesake, which is no operator's fault.
+func (c *sameEndState) hasHiddenGarbage() bool {
+	alive := func(o api.Owner) bool { return c.Store.Owner(o) != nil }
+	hasNamesake := func(o api.Owner) bool { return o.Key != nil && c.Store.Get(o.Key) != nil }
+	for object := range c.objects {
+		if m := object.Metadata(); !m.Deleting() && !slices.ContainsFunc(m.Owners, alive) && slices.ContainsFunc(m.Owners, hasNamesake) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *sameEndState) class(d difference) string {

@@ -7,7 +7,9 @@ import (
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/node/cri"
+	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
 )
 
 const (
@@ -40,6 +42,16 @@ func (l *Loop) handlePodCleanups() {
 	}
 	l.HoldBack(spared...)
 	l.Inputs.Wait()
+}
+
+// Cleaning draws how long an update must wait for one of the cleanups that are skipped. Most find none under way.
+func (l *Loop) Cleaning() time.Duration {
+	period, longest := l.Config.HousekeepingPeriod.Max, l.Config.RuntimeCalls(listCalls).Max
+	if period == sim.Never || longest == sim.Never || l.now() < l.nextCleaning || l.housekeeping.Demanded() || !l.GateOpen() {
+		return 0
+	}
+	l.nextCleaning = l.now() + 2*longest
+	return l.Thread.Draw(sim.Latency{Site: timing.Jitter, Min: min(longest-period, 0), Max: longest})
 }
 
 func (l *Loop) syncKnownPods() {
@@ -178,11 +190,13 @@ func (l *Loop) collect() {
 		if p.starting != nil {
 			p.starting.Before = nil
 		}
-		if p.record != nil && !p.exists && !p.running() {
+		if p.record != nil && !p.exists && l.cleaned && !p.running() {
 			p.removeRecord()
 		}
-		if p.evicted && !p.terminated { // The loop, which would remove its dead containers, may be waiting for it.
+		if p.exists {
 			p.cleanUpContainers()
+		}
+		if p.evicted && !p.terminated { // The loop, which would remove its dead containers, may be waiting for it.
 			l.collector.await(l.Thread, l.collect)
 		}
 	}

@@ -85,6 +85,8 @@ type Loop struct {
 	due          []*pod // whose time in the work queue has come
 	// cleaned stands for podsSynced: it is set by the first cleanup.
 	cleaned bool
+	// nextCleaning is the earliest time at which an update can meet another idle cleanup.
+	nextCleaning time.Duration
 	// workers counts those that have been made.
 	workers int
 	// calls counts the requests about mirror pods that await a reply.

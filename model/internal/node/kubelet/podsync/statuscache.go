@@ -67,11 +67,14 @@ func (p *pod) storeStatus(status api.PodStatus, force bool) {
 	status.Acknowledged, status.StartTime, status.ReadySince, status.UnreadySince = true, old.StartTime, old.ReadySince, old.UnreadySince
 	if !old.Acknowledged {
 		status.StartTime = l.now()
-		if !old.Ready() {
-			status.UnreadySince = l.wholeSecond(l.now())
-		}
 	}
 	status.SetReady(ready, l.wholeSecond(l.now()))
+	switch {
+	case status.Containers == nil: // A rejection has no conditions.
+		status.UnreadySince = 0
+	case !ready && status.UnreadySince == 0:
+		status.UnreadySince = l.wholeSecond(l.now())
+	}
 
 	// A first status that the API server has already, and a forced one, matter only as requests that can fail.
 	served, changed := p.served(), p.cached && !status.Equal(&p.status)

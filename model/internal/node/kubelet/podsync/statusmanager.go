@@ -25,8 +25,8 @@ type statusManager struct {
 	loop *Loop
 	// unwritten has every pod whose version is past the one written, and maybe others.
 	unwritten []*pod
-	// batch is the present one, of which done have been dealt with.
-	batch []*pod
+	// batch is the present one, with each status as it was at the start. done have been dealt with.
+	batch []statusWrite
 	done  int
 	// busy is set while the goroutine is not waiting. signalled and ticked are its channels.
 	busy, signalled, ticked bool
@@ -167,7 +167,7 @@ func (m *statusManager) syncBatch() {
 			if !p.dueAtTick() {
 				continue
 			}
-			m.batch = append(m.batch, p)
+			m.batch = append(m.batch, p.nextWrite())
 			if !canBeDeleted(p.served(), p.podIsFinished) { // If this write fails, any later batch makes it again.
 				p.markWritten(0)
 				m.list(p)
@@ -177,28 +177,32 @@ func (m *statusManager) syncBatch() {
 		m.signalled = false
 		for _, p := range m.unwritten {
 			if p.unwritten() && p.served() != nil {
-				m.batch = append(m.batch, p)
+				m.batch = append(m.batch, p.nextWrite())
 			}
 		}
 	}
-	if m.loop.Client.Troubled() || slices.ContainsFunc(m.batch, (*pod).awaitsFirstCleanup) {
+	if m.loop.Client.Troubled() || slices.ContainsFunc(m.batch, statusWrite.awaitsFirstCleanup) {
 		timing.Shuffle(m.loop.Thread, m.batch)
 	}
 	m.syncNext()
+}
+
+func (p *pod) nextWrite() statusWrite {
+	return statusWrite{pod: p, status: p.status, version: p.version, podIsFinished: p.podIsFinished}
 }
 
 // syncNext stands for syncPod. While no request can fail, its GET only takes time: the patch is
 // merged where it arrives, and tells as much. But a phase that must not end yet may be free to by the GET's reply.
 func (m *statusManager) syncNext() {
 	for m.done < len(m.batch) {
-		p := m.batch[m.done]
+		m.write = m.batch[m.done]
 		m.done++
+		p := m.write.pod
 		served := p.served()
 		if !p.cached || served == nil {
 			continue
 		}
-		m.write = statusWrite{pod: p, status: p.status, version: p.version, podIsFinished: p.podIsFinished}
-		if p.static() || m.loop.Client.Troubled() || (p.status.Phase.Terminal() && p.mayRun()) {
+		if p.static() || m.loop.Client.Troubled() || (m.write.status.Phase.Terminal() && p.mayRun()) {
 			m.loop.Client.Call(m.loop.Thread, api.Get(served.Key), m.fetched)
 		} else {
 			m.loop.Thread.After(m.loop.Config.RoundTrip(), m.unfetched)
@@ -218,8 +222,8 @@ func (m *statusManager) finishBatch() {
 		p.behind = p.unwritten()
 		return !p.behind
 	})
-	for _, p := range m.batch {
-		m.heard(p)
+	for i := range m.batch {
+		m.heard(m.batch[i].pod)
 	}
 	clear(m.batch)
 	m.busy = m.signalled || m.ticked
@@ -236,9 +240,9 @@ func (p *pod) mayRun() bool {
 	return !p.loop.cleaned
 }
 
-// awaitsFirstCleanup reports whether a pod has a last phase that is held back until then.
-func (p *pod) awaitsFirstCleanup() bool {
-	return p.status.Phase.Terminal() && !p.exists && !p.loop.cleaned
+// awaitsFirstCleanup reports whether it has a last phase that is held back until then.
+func (w statusWrite) awaitsFirstCleanup() bool {
+	return w.status.Phase.Terminal() && !w.pod.exists && !w.pod.loop.cleaned
 }
 
 func (m *statusManager) takeFetched(object api.Object, err error) {
@@ -275,7 +279,7 @@ func (w *statusWrite) refusal(served *api.Pod) error {
 	case !p.static():
 	case p.loop.Config.InPlaceResize && served.Template.QOS() != p.spec.Template.QOS():
 		return errOtherClass
-	case revives(served.Template, &served.Status, &w.status):
+	case w.status.Containers != nil && revives(served.Template, &served.Status, &w.status):
 		return errRevival
 	}
 	return nil

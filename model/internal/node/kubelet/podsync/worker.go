@@ -209,6 +209,9 @@ func (p *pod) finish() {
 	if !p.desired || p.restartRequested || p.static() {
 		p.loop.DueForCleanup()
 	}
+	if p.record != nil && p.desired && p.deleted && !p.unseen { // No event is to come that would remove its containers.
+		p.loop.collector.await(p.loop.Thread, p.loop.collect)
+	}
 }
 
 // enqueue stands for the work queue, which the sync tick drains.
