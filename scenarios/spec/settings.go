@@ -106,6 +106,7 @@ type Timing = spec.Timing
 //	EndpointSlices         bool
 //	LiveLeaseCheck         bool
 //	BindRetry              bool
+//	DaemonPodsByName       bool
 //	Handoff                Timing
 //	Network                Timing
 //	FileRead               Timing

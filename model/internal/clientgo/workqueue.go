@@ -4,12 +4,17 @@ import (
 	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/sim"
 )
 
 // WorkQueue stands for workqueue's rate-limiting queue. A key is queued at most
 // once, and is never with two workers at a time.
 type WorkQueue struct {
+	// Overlaps lets a worker take a key between two adds of one step, and so sync it twice. Set it if a
+	// whole list reaches the cache in one step, since upstream's handlers then still hear of one object at a time.
+	Overlaps bool
+
 	thread  sim.Thread
 	filled  func()
 	order   line[*work]
@@ -26,6 +31,9 @@ type work struct {
 	timer             sim.Timer
 	due               time.Duration
 	retrying          bool
+	// queuedAt is when it last became dirty, and twice is set if it was added again in that step.
+	queuedAt time.Duration
+	twice    bool
 }
 
 // NewWorkQueue returns an empty queue. filled is called for each key queued.
@@ -46,10 +54,12 @@ func (q *WorkQueue) work(key *api.Key) *work {
 func (q *WorkQueue) Add(key *api.Key) {
 	w := q.work(key)
 	w.cause = q.thread.Kernel().Cause()
+	now := q.thread.Kernel().Elapsed()
 	if w.dirty {
+		w.twice = w.twice || (q.Overlaps && !w.processing && w.queuedAt == now)
 		return
 	}
-	w.dirty = true
+	w.dirty, w.queuedAt = true, now
 	if !w.processing {
 		q.order.push(w)
 		q.filled()
@@ -105,7 +115,7 @@ func (q *WorkQueue) Len() int { return q.order.len() }
 // Get hands the next key to a worker. The queue must not be empty.
 func (q *WorkQueue) Get() *api.Key {
 	w := q.order.pop()
-	w.dirty, w.processing = false, true
+	w.dirty, w.twice, w.processing = w.twice && q.thread.Pick(timing.Jitter, 2) == 1, false, true
 	q.active++
 	q.thread.Kernel().Because(w.cause)
 	return w.key

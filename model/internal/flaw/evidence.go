@@ -43,7 +43,9 @@ func (e evidence) about(actor, subject string) evidence {
 // restarted reports whether Actor is past its first life.
 func (e evidence) restarted() bool { return len(e.life) < len(e.events) }
 
-func isA(event sim.Event, kind spec.Event) bool { return event.Kind == sim.Kind(kind) }
+func isA(event sim.Event, kinds ...spec.Event) bool {
+	return slices.Contains(kinds, spec.Event(event.Kind))
+}
 
 func is(event sim.Event, kind spec.Event, object string) bool {
 	return isA(event, kind) && event.Object == object

@@ -1,6 +1,7 @@
 package flaw
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/simrun/scenarios/spec"
@@ -10,6 +11,10 @@ import (
 const idempotent = "Make the Job's work safe to repeat."
 
 var workloadFlaws = []Flaw{
+	{
+		Scenario: "daemonset-trusts-a-namesake", breaks: halts, caused: evidence.sleptBesideANamesakesPod,
+		Workaround: "Any edit of the DaemonSet wakes its controller.",
+	},
 	{
 		Scenario: "statefulset-misses-its-wakeup", Upstream: "kubernetes#135428", FixedIn: "1.36", breaks: halts,
 		Workaround: nudge, caused: evidence.sleptThroughAvailability,
@@ -68,4 +73,18 @@ func (e evidence) forgotASuccess() bool {
 		return believed < e.successes()
 	}
 	return e.holdsSince(sim.EventID(len(e.events)), func(fault sim.Event) bool { return strings.HasSuffix(fault.Object, "/jobs") })
+}
+
+// sleptBesideANamesakesPod reports whether a DaemonSet was made again, a node then changed while a pod
+// that was there before had yet to go, and the controller has expected nothing since.
+func (e evidence) sleptBesideANamesakesPod() bool {
+	remade := e.ever(spec.APICreated, e.subject)
+	if e.Actor != spec.DaemonSetController || remade.ID == 0 || e.ever(spec.APIDeleted, e.subject).ID == 0 {
+		return false
+	}
+	changed := false
+	return slices.ContainsFunc(e.events[max(remade.ID, e.last(spec.ExpectationsSet, e.subject).ID):], func(event sim.Event) bool {
+		changed = changed || (strings.HasPrefix(event.Object, "node/") && isA(event, spec.APICreated, spec.APIUpdated))
+		return changed && isA(event, spec.APIDeleted) && e.pod(event.Object) && e.ever(spec.APICreated, event.Object).ID < remade.ID
+	})
 }

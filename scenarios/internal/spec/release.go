@@ -36,6 +36,7 @@ func ReleaseHistory() []UpstreamChange {
 		{"122646", "1.33", overrides("deadlineFloor=true")},
 		{"129568", "1.33", overrides("queue=real-fifo")},
 		{"130333", "1.33", overrides("rememberFinishedJobs=true")},
+		{"130514", "1.33", overrides("daemonPodsByName=true")},
 		{"130905", "1.33", overrides("inPlaceResize=true")},
 		{"131359", "1.33", overrides("watchList=none")},
 		{"130909", "1.34", overrides("statefulMinReady=true")},

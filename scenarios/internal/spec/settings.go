@@ -58,6 +58,7 @@ type Settings struct {
 	EndpointSlices         bool
 	LiveLeaseCheck         bool
 	BindRetry              bool
+	DaemonPodsByName       bool
 
 	Handoff, Network, FileRead, RuntimeCall                         Timing
 	PodStart, PodReady, PodStop                                     Timing

@@ -78,6 +78,8 @@ var settingTable = []*Setting{
 		func(s *Settings) *bool { return &s.LiveLeaseCheck }),
 	toggle("bindRetry", "Whether the scheduler repeats a bind that fails before it puts the pod back",
 		func(s *Settings) *bool { return &s.BindRetry }),
+	toggle("daemonPodsByName", "Whether a change to a node takes a namesake's pod there for the DaemonSet's own",
+		func(s *Settings) *bool { return &s.DaemonPodsByName }),
 	toggle("earlyMirrors", "Whether mirror pods are made as soon as the Node is in the cache",
 		func(s *Settings) *bool { return &s.EarlyMirrors }),
 	toggle("awaitOwnNode", "Whether a kubelet waits for its own Node before it lists its pods",

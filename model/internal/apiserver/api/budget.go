@@ -75,7 +75,7 @@ func (b *Budget) Clone() Object { return Copy(b) }
 
 func (b *Budget) replicas() int { return 0 }
 
-func (b *Budget) sameSpec(old Object) bool { return b.Spec == As[*Budget](old).Spec }
+func (b *Budget) sameSpec(old Object) bool { return same(b.Spec, As[*Budget](old).Spec) }
 
 func (b *Budget) takeSpec(built Object) { b.Spec = As[*Budget](built).Spec }
 

@@ -76,7 +76,7 @@ func (d *DaemonSet) Selects(set labels.Set) bool { return d.Spec.Selector.Matche
 
 func (d *DaemonSet) replicas() int { return 0 }
 
-func (d *DaemonSet) sameSpec(old Object) bool { return d.Spec == As[*DaemonSet](old).Spec }
+func (d *DaemonSet) sameSpec(old Object) bool { return same(d.Spec, As[*DaemonSet](old).Spec) }
 
 func (d *DaemonSet) takeSpec(built Object) {
 	was := d.Spec

@@ -87,7 +87,7 @@ func (d *Deployment) Selects(set labels.Set) bool { return d.Spec.Selector.Match
 
 func (d *Deployment) replicas() int { return d.Spec.Replicas }
 
-func (d *Deployment) sameSpec(old Object) bool { return d.Spec == As[*Deployment](old).Spec }
+func (d *Deployment) sameSpec(old Object) bool { return same(d.Spec, As[*Deployment](old).Spec) }
 
 func (d *Deployment) takeSpec(built Object) { d.Spec = As[*Deployment](built).Spec }
 

@@ -118,7 +118,7 @@ func (j *Job) Selects(set labels.Set) bool {
 
 func (j *Job) replicas() int { return 0 }
 
-func (j *Job) sameSpec(old Object) bool { return j.Spec == As[*Job](old).Spec }
+func (j *Job) sameSpec(old Object) bool { return same(j.Spec, As[*Job](old).Spec) }
 
 func (j *Job) takeSpec(built Object) {
 	was := j.Spec

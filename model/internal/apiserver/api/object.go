@@ -4,6 +4,7 @@ package api
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -166,3 +167,6 @@ func As[T Object](object Object) T {
 	typed, _ := object.(T)
 	return typed
 }
+
+// same reports whether two specs are equal. Most writes keep the very one.
+func same[T any](a, b *T) bool { return a == b || reflect.DeepEqual(a, b) }

@@ -77,7 +77,7 @@ func (s *StatefulSet) Selects(set labels.Set) bool { return s.Spec.Selector.Matc
 
 func (s *StatefulSet) replicas() int { return s.Spec.Replicas }
 
-func (s *StatefulSet) sameSpec(old Object) bool { return s.Spec == As[*StatefulSet](old).Spec }
+func (s *StatefulSet) sameSpec(old Object) bool { return same(s.Spec, As[*StatefulSet](old).Spec) }
 
 func (s *StatefulSet) takeSpec(built Object) {
 	was := s.Spec

@@ -133,7 +133,7 @@ func suffix(h uint64, length int) string {
 // with is the template after one change of a set step.
 func (t *Template) with(change spec.Change) *Template {
 	changed, ok := t.With(change)
-	if !ok {
+	if !ok || reflect.DeepEqual(changed, t.Template) {
 		return t
 	}
 	return NewTemplate(changed, t.Original)

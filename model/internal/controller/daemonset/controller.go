@@ -37,12 +37,14 @@ type daemonSetController struct {
 	revisions    history.Index
 	expectations controller.Expectations
 	failures     failedPodsBackoff
+	// owners has the UIDs that each DaemonSet's name has had, by its pods' account.
+	owners map[*api.Key][]api.UID
 	// working is set once the workers have started. Until then every DaemonSet is queued anyway.
 	working bool
 }
 
 func start(host *controller.Host, settled bool) *daemonSetController {
-	c := &daemonSetController{failures: failedPodsBackoff{}}
+	c := &daemonSetController{failures: failedPodsBackoff{}, owners: map[*api.Key][]api.UID{}}
 	c.Init(host, workers, 0, func(w *controller.Worker) controller.Syncer { return &syncer{daemonSetController: c, worker: w} })
 	c.expectations = controller.NewExpectations(c.Thread, host.Config)
 	c.sets = c.Watch(spec.KindDaemonSet, c.setChanged)
@@ -75,6 +77,11 @@ func (c *daemonSetController) revisionChanged(n *clientgo.Notification) {
 // podChanged stands for addPod, updatePod and deletePod.
 func (c *daemonSetController) podChanged(n *clientgo.Notification) {
 	c.pods.Update(n)
+	if n.New != nil && n.Cached == nil {
+		if owner := n.New.Metadata().Controller(); owner.Key != nil && owner.Key.Kind == spec.KindDaemonSet && !slices.Contains(c.owners[owner.Key], owner.UID) {
+			c.owners[owner.Key] = append(c.owners[owner.Key], owner.UID)
+		}
+	}
 	ds := api.As[*api.DaemonSet](controller.Route(c.sets, n, c.Queue.Add))
 	if ds == nil {
 		return
@@ -101,7 +108,10 @@ func (c *daemonSetController) nodeChanged(n *clientgo.Notification) {
 			continue
 		}
 		want := fitOf(ds.PodTemplate(), node)
-		scheduled := slices.ContainsFunc(c.pods.Of(ds.UID), func(pod *api.Pod) bool { return pod.Node == node.Key.Name })
+		hasPodThere := func(owner api.UID) bool {
+			return slices.ContainsFunc(c.pods.Of(owner), func(pod *api.Pod) bool { return pod.Node == node.Key.Name })
+		}
+		scheduled := hasPodThere(ds.UID) || (c.Config.DaemonPodsByName && slices.ContainsFunc(c.owners[ds.Key], hasPodThere))
 		if (want == shouldRun && !scheduled) || (scheduled && (want == mustGo || ds.Status.Misscheduled > 0)) {
 			c.Queue.Add(ds.Key)
 		}

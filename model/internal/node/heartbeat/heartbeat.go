@@ -94,7 +94,7 @@ func (h *Heart) Start(boot sim.Latency) {
 	if !h.Steady() {
 		l := h.newLife()
 		l.syncLease()
-		l.after(boot, l.syncStatus)
+		l.after(boot, l.startStatus)
 	}
 }
 

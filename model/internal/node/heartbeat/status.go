@@ -16,6 +16,16 @@ import (
 // reportPeriod is nodeStatusReportFrequency.
 const reportPeriod = 5 * time.Minute
 
+// startStatus stands for the race of fastStatusUpdateOnce, which needs no registration, with syncNodeStatus.
+func (l *life) startStatus() {
+	node := l.Kubelet.CachedNode()
+	if node == nil || node.ReportedReady() || node.Status.Unreported || l.thread.Pick(timing.MapOrder, 2) == 0 {
+		l.syncStatus()
+		return
+	}
+	l.call(api.PatchOf(&node.Meta, postStatus{l.now(), true}), func(api.Object, error) { l.syncStatus() })
+}
+
 // syncStatus stands for syncNodeStatus.
 func (l *life) syncStatus() {
 	if l.registered {

@@ -34,6 +34,9 @@ type attempt struct {
 type branch struct {
 	from time.Duration
 	seed sim.Seed
+	// paced puts the narrow draws of each stream at one end of their range, which makes
+	// some goroutines quick and others slow.
+	paced bool
 }
 
 type choice struct {
@@ -43,13 +46,13 @@ type choice struct {
 	weight time.Duration
 }
 
-func (a *attempt) seed() sim.Seed {
+func (a *attempt) branch() branch {
 	for _, b := range slices.Backward(a.branches[1:]) {
 		if b.from <= a.now {
-			return b.seed
+			return b
 		}
 	}
-	return a.branches[0].seed
+	return a.branches[0]
 }
 
 // Pick implements [sim.Chooser].
@@ -58,7 +61,7 @@ func (a *attempt) Pick(key uint64, n int) int {
 	if place, ok := a.pinned[key]; ok {
 		return place * n / places
 	}
-	return a.seed().Pick(key, n)
+	return a.branch().seed.Pick(key, n)
 }
 
 // Between implements [sim.Chooser].
@@ -69,18 +72,23 @@ func (a *attempt) Between(key uint64, lo, hi time.Duration) time.Duration {
 			return lo + (hi-lo)/(places-1)*time.Duration(place)
 		}
 	}
-	return a.seed().Between(key, lo, hi)
+	b := a.branch()
+	if b.paced && hi-lo < wide {
+		return [...]time.Duration{lo, hi}[b.seed.Pick(key>>streamShift, 2)]
+	}
+	return b.seed.Between(key, lo, hi)
 }
 
-// until is an attempt that repeats this one up to some time, and goes on from there with a seed.
-func (a *attempt) until(t time.Duration, seed sim.Seed) *attempt {
+// until is an attempt that repeats this one up to a branch.
+func (a *attempt) until(last branch) *attempt {
+	t := last.from
 	next := &attempt{cut: a.cut, pinned: map[uint64]int{}}
 	for _, b := range a.branches {
 		if b.from < t {
 			next.branches = append(next.branches, b)
 		}
 	}
-	next.branches = append(next.branches, branch{t, seed})
+	next.branches = append(next.branches, last)
 	for _, c := range a.made {
 		if place, ok := a.pinned[c.key]; ok && c.at < t {
 			next.pinned[c.key] = place

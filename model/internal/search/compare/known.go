@@ -71,6 +71,9 @@ var knownOfControlPlane = []known{{
 	note: "Kubernetes' node lifecycle controller panics when a retry finds a node in a zone that is new to it; the modelled one goes on",
 	met:  crashed(spec.NodeLifecycleController, "RateLimitedTimedQueue"),
 }, {
+	note: "from 1.36 Kubernetes refuses to complete a Job that is suspended; the modelled one completes",
+	met:  refusedASuspendedJob,
+}, {
 	note: "a deleted node's Lease was left, or its collection set off a step or met a failure; a modelled Lease has no owner",
 	met:  func(e *evidence) bool { return stepMetCollectedLease(e) || leftALease(e) },
 }, {
@@ -124,6 +127,23 @@ func crashed(process, function string) func(*evidence) bool {
 			return f.Invariant == spec.NoCrash && f.Actor == process && strings.Contains(f.Message, function)
 		})
 	}
+}
+
+// refusedASuspendedJob reports whether a Job that a step suspended never converged, and its last write failed.
+func refusedASuspendedJob(e *evidence) bool {
+	return slices.ContainsFunc(e.findings, func(f invariant.Finding) bool {
+		suspends := func(step spec.Step) bool {
+			set, ok := step.Action.(spec.Set)
+			return ok && set.Target.Ref.String() == f.Object && slices.Contains(set.Changes, spec.Change(spec.SetSuspend(true)))
+		}
+		failed := false
+		for _, event := range e.events {
+			if event.Actor == spec.JobController && event.Object == f.Object && is(event, spec.APIFailed, spec.APIUpdated) {
+				failed = is(event, spec.APIFailed)
+			}
+		}
+		return f.Invariant == spec.Converges && failed && slices.ContainsFunc(e.scenario.Steps, suspends)
+	})
 }
 
 func leftALease(e *evidence) bool {

@@ -63,7 +63,7 @@ func (s *seeker) next(open []facet) *attempt {
 	suspects := slices.DeleteFunc(slices.Clone(from.made), func(c choice) bool { return c.at < start || c.at > end+Window })
 	var a *attempt
 	if len(suspects) == 0 || s.roll(2) == 0 {
-		a = from.until(start+(end-start)*time.Duration(s.roll(places))/places, seed)
+		a = from.until(branch{from: start + (end-start)*time.Duration(s.roll(places))/places, seed: seed, paced: s.roll(4) == 0})
 	} else {
 		a = &attempt{branches: from.branches, pinned: map[uint64]int{}}
 		maps.Copy(a.pinned, from.pinned)

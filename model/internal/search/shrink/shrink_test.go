@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -156,6 +157,35 @@ func TestAReasonKeepsItsFormat(t *testing.T) {
 	} {
 		if mishaps[event] != 1<<bit {
 			t.Errorf("%s is %d, and was %d", event, mishaps[event], 1<<bit)
+		}
+	}
+}
+
+func TestAPaceGivesAStreamOnePlace(t *testing.T) {
+	const first, second, otherStream = 1<<32 + 1, 1<<32 + 2, 2<<32 + 1
+	differs := false
+	for p := range pace(10) {
+		one := p.Between(first, 0, time.Second)
+		if again := p.Between(second, 0, 2*time.Second); (again - 2*one).Abs() > 2 {
+			t.Errorf("pace %d draws %s of a second, and then %s of two", p, one, again)
+		}
+		differs = differs || p.Between(otherStream, 0, time.Second) != one
+	}
+	if !differs {
+		t.Error("every stream has the same place")
+	}
+}
+
+func TestTrialsBeginWithRunsThatFail(t *testing.T) {
+	given := failing(t, twoKills)
+	r, _ := Shrink(t.Context(), cluster.Models{}, given)
+	if len(r.paces) != wantedPaces {
+		t.Fatalf("it was shrunk at %d paces", len(r.paces))
+	}
+	for _, chooser := range r.Trials()[:wantedPaces+1] {
+		options := cluster.Options{Settings: r.Scenario.Base.Settings(), Checks: r.Scenario.Base.Checks, Chooser: chooser}
+		if !Try(t.Context(), cluster.Models{}, r.Scenario, options).Has(given.Reason) {
+			t.Errorf("%#v passes", chooser)
 		}
 	}
 }

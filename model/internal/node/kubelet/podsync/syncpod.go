@@ -97,6 +97,7 @@ func (p *pod) completeSync(status *api.PodStatus) {
 		p.emit(spec.PodFinished, "finds that ", " has "+status.String())
 		p.terminate(cri.Ended(status.Phase))
 	}
+	p.enqueue(timing.Fixed(0)) // The next sync tick brings the worker the newest version.
 	p.requeue()
 	p.completeWork()
 }
