@@ -34,6 +34,9 @@ func (c *cluster) disturbHearts(action spec.Action) {
 		for _, n := range c.nodesNamedBy(reach.Kubelets) {
 			if n.process.AnswersTo(reach.Kubelets, "") {
 				c.disturbHeart(n, until)
+				if h := c.beats[n]; h != nil && action.Verb() == spec.VerbPause {
+					h.Freeze(until - now)
+				}
 			}
 		}
 	}

@@ -59,6 +59,8 @@ type life struct {
 	registered       bool
 	// reportDue is when the status is next written even if it has not changed.
 	reportDue time.Duration
+	// frozen is the length of a pause since the status was last looked at.
+	frozen time.Duration
 }
 
 func (h *Heart) newLife() *life {
@@ -88,6 +90,9 @@ func (h *Heart) Disturb(until time.Duration) {
 	}
 	h.Pulses.Play(l.node, renewed)
 }
+
+// Freeze follows Disturb if the fault is a pause of the whole kubelet.
+func (h *Heart) Freeze(span time.Duration) { h.life.frozen = span }
 
 // Start is for a kubelet that has just started, and takes so long to find its runtime up. A steady heartbeat stays so.
 func (h *Heart) Start(boot sim.Latency) {

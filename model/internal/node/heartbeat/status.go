@@ -13,8 +13,13 @@ import (
 	"example.com/simrun/sim"
 )
 
-// reportPeriod is nodeStatusReportFrequency.
-const reportPeriod = 5 * time.Minute
+const (
+	// reportPeriod is nodeStatusReportFrequency.
+	reportPeriod = 5 * time.Minute
+	// The runtime is checked every runtimePeriod, and counts as down if the last check is older than runtimePatience.
+	runtimePeriod   = 5 * time.Second
+	runtimePatience = 30 * time.Second
+)
 
 // startStatus stands for the race of fastStatusUpdateOnce, which needs no registration, with syncNodeStatus.
 func (l *life) startStatus() {
@@ -28,11 +33,22 @@ func (l *life) startStatus() {
 
 // syncStatus stands for syncNodeStatus.
 func (l *life) syncStatus() {
-	if l.registered {
-		l.report(1, l.Kubelet.CachedNode())
-	} else {
+	node := l.Kubelet.CachedNode()
+	switch down := l.findsRuntimeDown(); {
+	case !l.registered:
 		l.register(firstWait)
+	case down && node != nil:
+		l.call(api.PatchOf(&node.Meta, postNotReady{l.now()}), func(api.Object, error) { l.after(jittered, l.syncStatus) })
+	default:
+		l.report(1, node)
 	}
+}
+
+// findsRuntimeDown reports whether the status comes before the check of the runtime, after a long pause.
+func (l *life) findsRuntimeDown() bool {
+	frozen := l.frozen
+	l.frozen = 0
+	return frozen > 0 && frozen+l.thread.Draw(timing.Phase(timing.Fixed(runtimePeriod))) > runtimePatience && l.thread.Pick(timing.MapOrder, 2) == 1
 }
 
 // register stands for registerWithAPIServer. It is done once in a life, so a Node that is
@@ -130,5 +146,12 @@ func (p postStatus) Apply(object api.Object) bool {
 	if p.ready {
 		status.Ready, status.Unreported, status.Since = api.NodeReady, false, p.at
 	}
+	return true
+}
+
+type postNotReady struct{ at time.Duration }
+
+func (p postNotReady) Apply(object api.Object) bool {
+	api.As[*api.Node](object).Status = api.NodeStatus{Ready: api.NodeNotReady, Since: p.at, Heartbeat: p.at}
 	return true
 }

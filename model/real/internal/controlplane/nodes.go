@@ -62,8 +62,14 @@ const (
 	unhealthyZoneShare        = 0.55
 )
 
-// recovering reports whether a node is ready, and still tainted for not having been.
+// recovering reports whether a kubelet has called its node unready, which lasts only until its
+// next report, or whether a node is ready and still tainted for not having been.
 func recovering(node *corev1.Node) bool {
+	if slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
+		return c.Type == corev1.NodeReady && c.Status == corev1.ConditionFalse
+	}) {
+		return true
+	}
 	return nodeutil.IsNodeReady(node) && slices.ContainsFunc(node.Spec.Taints, func(t corev1.Taint) bool {
 		return t.Key == corev1.TaintNodeNotReady || t.Key == corev1.TaintNodeUnreachable
 	})

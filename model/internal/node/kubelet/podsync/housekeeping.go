@@ -193,7 +193,7 @@ func (l *Loop) collect() {
 		if p.record != nil && !p.exists && l.cleaned && !p.running() {
 			p.removeRecord()
 		}
-		if p.exists {
+		if p.exists && l.GateOpen() {
 			p.cleanUpContainers()
 		}
 		if p.evicted && !p.terminated { // The loop, which would remove its dead containers, may be waiting for it.

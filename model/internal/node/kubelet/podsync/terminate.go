@@ -58,12 +58,26 @@ func (p *pod) syncTerminatedPod() {
 	p.finish()
 }
 
-// killOrphan stands for SyncTerminatingRuntimePod, which runs no hook and leaves no worker behind.
+// killOrphan gives a worker to a pod that only the runtime knows. If the pod's definition reaches
+// that before it has begun, it stops the pod as any other.
 func (p *pod) killOrphan(why cri.Why) {
 	p.makeWorker()
-	p.orphan, p.terminating, p.deleted, p.busy, p.why = true, true, true, true, why
+	p.orphan, p.terminating, p.deleted, p.busy, p.why, p.grace = true, true, true, true, why, leastGrace
+	p.cause = p.loop.Thread.Kernel().Cause()
+	p.after(p.loop.Config.Step, func(p *pod) {
+		p.orphan = p.pending == nil
+		if p.orphan {
+			p.syncTerminatingRuntimePod()
+		} else {
+			p.startSync()
+		}
+	})
+}
+
+// syncTerminatingRuntimePod runs no hook, and leaves no worker behind.
+func (p *pod) syncTerminatingRuntimePod() {
 	p.observe()
-	p.killPod(leastGrace, why, func(p *pod) {
+	p.killPod(leastGrace, p.why, func(p *pod) {
 		if p.onTerminated != nil {
 			p.onTerminated()
 		}
