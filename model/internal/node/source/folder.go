@@ -67,7 +67,13 @@ func (r *folderReader) scan() {
 // listConfig leaves the store alone if it finds no pod. So the next event brings back those
 // whose removal had no event, until the next scan.
 func (r *folderReader) listConfig() {
-	r.scanned = r.origin.Served(r.scanned < 0)
+	was := r.scanned
+	r.scanned = r.origin.Served(was < 0)
+	// A stale directory may change at the very instant of a scan, and so before it or after.
+	tied := was >= 0 && r.scanned > was && r.origin.Feed.Behind(false) > 0 && r.origin.ServedFrom(r.scanned) == r.thread.Kernel().Elapsed()
+	if tied && r.thread.Pick(timing.Jitter, 2) == 1 {
+		r.scanned--
+	}
 	rev := &r.origin.revisions[r.scanned]
 	pods := r.valid(rev.parsable())
 	r.outdated = len(pods) == 0 && len(r.store) > 0

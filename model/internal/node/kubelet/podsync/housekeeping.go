@@ -1,7 +1,6 @@
 package podsync
 
 import (
-	"errors"
 	"slices"
 	"time"
 
@@ -67,7 +66,7 @@ func (l *Loop) syncKnownPods() {
 func (l *Loop) cleanUp() {
 	var mirrors []*mirror
 	if l.GateOpen() {
-		mirrors = l.orphanedMirrors()
+		mirrors = slices.Clone(l.mirrors)
 	}
 	l.deleteMirrors(mirrors)
 }
@@ -95,20 +94,20 @@ func (p *pod) syncKnownPod() {
 	}
 }
 
-// deleteMirrors deletes by name, and goes on with the cleanup.
+// deleteMirrors deletes by name those that are orphans when their turn comes, and goes on with the
+// cleanup. The next does so again, until the kubelet has heard that they are gone.
 func (l *Loop) deleteMirrors(mirrors []*mirror) {
-	if len(mirrors) == 0 {
+	i := slices.IndexFunc(mirrors, l.isOrphan)
+	if i < 0 {
 		l.restartPods()
 		l.killOrphans()
 		l.dropUnused()
 		l.Inputs.Wait()
 		return
 	}
-	l.call(api.Delete(mirrors[0].Key, api.Force(0)), func(err error) {
-		if err != nil && !errors.Is(err, api.ErrNotFound) {
-			l.DueForCleanup()
-		}
-		l.deleteMirrors(mirrors[1:])
+	l.call(api.Delete(mirrors[i].Key, api.Force(0)), func(error) {
+		l.DueForCleanup()
+		l.deleteMirrors(mirrors[i+1:])
 	})
 }
 

@@ -145,13 +145,8 @@ func (l *Loop) register(statics []*pod) {
 	}
 }
 
-// orphanedMirrors lists those whose static pod is gone, and has stopped.
-func (l *Loop) orphanedMirrors() (orphans []*mirror) {
-	for _, m := range l.mirrors {
-		stopping := func(p *pod) bool { return p.holdsName && p.terminating && !p.terminated && stands(m.Pod, p) }
-		if l.mirrored(m.Pod) == nil && !slices.ContainsFunc(l.pods, stopping) {
-			orphans = append(orphans, m)
-		}
-	}
-	return orphans
+// isOrphan reports whether a mirror's static pod is gone, and has stopped.
+func (l *Loop) isOrphan(m *mirror) bool {
+	stopping := func(p *pod) bool { return p.holdsName && p.terminating && !p.terminated && stands(m.Pod, p) }
+	return l.mirrored(m.Pod) == nil && !slices.ContainsFunc(l.pods, stopping)
 }

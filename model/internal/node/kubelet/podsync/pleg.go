@@ -168,10 +168,17 @@ func (p *pod) cacheIsFresh() bool {
 func (p *pod) relistWasSkipped() bool {
 	l, since := p.loop, p.loop.now()-p.lastSync
 	if since >= relistPeriod {
-		return !p.unseenSinceSync()
+		return !p.unseenSinceSync() && !p.wasJustResynced(since)
 	}
 	quiet := !l.pleg.timer.Pending() && l.now()-l.pleg.last > relistPeriod
 	return quiet && l.Thread.Draw(sim.Latency{Site: timing.Jitter, Max: relistPeriod}) < since
+}
+
+// wasJustResynced reports whether one of the resyncs that are skipped has come since the last relist.
+func (p *pod) wasJustResynced(sinceSync time.Duration) bool {
+	period := p.loop.Config.KubeletPeriod.Min
+	due := p.started && !p.terminated && period != sim.Never && sinceSync >= period
+	return due && p.loop.Thread.Draw(sim.Latency{Site: timing.Jitter, Max: period}) > period-relistPeriod/2
 }
 
 // unseenSinceSync reports whether the pod cache lacks a container that the last sync started.

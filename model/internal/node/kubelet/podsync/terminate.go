@@ -83,6 +83,9 @@ func (p *pod) syncTerminatingRuntimePod() {
 		}
 		p.worker = worker{}
 		p.loop.DueForCleanup()
+		if p.desired {
+			p.loop.collector.await(p.loop.Thread, p.loop.collect)
+		}
 	})
 }
 

@@ -27,8 +27,8 @@ func (t *ticker) await(thread sim.Thread, fn func()) {
 	wait := timing.Phase(timing.Fixed(t.period))
 	if t.origin != api.LongAgo {
 		since := k.Elapsed() - t.origin
-		wait = timing.Fixed(t.period - since%t.period)
-		wait.Site, wait.Max = timing.Jitter, wait.Max+min((since/t.period+1)*t.drift, t.period)
+		late := thread.Draw(sim.Latency{Site: timing.Jitter, Max: min(max(since/t.period, 1)*t.drift, t.period)})
+		wait = timing.Fixed(t.period - (since-late)%t.period)
 	}
 	t.timer = thread.After(wait, func() {
 		if t.origin == api.LongAgo || t.drift > 0 {

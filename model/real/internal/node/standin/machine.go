@@ -6,6 +6,7 @@ import (
 	cadvisorapi "github.com/google/cadvisor/lib/model"
 	v1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	resourcehelper "k8s.io/component-helpers/resource"
 	"k8s.io/klog/v2"
 	cadvisortesting "k8s.io/kubernetes/pkg/kubelet/cadvisor/testing"
 	"k8s.io/kubernetes/pkg/kubelet/cm"
@@ -74,11 +75,13 @@ func (m *ContainerManager) NewPodContainerManager() cm.PodContainerManager {
 	return podCgroups{m.ContainerManager.NewPodContainerManager()}
 }
 
-// podCgroups lets every resize in place succeed.
+// podCgroups gives each pod the share of CPU that it asks for, and lets every resize in place succeed.
 type podCgroups struct{ cm.PodContainerManager }
 
-func (podCgroups) GetPodCgroupConfig(*v1.Pod, v1.ResourceName) (*cm.ResourceConfig, error) {
-	return &cm.ResourceConfig{Memory: new(int64(-1)), CPUShares: new(uint64(cm.MinShares)), CPUQuota: new(int64(-1)), CPUPeriod: new(uint64(cm.QuotaPeriod))}, nil
+func (podCgroups) GetPodCgroupConfig(pod *v1.Pod, _ v1.ResourceName) (*cm.ResourceConfig, error) {
+	requests := resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{})
+	shares := cm.MilliCPUToShares(requests.Cpu().MilliValue())
+	return &cm.ResourceConfig{Memory: new(int64(-1)), CPUShares: &shares, CPUQuota: new(int64(-1)), CPUPeriod: new(uint64(cm.QuotaPeriod))}, nil
 }
 
 func (podCgroups) SetPodCgroupConfig(klog.Logger, *v1.Pod, *cm.ResourceConfig) error { return nil }
