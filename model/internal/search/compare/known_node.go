@@ -78,32 +78,45 @@ func reportedAfterADrop(e *evidence) bool {
 }
 
 // awaitedServices reports whether a kubelet failed to list Services before it had its pods, and in
-// that life began to start a pod well after it had first reported it.
+// that life kept a pod waiting: it was long in starting the pod, or removed it without having done so.
+// A new pod waits from its first report, and one whose container had exited from the pods' arrival.
 func awaitedServices(e *evidence) bool {
 	type life struct {
 		hasPods, lacksServices bool
-		reported               map[string]time.Duration
+		waitsSince             map[string]time.Duration
 	}
-	lives := map[string]*life{}
+	lives, last := map[string]*life{}, map[string]sim.Event{}
 	return slices.ContainsFunc(e.events, func(event sim.Event) bool {
 		if is(event, spec.ProcessStarted) {
-			lives[event.Actor] = &life{reported: map[string]time.Duration{}}
+			lives[event.Actor] = &life{waitsSince: map[string]time.Duration{}}
+		}
+		if is(event, spec.PodStarted, spec.PodExited, spec.PodRejected) {
+			last[event.Object] = event
 		}
 		l := lives[event.Actor]
 		if l == nil {
 			return false
 		}
-		at, met := l.reported[event.Object]
+		since, waits := l.waitsSince[event.Object]
+		keptWaiting := l.lacksServices && waits && event.At-since > Window
 		switch {
-		case is(event, spec.SourceSeen):
-			l.hasPods = l.hasPods || event.Object == event.Actor+"/"+string(spec.SourceAPI)
+		case is(event, spec.SourceSeen) && event.Object == event.Actor+"/"+string(spec.SourceAPI) && !l.hasPods:
+			l.hasPods = true
+			for pod, before := range last { //maporder:ok each sets its own key
+				if is(before, spec.PodExited) && before.Actor == event.Actor {
+					l.waitsSince[pod] = event.At
+				}
+			}
 		case is(event, spec.APIFailed) && event.Object == event.Actor+"/"+string(spec.Services):
 			l.lacksServices = l.lacksServices || !l.hasPods
-		case is(event, spec.APIUpdated) && !met:
-			l.reported[event.Object] = event.At
+		case is(event, spec.APIUpdated) && !waits:
+			l.waitsSince[event.Object] = event.At
 		case is(event, spec.PodStarting):
-			l.reported[event.Object] = sim.Never // later starts are restarts
-			return l.lacksServices && met && event.At-at > Window
+			l.waitsSince[event.Object] = sim.Never // later starts are restarts
+			return keptWaiting
+		case is(event, spec.APIDeleted):
+			_, handled := last[event.Object]
+			return keptWaiting && !handled
 		}
 		return false
 	})

@@ -36,3 +36,25 @@ func TestOnlyAWriteThatTheModelsLackMisleadsATrigger(t *testing.T) {
 	}
 }
 
+
+func TestOnlyAPodThatWasKeptWaitingAwaitedServices(t *testing.T) {
+	pod := func(ms time.Duration, kind spec.Event) sim.Event { return kubeletEvent(0, 0, ms, kind, "pod/web") }
+	start, noServices := kubeletEvent(0, 0, 5_000, spec.ProcessStarted, ""), kubeletEvent(0, 0, 5_000, spec.APIFailed, "kubelet/n/services")
+	hasPods, reported := kubeletEvent(0, 0, 6_000, spec.SourceSeen, "kubelet/n/api"), pod(6_000, spec.APIUpdated)
+	for name, c := range map[string]struct {
+		events []sim.Event
+		want   bool
+	}{
+		"started late":             {[]sim.Event{start, noServices, hasPods, reported, pod(17_000, spec.PodStarting)}, true},
+		"started at once":          {[]sim.Event{start, noServices, hasPods, reported, pod(6_100, spec.PodStarting)}, false},
+		"late, with Services":      {[]sim.Event{start, hasPods, reported, pod(17_000, spec.PodStarting)}, false},
+		"had exited, started late": {[]sim.Event{pod(1_000, spec.PodExited), start, noServices, hasPods, pod(17_000, spec.PodStarting)}, true},
+		"ran on, and exited later": {[]sim.Event{pod(1_000, spec.PodStarted), start, noServices, hasPods, pod(16_000, spec.PodExited), pod(17_000, spec.PodStarting)}, false},
+		"removed, never started":   {[]sim.Event{start, noServices, hasPods, reported, pod(17_000, spec.APIDeleted)}, true},
+		"removed, once rejected":   {[]sim.Event{start, noServices, hasPods, pod(6_000, spec.PodRejected), reported, pod(17_000, spec.APIDeleted)}, false},
+	} {
+		if got := awaitedServices(&evidence{events: c.events}); got != c.want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
