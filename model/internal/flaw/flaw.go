@@ -21,6 +21,8 @@ type Flaw struct {
 	FixedIn    spec.Era
 	Workaround string
 
+	// since is the first release that has it, if the oldest does not.
+	since  spec.Era
 	breaks []spec.Invariant
 	caused func(evidence) bool
 }
@@ -41,7 +43,7 @@ func All() []Flaw {
 // In reports whether a release has the flaw. No era of 2014 to 2016 is a release.
 func (f *Flaw) In(era spec.Era) bool {
 	release := era.Release()
-	return release != "" && (f.FixedIn == "" || release < f.FixedIn)
+	return release != "" && release >= f.since && (f.FixedIn == "" || release < f.FixedIn)
 }
 
 // Behind returns the flaw of that era which the trace shows to have caused a symptom, or nil.

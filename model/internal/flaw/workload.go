@@ -12,7 +12,7 @@ const idempotent = "Make the Job's work safe to repeat."
 
 var workloadFlaws = []Flaw{
 	{
-		Scenario: "daemonset-trusts-a-namesake", breaks: halts, caused: evidence.sleptBesideANamesakesPod,
+		Scenario: "daemonset-trusts-a-namesake", since: "1.33", breaks: halts, caused: evidence.sleptBesideANamesakesPod,
 		Workaround: "Any edit of the DaemonSet wakes its controller.",
 	},
 	{

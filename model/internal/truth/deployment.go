@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -56,7 +57,7 @@ func (s *State) canAdvance(deployment *api.Deployment) bool {
 	total, freshAvailable, activeSets, oldPods := 0, 0, 0, 0
 	for set, rs := range w.ReplicaSets {
 		total, activeSets = total+rs.Replicas, activeSets+min(rs.Replicas, 1)
-		if rs.Template.SameRevision(d.Template) && (fresh == nil || rs.Created < fresh.Created) {
+		if rs.Template.SameRevision(d.Template) && (fresh == nil || outranks(rs, fresh)) {
 			fresh, freshAvailable = rs, s.Available(set, rs)
 		}
 	}
@@ -79,6 +80,15 @@ func (s *State) canAdvance(deployment *api.Deployment) bool {
 		return true
 	}
 	return total > size && total-size+freshAvailable > low
+}
+
+// outranks reports whether a is to be kept, and not its twin b, which has the same template. The controller
+// keeps the older. Stamps are whole seconds, so of two made close together it may keep either: the one with the replicas.
+func outranks(a, b *api.ReplicaSet) bool {
+	if (a.Created - b.Created).Abs() < time.Second {
+		return a.Replicas > b.Replicas
+	}
+	return a.Created < b.Created
 }
 
 // statusesTrue reports whether a Deployment's ReplicaSets have their pods and say so.

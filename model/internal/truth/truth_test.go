@@ -188,3 +188,18 @@ func TestBalancerFollowsItsService(t *testing.T) {
 		}
 	}
 }
+
+// Of two ReplicaSets with one template and one stamp, the controller may keep either.
+func TestARolloutIsOverOnEitherTwin(t *testing.T) {
+	for sizes, want := range map[[2]int]Task{{1, 0}: "", {0, 1}: "", {1, 1}: advance} {
+		s, objects := stored(t, "deployments: [{name: d, replicas: 1, maxUnavailable: 1}]")
+		d := api.As[*api.Deployment](objects[0])
+		for _, size := range sizes {
+			m := api.Meta{Key: s.Store.KeyUnder(d.Key, spec.KindReplicaSet), Owners: d.AsController()}
+			s.Seed(&api.ReplicaSet{Meta: m, Replicated: api.Replicated{Replicas: size, Template: d.Spec.Template}})
+		}
+		if got := s.Due(d); got != want {
+			t.Errorf("with sizes %v, owes %q, want %q", sizes, got, want)
+		}
+	}
+}

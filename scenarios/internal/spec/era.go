@@ -63,7 +63,7 @@ func History() []UpstreamChange {
 		{"129568", "1.33", overrides("queue=real-fifo")},
 		{string(Modern), "by 1.34", overrides(undated +
 			" earlyMirrors=true admitFinishedOnce=true collectorTimeout=true nodeMonitorGrace=50s inPlaceResize=true deadlineFloor=true" +
-			" rememberFinishedJobs=true refuseStaticReferences=true watchList=manager lateAvailability=statefulsets collectByVersion=true statefulMinReady=true")},
+			" rememberFinishedJobs=true daemonPodsByName=true refuseStaticReferences=true watchList=manager lateAvailability=statefulsets collectByVersion=true statefulMinReady=true")},
 	}
 }
 

@@ -90,7 +90,12 @@ func (r *folderReader) scanIfBehind() {
 		r.tick.Stop()
 	case r.tick.Pending() || period.Max == sim.Never:
 	case r.phase == api.LongAgo:
-		r.tick = r.thread.After(timing.Phase(period), r.scan)
+		wait := r.thread.Draw(timing.Phase(period))
+		due := r.thread.Kernel().Elapsed() + wait
+		r.tick = r.thread.After(timing.Fixed(wait), func() {
+			r.phase = due // a pause puts off the scan, and not the ticker
+			r.scan()
+		})
 	default:
 		every := max(r.thread.Draw(period), 1)
 		r.tick = r.thread.After(timing.Fixed(every-(r.thread.Kernel().Elapsed()-r.phase)%every), r.scan)

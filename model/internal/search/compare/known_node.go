@@ -90,7 +90,7 @@ func awaitedServices(e *evidence) bool {
 		if is(event, spec.ProcessStarted) {
 			lives[event.Actor] = &life{waitsSince: map[string]time.Duration{}}
 		}
-		if is(event, spec.PodStarted, spec.PodExited, spec.PodRejected) {
+		if is(event, spec.PodStarted, spec.PodExited, spec.PodStopped, spec.PodRejected) {
 			last[event.Object] = event
 		}
 		l := lives[event.Actor]
@@ -111,9 +111,9 @@ func awaitedServices(e *evidence) bool {
 			l.lacksServices = l.lacksServices || !l.hasPods
 		case is(event, spec.APIUpdated) && !waits:
 			l.waitsSince[event.Object] = event.At
-		case is(event, spec.PodStarting):
+		case is(event, spec.PodStarting, spec.PodStopped, spec.PodExited):
 			l.waitsSince[event.Object] = sim.Never // later starts are restarts
-			return keptWaiting
+			return keptWaiting && is(event, spec.PodStarting)
 		case is(event, spec.APIDeleted):
 			_, handled := last[event.Object]
 			return keptWaiting && !handled

@@ -50,8 +50,10 @@ func TestOnlyAPodThatWasKeptWaitingAwaitedServices(t *testing.T) {
 		"late, with Services":      {[]sim.Event{start, hasPods, reported, pod(17_000, spec.PodStarting)}, false},
 		"had exited, started late": {[]sim.Event{pod(1_000, spec.PodExited), start, noServices, hasPods, pod(17_000, spec.PodStarting)}, true},
 		"ran on, and exited later": {[]sim.Event{pod(1_000, spec.PodStarted), start, noServices, hasPods, pod(16_000, spec.PodExited), pod(17_000, spec.PodStarting)}, false},
+		"stopped, and started":     {[]sim.Event{start, noServices, hasPods, reported, pod(7_000, spec.PodStopped), pod(17_000, spec.PodStarting)}, false},
 		"removed, never started":   {[]sim.Event{start, noServices, hasPods, reported, pod(17_000, spec.APIDeleted)}, true},
 		"removed, once rejected":   {[]sim.Event{start, noServices, hasPods, pod(6_000, spec.PodRejected), reported, pod(17_000, spec.APIDeleted)}, false},
+		"removed, once stopped":    {[]sim.Event{start, noServices, hasPods, reported, pod(16_000, spec.PodStopped), pod(17_000, spec.APIDeleted)}, false},
 	} {
 		if got := awaitedServices(&evidence{events: c.events}); got != c.want {
 			t.Errorf("%s: got %v", name, got)

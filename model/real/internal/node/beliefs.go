@@ -115,9 +115,9 @@ func (l *life) Cause(uid types.UID) sim.EventID { return l.pod(uid).cause }
 // Lost implements [shim.Kubelet].
 func (l *life) Lost(uid types.UID) { l.pod(uid).cause = l.Kernel.Cause() }
 
-// Why implements [shim.Kubelet].
+// Why implements [shim.Kubelet]. A sync that has condemned a container goes on to kill it, though the pod's end be asked for meanwhile.
 func (l *life) Why(pod klog.ObjectRef, uid types.UID, containerID string) (cri.Why, sim.EventID) {
-	d := cmp.Or(l.pod(uid).end, l.containers[containerID], l.sandboxes[pod], &decision{why: cri.Why{Reason: cri.Sandboxed}})
+	d := cmp.Or(l.containers[containerID], l.pod(uid).end, l.sandboxes[pod], &decision{why: cri.Why{Reason: cri.Sandboxed}})
 	return d.why, cmp.Or(d.cause, l.Cause(uid))
 }
 

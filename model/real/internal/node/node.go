@@ -89,7 +89,8 @@ func (f *Fleet) Kubelet(m *kubelet.Machine, p *process.Process) func() cluster.K
 	for _, origin := range m.Origins {
 		origin.Listener = func(e source.Edit) { n.edited(origin, e) }
 		if origin.Kind == spec.SourceFile {
-			n.folder = static.NewFolder(filepath.Join(n.dir, "manifests"), origin, m.Config, f.versions)
+			disk := f.world.Kernel.Process("disk/" + m.Name()).Thread()
+			n.folder = static.NewFolder(filepath.Join(n.dir, "manifests"), disk, origin, m.Config, f.versions)
 		}
 	}
 	return n.start

@@ -301,7 +301,8 @@ func (m *statusManager) takePatched(object api.Object, err error) {
 			m.loop.Client.Call(m.loop.Thread, api.DeleteByForce(&pod.Meta), m.takeDeleted)
 			return
 		}
-		if w.version == p.version && (pod.Status.Phase.Terminal() || !w.status.Phase.Terminal()) {
+		// Only its status keeps a rejected pod from running, and a later look that meets a namesake drops that.
+		if w.version == p.version && p.refusal == "" && (pod.Status.Phase.Terminal() || !w.status.Phase.Terminal()) {
 			p.checked = p.served()
 		}
 	}

@@ -28,6 +28,8 @@ type Folder struct {
 	origin   *source.Origin
 	config   *timing.Config
 	versions *version.Index
+	// disk goes on while the kubelet is paused.
+	disk sim.Thread
 
 	// pods and broken are the revision that is on disk.
 	pods   source.Pods
@@ -39,15 +41,15 @@ type Folder struct {
 }
 
 // NewFolder returns a folder that is made at the first Open.
-func NewFolder(path string, origin *source.Origin, config *timing.Config, versions *version.Index) *Folder {
-	f := &Folder{Path: path, origin: origin, config: config, versions: versions}
+func NewFolder(path string, disk sim.Thread, origin *source.Origin, config *timing.Config, versions *version.Index) *Folder {
+	f := &Folder{Path: path, disk: disk, origin: origin, config: config, versions: versions}
 	origin.Feed.ReplicaChanged = f.catchUp
 	return f
 }
 
 // Open readies the folder for a new life, which is about to read it.
 func (f *Folder) Open(life *guest.Life) {
-	f.life, f.edits, f.next = life, nil, sim.Timer{}
+	f.life, f.edits = life, nil
 	must(os.MkdirAll(f.Path, 0o700))
 	f.show(f.origin.Served(true))
 }
@@ -123,7 +125,7 @@ func (f *Folder) show(revision int) {
 	f.pods, f.broken = pods, broken
 	f.next.Stop()
 	if revision < f.origin.Latest() {
-		f.next = f.origin.Feed.Timers().At(f.origin.ServedFrom(revision+1), f.catchUp)
+		f.next = f.disk.At(f.origin.ServedFrom(revision+1), f.catchUp)
 	}
 }
 
