@@ -36,7 +36,6 @@ func TestOnlyAWriteThatTheModelsLackMisleadsATrigger(t *testing.T) {
 	}
 }
 
-
 func TestOnlyAPodThatWasKeptWaitingAwaitedServices(t *testing.T) {
 	pod := func(ms time.Duration, kind spec.Event) sim.Event { return kubeletEvent(0, 0, ms, kind, "pod/web") }
 	start, noServices := kubeletEvent(0, 0, 5_000, spec.ProcessStarted, ""), kubeletEvent(0, 0, 5_000, spec.APIFailed, "kubelet/n/services")

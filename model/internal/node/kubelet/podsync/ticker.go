@@ -15,7 +15,7 @@ type ticker struct {
 	origin time.Duration
 	// drift is the most that each tick puts off the next, as the work of a wait.Until does.
 	drift time.Duration
-	timer  sim.Timer
+	timer sim.Timer
 }
 
 // await has fn run at the next tick, unless that has been asked for already.
