@@ -50,6 +50,10 @@ func (r *Reflector) Init(feed *api.Feed, topic *api.Topic, sink Sink) {
 func (r *Reflector) Start() {
 	r.backoff.since = r.backoff.clock.Now()
 	r.show("listing", sim.Waiting)
+	if r.wire.Paused() && r.feed.Timers().Paused() { // It is the process that is paused, and not the feed alone.
+		r.feed.Timers().After(timing.Fixed(0), func() { r.feed.List(r.topic, r.received) })
+		return
+	}
 	r.feed.List(r.topic, r.received)
 }
 
