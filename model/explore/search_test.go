@@ -248,10 +248,14 @@ func BenchmarkTwoCores(b *testing.B) {
 	b.ReportMetric(float64(one)/float64(two), "x-one-core")
 }
 
-// BenchmarkShrinking searches an era in which a dozen failures turn up at once.
+// BenchmarkShrinking makes the default search in the eras of 2016 that have most to shrink.
 func BenchmarkShrinking(b *testing.B) {
-	for b.Loop() {
-		result := search(b, explore.Options{Variant: spec.Variant{Name: "default", Era: "before-21856", Checks: spec.Invariants()}, Seed: 1, Runs: 500, Jobs: 1})
-		b.ReportMetric(float64(len(result.Findings)), "findings")
+	for _, era := range []spec.Era{"before-21856", "before-39f0edc", "after-39f0edc", "before-22579"} {
+		b.Run(string(era), func(b *testing.B) {
+			for b.Loop() {
+				result := search(b, explore.Options{Variant: spec.Variant{Name: "default", Era: era, Checks: spec.Invariants()}, Seed: 1, Jobs: 1})
+				b.ReportMetric(float64(len(result.Findings)), "findings")
+			}
+		})
 	}
 }

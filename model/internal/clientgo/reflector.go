@@ -36,6 +36,8 @@ type Reflector struct {
 	late bool
 	// plain is set while a list is under way in place of a streamed one.
 	plain bool
+	// streamed is set while the watch is the rest of a streamed list, and so was open from its start.
+	streamed bool
 	// resent counts the times in a row that a request for a watch, or a streamed list, has timed out.
 	resent int
 }
@@ -94,7 +96,7 @@ func (r *Reflector) received(list api.List, err error) {
 		r.resend(func() { r.feed.List(r.topic, r.received) })
 		return
 	}
-	r.resent = 0
+	r.resent, r.streamed = 0, r.feed.Consistent && !r.plain
 	// A streamed list that fails, other than by a refused connection, is followed at once by a plain one.
 	refused := errors.Is(err, api.ErrUnavailable) || errors.Is(err, api.ErrExpired)
 	r.plain = err != nil && !refused && r.feed.Consistent && !r.plain
@@ -140,8 +142,11 @@ func (r *Reflector) Broken(err error) {
 		return // a resync replaced the watch while the news was on its way
 	}
 	from, unanswered, veryShort := r.watch.ResumesFrom(), !r.watch.Began(), r.watch.VeryShort()
+	if unanswered && r.streamed {
+		unanswered, veryShort = false, true
+	}
 	r.watch.Stop()
-	r.watch = nil
+	r.watch, r.streamed = nil, false
 	r.show("retrying", sim.Down)
 	resume := func() {
 		r.show("watching", sim.Healthy)

@@ -36,9 +36,11 @@ type cluster struct {
 	nodeByName map[string]*node
 	// nodeFeeds has the patterns by which steps name kubelets' feeds of their Nodes.
 	nodeFeeds []spec.Pattern
-	plane     []*planeProcess
-	images    map[string]*timing.Container
-	stock     timing.Container // timings of images that the scenario does not list
+	// failsRequests is set if some step can make a request to the API server fail.
+	failsRequests bool
+	plane         []*planeProcess
+	images        map[string]*timing.Container
+	stock         timing.Container // timings of images that the scenario does not list
 	hearts
 	additions
 	kubernetes Kubernetes // nil if the components are the models
@@ -57,6 +59,10 @@ type cluster struct {
 }
 
 func newCluster(s *spec.Scenario, o Options) *cluster {
+	kubernetes, _ := o.Extension.(Kubernetes)
+	if kubernetes != nil && o.Pods != nil {
+		o.Chooser = o.Pods.Recording(o.Chooser)
+	}
 	c := &cluster{Options: o, scenario: s, config: timing.New(o.Settings), budget: o.Budget, kernel: sim.New(o.Chooser, o.Trace)}
 	if c.budget == 0 {
 		c.budget = defaultBudget(s)
@@ -83,7 +89,7 @@ func newCluster(s *spec.Scenario, o Options) *cluster {
 		c.painter = newPainter(c)
 		c.explainer.cluster = c
 	}
-	c.kubernetes, _ = o.Extension.(Kubernetes)
+	c.kubernetes, c.failsRequests = kubernetes, slices.ContainsFunc(s.Steps, failsRequests)
 	if c.kubernetes == nil && full {
 		c.truth.OnWrite(c.relabel)
 	}

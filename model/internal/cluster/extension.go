@@ -102,6 +102,13 @@ func (s *Stage) AddWarnings(fn func() []string) { s.cluster.warn = append(s.clus
 // is as settled as it can be once every component is idle.
 func (s *Stage) ExcuseStart() { s.cluster.startExcused = true }
 
+// Throttled adds to the field of that name in the pods' history, if that is wanted.
+func (s *Stage) Throttled(wait time.Duration) {
+	if c := s.cluster; c.Pods != nil && !c.config.WarmingUp {
+		c.Pods.Throttled += wait
+	}
+}
+
 // respawn is how long a supervisor takes to start a process that has crashed.
 const respawn = 10 * time.Second
 

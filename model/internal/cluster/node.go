@@ -41,6 +41,7 @@ func (c *cluster) addNode(declared spec.Node) (*node, *api.Node) {
 			n.NodeFeed = c.nodeFeed(p)
 			consistent := c.Settings.WatchList == spec.WatchListAll
 			n.NodeFeed.Consistent, p.Feed(string(kind)).Consistent = consistent, consistent
+			n.ServiceFeed = c.serviceFeed(p, consistent)
 		}
 	}
 	p.PowerOff = n.Runtime.PowerOff
@@ -83,6 +84,21 @@ func (c *cluster) nodeFeed(p *process.Process) *api.Feed {
 	feed := p.Client.Feed("node")
 	feed.Hidden = true
 	return feed
+}
+
+// serviceFeed is a modelled kubelet's. It is nil where its first list could only succeed at once.
+func (c *cluster) serviceFeed(p *process.Process, consistent bool) *api.Feed {
+	if !c.failsRequests || c.kubernetes != nil || c.Settings.PodLifecycle != spec.LifecycleFull {
+		return nil
+	}
+	feed := p.Client.Feed(string(spec.Services))
+	feed.Hidden, feed.Consistent = true, consistent
+	return feed
+}
+
+func failsRequests(step spec.Step) bool {
+	f := fault.Of(step.Action)
+	return f != nil && f.Traits().FailsRequests
 }
 
 // nodeFeedsIn lists the patterns of steps that may name a kubelet's feed of its Node.

@@ -58,6 +58,9 @@ func Play(ctx context.Context, s *spec.Scenario, o Options) *Outcome {
 	err := c.start(ctx)
 	if err == nil && o.Pods != nil {
 		o.Pods.Follow(c.truth)
+		if c.kubernetes != nil {
+			c.server.FeedRequested = o.Pods.Requested
+		}
 	}
 	if err == nil {
 		c.armSteps()

@@ -38,9 +38,9 @@ func (f fail) String() string {
 
 func (f fail) Traits() Traits {
 	if f.Applied {
-		return Traits{Comment: "the request takes effect, but returns an error", Decisive: true}
+		return Traits{Comment: "the request takes effect, but returns an error", Decisive: true, FailsRequests: true}
 	}
-	return Traits{}
+	return Traits{FailsRequests: true}
 }
 
 func (f fail) Plainer() spec.Action {

@@ -28,6 +28,8 @@ type Traits struct {
 	// Decisive is set if it is a cause in itself. Any other only shifts timings or
 	// breaks a watch, so that one can stand in for another.
 	Decisive bool
+	// FailsRequests is set if it can make any request to the API server fail.
+	FailsRequests bool
 	// Object is what it acts on, if that is an object.
 	Object spec.Ref
 }

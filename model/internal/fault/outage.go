@@ -17,7 +17,7 @@ type outage struct{ disruption }
 
 func (f outage) String() string { return "takes the API server down for " + spec.FormatDuration(f.For) }
 
-func (outage) Traits() Traits { return Traits{Comment: "every request fails"} }
+func (outage) Traits() Traits { return Traits{Comment: "every request fails", FailsRequests: true} }
 
 func (f outage) Inject(in *Injection) {
 	in.last(f.For)

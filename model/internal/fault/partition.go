@@ -18,7 +18,7 @@ func (f partition) String() string {
 }
 
 func (partition) Traits() Traits {
-	return Traits{Comment: "its requests hang, and its containers run on", Decisive: true}
+	return Traits{Comment: "its requests hang, and its containers run on", Decisive: true, FailsRequests: true}
 }
 
 func (f partition) Inject(in *Injection) {

@@ -54,7 +54,7 @@ func (in *Injection) keepDown(p *process.Process) {
 type serverRestart struct{ disruption }
 
 func (serverRestart) Traits() Traits {
-	return Traits{Comment: "every request fails, and a watch that was behind must list again"}
+	return Traits{Comment: "every request fails, and a watch that was behind must list again", FailsRequests: true}
 }
 
 func (f serverRestart) Inject(in *Injection) {

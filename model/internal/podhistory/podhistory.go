@@ -10,6 +10,7 @@ import (
 	"example.com/simrun/model/internal/node/cri"
 	"example.com/simrun/model/internal/truth"
 	"example.com/simrun/scenarios/spec"
+	"example.com/simrun/sim"
 )
 
 // History is the record of one run.
@@ -27,8 +28,12 @@ type History struct {
 	Gaps               []Gap
 	// Unmodelled has the times at which a kubelet wrote a pod, and changed nothing that the models hold.
 	Unmodelled []time.Duration
+	// Throttled is how long, in all, the real control plane's processes had a request waiting for a rate limiter.
+	Throttled time.Duration
+	Waits
 
-	ranks map[api.UID]int
+	ranks  map[api.UID]int
+	kernel *sim.Kernel
 }
 
 // Rank is [Placement.Rank]. Ask only while the run is being followed.
@@ -85,7 +90,7 @@ type progress struct {
 // Follow records a run from the present, which is its start.
 func (h *History) Follow(t *truth.State) {
 	r := &recorder{History: h, truth: t, objects: map[*api.Key]string{}, seen: map[*cri.Container]progress{}, made: map[string]int{}}
-	h.ranks = map[api.UID]int{}
+	h.ranks, h.kernel = map[api.UID]int{}, t.Kernel
 	for _, key := range t.Store.Topic(spec.KindPod).Keys() {
 		if pod := api.As[*api.Pod](t.Store.Get(key)); pod != nil && pod.Mirrors == 0 {
 			h.Start = append(h.Start, r.placement(pod))

@@ -11,7 +11,10 @@ import (
 
 // Server puts the network between processes and the store.
 type Server struct {
-	Store  *Store
+	Store *Store
+	// FeedRequested, unless nil, is told the name of each feed that asks for a list or a watch.
+	FeedRequested func(string)
+
 	thread sim.Thread
 	config *timing.Config
 	down   bool

@@ -159,6 +159,9 @@ func (f *Feed) List(topic *Topic, done func(List, error)) {
 }
 
 func (f *Feed) call(wire sim.Thread, verb spec.RequestVerb, topic *Topic, answer BackendFunc, done func(Object, error)) {
+	if tell := f.client.server.FeedRequested; tell != nil {
+		tell(f.Name)
+	}
 	f.client.Call(wire, Request{Verb: verb, Resource: ResourceOf(topic.Kind), Object: f.Name, Backend: answer}, done)
 }
 

@@ -75,7 +75,8 @@ func noExecute(object api.Object) (taints []corev1.Taint) {
 }
 
 func (e *evictor) nodeChanged(n *clientgo.Notification) {
-	if !slices.Equal(noExecute(n.Cached), noExecute(n.New)) {
+	mayCancel := n.Cached == nil && len(e.planned) > 0 // the plans for an earlier Node of its name
+	if mayCancel || !slices.Equal(noExecute(n.Cached), noExecute(n.New)) {
 		e.Queue.Add(n.Key)
 	}
 }

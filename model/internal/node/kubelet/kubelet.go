@@ -27,6 +27,8 @@ type Machine struct {
 	Origins []*source.Origin
 	// NodeFeed is nil if the node has no API source.
 	NodeFeed *api.Feed
+	// ServiceFeed is nil unless the kubelet's list of Services could fail.
+	ServiceFeed *api.Feed
 	Witness
 
 	// checkpoint is the last life's loop, whose allocations are on the disk, or nil.
@@ -55,7 +57,9 @@ type Kubelet struct {
 	sources *source.PodConfig
 	gate    gate
 	node    nodeCache
-	handler podHandler
+	// services is nil if ServiceFeed is.
+	services *serviceCache
+	handler  podHandler
 }
 
 // podHandler is the sync loop and all that it drives.
@@ -84,6 +88,7 @@ func Start(m *Machine, settled bool) *Kubelet {
 		k.sources.Register(origin, m.Client.Store().PodsOn(m.Name()), settled)
 	}
 	k.watchNode(settled)
+	k.watchServices(settled)
 	if m.Config.PodLifecycle == spec.LifecycleFull && m.Config.SyncLoop == spec.LoopHousekeeping {
 		k.handler = k.startPodSync(settled)
 	} else {

@@ -31,5 +31,5 @@ func (r *apiReader) Replace(items []api.Object) { r.inlet.offer(r.fill(items), 0
 // Apply implements [clientgo.Sink].
 func (r *apiReader) Apply(change *api.Change) {
 	r.store.apply(change)
-	r.inlet.enqueue(reading{change: change}, noteOf(r.inlet.origin.Kind, r.store, 0))
+	r.inlet.enqueue(reading{change: change, note: noteOf(r.inlet.origin.Kind, r.store, 0)}, !r.reflector.Current())
 }

@@ -52,7 +52,10 @@ type inlet struct {
 type reading struct {
 	pods   Pods
 	change *api.Change
-	cause  sim.EventID
+	note   readNote
+	// cause is its own event once it is reported, and what brought it until then.
+	cause    sim.EventID
+	reported bool
 }
 
 // NewPodConfig returns a config with no sources. marked is called when the merge
@@ -113,14 +116,36 @@ func (c *PodConfig) Current() bool {
 
 // offer hands the merging goroutine a full list. skipped counts bad manifests.
 func (in *inlet) offer(pods Pods, skipped int) {
-	in.enqueue(reading{pods: pods}, noteOf(in.origin.Kind, pods, skipped))
+	in.enqueue(reading{pods: pods, note: noteOf(in.origin.Kind, pods, skipped)}, false)
 }
 
-func (in *inlet) enqueue(r reading, note readNote) {
-	r.cause = sim.Emit(in.thread, sim.Kind(spec.SourceRead), in.origin.Feed.Name, note)
+// enqueue takes in a reading that has arrived. followed says that another may arrive with it. Today's
+// API source reads them from its connection one at a time, as the merge takes them.
+func (in *inlet) enqueue(r reading, followed bool) {
+	c := in.config
+	r.cause = c.thread.Kernel().Cause()
 	in.backlog = append(in.backlog, r)
-	if len(in.backlog) == 1 {
-		in.thread.After(in.config.config.Step, in.lock)
+	last := len(in.backlog) - 1
+	buffered := in.origin.Kind == spec.SourceAPI && c.config.PodLifecycle == spec.LifecycleFull
+	switch {
+	case last == 0 && buffered && followed:
+		in.thread.After(timing.Fixed(0), in.begin)
+	case last == 0:
+		in.begin()
+	case !buffered || (last == 1 && c.holder == in):
+		in.report(&in.backlog[last])
+	}
+}
+
+func (in *inlet) begin() {
+	in.report(&in.backlog[0])
+	in.thread.After(in.config.config.Step, in.lock)
+}
+
+func (in *inlet) report(r *reading) {
+	if !r.reported {
+		in.thread.Kernel().Because(r.cause)
+		r.cause, r.reported = sim.Emit(in.thread, sim.Kind(spec.SourceRead), in.origin.Feed.Name, r.note), true
 	}
 }
 
@@ -131,6 +156,9 @@ func (in *inlet) takeLock() {
 		return
 	}
 	c.holder = in
+	if len(in.backlog) > 1 {
+		in.report(&in.backlog[1])
+	}
 	next, kind := &in.backlog[0], in.origin.Kind
 	c.thread.Kernel().Because(next.cause)
 	first := !c.merger.seen.Has(SetOf(kind))

@@ -70,8 +70,10 @@ func (r *folderReader) listConfig() {
 	was := r.scanned
 	r.scanned = r.origin.Served(was < 0)
 	// A stale directory may change at the very instant of a scan, and so before it or after.
-	tied := was >= 0 && r.scanned > was && r.origin.Feed.Behind(false) > 0 && r.origin.ServedFrom(r.scanned) == r.thread.Kernel().Elapsed()
-	if tied && r.thread.Pick(timing.Jitter, 2) == 1 {
+	tied := func() bool {
+		return was >= 0 && r.scanned > was && r.origin.Feed.Behind(false) > 0 && r.origin.ServedFrom(r.scanned) == r.thread.Kernel().Elapsed()
+	}
+	for before := tied() && r.thread.Pick(timing.Jitter, 2) == 1; before && tied(); {
 		r.scanned--
 	}
 	rev := &r.origin.revisions[r.scanned]

@@ -1,15 +1,15 @@
 package compare
 
 import (
-	"slices"
 	"time"
 
+	"example.com/simrun/model/internal/podhistory"
 	"example.com/simrun/sim"
 )
 
 const (
-	// wide is the least range of a draw that can be pinned.
-	wide = 100 * time.Millisecond
+	// wide is the least range of a draw that can be pinned or steered.
+	wide = podhistory.Wide
 	// places is how many values such a draw can be given.
 	places = 1 << 10
 )
@@ -23,9 +23,13 @@ type attempt struct {
 	// cut ends the run when the real one ended. Where work never ends, as in a crash loop, the
 	// engines do not stop at the same time.
 	cut bool
+	// steered has it keep to the real run's course, by a helm that is set for the run.
+	steered bool
+	helm    helm
 
-	// now is the time of the run's latest event.
-	now time.Duration
+	// now is the time of the run's latest event, and taken the index of its branch.
+	now   time.Duration
+	taken int
 	// made lists the run's wide draws and its picks, in order.
 	made []choice
 }
@@ -47,12 +51,10 @@ type choice struct {
 }
 
 func (a *attempt) branch() branch {
-	for _, b := range slices.Backward(a.branches[1:]) {
-		if b.from <= a.now {
-			return b
-		}
+	for a.taken+1 < len(a.branches) && a.branches[a.taken+1].from <= a.now {
+		a.taken++
 	}
-	return a.branches[0]
+	return a.branches[a.taken]
 }
 
 // Pick implements [sim.Chooser].
@@ -71,6 +73,9 @@ func (a *attempt) Between(key uint64, lo, hi time.Duration) time.Duration {
 		if place, ok := a.pinned[key]; ok {
 			return lo + (hi-lo)/(places-1)*time.Duration(place)
 		}
+		if wait, ok := a.helm.steer(key, lo, hi); ok {
+			return wait
+		}
 	}
 	b := a.branch()
 	if b.paced && hi-lo < wide {
@@ -82,7 +87,7 @@ func (a *attempt) Between(key uint64, lo, hi time.Duration) time.Duration {
 // until is an attempt that repeats this one up to a branch.
 func (a *attempt) until(last branch) *attempt {
 	t := last.from
-	next := &attempt{cut: a.cut, pinned: map[uint64]int{}}
+	next := &attempt{cut: a.cut, steered: a.steered, pinned: map[uint64]int{}}
 	for _, b := range a.branches {
 		if b.from < t {
 			next.branches = append(next.branches, b)

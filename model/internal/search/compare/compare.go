@@ -5,8 +5,6 @@ package compare
 import (
 	"cmp"
 	"context"
-	"slices"
-	"time"
 
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/podhistory"
@@ -18,8 +16,6 @@ const (
 	// A real run is sought among the runs of the models until these are as many, or as long in all.
 	mostRuns  = 2000
 	mostSteps = 40_000_000
-	// If no known cause is behind what is left, it is sought again among so many times the runs.
-	deeper = 5
 )
 
 // Difference is something in a real run that no run of the models shows.
@@ -77,8 +73,8 @@ type facet interface {
 	admit(model *view) bool
 	// shortfall says how far a run of the models is from accounting for it.
 	shortfall(model *view) float64
-	// when is the time by which the models part from the real run.
-	when() time.Duration
+	// when runs from the time by which the models part from the real run, to the last at which that can be made good.
+	when() bounds
 	difference() Difference
 }
 
@@ -91,55 +87,17 @@ func (e Engines) Compare(ctx context.Context, s *spec.Scenario, checks []spec.In
 		return c
 	}
 	t := &trial{actual: actual, settings: e.ModelSettings, checks: checks, seed: sim.Seed(seed), runs: cmp.Or(e.runs, mostRuns)}
-	c.Differences = t.seek(ctx, s)
+	p := t.seek(ctx, s)
+	c.Differences = p.differences()
 	if len(c.Differences) > 0 {
 		c.Known = t.recognise(ctx, s, c.Differences)
 	}
 	if len(c.Differences) > 0 && len(c.Known) == 0 && e.runs == 0 {
-		t.runs *= deeper
-		c.Differences = t.seek(ctx, s)
+		p.deepen(ctx)
+		c.Differences = p.differences()
 	}
 	if ctx.Err() != nil {
 		return Comparison{Real: &cluster.Outcome{Err: ctx.Err()}}
 	}
 	return c
-}
-
-// trial is a real run, and how the models are to be played against it.
-type trial struct {
-	actual   run
-	settings spec.Settings
-	checks   []spec.Invariant
-	seed     sim.Seed
-	runs     int
-}
-
-// seek plays a scenario on the models until they account for the real run, and lists what they never do.
-func (t *trial) seek(ctx context.Context, s *spec.Scenario) (differences []Difference) {
-	seen, placed := viewOf(t.actual), placedAs(s, t.actual.pods.Start)
-	search := seeker{seed: t.seed, actual: seen}
-	var open []facet
-	var steps int64
-	for i := 0; i < t.runs && steps < mostSteps && (i == 0 || len(open) > 0) && ctx.Err() == nil; i++ {
-		a := search.next(open)
-		options := cluster.Options{Settings: t.settings, Checks: t.checks, Chooser: a, Pods: &podhistory.History{}}
-		options.Score = scoringAs(t.actual.pods.Binds, options.Pods)
-		if a.cut {
-			options.End = t.actual.End
-		}
-		model := viewOf(play(ctx, cluster.Models{}, placed, options, func(e sim.Event) bool {
-			a.now = e.At
-			return isLandmark(e)
-		}))
-		steps += model.steps
-		if i == 0 {
-			open = slices.Concat(values(seen, model), lives(seen, model))
-		}
-		open = slices.DeleteFunc(open, func(f facet) bool { return f.admit(model) })
-		search.learn(a, model, open)
-	}
-	for _, f := range open {
-		differences = append(differences, f.difference())
-	}
-	return differences
 }

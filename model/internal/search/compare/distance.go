@@ -30,13 +30,21 @@ func apart(gap time.Duration) float64 {
 	return math.Log1p(min(gap.Abs(), time.Minute).Seconds() * 2)
 }
 
+// gap is how far apart two entries for one thing are. Another grace is more than any window allows.
+func gap(a, b podhistory.Entry) time.Duration {
+	if a.Grace != b.Grace {
+		return (a.At - b.At).Abs() + 2*Window
+	}
+	return (a.At - b.At).Abs()
+}
+
 // distance says how unlike a run of the models is to the real one.
 func (actual *view) distance(model *view) (d float64) {
 	missing := apart(time.Minute)
 	between := func(a, b []podhistory.Entry) {
 		for i, j := range pair(a, b) {
 			if j >= 0 {
-				d += apart(a[i].At - b[j].At)
+				d += apart(gap(a[i], b[j]))
 			}
 		}
 		d += missing * float64(len(lacking(a, b, model.end))+len(lacking(b, a, actual.end)))

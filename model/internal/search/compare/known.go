@@ -10,6 +10,7 @@ import (
 
 	"example.com/simrun/model/internal/fault"
 	"example.com/simrun/model/internal/invariant"
+	"example.com/simrun/model/internal/podhistory"
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
 )
@@ -33,8 +34,7 @@ type evidence struct {
 	events      []sim.Event
 	findings    []invariant.Finding
 	differences []Difference
-	// unmodelled is [podhistory.History.Unmodelled].
-	unmodelled []time.Duration
+	pods        *podhistory.History
 }
 
 func isStep(event sim.Event) bool {
@@ -78,7 +78,7 @@ var knownOfControlPlane = []known{{
 	met:  func(e *evidence) bool { return stepMetCollectedLease(e) || leftALease(e) },
 }, {
 	note: "a real controller was held to 20 requests a second for over a second; a modelled one has no limit",
-	met:  throttled,
+	met:  func(e *evidence) bool { return e.pods.Throttled > time.Second },
 }, {
 	note: "a step waits for controller.decided, which more controllers report on the models than on the real engine",
 	met:  awaitedSilentDecision, recasts: []recast{timingDecisions},
@@ -86,8 +86,8 @@ var knownOfControlPlane = []known{{
 
 // recognise lists the known differences that are behind those found.
 func (t *trial) recognise(ctx context.Context, s *spec.Scenario, differences []Difference) (notes []string) {
-	e := &evidence{scenario: s, events: t.actual.events, findings: t.actual.Findings, differences: differences, unmodelled: t.actual.pods.Unmodelled}
-	accounts := func(r recast) bool { return len(t.seek(ctx, r(e))) == 0 }
+	e := &evidence{scenario: s, events: t.actual.events, findings: t.actual.Findings, differences: differences, pods: t.actual.pods}
+	accounts := func(r recast) bool { return len(t.seek(ctx, r(e)).open) == 0 }
 	for _, k := range slices.Concat(knownOfControlPlane, knownOfNode) {
 		if k.met(e) && (k.recasts == nil || slices.ContainsFunc(k.recasts, accounts)) {
 			notes = append(notes, k.note)
@@ -160,33 +160,6 @@ func stepMetCollectedLease(e *evidence) bool {
 			return spec.Event(event.Kind) == spec.APIFailed
 		}
 		return collections[event.Cause] && isStep(event)
-	})
-}
-
-// throttled reports whether a controller's writes kept its bucket of tokens empty for a second. Most
-// writes take two, with their event or the read before them. The collector also reads the owner.
-func throttled(e *evidence) bool {
-	const perSecond, burst = 20, 30
-	type bucket struct {
-		spent      float64
-		at, hadAny time.Duration
-	}
-	buckets := map[string]bucket{}
-	return slices.ContainsFunc(e.events, func(event sim.Event) bool {
-		limited := strings.HasSuffix(event.Actor, "-controller") || strings.HasSuffix(event.Actor, spec.GarbageCollector)
-		if !limited || !slices.Contains([]spec.Event{spec.APICreated, spec.APIUpdated, spec.APIDeleted}, spec.Event(event.Kind)) {
-			return false
-		}
-		b, cost := buckets[event.Actor], 2.0
-		if event.Actor == spec.GarbageCollector {
-			cost++
-		}
-		b.spent, b.at = max(b.spent-perSecond*(event.At-b.at).Seconds(), 0)+cost, event.At
-		if b.spent < burst {
-			b.hadAny = event.At
-		}
-		buckets[event.Actor] = b
-		return event.At-b.hadAny > time.Second
 	})
 }
 

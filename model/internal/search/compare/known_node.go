@@ -21,9 +21,6 @@ var knownOfNode = []known{{
 	note: "a dropped update of a Node was made good by a later status report, which only a real kubelet makes when nothing has changed",
 	met:  reportedAfterADrop,
 }, {
-	note: "a real kubelet that started without the API server held a pod back until it had listed Services, which a modelled one does not watch",
-	met:  awaitedServices,
-}, {
 	note: "a real kubelet refused a pod just after a resize, whose old size it still counted; a modelled one frees the room at once",
 	met:  refusedInMidResize,
 }}
@@ -33,7 +30,7 @@ func is(event sim.Event, kinds ...spec.Event) bool {
 }
 
 // modelledFeeds are the last parts of the names of a modelled kubelet's feeds.
-var modelledFeeds = []string{string(spec.SourceAPI), string(spec.Nodes), "node"}
+var modelledFeeds = []string{string(spec.SourceAPI), string(spec.Nodes), "node", string(spec.Services)}
 
 // spentFailures counts, for each fail step by its index, the requests that it hit on other feeds.
 func spentFailures(e *evidence) map[int]int {
@@ -74,51 +71,6 @@ func reportedAfterADrop(e *evidence) bool {
 		}
 		at, lost := dropped[event.Object]
 		return lost && is(event, spec.APIUpdated) && strings.HasPrefix(event.Actor, "kubelet/") && event.At > at+Window
-	})
-}
-
-// awaitedServices reports whether a kubelet failed to list Services before it had its pods, and in
-// that life kept a pod waiting: it was long in starting the pod, or removed it without having done so.
-// A new pod waits from its first report, and one whose container had exited from the pods' arrival.
-func awaitedServices(e *evidence) bool {
-	type life struct {
-		hasPods, lacksServices bool
-		waitsSince             map[string]time.Duration
-	}
-	lives, last := map[string]*life{}, map[string]sim.Event{}
-	return slices.ContainsFunc(e.events, func(event sim.Event) bool {
-		if is(event, spec.ProcessStarted) {
-			lives[event.Actor] = &life{waitsSince: map[string]time.Duration{}}
-		}
-		if is(event, spec.PodStarted, spec.PodExited, spec.PodStopped, spec.PodRejected) {
-			last[event.Object] = event
-		}
-		l := lives[event.Actor]
-		if l == nil {
-			return false
-		}
-		since, waits := l.waitsSince[event.Object]
-		keptWaiting := l.lacksServices && waits && event.At-since > Window
-		switch {
-		case is(event, spec.SourceSeen) && event.Object == event.Actor+"/"+string(spec.SourceAPI) && !l.hasPods:
-			l.hasPods = true
-			for pod, before := range last { //maporder:ok each sets its own key
-				if is(before, spec.PodExited) && before.Actor == event.Actor {
-					l.waitsSince[pod] = event.At
-				}
-			}
-		case is(event, spec.APIFailed) && event.Object == event.Actor+"/"+string(spec.Services):
-			l.lacksServices = l.lacksServices || !l.hasPods
-		case is(event, spec.APIUpdated) && !waits:
-			l.waitsSince[event.Object] = event.At
-		case is(event, spec.PodStarting, spec.PodStopped, spec.PodExited):
-			l.waitsSince[event.Object] = sim.Never // later starts are restarts
-			return keptWaiting && is(event, spec.PodStarting)
-		case is(event, spec.APIDeleted):
-			_, handled := last[event.Object]
-			return keptWaiting && !handled
-		}
-		return false
 	})
 }
 

@@ -53,7 +53,7 @@ func extraWrites(e *evidence) map[sim.EventID]bool {
 		switch {
 		case !strings.HasPrefix(event.Actor, "kubelet/"):
 		case is(event, spec.APIUpdated):
-			extra[event.ID] = strings.HasPrefix(event.Object, "node/") || slices.Contains(e.unmodelled, event.At)
+			extra[event.ID] = strings.HasPrefix(event.Object, "node/") || slices.Contains(e.pods.Unmodelled, event.At)
 		case is(event, spec.SourceRead, spec.ConfigSent, spec.ConfigTaken):
 			extra[event.ID] = extra[event.Cause]
 		}

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -128,18 +129,36 @@ func (l *life) outlier() int {
 }
 
 func (l *life) shortfall(model *view) float64 {
+	unlike, miscount := l.unlikeIn(model), 0.0
+	if l.loops() { // Otherwise nearly like is no guide: the cause may lie anywhere.
+		miscount = math.Log1p(float64(unlike))
+	}
 	if l.unlike > 0 {
-		return 0 // Nearly like is no guide: the cause may lie anywhere.
+		return miscount
 	}
 	entries, i := model.lives[l.subject], l.outlier()
 	j := pair(l.actual, entries)[i]
-	if j < 0 || l.unlikeIn(model) > 0 {
+	if j < 0 || (unlike > 0 && !l.loops()) {
 		return 2 * apart(time.Hour)
 	}
-	return apart(l.actual[i].At - entries[j].At)
+	return apart(gap(l.actual[i], entries[j])) + miscount
 }
 
-func (l *life) when() time.Duration {
+// loops reports whether so much happens that any of its turns can make up for a miscount.
+func (l *life) loops() bool {
+	const many = 40
+	return len(l.actual) >= many
+}
+
+func (l *life) when() bounds {
+	if l.loops() {
+		return bounds{l.parts(), l.end}
+	}
+	return bounds{l.parts(), l.parts()}
+}
+
+// parts is the time by which the models part from the real run.
+func (l *life) parts() time.Duration {
 	if l.unlike == 0 {
 		return l.actual[l.outlier()].At
 	}

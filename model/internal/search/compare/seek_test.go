@@ -16,7 +16,7 @@ func met(t *testing.T, at time.Duration) bool {
 		return &view{lives: map[subject][]podhistory.Entry{{}: {{What: "starts", At: at}}}, end: time.Hour}
 	}
 	actual := startsAt(at)
-	search, open := seeker{seed: 1, actual: actual}, lives(actual, actual)
+	search, open := seeker{dice: dice{seed: 1}, actual: actual}, lives(actual, actual)
 	for range mostRuns {
 		a := search.next(open)
 		for stream := range uint64(8) {

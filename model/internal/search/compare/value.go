@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/simrun/sim"
 )
@@ -36,7 +35,7 @@ func (v *value) admit(model *view) bool {
 // shortfall is nothing, since every run so far has had another value.
 func (*value) shortfall(*view) float64 { return 0 }
 
-func (*value) when() time.Duration { return sim.Never }
+func (*value) when() bounds { return bounds{sim.Never, sim.Never} }
 
 func (v *value) difference() Difference {
 	said := make([]string, len(v.others))

@@ -35,8 +35,9 @@ func buildGarbageCollector(ctx context.Context, l *life) (runner, error) {
 	toDelete, toOrphan, _ := graph.GetGraphResources()
 	observe(l, toDelete)
 	observe(l, toOrphan)
+	// Sync starts the goroutines that take events from shared informers, which must not be paused with the workers.
+	go c.Sync(ctx, l.plane.inhabited(), discoveryPeriod)
 	return func(ctx context.Context) {
-		go c.Sync(ctx, l.plane.inhabited(), discoveryPeriod)
 		c.Run(ctx, int(l.plane.config.GarbageCollectorController.ConcurrentGCSyncs), discoveryPeriod)
 	}, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"time"
 
 	"k8s.io/client-go/kubernetes"
 	clientrest "k8s.io/client-go/rest"
@@ -45,6 +46,8 @@ type life struct {
 	bases map[*rest.Request]api.Object
 	// throttled counts the requests that are waiting for a client's rate limiter.
 	throttled int
+	// throttledSince is the time up to which their wait has been reported.
+	throttledSince time.Time
 }
 
 // backlog is work that a component has yet to do.
@@ -124,9 +127,16 @@ type throttle struct {
 }
 
 func (t throttle) Wait(ctx context.Context) error {
-	t.life.throttled++
-	defer func() { t.life.throttled-- }()
-	return t.RateLimiter.Wait(ctx)
+	l := t.life
+	if l.throttled == 0 {
+		l.throttledSince = time.Now()
+	}
+	l.throttled++
+	err := t.RateLimiter.Wait(ctx)
+	l.throttled--
+	l.plane.Throttled(time.Since(l.throttledSince))
+	l.throttledSince = time.Now()
+	return err
 }
 
 func (l *life) Caches() []api.Cache { return l.own.caches }

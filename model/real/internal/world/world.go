@@ -5,6 +5,7 @@ package world
 import (
 	"io"
 	"slices"
+	"time"
 
 	"example.com/simrun/model/internal/cluster"
 	"example.com/simrun/model/internal/host/guest"
@@ -55,3 +56,6 @@ func (w *World) Current() *Life { return w.lives[simruntime.Current()] }
 
 // ExcuseStart is [cluster.Stage.ExcuseStart].
 func (w *World) ExcuseStart() { w.stage.ExcuseStart() }
+
+// Throttled is [cluster.Stage.Throttled].
+func (w *World) Throttled(wait time.Duration) { w.stage.Throttled(wait) }

@@ -85,8 +85,8 @@ func (l *Loop) loadBeside(candidate *pod) (load api.Load) {
 func (p *pod) takesRoom() bool { return !p.inactive() && (p.allocated || !p.loop.Config.InPlaceResize) }
 
 // examine stands for generalFilter, with t in place of the pod's template.
-func (l *Loop) examine(p *pod, t *api.Template) misfit {
-	load, room := l.loadBeside(p), l.Room()
+func (l *Loop) examine(p *pod, t *api.Template, load *api.Load) misfit {
+	room := l.Room()
 	lack := func(request, used, capacity int64) int64 {
 		if request == 0 || capacity == 0 {
 			return 0
@@ -105,9 +105,10 @@ func (l *Loop) examine(p *pod, t *api.Template) misfit {
 }
 
 // appeal is the rest of predicateAdmitHandler.Admit, for a pod that may not fit. It blocks the
-// loop until it calls decided, with no refusal if the pod is admitted.
+// loop until it calls decided, with no refusal if the pod is admitted. The other pods are counted once, at the start.
 func (l *Loop) appeal(p *pod, t *api.Template, decided func(refusal cri.Reason)) {
-	m, node := l.examine(p, t), l.CachedNode()
+	load := l.loadBeside(p)
+	m, node := l.examine(p, t, &load), l.CachedNode()
 	if m != (misfit{labels: true}) || !l.Config.RefetchNode || l.Client == nil {
 		l.handleAdmissionFailure(p, m, decided)
 		return
@@ -119,7 +120,7 @@ func (l *Loop) appeal(p *pod, t *api.Template, decided func(refusal cri.Reason))
 	l.Client.Call(l.Thread, api.Get(key), func(fetched api.Object, err error) {
 		if err == nil {
 			l.Fetched(api.As[*api.Node](fetched))
-			m = l.examine(p, t)
+			m = l.examine(p, t, &load)
 		}
 		l.handleAdmissionFailure(p, m, decided)
 	})

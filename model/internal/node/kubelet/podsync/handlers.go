@@ -53,8 +53,8 @@ func (l *Loop) handlePodAdditions(batch []source.Pod) {
 			p.update(createPod, "")
 			continue
 		}
-		t := p.allocatedTemplate()
-		if l.examine(p, t).fits() {
+		t, load := p.allocatedTemplate(), l.loadBeside(p)
+		if l.examine(p, t, &load).fits() {
 			p.admitted(t)
 			continue
 		}

@@ -40,7 +40,7 @@ type Host struct {
 	Frame
 }
 
-// Frame is the rest of the kubelet: its readiness gate, and its informer for its Node.
+// Frame is the rest of the kubelet: its readiness gate, and its informers.
 type Frame interface {
 	// GateOpen stands for sourcesReady.AllReady, and MayKill reads the gate for one source's pods.
 	GateOpen() bool
@@ -54,6 +54,8 @@ type Frame interface {
 	// Reject reports that a pod has been turned down.
 	Reject(*api.Pod, cri.Reason)
 
+	// HasServices reports whether it has listed Services, which go into a container's environment.
+	HasServices() bool
 	// CachedNode is the informer's copy, or nil.
 	CachedNode() *api.Node
 	// Room is that of the newest Node heard of, which may be one that was Fetched.
@@ -156,13 +158,18 @@ func Start(h Host, last *Loop) *Loop {
 		l.restoreAllocations(last)
 	}
 	l.firstRelist()
+	l.Thread.After(timing.Fixed(0), l.boot) // which a kubelet that is born paused puts off
+	return l
+}
+
+func (l *Loop) boot() {
 	l.Thread.After(l.Config.RuntimeCalls(bootCalls), func() {
-		l.born = l.now()
+		found := time.Duration(len(l.pods) + len(l.resting))
+		l.born, l.pleg.firstEnds = l.now(), l.now()+l.Thread.Draw(l.Config.RuntimeCalls(listCalls+statusCalls*found))
 		l.startTimers()
 		l.housekeeping.Demand()
 		l.Thread.After(runtimeUp, l.Inputs.Wait)
 	})
-	return l
 }
 
 func (l *Loop) startTimers() {

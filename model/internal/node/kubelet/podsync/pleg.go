@@ -21,6 +21,8 @@ type pleg struct {
 	// last is the time of the latest relist, counting those that were skipped.
 	last  time.Duration
 	timer sim.Timer
+	// firstEnds is when the first relist will have inspected every pod. The loop does not wait for that.
+	firstEnds time.Duration
 	// owed has the pods that are listed for the next relist.
 	owed   []*pod
 	relist func()
@@ -31,6 +33,8 @@ type change struct {
 	listed bool
 	// found is set once the loop has taken its events of the first relist.
 	found bool
+	// inspected is set once its worker has waited for that relist.
+	inspected bool
 	// unseen is set while the runtime differs from the pod cache, and died if a container has exited meanwhile.
 	unseen, died bool
 	changeCause  sim.EventID
@@ -155,12 +159,25 @@ func (p *pod) reconcileRecord() {
 // demands. If there has not, the worker is blocked until the next.
 func (p *pod) cacheIsFresh() bool {
 	l := p.loop
+	if left := l.pleg.firstEnds - l.now(); left > 0 && !p.inspected {
+		p.awaitFirstRelist(timing.Fixed(left))
+		return false
+	}
 	if p.fresh || p.lastSync < l.pleg.last || p.relistWasSkipped() {
 		return true
 	}
 	p.blocked = true
 	p.listForRelist()
 	return false
+}
+
+// awaitFirstRelist blocks the worker until its pod's turn or, if the runtime does not have that, until the end.
+func (p *pod) awaitFirstRelist(left sim.Latency) {
+	if p.record != nil {
+		left = timing.Phase(left)
+	}
+	p.inspected = true
+	p.after(left, (*pod).sync)
 }
 
 // relistWasSkipped reports whether a relist that found nothing has come since the pod's last sync.

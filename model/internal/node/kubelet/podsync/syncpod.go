@@ -180,7 +180,8 @@ func (p *pod) runSandbox() {
 func (p *pod) createContainer() {
 	c := &p.containers[slices.IndexFunc(p.containers, func(c container) bool { return c.start })]
 	c.start = false
-	if !p.record.SandboxReady { // The pod cache is behind, and the runtime refuses.
+	c.backedOff = !p.static() && !p.loop.HasServices()
+	if c.backedOff || !p.record.SandboxReady { // Or the pod cache is behind, and the runtime refuses.
 		p.failed = true
 		p.startNext()
 		return

@@ -1,4 +1,4 @@
-# a failure was spent
+# Some of the failures that are injected into a kubelet go on its feed of Services.
 apiVersion: simrun/v1
 kind: Scenario
 duration: 7m25.5s

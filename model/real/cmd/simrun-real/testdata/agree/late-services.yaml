@@ -1,4 +1,4 @@
-# until it had listed Services
+# A kubelet starts no container until it has listed Services, whose back-off can outlast that of its pods.
 apiVersion: simrun/v1
 kind: Scenario
 nodes: [a]
