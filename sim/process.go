@@ -14,11 +14,11 @@ type Process struct {
 	scheduled uint64 // root only: steps scheduled by this process's steps
 	draws     [sites]uint32
 
-	name     string
-	history  uint64   // root only: see ordering
-	memory   *Process // root only: the process whose history its steps join
-	pausedAt time.Duration
-	held     []entry // steps that came due while paused
+	name                string
+	history             uint64   // root only: see ordering
+	memory              *Process // root only: the process whose history its steps join
+	pausedAt, resumedAt time.Duration
+	held                []entry // steps that came due while paused
 }
 
 // Process adds a process.
@@ -71,7 +71,9 @@ func (p *Process) Pause() {
 
 // Resume ends a pause, and reports whether it held up any step.
 func (p *Process) Resume() bool {
-	p.paused = false
+	if p.paused {
+		p.paused, p.resumedAt = false, p.kernel.now
+	}
 	held := p.held
 	p.held = p.held[:0]
 	for _, e := range held {
@@ -88,14 +90,13 @@ func (p *Process) hold(e entry) {
 	p.held = append(p.held, e)
 }
 
-// lastAwake is the latest time at which the process could take a step.
+// lastAwake is the latest time at which the process could take a step, other than the instant of a resumption.
 func (p *Process) lastAwake() time.Duration {
 	at := p.kernel.now
-	if p.paused {
-		at = p.pausedAt
-	}
-	if p.root.paused {
-		at = min(at, p.root.pausedAt)
+	for _, part := range [...]*Process{p, p.root} {
+		if part.paused || (part.resumedAt == p.kernel.now && part.resumedAt > 0) {
+			at = min(at, part.pausedAt)
+		}
 	}
 	return at
 }

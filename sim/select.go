@@ -163,7 +163,12 @@ func (t *Ticker) Demand() {
 	t.idle = false
 	switch {
 	case t.anyPhase && !t.phase.Pending():
-		t.phase = s.thread.After(Latency{Site: t.period.Site, Max: t.period.Max}, func() {
+		phase := Latency{Site: t.period.Site, Max: t.period.Max}
+		if p := s.thread.process; phase.Max != Never && !s.thread.Paused() { // A tick may have come in a pause that has just ended.
+			phase.Min = p.lastAwake() - p.kernel.now
+			phase.Max += phase.Min
+		}
+		t.phase = s.thread.After(phase, func() {
 			t.anyPhase, t.next = false, s.thread.Kernel().now
 			s.wake()
 		})

@@ -78,3 +78,19 @@ func TestIdleTickerKeepsItsPhase(t *testing.T) {
 		t.Errorf("took %d steps", d.Steps())
 	}
 }
+
+// A tick that comes in a pause is there for a step that the pause held up, whatever the phase.
+func TestIdleTickerKeepsATickOverAPause(t *testing.T) {
+	for _, fresh := range []bool{true, false} {
+		d := newDiary(1)
+		loop := d.Process("loop")
+		sel := loop.Thread().Select(fixed(0))
+		ticker := sel.Ticker(fixed(2*time.Second), fresh, d.note("tick"))
+		sel.Wait()
+		loop.Thread().At(20*time.Second, ticker.Demand)
+		user := d.Process("user").Thread()
+		user.At(11*time.Second, loop.Pause)
+		user.At(31*time.Second, func() { loop.Resume() })
+		d.expect(t, "31s tick")
+	}
+}

@@ -2,12 +2,20 @@ package nodelifecycle
 
 import (
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/controller"
+	"example.com/simrun/model/internal/timing"
+	"example.com/simrun/sim"
 )
+
+// These stand for UpdateTaintBackoff.
+const taintTries = 5
+
+var taintRetry = sim.Latency{Site: timing.Jitter, Min: 100 * time.Millisecond, Max: 200 * time.Millisecond}
 
 var (
 	unreachable = corev1.Taint{Key: corev1.TaintNodeUnreachable, Effect: corev1.TaintEffectNoExecute}
@@ -36,8 +44,7 @@ func (taintNewNodes) Admit(_ api.Author, old, object api.Object) error {
 	return nil
 }
 
-// taintChange is taints to add and to remove. As a patch it stands for a read, a patch
-// of that version and any retries after a conflict.
+// taintChange is taints to add and to remove.
 type taintChange struct{ add, remove []corev1.Taint }
 
 func (t taintChange) empty() bool { return len(t.add) == 0 && len(t.remove) == 0 }
@@ -88,16 +95,41 @@ func swapTaints(w *controller.Worker, node *api.Node, change taintChange) error 
 	return patchTaints(w, node.Key, taintChange{remove: change.remove})
 }
 
+// patchTaints stands for AddOrUpdateTaintOnNode and RemoveTaintOffNode. A taint that is there
+// already is written again, since it has a new time.
 func patchTaints(w *controller.Worker, node *api.Key, change taintChange) error {
-	live, err := w.Call(api.Get(node))
-	if err != nil {
-		return err
+	for try := 1; ; try++ {
+		live, err := w.Call(api.Get(node))
+		if err != nil {
+			return err
+		}
+		differs := change.Apply(live.Clone())
+		if !differs && len(change.add) == 0 {
+			return nil
+		}
+		patch := &taintPatch{taintChange: change, of: live.Metadata().Version}
+		_, err = w.Call(api.PatchOf(live.Metadata(), patch))
+		if err != nil || !patch.conflicts {
+			return err
+		}
+		if try == taintTries {
+			return api.ErrConflict
+		}
+		w.Sleep(taintRetry)
 	}
-	differs := change.Apply(live.Clone())
-	if differs {
-		_, err = w.Call(api.PatchOf(live.Metadata(), change))
-	}
-	return err
+}
+
+// taintPatch is a change to one version of a Node.
+type taintPatch struct {
+	taintChange
+	of        api.Version
+	conflicts bool
+}
+
+// Apply implements [api.Patch].
+func (p *taintPatch) Apply(object api.Object) bool {
+	p.conflicts = object.Metadata().Version != p.of
+	return !p.conflicts && p.taintChange.Apply(object)
 }
 
 // processTaints stands for processTaintBaseEviction. The next pass mends a failure.

@@ -29,7 +29,7 @@ type report struct {
 
 // setStatus stands for SetPodStatus, for a status that was generated from the pod cache.
 func (p *pod) setStatus(status api.PodStatus) {
-	if revives(p.spec.Template, p.lastStatus(), &status) {
+	if revives(p.spec.Template, p.statusBefore(), &status) {
 		return
 	}
 	for i := range p.containers {
@@ -37,6 +37,14 @@ func (p *pod) setStatus(status api.PodStatus) {
 	}
 	status.Observed = generationsPast(p.active)
 	p.storeStatus(status, p.active.Deleting())
+}
+
+// statusBefore is what a new status follows. For a static pod's first, that is the mirror's, even an earlier pod's.
+func (p *pod) statusBefore() *api.PodStatus {
+	if m := p.mirror(); !p.cached && m != nil {
+		return &m.Status
+	}
+	return p.lastStatus()
 }
 
 func generationsPast(pod *api.Pod) int32 { return int32(max(pod.Generation-1, 0)) }
@@ -57,10 +65,7 @@ func revives(t *api.Template, before, status *api.PodStatus) bool {
 
 // storeStatus stands for updateStatusInternal. It dates the status's conditions.
 func (p *pod) storeStatus(status api.PodStatus, force bool) {
-	l, old := p.loop, p.lastStatus()
-	if m := p.mirror(); !p.cached && m != nil {
-		old = &m.Status
-	}
+	l, old := p.loop, p.statusBefore()
 	ready := status.Ready()
 	status.Observed = max(status.Observed, old.Observed)
 	status.Conditions = status.Conditions.With(api.Ready, old.Ready())
@@ -94,11 +99,9 @@ func (p *pod) storeStatus(status api.PodStatus, force bool) {
 
 // sandboxReady stands for OnPodSandboxReady.
 func (p *pod) sandboxReady() {
-	if p.cached {
-		status := p.status
-		status.Conditions |= api.ReadyToStart
-		p.storeStatus(status, false)
-	}
+	status := *p.lastStatus()
+	status.Conditions |= api.ReadyToStart
+	p.storeStatus(status, false)
 }
 
 // setContainerReadiness stands for SetContainerReadiness, which does not wait for the pod's worker.

@@ -40,7 +40,9 @@ type statusManager struct {
 
 // statusWrite is the status that is on its way. As an [api.Patch] it stands for mergePodStatus.
 type statusWrite struct {
-	pod           *pod
+	pod *pod
+	// served is the object that the status was for when the batch began.
+	served        *api.Pod
 	status        api.PodStatus
 	version       int
 	podIsFinished bool
@@ -188,7 +190,7 @@ func (m *statusManager) syncBatch() {
 }
 
 func (p *pod) nextWrite() statusWrite {
-	return statusWrite{pod: p, status: p.status, version: p.version, podIsFinished: p.podIsFinished}
+	return statusWrite{pod: p, served: p.served(), status: p.status, version: p.version, podIsFinished: p.podIsFinished}
 }
 
 // syncNext stands for syncPod. While no request can fail, its GET only takes time: the patch is
@@ -198,12 +200,14 @@ func (m *statusManager) syncNext() {
 		m.write = m.batch[m.done]
 		m.done++
 		p := m.write.pod
-		served := p.served()
-		if !p.cached || served == nil {
+		if !p.cached {
 			continue
 		}
+		if m.loop.Client.Partitioned() { // A tick that comes while the request hangs is kept.
+			m.tick.await(m.loop.Thread, m.onTick)
+		}
 		if p.static() || m.loop.Client.Troubled() || (m.write.status.Phase.Terminal() && p.mayRun()) {
-			m.loop.Client.Call(m.loop.Thread, api.Get(served.Key), m.fetched)
+			m.loop.Client.Call(m.loop.Thread, api.Get(m.write.served.Key), m.fetched)
 		} else {
 			m.loop.Thread.After(m.loop.Config.RoundTrip(), m.unfetched)
 		}
