@@ -38,6 +38,16 @@ type Config struct {
 
 	// second is some time at which the wall clock began a second. It is nil until that matters.
 	second *time.Duration
+	// nameOrder is zero until that matters.
+	nameOrder int
+}
+
+// NameOrder is 1 if a run's hashed names sort as they are spelt, and -1 if the other way. The first thread to ask picks.
+func (c *Config) NameOrder(asker sim.Thread) int {
+	if c.nameOrder == 0 {
+		c.nameOrder = 1 - 2*asker.Pick(MapOrder, 2)
+	}
+	return c.nameOrder
 }
 
 // WholeSecond is a time as the API holds it. All of a cluster's clocks agree, and the first

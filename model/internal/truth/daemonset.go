@@ -62,8 +62,7 @@ func bearsDaemon(node *api.Node, t *api.Template, effects ...corev1.TaintEffect)
 }
 
 // latestRevision is the value of [api.RevisionLabel] for a DaemonSet's present template, or "".
-// A real controller's revisions have no template here, so of those it takes the highest, and then the
-// later. That is wrong while a lagging cache has kept the controller from renumbering one.
+// Of several revisions that may have that template it takes the highest, and then the later.
 func (s *State) latestRevision(ds *api.DaemonSet) string {
 	latest := &api.ControllerRevision{}
 	for _, key := range s.Store.Topic(spec.KindControllerRevision).Keys() {

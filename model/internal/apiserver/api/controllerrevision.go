@@ -14,7 +14,7 @@ const RevisionLabel = appsv1.ControllerRevisionHashLabelKey
 // ControllerRevision is a template that a StatefulSet or a DaemonSet has had.
 type ControllerRevision struct {
 	Meta
-	// Template never changes. It is nil unless a model made the revision.
+	// Template never changes. It is nil unless a model made the revision, or the real engine's DaemonSet controller.
 	Template *Template
 	// Revision rises when the owner returns to this template.
 	Revision int

@@ -4,6 +4,7 @@ package deployment
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/clientgo"
@@ -127,6 +128,16 @@ func (c *deploymentController) podsOf(rs *api.ReplicaSet) []*api.Pod {
 		c.podCache.Replay(false, c.pods.Update)
 	}
 	return c.pods.Of(rs.UID)
+}
+
+// byStamp stands for ReplicaSetsByCreationTimestamp. Those of one second go by their names, which
+// are other hashes in Kubernetes, and so may come either way round.
+func (c *deploymentController) byStamp(a, b *api.ReplicaSet) int {
+	near := a.Created != api.LongAgo && (a.Created-b.Created).Abs() < time.Second && c.Config.PodLifecycle == spec.LifecycleFull
+	if !near || c.Config.WholeSecond(c.Thread, a.Created) != c.Config.WholeSecond(c.Thread, b.Created) {
+		return oldestFirst(a, b)
+	}
+	return c.Config.NameOrder(c.Thread) * cmp.Compare(a.Key.Name, b.Key.Name)
 }
 
 func oldestFirst(a, b *api.ReplicaSet) int {

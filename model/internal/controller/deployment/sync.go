@@ -52,7 +52,7 @@ func (s *syncer) Act(*api.Key) (err error) {
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(s.claimed, oldestFirst)
+	slices.SortFunc(s.claimed, s.controller.byStamp)
 	s.rollout = newRollout(s.d, s.limits, s.claimed, s)
 	s.cached, s.asked = s.d, s.total()
 	return s.run()
