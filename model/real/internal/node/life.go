@@ -54,8 +54,9 @@ type life struct {
 	queued  []queued
 	gate    gate
 	beliefs
-	// statuses is nil until the kubelet has been made.
-	statuses status.PodStatusProvider
+	// statuses and registered are nil until the kubelet has been made.
+	statuses   status.PodStatusProvider
+	registered *bool
 	// busyUntil is the earliest time, on the goroutines' clock, at which it can be idle.
 	busyUntil time.Time
 	// posted is set if anything has been posted since the sync loop last looked at its inputs.
@@ -165,6 +166,9 @@ func (l *life) Idle() bool {
 	if !l.Life.Idle() || len(l.queued) > 0 || l.statuses == nil || l.shim.Expectant() || slices.ContainsFunc(l.inlets, (*inlet).behind) {
 		return false
 	}
+	if l.owesItsNode() {
+		return false
+	}
 	if now.Sub(l.lastUpdate) < statusRetry+lull && slices.ContainsFunc(l.Store.PodsOn(l.Name()).List().Items, l.owesStatus) {
 		return false
 	}
@@ -174,6 +178,12 @@ func (l *life) Idle() bool {
 		}
 	}
 	return true
+}
+
+// owesItsNode reports whether the kubelet has yet to register, or to say that it is ready.
+func (l *life) owesItsNode() bool {
+	node := api.As[*api.Node](l.Store.Get(l.Declared.Key))
+	return l.NodeFeed != nil && (!*l.registered || (node != nil && !node.ReportedReady()))
 }
 
 // owesStatus reports whether the status manager has a phase or a readiness for a pod that the

@@ -202,6 +202,22 @@ func (l *Loop) collect() {
 	l.dropUnused()
 }
 
+// meetCollection draws whether the pod's last relist fell within one of the collections that are skipped.
+// That removes a deleted pod's newest run first, so the one before it passes for the last.
+func (p *pod) meetCollection() {
+	l := p.loop
+	for i := range p.containers {
+		c := &p.containers[i]
+		if !p.deleted || c.run == nil || c.run.Before == nil || c.run.Before.Code == c.run.ExitCode {
+			continue
+		}
+		if l.Thread.Draw(sim.Latency{Site: timing.Jitter, Max: collectPeriod}) < l.Config.Runtime.Max {
+			c.run = new(*c.run)
+			c.run.ExitCode, c.run.FinishedAt, c.run.Before = c.run.Before.Code, c.run.Before.At, nil
+		}
+	}
+}
+
 func (p *pod) removeRecord() {
 	p.loop.Runtime.RemovePod(p.record)
 	p.record = nil

@@ -281,6 +281,7 @@ func (m *statusManager) patch(pod *api.Pod) {
 func (w *statusWrite) refusal(served *api.Pod) error {
 	switch p := w.pod; {
 	case !p.static():
+	case w.status.Containers == nil && w.status.Reason == "": // All that it says is that the sandbox is ready.
 	case p.loop.Config.InPlaceResize && served.Template.QOS() != p.spec.Template.QOS():
 		return errOtherClass
 	case w.status.Containers != nil && revives(served.Template, &served.Status, &w.status):
