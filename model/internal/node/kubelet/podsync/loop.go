@@ -183,7 +183,7 @@ func (l *Loop) startTimers() {
 func newLoop(h Host, born time.Duration) *Loop {
 	l := &Loop{Host: h, born: born}
 	l.events = sim.Receive(h.Inputs, eventBuffer, l.take)
-	l.pleg.last, l.status.loop = born, l
+	l.pleg.last, l.pleg.firstEnds, l.status.loop = born, born, l
 	h.Runtime.KeepRecords(l.runChanged)
 	h.Runtime.HealthChanged = l.healthChanged
 	return l

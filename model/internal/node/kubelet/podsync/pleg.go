@@ -111,7 +111,7 @@ func (l *Loop) scheduleRelist() {
 		g.relist = l.relist
 	}
 	cycle := timing.Shift(l.Config.RuntimeCalls(relistCalls), relistPeriod)
-	wait := timing.Shift(cycle, g.last-l.now())
+	wait := timing.Shift(cycle, max(g.last, g.firstEnds)-l.now())
 	if wait.Min < 0 {
 		wait = timing.Phase(cycle)
 	}

@@ -93,7 +93,7 @@ func (m *statusManager) bump(p *pod) {
 	p.version++
 	p.checked = nil
 	m.list(p)
-	m.signalled = true
+	m.signalled = m.busy // A goroutine that is waiting takes the signal at once, which leaves room for another.
 	m.wake()
 }
 
@@ -176,7 +176,6 @@ func (m *statusManager) syncBatch() {
 			}
 		}
 	} else {
-		m.signalled = false
 		for _, p := range m.unwritten {
 			if p.unwritten() && p.served() != nil {
 				m.batch = append(m.batch, p.nextWrite())
@@ -230,7 +229,7 @@ func (m *statusManager) finishBatch() {
 		m.heard(m.batch[i].pod)
 	}
 	clear(m.batch)
-	m.busy = m.signalled || m.ticked
+	m.busy, m.signalled = m.signalled || m.ticked, m.signalled && m.ticked
 	if m.busy {
 		m.syncBatch()
 	}
