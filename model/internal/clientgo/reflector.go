@@ -32,6 +32,8 @@ type Reflector struct {
 	watch    *api.Watch // nil while listing or backing off
 	listed   bool
 	listedAt api.Version
+	// Blocks is set if the sink does not queue, so that a pause of the feed's consumer holds up the reflector too.
+	Blocks bool
 	// late is set if its first list only makes up for a watch that was left out, and so is no event.
 	late bool
 	// plain is set while a list is under way in place of a streamed one.
@@ -140,6 +142,10 @@ func (r *Reflector) Changed(change *api.Change) { r.sink.Apply(change) }
 func (r *Reflector) Broken(err error) {
 	if r.watch == nil {
 		return // a resync replaced the watch while the news was on its way
+	}
+	if consumer := r.feed.Consumer.Thread(); r.Blocks && consumer.Paused() {
+		consumer.After(timing.Fixed(0), func() { r.Broken(err) })
+		return
 	}
 	from, unanswered, veryShort := r.watch.ResumesFrom(), !r.watch.Began(), r.watch.VeryShort()
 	if unanswered && r.streamed {

@@ -80,6 +80,7 @@ func (c *PodConfig) Register(origin *Origin, topic *api.Topic, settled bool) {
 	if origin.Kind == spec.SourceAPI {
 		c.api = &apiReader{inlet: in}
 		c.api.reflector.Init(origin.Feed, topic, c.api)
+		c.api.reflector.Blocks = c.config.PodLifecycle == spec.LifecycleFull
 		annotate.State(c.thread.Kernel(), origin.Feed.Name, "unread", sim.Waiting)
 		if settled {
 			pods = c.api.fill(c.api.reflector.Settle())
@@ -128,7 +129,7 @@ func (in *inlet) enqueue(r reading, followed bool) {
 	last := len(in.backlog) - 1
 	buffered := in.origin.Kind == spec.SourceAPI && c.config.PodLifecycle == spec.LifecycleFull
 	switch {
-	case last == 0 && buffered && followed:
+	case last == 0 && buffered && (followed || in.thread.Paused()):
 		in.thread.After(timing.Fixed(0), in.begin)
 	case last == 0:
 		in.begin()

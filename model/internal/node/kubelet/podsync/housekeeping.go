@@ -183,7 +183,7 @@ func (p *pod) cleanUpContainers() {
 }
 
 // collect stands for the garbage collection of containers and sandboxes. It keeps one dead run
-// of each container, and takes a run that is still starting for that one.
+// of each container, and takes a run that is still starting for that one. Of a preempted pod it keeps none.
 func (l *Loop) collect() {
 	for _, p := range slices.Clone(l.pods) {
 		if p.starting != nil {
@@ -191,6 +191,9 @@ func (l *Loop) collect() {
 		}
 		if p.record != nil && !p.exists && l.cleaned && !p.running() {
 			p.removeRecord()
+		}
+		if run := p.starting; run != nil && run.Launched() && !run.Started && p.evicted && l.GateOpen() {
+			run.Kill(p.why)
 		}
 		if p.exists && l.GateOpen() {
 			p.cleanUpContainers()

@@ -182,7 +182,7 @@ func (m *statusManager) syncBatch() {
 			}
 		}
 	}
-	if m.loop.Client.Troubled() || slices.ContainsFunc(m.batch, statusWrite.awaitsFirstCleanup) {
+	if m.loop.Client.Troubled() || slices.ContainsFunc(m.batch, statusWrite.orderMatters) {
 		timing.Shuffle(m.loop.Thread, m.batch)
 	}
 	m.syncNext()
@@ -243,9 +243,9 @@ func (p *pod) mayRun() bool {
 	return !p.loop.cleaned
 }
 
-// awaitsFirstCleanup reports whether it has a last phase that is held back until then.
-func (w statusWrite) awaitsFirstCleanup() bool {
-	return w.status.Phase.Terminal() && !w.pod.exists && !w.pod.loop.cleaned
+// orderMatters reports whether it leads to a deletion, or has a last phase that is held back until the first cleanup.
+func (w statusWrite) orderMatters() bool {
+	return w.podIsFinished || (w.status.Phase.Terminal() && !w.pod.exists && !w.pod.loop.cleaned)
 }
 
 func (m *statusManager) takeFetched(object api.Object, err error) {
