@@ -243,10 +243,8 @@ func (p *pod) mayRun() bool {
 	return !p.loop.cleaned
 }
 
-// orderMatters reports whether it leads to a deletion, or has a last phase that is held back until the first cleanup.
-func (w statusWrite) orderMatters() bool {
-	return w.podIsFinished || (w.status.Phase.Terminal() && !w.pod.exists && !w.pod.loop.cleaned)
-}
+// orderMatters reports whether it ends a pod. Upstream's batches are all in map order.
+func (w statusWrite) orderMatters() bool { return w.podIsFinished || w.status.Phase.Terminal() }
 
 func (m *statusManager) takeFetched(object api.Object, err error) {
 	w := &m.write
