@@ -25,6 +25,9 @@ func (l *Loop) Update(u source.Update) {
 			l.handlePodUpdate(from)
 		}
 	}
+	if u.Op == source.OpRemove {
+		l.resizes.reconsider()
+	}
 	l.finishUpdate()
 }
 
@@ -109,7 +112,6 @@ func (l *Loop) handlePodRemove(from source.Pod) {
 	p.spec, p.allocated = from, false
 	p.forget()
 	l.DueForCleanup()
-	l.resizes.reconsider()
 	switch {
 	case l.MayKill(from.Source):
 		p.update(killPod, cri.Removed)

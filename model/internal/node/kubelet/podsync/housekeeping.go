@@ -11,13 +11,8 @@ import (
 	"example.com/simrun/sim"
 )
 
-const (
-	// listCalls is the calls that list the running pods.
-	listCalls = 2
-	// collectPeriod is ContainerGCPeriod, and collectCalls the lists that a collection makes.
-	collectPeriod = time.Minute
-	collectCalls  = 3
-)
+// listCalls is the calls that list the running pods.
+const listCalls = 2
 
 // handlePodCleanups stands for the housekeeping tick and HandlePodCleanups, which blocks
 // the loop. It leaves out volumes and cgroups.
@@ -158,71 +153,4 @@ func (l *Loop) killOrphans() {
 		}
 		p.killOrphan(why)
 	}
-}
-
-// contentIsUnwanted stands for ShouldPodContentBeRemoved.
-func (p *pod) contentIsUnwanted() bool {
-	if p.exists {
-		return p.evicted || (p.deleted && p.terminated)
-	}
-	return p.loop.cleaned
-}
-
-// cleanUpContainers stands for cleanUpContainersInPod.
-func (p *pod) cleanUpContainers() {
-	if p.record == nil || !p.contentIsUnwanted() {
-		return
-	}
-	removed := p.record.RemoveExited()
-	switch {
-	case removed && p.terminated: // The events would wake nothing.
-		p.observe()
-	case removed:
-		p.changed(false)
-	}
-}
-
-// collect stands for the garbage collection of containers and sandboxes. It keeps one dead run
-// of each container, and takes a run that is still starting for that one. Of a preempted pod it keeps none.
-func (l *Loop) collect() {
-	for _, p := range slices.Clone(l.pods) {
-		if p.starting != nil {
-			p.starting.Before = nil
-		}
-		if p.record != nil && !p.exists && l.cleaned && !p.running() {
-			p.removeRecord()
-		}
-		if run := p.starting; run != nil && run.Launched() && !run.Started && p.evicted && l.GateOpen() {
-			run.Kill(p.why)
-		}
-		if p.exists && l.GateOpen() {
-			p.cleanUpContainers()
-		}
-		if p.evicted && !p.terminated { // The loop, which would remove its dead containers, may be waiting for it.
-			l.collector.await(l.Thread, l.collect)
-		}
-	}
-	l.dropUnused()
-}
-
-// meetCollection draws whether the pod's last relist fell within one of the collections that are skipped.
-// That removes a deleted pod's newest run first, so the one before it passes for the last.
-func (p *pod) meetCollection() {
-	l := p.loop
-	for i := range p.containers {
-		c := &p.containers[i]
-		if !p.deleted || c.run == nil || c.run.Before == nil || c.run.Before.Code == c.run.ExitCode {
-			continue
-		}
-		if l.Thread.Draw(sim.Latency{Site: timing.Jitter, Max: collectPeriod}) < l.Config.Runtime.Max {
-			c.run = new(*c.run)
-			c.run.ExitCode, c.run.FinishedAt, c.run.Before = c.run.Before.Code, c.run.Before.At, nil
-		}
-	}
-}
-
-func (p *pod) removeRecord() {
-	p.loop.Runtime.RemovePod(p.record)
-	p.record = nil
-	p.observe()
 }

@@ -46,6 +46,8 @@ type container struct {
 	observed
 	// reported is the run that the status manager's copy is of, or nil.
 	reported *cri.Run
+	// removed is its last run, if that was removed after the pod had terminated.
+	removed *cri.Run
 	// backedOff stands for its entry in the reason cache: its last start was put off.
 	backedOff bool
 	// probers is nil until a container that has a probe is synced.

@@ -53,7 +53,7 @@ func (p *pod) completeTerminating() {
 
 // syncTerminatedPod stands for SyncTerminatedPod.
 func (p *pod) syncTerminatedPod() {
-	p.meetCollection()
+	p.meetRemoval()
 	p.setStatus(p.generateStatus(true))
 	p.terminateStatus()
 	p.finish()
