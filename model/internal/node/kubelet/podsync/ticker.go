@@ -16,6 +16,9 @@ type ticker struct {
 	// drift is the most that each tick puts off the next, as the work of a wait.Until does.
 	drift time.Duration
 	timer sim.Timer
+	// keptAt is when a pause ended that left a second tick in the channel, if kept is set.
+	kept   bool
+	keptAt time.Duration
 }
 
 // await has fn run at the next tick, unless that has been asked for already.
@@ -30,7 +33,16 @@ func (t *ticker) await(thread sim.Thread, fn func()) {
 		late := thread.Draw(sim.Latency{Site: timing.Jitter, Max: min(max(since/t.period, 1)*t.drift, t.period)})
 		wait = timing.Fixed(t.period - (since-late)%t.period)
 	}
+	if t.kept && k.Elapsed()-t.keptAt < t.period {
+		wait = timing.Fixed(0)
+	}
+	t.kept = false
+	latest := k.Elapsed() + wait.Max
 	t.timer = thread.After(wait, func() {
+		// A goroutine that is held up, while its timers run on, is handed one tick and finds another waiting.
+		if t.drift == 0 && k.Elapsed()-latest >= t.period {
+			t.kept, t.keptAt = thread.Pick(timing.MapOrder, 2) == 1, k.Elapsed()
+		}
 		if t.origin == api.LongAgo || t.drift > 0 {
 			t.origin = k.Elapsed()
 		}
