@@ -21,6 +21,8 @@ type folderReader struct {
 	scanned int
 	// outdated is set while store has pods that the last scan did not find.
 	outdated bool
+	// missed is set while a tick waits for the feed to take a reading.
+	missed bool
 	// phase is the time of some scan, or api.LongAgo while that is unknown.
 	phase time.Duration
 	tick  sim.Timer
@@ -58,6 +60,7 @@ func (r *folderReader) scan() {
 	}
 	// A feed that is holding up events may be full of scans that were skipped.
 	blocked := len(r.readings) >= heldReadings || (len(r.edits) > 0 && r.scanned >= 0 && r.thread.Pick(timing.Jitter, 2) == 1)
+	r.missed = blocked
 	if !blocked {
 		r.listConfig()
 	}
@@ -115,6 +118,10 @@ func (r *folderReader) arrived() {
 	if r.connects() {
 		r.known = reading.revision
 		r.offer(reading.pods, reading.skipped)
+	}
+	if r.missed && len(r.edits) == 0 {
+		r.missed = false
+		r.listConfig()
 	}
 	r.scanIfBehind()
 }

@@ -32,8 +32,10 @@ func (r *urlReader) start(settled bool) Pods {
 
 func (r *urlReader) current() bool { return !r.timer.Pending() && r.known == r.origin.Latest() }
 
-func (r *urlReader) fetch() {
-	timeout := r.thread.After(timing.Fixed(fetchTimeout), r.fetched)
+func (r *urlReader) fetch() { r.fetchWithin(fetchTimeout) }
+
+func (r *urlReader) fetchWithin(left time.Duration) {
+	timeout := r.thread.After(timing.Fixed(left), r.fetched)
 	r.timer = timeout
 	r.wire.After(r.config.Message, func() {
 		r.wire.After(r.config.Message, func() {
@@ -58,6 +60,14 @@ func (r *urlReader) fetched() {
 	r.fetchIfBehind()
 }
 
+// heldFetch draws how long ago one of the skipped fetches began, if the feed is holding that up. Otherwise it is zero.
+func (r *urlReader) heldFetch() time.Duration {
+	if !r.wire.Paused() || r.thread.Paused() || r.config.HTTPPoll.Max == sim.Never {
+		return 0
+	}
+	return r.thread.Draw(sim.Latency{Site: timing.Jitter, Min: -r.config.HTTPPoll.Max, Max: fetchTimeout})
+}
+
 // fetchIfBehind loses the phase once a fetch has been skipped, since that could have taken any time.
 func (r *urlReader) fetchIfBehind() {
 	if r.timer.Pending() || r.known == r.origin.Latest() {
@@ -66,6 +76,10 @@ func (r *urlReader) fetchIfBehind() {
 	wait := timing.Shift(r.config.HTTPPoll, r.ended-r.thread.Kernel().Elapsed())
 	if wait.Min < 0 {
 		wait = timing.Phase(r.config.HTTPPoll)
+		if begun := r.heldFetch(); begun > 0 {
+			r.fetchWithin(fetchTimeout - begun)
+			return
+		}
 	}
 	r.timer = r.thread.After(wait, r.fetch)
 }

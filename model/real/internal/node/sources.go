@@ -181,8 +181,12 @@ func (l *life) relayUpdates(ctx context.Context, merged <-chan kubetypes.PodUpda
 	for update := range merged {
 		// It fails only for the dead, who never run again.
 		_ = l.Park(ctx, guest.Gate{}, func(release func()) {
-			l.sent(update)
-			l.thread.After(l.Config.Step, release)
+			l.Kernel.Next(func() { // after any step that the start of the merge has set off
+				if l.thread.Alive() {
+					l.sent(update)
+					l.thread.After(l.Config.Step, release)
+				}
+			})
 		})
 		l.updates <- update
 	}

@@ -31,6 +31,20 @@ type allocation struct {
 
 func (p *pod) allocate(requests spec.Resources) { p.allocated, p.requests = true, requests }
 
+// grant is allocate, and a write of the checkpoint.
+func (p *pod) grant(requests spec.Resources) {
+	p.allocate(requests)
+	p.loop.freed = nil
+}
+
+// free leaves the allocation on the disk until the next write. Only a static pod can come back to find it.
+func (p *pod) free() {
+	if p.allocated && p.static() {
+		p.loop.freed = append(p.loop.freed, p.spec)
+	}
+	p.allocated = false
+}
+
 // allocatedTemplate stands for UpdatePodFromAllocation.
 func (p *pod) allocatedTemplate() *api.Template {
 	if !p.resizing() {
@@ -54,6 +68,9 @@ func (l *Loop) restoreAllocations(last *Loop) {
 		if p.allocated {
 			l.entry(p.spec).allocate(p.requests)
 		}
+	}
+	for _, from := range last.freed {
+		l.entry(from).allocate(from.Template.Requests)
 	}
 }
 
@@ -129,7 +146,7 @@ func (l *Loop) resizeEach(round []*pod, done func()) {
 		if p.deferred {
 			l.resizes.pods = append(l.resizes.pods, p)
 		} else {
-			p.allocate(p.spec.Template.Requests)
+			p.grant(p.spec.Template.Requests)
 			p.emit(spec.PodResized, "resizes ", " in place")
 		}
 		if news && p.deferred {

@@ -78,7 +78,7 @@ func (l *Loop) handlePodAdditions(batch []source.Pod) {
 
 func (p *pod) admitted(t *api.Template) {
 	p.refusal = ""
-	p.allocate(t.Requests)
+	p.grant(t.Requests)
 	p.update(createPod, "")
 	if t.Requests != p.spec.Template.Requests {
 		p.loop.resizes.push(p)
@@ -109,7 +109,8 @@ func (l *Loop) handlePodUpdate(from source.Pod) {
 
 func (l *Loop) handlePodRemove(from source.Pod) {
 	p := l.entry(from)
-	p.spec, p.allocated = from, false
+	p.spec = from
+	p.free()
 	p.forget()
 	l.DueForCleanup()
 	switch {

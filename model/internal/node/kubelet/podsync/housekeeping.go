@@ -72,7 +72,7 @@ func (p *pod) syncKnownPod() {
 		return
 	}
 	if !p.desired {
-		p.allocated = false
+		p.free()
 		p.dropStatus()
 	}
 	switch {

@@ -89,6 +89,8 @@ type Loop struct {
 	cleaned bool
 	// nextCleaning is the earliest time at which an update can meet another idle cleanup.
 	nextCleaning time.Duration
+	// freed has the pods whose allocations are left in the checkpoint alone.
+	freed []source.Pod
 	// workers counts those that have been made.
 	workers int
 	// calls counts the requests about mirror pods that await a reply.

@@ -119,7 +119,11 @@ func (p *pod) reconcileMirror(m *api.Pod, wanted func() bool, done func()) {
 			done()
 			return
 		}
-		l.call(api.Create(l.NewMirror(p.spec)), func(error) { done() })
+		l.call(api.Create(l.NewMirror(p.spec)), func(error) {
+			p.checked = nil // A look would now find another pod.
+			l.status.heard(p)
+			done()
+		})
 	}
 	switch {
 	case !p.lacksMirror(m):

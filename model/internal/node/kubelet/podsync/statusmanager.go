@@ -140,7 +140,7 @@ func (p *pod) served() *api.Pod {
 	return nil
 }
 
-// dueAtTick stands for needsUpdate and needsReconcile.
+// dueAtTick stands for needsUpdate and needsReconcile. A DisruptionTarget that is not the kubelet's makes it so for good.
 func (p *pod) dueAtTick() bool {
 	served := p.served()
 	if !p.cached || served == nil {
@@ -149,9 +149,7 @@ func (p *pod) dueAtTick() bool {
 	if p.unwritten() {
 		return true
 	}
-	theirs := served.Status
-	theirs.Conditions = theirs.Conditions.With(api.DisruptionTarget, p.status.Conditions&api.DisruptionTarget != 0)
-	return p.desired && (canBeDeleted(served, p.podIsFinished) || !theirs.Equal(&p.status))
+	return p.desired && (canBeDeleted(served, p.podIsFinished) || !served.Status.Equal(&p.status))
 }
 
 // awaitsTick is dueAtTick, less the work that would only find the same again.
