@@ -66,7 +66,8 @@ steps:
   - {at: 10s, drop: replicaset-controller/replicasets, event: deleted}
   - {at: 10s, delete: rs/web}
 `), model.Options{}).Variants[0]
-	if v.Incomplete != "" || v.Violated[spec.Converges] == 0 || v.Trace.End > time.Minute {
+	// The pods of the first 20s may take up to one settle to go, which is progress. The churn then gets one more.
+	if v.Incomplete != "" || v.Violated[spec.Converges] == 0 || v.Trace.End > 80*time.Second {
 		t.Errorf("broke %v by %s, %q", v.Violated, v.Trace.End, v.Incomplete)
 	}
 }
