@@ -297,7 +297,12 @@ func (l *Loop) healthChanged(uid api.UID) {
 	if !l.Thread.Alive() {
 		return
 	}
-	if p := l.find(uid); p != nil {
-		p.healthChanged(p.containers...)
+	p := l.find(uid)
+	if p == nil {
+		return
 	}
+	unaffected := func(c container) bool {
+		return c.run == nil || c.run.Gone || !p.cached || p.status.Container(c.index).Ready == c.run.Passes(spec.ReadinessProbe)
+	}
+	p.healthChanged(slices.DeleteFunc(slices.Clone(p.containers), unaffected)...)
 }
