@@ -75,13 +75,10 @@ func (p *pod) killOrphan(why cri.Why) {
 	})
 }
 
-// syncTerminatingRuntimePod runs no hook, and leaves no worker behind.
+// syncTerminatingRuntimePod runs no hook, tells no preemption that waits for it, and leaves no worker behind.
 func (p *pod) syncTerminatingRuntimePod() {
 	p.observe()
 	p.killPod(leastGrace, p.why, func(p *pod) {
-		if p.onTerminated != nil {
-			p.onTerminated()
-		}
 		p.worker = worker{}
 		p.loop.DueForCleanup()
 		if p.desired {
