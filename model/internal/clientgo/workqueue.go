@@ -31,6 +31,8 @@ type work struct {
 	timer             sim.Timer
 	due               time.Duration
 	retrying          bool
+	// overtaken is set if a sync has succeeded since the retry was asked for.
+	overtaken bool
 	// queuedAt is when it last became dirty, and twice is set if it was added again in that step.
 	queuedAt time.Duration
 	twice    bool
@@ -91,10 +93,11 @@ func (q *WorkQueue) AddRateLimited(key *api.Key) { q.Retry(key, q.limiter.when(k
 
 // Retry is AddAfter for a key whose sync failed. The delay must be positive.
 func (q *WorkQueue) Retry(key *api.Key, delay time.Duration) {
-	if w := q.work(key); !w.retrying {
-		w.retrying = true
+	w := q.work(key)
+	if !w.retrying {
 		q.backing++
 	}
+	w.retrying, w.overtaken = true, false
 	q.AddAfter(key, delay)
 }
 
@@ -103,8 +106,13 @@ func (q *WorkQueue) SetBackoff(first, limit time.Duration) {
 	q.limiter.first, q.limiter.limit = first, limit
 }
 
-// Forget resets a key's retry delay.
-func (q *WorkQueue) Forget(key *api.Key) { q.limiter.forget(key) }
+// Forget resets a key's retry delay. A retry that is on its way still comes, but is no longer waited for.
+func (q *WorkQueue) Forget(key *api.Key) {
+	q.limiter.forget(key)
+	if w := q.keys.Get(key); w != nil {
+		w.overtaken = true
+	}
+}
 
 // NumRequeues counts a key's retries since it was last forgotten.
 func (q *WorkQueue) NumRequeues(key *api.Key) int { return q.limiter.failures[key] }
@@ -135,7 +143,7 @@ func (q *WorkQueue) Done(key *api.Key) {
 // Retrying reports whether a key is waiting out a retry.
 func (q *WorkQueue) Retrying(key *api.Key) bool {
 	w := q.keys.Get(key)
-	return w != nil && w.retrying
+	return w != nil && w.retrying && !w.overtaken
 }
 
 // Idle reports whether no key is queued, being processed or waiting out a retry.

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"slices"
 	"strings"
 
 	"example.com/simrun/scenarios/internal/lists"
@@ -66,13 +67,13 @@ var invariantTable = []invariantRow{
 
 // Invariants lists the checks that a scenario gets by default.
 func Invariants() []Invariant {
-	var names []Invariant
+	names := make([]Invariant, 0, len(invariantTable))
 	for _, row := range invariantTable {
 		if row.byDefault {
 			names = append(names, row.name)
 		}
 	}
-	return names
+	return slices.Clip(names)
 }
 
 // KnownInvariants lists every built-in check: the default ones, and any that

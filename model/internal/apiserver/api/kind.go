@@ -43,6 +43,10 @@ func kindOf(name spec.Kind) kind {
 	return kind{name, spec.Resource(name), buildOther}
 }
 
+// KindClaims is a topic with no objects. It stands for the volume claims that the StatefulSet controller
+// watches, so that a fault can reach that feed.
+const KindClaims spec.Kind = "persistentvolumeclaims"
+
 // ResourceOf is the resource under which a kind is served.
 func ResourceOf(name spec.Kind) spec.Resource { return kindOf(name).resource }
 

@@ -62,7 +62,7 @@ func (gc *collector) discover(late bool) {
 	topics := gc.Store().Topics()
 	for _, topic := range topics[gc.discovered:] {
 		// A node owns its mirror pods. A lease, in the models, has no owner and is none.
-		if topic.Kind != api.KindLease && (topic.Kind != spec.KindNode || gc.Config.NodeLifecycle) {
+		if topic.Kind != api.KindLease && topic.Kind != api.KindClaims && (topic.Kind != spec.KindNode || gc.Config.NodeLifecycle) {
 			gc.caches[topic.Kind] = gc.Watch(topic.Kind, gc.changed)
 			if late && gc.Config.SharedInformers {
 				gc.caches[topic.Kind].Late()

@@ -39,6 +39,7 @@ func start(host *controller.Host, settled bool) *statefulSetController {
 	c.sets = c.Watch(spec.KindStatefulSet, c.Enqueue)
 	c.Watch(spec.KindControllerRevision, c.revisions.Update)
 	pods := c.Watch(spec.KindPod, c.podChanged)
+	c.Watch(api.KindClaims, func(*clientgo.Notification) {})
 	c.AwaitOwnWrites(pods, c.sets)
 	c.Run(settled, host.Config.CacheSync)
 	return c

@@ -69,9 +69,13 @@ func (l *life) register(wait time.Duration) {
 		l.Client.Call(l.thread, api.Create(node), func(created api.Object, err error) {
 			if errors.Is(err, api.ErrExists) {
 				l.reconcile(done)
-			} else {
-				done(created, err)
+				return
 			}
+			// A report within the second of the creation changes nothing.
+			if err == nil && l.thread.Pick(timing.MapOrder, 2) == 1 {
+				l.reported()
+			}
+			done(created, err)
 		})
 	})
 }
@@ -119,10 +123,14 @@ func (l *life) report(try int, node *api.Node) {
 				l.retryReport(try)
 				return
 			}
-			l.reportDue = l.now() + l.thread.Draw(sim.Latency{Site: timing.Jitter, Min: reportPeriod / 2, Max: reportPeriod * 3 / 2})
+			l.reported()
 			l.after(jittered, l.syncStatus)
 		})
 	}
+}
+
+func (l *life) reported() {
+	l.reportDue = l.now() + l.thread.Draw(sim.Latency{Site: timing.Jitter, Min: reportPeriod / 2, Max: reportPeriod * 3 / 2})
 }
 
 // retryReport reads the Node live, as every try but the first does.

@@ -36,6 +36,7 @@ type PodConfig struct {
 
 	send, sendLater func()
 	room            [1]Update // for outbox, which seldom holds more
+	inletRoom       [3]*inlet
 }
 
 // inlet is one source's channel and merging goroutine.
@@ -64,7 +65,7 @@ func NewPodConfig(t sim.Thread, config *timing.Config, updates *sim.Chan[Update]
 	c := &PodConfig{thread: t, config: config, updates: updates, marked: marked, merger: merger{
 		incremental: config.SyncLoop == spec.LoopHousekeeping, emptySource: config.EmptySource, firstBatch: config.FirstBatch,
 	}}
-	c.send, c.sendLater, c.outbox = c.sendNext, c.afterSend, c.room[:0]
+	c.send, c.sendLater, c.outbox, c.inlets = c.sendNext, c.afterSend, c.room[:0], c.inletRoom[:0]
 	return c
 }
 

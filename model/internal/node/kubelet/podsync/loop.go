@@ -102,6 +102,11 @@ type Loop struct {
 	resizes   resizeQueue
 	collector ticker
 	scratch   []api.ContainerStatus
+	// room keeps the first few pods beside the loop in memory.
+	room struct {
+		pods [4]*pod
+		uids [4]api.UID
+	}
 }
 
 // event is what the loop takes from PLEG, from a prober or from a timer of the allocation manager.
@@ -184,6 +189,7 @@ func (l *Loop) startTimers() {
 
 func newLoop(h Host, born time.Duration) *Loop {
 	l := &Loop{Host: h, born: born}
+	l.pods, l.uids = l.room.pods[:0], l.room.uids[:0]
 	l.events = sim.Receive(h.Inputs, eventBuffer, l.take)
 	l.pleg.last, l.pleg.firstEnds, l.status.loop = born, born, l
 	h.Runtime.KeepRecords(l.runChanged)
