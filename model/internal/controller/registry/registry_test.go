@@ -56,8 +56,7 @@ func TestFeedsAgreeWithTheFormat(t *testing.T) {
 		start(false)
 		k.Close()
 		slices.Sort(opened)
-		// Volumes have no model.
-		want := slices.DeleteFunc(spec.Feeds(d.Name), func(r spec.Resource) bool { return r == spec.PersistentVolumeClaims })
+		want := slices.Clone(spec.Feeds(d.Name))
 		slices.Sort(want)
 		if !slices.Equal(slices.Compact(opened), want) {
 			t.Errorf("%s opens %v, want %v", d.Name, opened, want)

@@ -47,7 +47,8 @@ func TestTheSearchMeetsWhatIsRareAndNothingImpossible(t *testing.T) {
 func TestAnAttemptRepeatsAnotherUpToItsBranch(t *testing.T) {
 	first := &attempt{branches: []branch{{seed: sim.Seed(1)}}}
 	second := first.until(branch{from: time.Minute, seed: 2})
-	for now, same := range map[time.Duration]bool{time.Second: true, time.Minute: false} {
+	for _, now := range []time.Duration{time.Second, time.Minute} {
+		same := now < time.Minute
 		first.now, second.now = now, now
 		if got := first.Between(7, 0, time.Hour) == second.Between(7, 0, time.Hour); got != same {
 			t.Errorf("at %s, sameness is %v", now, got)
