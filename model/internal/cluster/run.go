@@ -16,7 +16,7 @@ import (
 )
 
 // slice is how many steps run between looks at the context.
-const slice = 1 << 16
+const slice = 1 << 12
 
 // The reasons for which a run can end without a verdict.
 var (

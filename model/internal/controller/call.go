@@ -21,10 +21,10 @@ func (w *Worker) noteWrite(verb spec.RequestVerb) {
 	}
 }
 
-// Wrote counts a version among the sync's own writes. See [Loop.AwaitOwnWrites].
+// Wrote counts a version among the controller's own writes. See [Loop.AwaitOwnWrites].
 func (w *Worker) Wrote(object api.Object) {
-	if w.wrote != nil {
-		w.wrote(object)
+	if w.writes != nil {
+		w.writes.record(object)
 	}
 }
 

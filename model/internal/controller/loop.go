@@ -53,9 +53,8 @@ func (l *Loop) Init(host *Host, workers, retries int, newSyncer func(*Worker) Sy
 	l.Queue = clientgo.NewWorkQueue(l.Thread, l.pool.Wake)
 	l.Queue.Overlaps = host.Config.Queue == spec.QueueAtomicFIFO
 	l.pool.Init(host, workers, l.Queue.Len, func(w *Worker) Task {
-		t := &queueTask{loop: l, syncer: newSyncer(w)}
-		w.wrote = func(written api.Object) { l.writes.record(t.key, written) }
-		return t
+		w.writes = &l.writes
+		return &queueTask{loop: l, syncer: newSyncer(w)}
 	})
 }
 

@@ -3,6 +3,7 @@ package controller
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"example.com/simrun/scenarios/spec"
 	"example.com/simrun/sim"
@@ -16,34 +17,46 @@ var errStaleCache = errors.New("a cache is behind the controller's own writes")
 // ownWrites stands for ConsistencyStore.
 type ownWrites struct {
 	caches []*clientgo.Informer
-	// versions has, for each key, the last version that its syncs wrote to each of caches' kinds.
-	versions api.Map[[]api.Version]
+	owners api.Map[ownerRecord]
+}
+
+// ownerRecord has the last version of each of the caches' kinds that was written for an object.
+type ownerRecord struct {
+	uid      api.UID
+	versions []api.Version
 }
 
 // AwaitOwnWrites has a sync put off, with back-off, until these caches have reached
-// what earlier syncs of its key created, updated or patched. It does nothing unless the
-// setting of that name is on.
+// what the controller created, updated or patched of its key and of the pods that this controls.
+// It does nothing unless the setting of that name is on.
 func (l *Loop) AwaitOwnWrites(caches ...*clientgo.Informer) {
 	if l.Config.AwaitOwnWrites {
 		l.writes.caches = caches
 	}
 }
 
-// ForgetWrites must be called when the object behind a key is deleted or replaced.
-func (l *Loop) ForgetWrites(key *api.Key) { clear(l.writes.versions.Get(key)) }
-
-func (o *ownWrites) record(key *api.Key, written api.Object) {
-	for i, cache := range o.caches {
-		m := written.Metadata()
-		if cache.Topic().Kind != m.Key.Kind {
-			continue
-		}
-		versions := o.versions.At(key)
-		if *versions == nil {
-			*versions = make([]api.Version, len(o.caches))
-		}
-		(*versions)[i] = max((*versions)[i], m.Version)
+// ForgetWrites is for an object that has been deleted or replaced. A namesake's writes are kept.
+func (l *Loop) ForgetWrites(n *clientgo.Notification) {
+	if r := l.writes.owners.Get(n.Key); n.Old != nil && r.uid == n.Old.Metadata().UID {
+		clear(r.versions)
 	}
+}
+
+func (o *ownWrites) record(written api.Object) {
+	m := written.Metadata()
+	i := slices.IndexFunc(o.caches, func(cache *clientgo.Informer) bool { return cache.Topic().Kind == m.Key.Kind })
+	owner := api.Owner{Key: m.Key, UID: m.UID}
+	if m.Key.Kind == spec.KindPod {
+		owner = m.Controller()
+	}
+	if i < 0 || owner.Key == nil {
+		return
+	}
+	r := o.owners.At(owner.Key)
+	if r.versions == nil || r.uid != owner.UID {
+		*r = ownerRecord{owner.UID, make([]api.Version, len(o.caches))}
+	}
+	r.versions[i] = max(r.versions[i], m.Version)
 }
 
 // putOff stands for EnsureReady.
@@ -51,12 +64,14 @@ func (l *Loop) putOff(key *api.Key) bool {
 	if len(l.writes.caches) == 0 || key.Kind == l.Ungated {
 		return false
 	}
-	for i, version := range l.writes.versions.Get(key) {
+	versions := l.writes.owners.Get(key).versions
+	for i, version := range versions {
 		if cache := l.writes.caches[i]; !cache.Reached(version) {
 			sim.Emit(l.Thread, sim.Kind(spec.ControllerDeferred), key.Path, deferralNote{key, cache.Topic().Kind})
 			return true
 		}
 	}
+	clear(versions)
 	return false
 }
 

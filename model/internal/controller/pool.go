@@ -97,8 +97,8 @@ type Worker struct {
 	err     error
 	replied func(api.Object, error)
 
-	// wrote, unless nil, hears what each create, update and patch has stored.
-	wrote func(api.Object)
+	// writes, unless nil, hears what each create, update and patch has stored.
+	writes *ownWrites
 
 	// For CallEach.
 	replies  []func(api.Object, error)

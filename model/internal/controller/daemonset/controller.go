@@ -60,7 +60,7 @@ func start(host *controller.Host, settled bool) *daemonSetController {
 // setChanged stands for addDaemonset, updateDaemonset and deleteDaemonset.
 func (c *daemonSetController) setChanged(n *clientgo.Notification) {
 	if n.New == nil || (n.Old != nil && n.Old.Metadata().UID != n.New.Metadata().UID) {
-		c.ForgetWrites(n.Key)
+		c.ForgetWrites(n)
 		c.expectations.Clear(n.Key)
 	}
 	c.Enqueue(n)

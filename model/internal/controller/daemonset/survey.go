@@ -101,9 +101,9 @@ func (s *survey) takePods(pods []*api.Pod, now time.Duration) {
 		}
 		at := s.site(name)
 		at.pods = append(at.pods, pod)
-		if len(at.pods) > 1 {
-			slices.SortFunc(at.pods, oldestFirst)
-		}
+	}
+	for i := range s.sites {
+		slices.SortFunc(s.sites[i].pods, oldestFirst)
 	}
 }
 

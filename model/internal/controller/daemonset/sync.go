@@ -36,7 +36,6 @@ func (c *syncer) Read(key *api.Key) controller.Next {
 	ds := api.As[*api.DaemonSet](c.sets.Get(key))
 	if ds == nil {
 		c.expectations.Clear(key)
-		c.ForgetWrites(key)
 	}
 	if ds == nil || ds.Deleting() {
 		return controller.Done

@@ -76,7 +76,7 @@ func (c *jobController) jobChanged(n *clientgo.Notification) {
 	switch {
 	case job == nil:
 		c.Queue.Add(n.Key)
-		c.ForgetWrites(n.Key)
+		c.ForgetWrites(n)
 		c.expectations.Clear(n.Key)
 		c.memoryOf(n.Key).backoff = backoff{}
 		if old != nil {

@@ -58,7 +58,6 @@ func (c *syncer) Read(key *api.Key) controller.Next {
 		clear(m.released)
 	}
 	if job == nil || job.Finished() {
-		c.ForgetWrites(key)
 		m.backoff = backoff{}
 		return controller.Done
 	}

@@ -11,12 +11,14 @@ import (
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/clientgo"
 	"example.com/simrun/model/internal/controller"
+	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
 )
 
 // Upstream's defaults.
 const (
 	monitorPeriod  = 5 * time.Second
+	renewalPeriod  = 10 * time.Second
 	startupGrace   = time.Minute
 	monitorWorkers = 8
 	queueWorkers   = 8 + 4 // for nodes and for pods
@@ -90,7 +92,8 @@ func (c *lifecycle) nodeChanged(n *clientgo.Notification) {
 	c.count(node, +1)
 	if node == nil {
 		if was != nil && c.Pulses.Steady(n.Key) {
-			c.catchUp(was, c.Thread.Kernel().Elapsed()) // Upstream keeps a deleted node's health.
+			// Upstream keeps a deleted node's health, as of the last pass that saw a renewal.
+			c.catchUp(was, c.Thread.Kernel().Elapsed()-monitorPeriod-c.Thread.Draw(timing.Phase(timing.Fixed(renewalPeriod))))
 		}
 		return
 	}

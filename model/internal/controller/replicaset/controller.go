@@ -74,7 +74,7 @@ func (c *replicaSetController) ownerOf(pod api.Object) *api.ReplicaSet {
 func (c *replicaSetController) setChanged(n *clientgo.Notification) {
 	if n.New == nil || (n.Old != nil && n.Old.Metadata().UID != n.New.Metadata().UID) {
 		c.expectations.Clear(n.Key)
-		c.ForgetWrites(n.Key)
+		c.ForgetWrites(n)
 	}
 	c.Enqueue(n)
 }

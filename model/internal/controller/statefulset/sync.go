@@ -39,7 +39,6 @@ type syncer struct {
 func (c *syncer) Read(key *api.Key) controller.Next {
 	c.set = api.As[*api.StatefulSet](c.sets.Get(key))
 	if c.set == nil {
-		c.ForgetWrites(key)
 		return controller.Done
 	}
 	return controller.AfterOthers

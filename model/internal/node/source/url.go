@@ -24,8 +24,12 @@ type urlReader struct {
 func (r *urlReader) start(settled bool) Pods {
 	r.origin.Listener, r.ended = func(Edit) { r.fetchIfBehind() }, api.LongAgo
 	r.begin(settled)
-	if !settled {
-		r.timer = r.thread.After(timing.Fixed(0), r.fetch) // which a kubelet that is born paused puts off
+	switch {
+	case settled:
+	case r.thread.Paused():
+		r.timer = r.thread.After(timing.Fixed(0), r.fetch)
+	default:
+		r.fetch()
 	}
 	return r.store
 }

@@ -45,7 +45,7 @@ func (a watchedAdmission) AddPod(ctx context.Context, active []*v1.Pod, pod *v1.
 }
 
 func (l *life) rejected(pod *v1.Pod, reason cri.Reason, site string) {
-	b, stored := l.pod(pod.UID), l.versions.Of(pod).Pod
+	b, stored := l.pod(pod.UID), l.versions.Asking(pod)
 	b.refusal = l.decide(reason, site, b.cause)
 	l.Kernel.Because(b.cause)
 	b.cause = sim.Emit(l.thread, sim.Kind(spec.PodRejected), stored.Key.Path, sim.Text("rejects "+stored.Key.Path+b.refusal.why.Because()))

@@ -50,7 +50,7 @@ func (l *Loop) collect() {
 			p.starting.Before = nil
 		}
 		if p.record != nil && !p.exists && l.cleaned && !p.running() {
-			p.removeRecord()
+			p.collectRecord()
 		}
 		if run := p.starting; run != nil && run.Launched() && !run.Started && p.evicted && l.GateOpen() {
 			run.Kill(p.why)
@@ -88,5 +88,11 @@ func (p *pod) meetRemoval() {
 func (p *pod) removeRecord() {
 	p.loop.Runtime.RemovePod(p.record)
 	p.record = nil
-	p.observe()
+}
+
+// collectRecord leaves the pod cache as it is until the next relist. A static pod that comes back meanwhile finds its old runs there.
+func (p *pod) collectRecord() {
+	p.removeRecord()
+	p.collected = true
+	p.listForRelist()
 }

@@ -140,6 +140,7 @@ func (l *Loop) killOrphans() {
 			l.collector.await(l.Thread, l.collect)
 		default: // No source can give this UID again, so the time of its collection is of no account.
 			p.removeRecord()
+			p.observe()
 		}
 	}
 	if len(orphans) == 0 {

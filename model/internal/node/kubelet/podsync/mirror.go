@@ -139,7 +139,9 @@ func (p *pod) reconcileMirror(m *api.Pod, wanted func() bool, done func()) {
 // which may come before the polls begin.
 func (l *Loop) NodeArrived() {
 	l.Thread.After(timing.Phase(timing.Shift(l.Config.RuntimeCalls(bootCalls), registrationPoll)), func() {
-		l.register(slices.DeleteFunc(slices.Clone(l.pods), func(p *pod) bool { return !p.desired || !p.static() }))
+		statics := slices.DeleteFunc(slices.Clone(l.pods), func(p *pod) bool { return !p.desired || !p.static() })
+		timing.Shuffle(l.Thread, statics)
+		l.register(statics)
 	})
 }
 

@@ -1,6 +1,7 @@
 package podsync
 
 import (
+	"slices"
 	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
@@ -38,6 +39,8 @@ type change struct {
 	// unseen is set while the runtime differs from the pod cache, and died if a container has exited meanwhile.
 	unseen, died bool
 	changeCause  sim.EventID
+	// collected is set while the pod cache still has what a collection has removed. Such events wake no worker.
+	collected bool
 	// sandboxUp is whether the pod cache has a sandbox that is ready.
 	sandboxUp bool
 	// fresh is set once the pod has been relisted by itself since its last sync.
@@ -139,6 +142,9 @@ func (p *pod) requestRelist() {
 // reconcileRecord brings the pod cache up to date, tells the loop, and lets the worker go on.
 func (p *pod) reconcileRecord() {
 	p.fresh = true
+	if p.collected {
+		p.observe()
+	}
 	if p.unseen {
 		e := event{kind: podChanged, pod: p}
 		if p.died {
@@ -203,7 +209,7 @@ func (p *pod) unseenSinceSync() bool { return p.unseen && p.acted }
 
 // observe stands for GetPodStatus.
 func (p *pod) observe() {
-	p.sandboxUp = p.record != nil && p.record.SandboxReady
+	p.sandboxUp, p.collected = p.record != nil && p.record.SandboxReady, false
 	for i := range p.containers {
 		c := &p.containers[i]
 		c.run, c.state = nil, api.ContainerWaiting
@@ -218,6 +224,11 @@ func (p *pod) observe() {
 			c.state = api.ContainerRunning
 		}
 	}
+}
+
+// seenRunning is the opposite of isPodStatusCacheTerminal.
+func (p *pod) seenRunning() bool {
+	return p.sandboxUp || slices.ContainsFunc(p.containers, func(c container) bool { return c.state == api.ContainerRunning })
 }
 
 // running reports whether a list of the running pods would have this one.

@@ -139,7 +139,7 @@ func (p *pod) forget() {
 func (l *Loop) dropUnused() {
 	before := len(l.pods)
 	l.pods = slices.DeleteFunc(l.pods, func(p *pod) bool {
-		return !p.desired && !p.exists && !p.cached && !p.allocated && p.record == nil
+		return !p.desired && !p.exists && !p.cached && !p.allocated && p.record == nil && !p.collected
 	})
 	if len(l.pods) == before {
 		return

@@ -70,7 +70,7 @@ func (p *pod) update(kind updateType, ground cri.Reason) {
 	switch {
 	case !p.exists:
 		p.makeWorker()
-		p.terminating = version.Status.Phase.Terminal() && !p.running()
+		p.terminating = version.Status.Phase.Terminal() && !p.seenRunning()
 		p.terminated = p.terminating
 	case p.terminating && kind == createPod:
 		p.restartRequested = true

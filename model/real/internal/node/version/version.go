@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	v1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	podutil "k8s.io/kubernetes/pkg/api/v1/pod"
@@ -68,6 +69,14 @@ func (x *Index) Manifest(pod *api.Pod, from spec.Source) *v1.Pod {
 // Of is the latest version that is like the kubelet's.
 func (x *Index) Of(pod *v1.Pod) source.Pod {
 	return x.latest(pod, func(served *v1.Pod) bool { return alike(served, pod) })
+}
+
+// Asking is the latest version that is like one from a source, and asks for as much.
+func (x *Index) Asking(pod *v1.Pod) *api.Pod {
+	same := func(a, b v1.Container) bool { return equality.Semantic.DeepEqual(a.Resources.Requests, b.Resources.Requests) }
+	return x.latest(pod, func(served *v1.Pod) bool {
+		return alike(served, pod) && slices.EqualFunc(served.Spec.Containers, pod.Spec.Containers, same)
+	}).Pod
 }
 
 // Having is the latest version of a pod that has this container. Like the kubelet, it
