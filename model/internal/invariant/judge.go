@@ -99,6 +99,8 @@ type Case struct {
 type Judge struct {
 	subject Case
 	report  func(Finding)
+	// runs has each checker's, which never changes.
+	runs []Run
 
 	onRest    []func()
 	onClosing []func()
@@ -122,7 +124,7 @@ type ending struct {
 
 // NewJudge returns a judge with the built-in checkers.
 func NewJudge(subject Case, report func(Finding)) *Judge {
-	j := &Judge{subject: subject, report: report}
+	j := &Judge{subject: subject, report: report, runs: make([]Run, 0, len(builtIn)), endings: make([]ending, 0, len(builtIn)/2)}
 	for _, row := range builtIn {
 		if row.always || subject.Observed || slices.Contains(subject.Asked, row.invariant) {
 			j.Add(row.invariant, row.checker())
@@ -137,7 +139,8 @@ func NewJudge(subject Case, report func(Finding)) *Judge {
 
 // Add adds a checker. Checkers hear of each thing in the order of their addition.
 func (j *Judge) Add(invariant spec.Invariant, c Checker) {
-	c.Attach(&Run{Case: &j.subject, judge: j, invariant: invariant})
+	j.runs = append(j.runs, Run{Case: &j.subject, judge: j, invariant: invariant})
+	c.Attach(&j.runs[len(j.runs)-1])
 }
 
 // Rest says that a step is about to fire while the controllers are idle.
@@ -171,11 +174,17 @@ func (j *Judge) Closing() {
 
 // Converged reports whether the end of a run would find nothing to wait for.
 func (j *Judge) Converged() bool {
+	found := false
+	stop := func(Finding) bool {
+		found = true
+		return false
+	}
 	for _, e := range j.endings {
 		if e.awaited {
-			for range e.findings {
-				return false
-			}
+			e.findings(stop)
+		}
+		if found {
+			return false
 		}
 	}
 	j.atGoal = j.subject.Kernel.Steps() + 1

@@ -146,6 +146,9 @@ func (r *recorder) add(pod *api.Pod, aspect Aspect, what string) *Entry {
 	return &r.Entries[len(r.Entries)-1]
 }
 
+// Created is what a pod's first entry of [Phases] says.
+const Created = "is created"
+
 var phases = [...]string{api.Pending: "is Pending", api.Running: "is Running", api.Succeeded: "is Succeeded", api.Failed: "is Failed"}
 
 func (r *recorder) written(w *truth.Write) {
@@ -153,7 +156,7 @@ func (r *recorder) written(w *truth.Write) {
 	switch {
 	case was == nil && is == nil:
 	case was == nil:
-		r.add(is, Phases, "is created")
+		r.add(is, Phases, Created)
 		r.made[r.object(is)]++
 		r.ranks[is.UID] = r.made[r.object(is)]
 	case is == nil:

@@ -24,7 +24,7 @@ func Kubelet(node string) string { return "kubelet/" + node }
 
 // AddNode notes a new machine.
 func (s *State) AddNode(name string, hearsAPI bool) {
-	s.nodes[name] = &Node{Name: name, HearsAPI: hearsAPI}
+	s.nodes[name] = &Node{Name: name, HearsAPI: hearsAPI, Instances: make([]*Instance, 0, few)}
 }
 
 // Node returns the machine of that name, or nil.

@@ -46,6 +46,9 @@ type State struct {
 	onFreshStart listeners[string]
 }
 
+// few is the room that a short list starts with.
+const few = 4
+
 type listeners[News any] []func(News)
 
 func (l listeners[News]) tell(news News) {
@@ -56,7 +59,7 @@ func (l listeners[News]) tell(news News) {
 
 // New starts to follow an empty store.
 func New(k *sim.Kernel, store *api.Store, c *cloud.Cloud) *State {
-	s := &State{Kernel: k, Store: store, Cloud: c, nodes: map[string]*Node{}}
+	s := &State{Kernel: k, Store: store, Cloud: c, nodes: map[string]*Node{}, onWrite: make(listeners[*Write], 0, 2*few)}
 	store.Observe(func(by api.Author, change *api.Change) { s.onWrite.tell(s.record(by, change)) })
 	return s
 }

@@ -39,6 +39,9 @@ func (c *Client) Feed(name string) *Feed {
 	f := &Feed{Name: c.process.Name() + "/" + name, client: c}
 	f.Wire = c.process.Part(name)
 	f.Consumer = f.Wire.Part("consumer")
+	if c.feeds == nil {
+		c.feeds, c.server.feeds = make([]*Feed, 0, few), slices.Grow(c.server.feeds, few)
+	}
 	c.feeds, c.server.feeds = append(c.feeds, f), append(c.server.feeds, f)
 	return f
 }

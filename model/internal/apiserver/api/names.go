@@ -1,6 +1,13 @@
 package api
 
-import "example.com/simrun/scenarios/spec"
+import (
+	"slices"
+
+	"example.com/simrun/scenarios/spec"
+)
+
+// few is the room that a short list starts with.
+const few = 4
 
 // generatedLength is how many characters the server adds to a generateName.
 const generatedLength = 5
@@ -21,7 +28,7 @@ type qualifiedName struct{ namespace, name string }
 func (t *Topic) addKey(ref spec.Ref) *Key {
 	key := &Key{Ref: ref, Path: ref.String(), Index: len(t.keys), kind: t.number, topic: t}
 	if t.named == nil {
-		t.named = map[qualifiedName]*Key{}
+		t.named, t.keys = map[qualifiedName]*Key{}, slices.Grow(t.keys, few)
 	}
 	t.named[qualifiedName{ref.Namespace, ref.Name}], t.keys = key, append(t.keys, key)
 	return key

@@ -48,7 +48,7 @@ func (p *Placer) node(name string) *nodeInfo {
 	n := p.byName[name]
 	if n == nil {
 		if p.byName == nil {
-			p.byName = map[string]*nodeInfo{}
+			p.byName, p.openWith = map[string]*nodeInfo{}, make([]int, 0, 8)
 		}
 		n = &nodeInfo{name: name}
 		p.nodes, p.byName[name] = append(p.nodes, n), n

@@ -76,11 +76,19 @@ type Runtime struct {
 	exits      map[api.UID]Exits
 	// failing has the probes that a fault makes fail, once for each such fault.
 	failing []failingProbe
+	// room keeps the first few of each list beside the runtime in memory.
+	room struct {
+		containers    [4]*Container
+		pods          [4]*Pod
+		uids, podUIDs [4]api.UID
+	}
 }
 
 // New returns an empty runtime, whose events carry the name of the node's kubelet.
 func New(k *sim.Kernel, node, kubelet string, images Images, observer Observer) *Runtime {
-	return &Runtime{node: node, actor: kubelet, thread: k.Process("runtime/" + node).Thread(), images: images, observer: observer}
+	r := &Runtime{node: node, actor: kubelet, thread: k.Process("runtime/" + node).Thread(), images: images, observer: observer}
+	r.containers, r.uids, r.pods, r.podUIDs = r.room.containers[:0], r.room.uids[:0], r.room.pods[:0], r.room.podUIDs[:0]
+	return r
 }
 
 // Containers yields each container with the UID of its pod.

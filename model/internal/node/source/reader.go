@@ -99,13 +99,18 @@ func (r *manifestReader) send(pods Pods, skipped int) {
 
 // offer hands a reading to the merge. For today's kubelet, one that repeats the last is no event.
 func (r *manifestReader) offer(pods Pods, skipped int) {
-	if r.config.PodLifecycle == spec.LifecycleFull && r.begun && slices.Equal(pods, r.offered) {
+	if r.config.PodLifecycle == spec.LifecycleFull && r.begun && slices.EqualFunc(pods, r.offered, r.repeats) {
 		return
 	}
 	if len(pods) > 0 || r.config.EmptySource != spec.EmptySilent {
 		r.offered, r.begun = pods, true
 		r.inlet.offer(pods, skipped)
 	}
+}
+
+// repeats is true too of a manifest that has been written again, for a source that compares the text which it fetches.
+func (r *manifestReader) repeats(a, b *api.Pod) bool {
+	return a == b || (r.origin.Kind == spec.SourceHTTP && a.UID == b.UID)
 }
 
 func (r *manifestReader) show(label string, tone sim.Tone) {

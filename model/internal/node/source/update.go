@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/simrun/model/internal/apiserver/api"
@@ -71,6 +72,7 @@ type difference struct {
 
 // classify stands for podStorage.merge and checkAndUpdatePod.
 func classify(source spec.Source, old, fresh Pods) (d difference) {
+	d.adds = slices.Grow(d.adds, max(len(fresh)-len(old), 0))
 	for len(old) > 0 || len(fresh) > 0 {
 		switch {
 		case len(old) > 0 && len(fresh) > 0 && old[0] == fresh[0]:

@@ -35,7 +35,8 @@ type view struct {
 	values map[subject]string
 	lives  map[subject][]podhistory.Entry
 	end    time.Duration
-	steps  int64
+	// steps counts each step of a run that made hundreds of pods several times, since a sync reads them all.
+	steps int64
 	// landmarks has an entry for each such event.
 	landmarks []podhistory.Entry
 }
@@ -45,8 +46,11 @@ const (
 	broken = "is broken"
 )
 
+// podsPerStep is how many pods a sync reads in the time of one ordinary step.
+const podsPerStep = 50
+
 func viewOf(r run) *view {
-	v := &view{values: map[subject]string{{what: "verdict"}: "is reached"}, lives: map[subject][]podhistory.Entry{}, end: r.End, steps: r.Steps}
+	v := &view{values: map[subject]string{{what: "verdict"}: "is reached"}, lives: map[subject][]podhistory.Entry{}, end: r.End}
 	if r.Err != nil {
 		v.values[subject{what: "verdict"}] = "is not reached: " + r.Err.Error()
 	}
@@ -61,10 +65,15 @@ func viewOf(r run) *view {
 			v.values[subject{object, string(field)}] = strings.TrimPrefix(fmt.Sprint(summary.Value(field)), "map")
 		}
 	}
+	var created int64
 	for _, e := range r.pods.Entries {
 		s := subject{e.Object, string(e.Aspect)}
 		v.lives[s] = append(v.lives[s], e)
+		if e.What == podhistory.Created {
+			created++
+		}
 	}
+	v.steps = r.Steps * max(created/podsPerStep, 1)
 	for _, e := range r.events {
 		if isLandmark(e) {
 			what := string(e.Kind)

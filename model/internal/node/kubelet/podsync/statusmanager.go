@@ -28,6 +28,7 @@ type statusManager struct {
 	// batch is the present one, with each status as it was at the start. done have been dealt with.
 	batch []statusWrite
 	done  int
+	began time.Duration
 	// busy is set while the goroutine is not waiting. signalled and ticked are its channels.
 	busy, signalled, ticked bool
 	tick                    ticker
@@ -160,7 +161,7 @@ func canBeDeleted(pod *api.Pod, podIsFinished bool) bool {
 }
 
 func (m *statusManager) syncBatch() {
-	m.batch, m.done = m.batch[:0], 0
+	m.batch, m.done, m.began = m.batch[:0], 0, m.loop.now()
 	if m.ticked {
 		m.ticked = false
 		for _, p := range m.loop.pods {
@@ -200,9 +201,6 @@ func (m *statusManager) syncNext() {
 		if !p.cached {
 			continue
 		}
-		if m.loop.Client.Partitioned() { // A tick that comes while the request hangs is kept.
-			m.tick.await(m.loop.Thread, m.onTick)
-		}
 		if p.static() || m.loop.Client.Troubled() || (m.write.status.Phase.Terminal() && p.mayRun()) {
 			m.loop.Client.Call(m.loop.Thread, api.Get(m.write.served.Key), m.fetched)
 		} else {
@@ -216,6 +214,10 @@ func (m *statusManager) syncNext() {
 func (m *statusManager) patchUnfetched() { m.patch(m.write.pod.served()) }
 
 func (m *statusManager) finishBatch() {
+	// A tick that came while a request hung has been kept.
+	if !m.ticked && !m.signalled && !m.tick.timer.Pending() && slices.ContainsFunc(m.unwritten, (*pod).awaitsTick) {
+		m.ticked = m.tick.cameSince(m.loop.Thread, m.began)
+	}
 	for _, p := range m.unwritten {
 		m.heard(p)
 	}

@@ -21,6 +21,15 @@ type ticker struct {
 	keptAt time.Duration
 }
 
+// cameSince reports whether there has been a tick since a time, of a ticker with no drift.
+func (t *ticker) cameSince(thread sim.Thread, since time.Duration) bool {
+	now := thread.Kernel().Elapsed()
+	if t.origin == api.LongAgo {
+		t.origin = now - thread.Draw(timing.Phase(timing.Fixed(t.period)))
+	}
+	return now-(now-t.origin)%t.period > since
+}
+
 // await has fn run at the next tick, unless that has been asked for already.
 func (t *ticker) await(thread sim.Thread, fn func()) {
 	if t.timer.Pending() {
