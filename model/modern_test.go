@@ -42,7 +42,7 @@ var healthy = []string{
 	"lost-create-reply", "lost-delete-reply", "cache-lags-past-expiry", "creation-never-seen", "namesake-inherits-expectations",
 	"scaled-in-mid-rollout", "dropped-scale-down-error", "recreate-waits-for-failed-pod", "statefulset-misses-its-wakeup",
 	"second-change-on-stale-cache", "rollback-on-stale-status", "healthy-pod-cleaned-up", "namesake-hides-garbage",
-	"daemonset-trusts-a-namesake",
+	"daemonset-trusts-a-namesake", "daemonset-keeps-adopted-pods",
 }
 
 // allowed takes in readmission for a port or a taint, since the generator keeps pods within a node's other room.

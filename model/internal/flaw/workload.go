@@ -16,6 +16,10 @@ var workloadFlaws = []Flaw{
 		Workaround: "Any edit of the DaemonSet wakes its controller.",
 	},
 	{
+		Scenario: "daemonset-keeps-adopted-pods", breaks: halts, caused: evidence.keptAdoptedDaemons,
+		Workaround: "Change the template once more, as `kubectl rollout restart` does, or delete the adopted pods.",
+	},
+	{
 		Scenario: "statefulset-misses-its-wakeup", Upstream: "kubernetes#135428", FixedIn: "1.36", breaks: halts,
 		Workaround: nudge, caused: evidence.sleptThroughAvailability,
 	},
@@ -73,6 +77,18 @@ func (e evidence) forgotASuccess() bool {
 		return believed < e.successes()
 	}
 	return e.holdsSince(sim.EventID(len(e.events)), func(fault sim.Event) bool { return strings.HasSuffix(fault.Object, "/jobs") })
+}
+
+// keptAdoptedDaemons reports whether a rollout stands still while a DaemonSet has a pod that it adopted.
+func (e evidence) keptAdoptedDaemons() bool {
+	remade := e.ever(spec.APICreated, e.subject)
+	if e.Actor != spec.DaemonSetController || remade.ID == 0 || !strings.Contains(e.Message, "rolling out") {
+		return false
+	}
+	return slices.ContainsFunc(e.events[remade.ID:], func(event sim.Event) bool {
+		adopts := event.Actor == e.Actor && isA(event, spec.APIUpdated) && e.pod(event.Object) && strings.HasPrefix(event.Message(), "adopts ")
+		return adopts && e.ever(spec.APIDeleted, event.Object).ID == 0
+	})
 }
 
 // sleptBesideANamesakesPod reports whether a DaemonSet was made again, a node then changed while a pod

@@ -2,6 +2,7 @@ package api
 
 import (
 	"fmt"
+	"strconv"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -17,7 +18,15 @@ type DaemonSet struct {
 	// Spec is replaced whenever it changes, which raises the generation.
 	Spec   *DaemonSetSpec
 	Status DaemonSetStatus
+	// TemplateEdits counts the changes of its template. The API server's template generation is one more.
+	TemplateEdits int
 }
+
+// TemplateGenerationLabel says which template generation a DaemonSet's pod was made in.
+const TemplateGenerationLabel = "pod-template-generation"
+
+// TemplateGeneration is the value of that label for the present template.
+func (d *DaemonSet) TemplateGeneration() string { return strconv.Itoa(d.TemplateEdits + 1) }
 
 // DaemonSetSpec is what a DaemonSet asks for.
 type DaemonSetSpec struct {
@@ -82,6 +91,13 @@ func (d *DaemonSet) takeSpec(built Object) {
 	was := d.Spec
 	d.Spec = Copy(As[*DaemonSet](built).Spec)
 	d.Spec.Selector = was.Selector
+	d.countEdit(was.Template)
+}
+
+func (d *DaemonSet) countEdit(was *Template) {
+	if !was.SameRevision(d.Spec.Template) {
+		d.TemplateEdits++
+	}
 }
 
 func (d *DaemonSet) set(change spec.Change) {
@@ -98,7 +114,9 @@ func (d *DaemonSet) set(change spec.Change) {
 	case spec.SetRevisionHistoryLimit:
 		d.Spec.HistoryLimit = int(c)
 	default:
-		d.Spec.Template = d.Spec.Template.with(change)
+		was := d.Spec.Template
+		d.Spec.Template = was.with(change)
+		d.countEdit(was)
 	}
 }
 

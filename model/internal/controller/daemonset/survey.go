@@ -112,7 +112,10 @@ func oldestFirst(a, b *api.Pod) int {
 	return cmp.Or(strings.Compare(b.Node, a.Node), cmp.Compare(a.Created, b.Created), strings.Compare(a.Key.Name, b.Key.Name))
 }
 
-func (s *survey) updated(pod *api.Pod) bool { return pod.Labels[api.RevisionLabel] == s.hash }
+// updated stands for IsPodUpdated. The generation of a pod that was adopted may match by chance.
+func (s *survey) updated(pod *api.Pod) bool {
+	return pod.Labels[api.RevisionLabel] == s.hash || pod.Labels[api.TemplateGenerationLabel] == s.ds.TemplateGeneration()
+}
 
 func (s *survey) available(pod *api.Pod) bool {
 	return pod != nil && pod.Available(s.ds.Spec.MinReady, s.now)

@@ -142,7 +142,7 @@ func (c *syncer) carryOut(p plan, purpose string) error {
 // newPod makes a pod that has neither a name nor a target yet. Its target takes the place of the
 // template's node affinity.
 func newPod(ds *api.DaemonSet, hash string) *api.Pod {
-	pod := controller.NewPod(&ds.Meta, ds.PodTemplate(), labels.Set{api.RevisionLabel: hash})
+	pod := controller.NewPod(&ds.Meta, ds.PodTemplate(), labels.Set{api.RevisionLabel: hash, api.TemplateGenerationLabel: ds.TemplateGeneration()})
 	if details := pod.Template.Details; details.Affinity != nil {
 		details.Affinity = api.Copy(details.Affinity)
 		details.Affinity.NodeAffinity = nil

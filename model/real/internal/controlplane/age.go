@@ -8,7 +8,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"example.com/simrun/model/internal/apiserver/api"
-	"example.com/simrun/model/internal/host/guest"
 )
 
 // ages makes the pods of the start look as old to the controllers as the models' are. They
@@ -44,13 +43,15 @@ func (l *life) extendDeadline(job *batchv1.Job) {
 	if job.Spec.ActiveDeadlineSeconds == nil || job.Status.StartTime == nil {
 		return
 	}
-	extend := func() {
-		*job.Spec.ActiveDeadlineSeconds += int64(max(l.Bubble.Epoch().Sub(job.Status.StartTime.Time), 0) / time.Second)
+	given := *job.Spec.ActiveDeadlineSeconds
+	var extend func()
+	extend = func() {
+		warm := l.Bubble.Epoch()
+		if l.process.host.Config.WarmingUp { // Its length is known only at its end, and may be more than the deadline.
+			warm = time.Now()
+			time.AfterFunc(time.Second, extend)
+		}
+		*job.Spec.ActiveDeadlineSeconds = given + int64(max(warm.Sub(job.Status.StartTime.Time), 0)/time.Second)
 	}
-	if !l.process.host.Config.WarmingUp {
-		extend()
-		return
-	}
-	// The length of the warm-up is known only at its end.
-	l.Post(nil, guest.PhaseGate, "", func() { l.process.host.Process.Thread().At(time.Nanosecond, extend) })
+	extend()
 }

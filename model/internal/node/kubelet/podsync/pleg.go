@@ -132,11 +132,19 @@ func (l *Loop) relist() {
 	g.owed = g.owed[:0]
 }
 
-// requestRelist stands for RequestPodRelist.
+// requestRelist stands for RequestPodRelist. It may have to wait while the other pods that have changed are inspected.
 func (p *pod) requestRelist() {
-	if l := p.loop; l.Config.OnDemandRelist {
-		l.Thread.After(l.Config.RuntimeCalls(relistCalls), p.reconcileRecord)
+	l := p.loop
+	if !l.Config.OnDemandRelist {
+		return
 	}
+	others := time.Duration(len(l.pleg.owed))
+	if p.listed {
+		others--
+	}
+	wait := l.Config.RuntimeCalls(relistCalls)
+	wait.Max = l.Config.RuntimeCalls(relistCalls + statusCalls*others).Max
+	l.Thread.After(wait, p.reconcileRecord)
 }
 
 // reconcileRecord brings the pod cache up to date, tells the loop, and lets the worker go on.
