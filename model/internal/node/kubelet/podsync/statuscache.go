@@ -139,7 +139,7 @@ func (p *pod) terminateStatus() {
 	for lastInit > 0 && !hasRun(status.Container(lastInit)) {
 		lastInit--
 	}
-	for i := range p.containers {
+	for i := range status.Containers { // There are none if the last status was refused, after a cleanup had dropped the one before.
 		due := i <= lastInit || (i >= apps && initialized)
 		if s := status.Container(i); due && s.State != api.ContainerTerminated {
 			status.SetContainer(i, api.ContainerStatus{State: api.ContainerTerminated, Restarts: s.Restarts, Exited: true, ExitCode: cri.ExitKilled})
