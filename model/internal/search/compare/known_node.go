@@ -18,6 +18,10 @@ var knownOfNode = []known{{
 	met:     func(e *evidence) bool { return len(spentFailures(e)) > 0 },
 	recasts: []recast{failingFewer},
 }, {
+	note:    "a drop of a pod's update was spent on, or made good by, a status write that only a real kubelet makes",
+	met:     func(e *evidence) bool { return len(dropsBeforeExtraWrites(e)) > 0 },
+	recasts: []recast{droppingFewer},
+}, {
 	note: "a dropped update of a Node was made good by a later status report, which only a real kubelet makes when nothing has changed",
 	met:  reportedAfterADrop,
 }, {
@@ -58,6 +62,37 @@ func failingFewer(e *evidence) *spec.Scenario {
 	s.Steps = slices.DeleteFunc(s.Steps, func(step spec.Step) bool {
 		fail, ok := step.Action.(spec.Fail)
 		return ok && fail.Count <= 0
+	})
+	return s
+}
+
+// dropsBeforeExtraWrites has the index of each step that dropped updates of a kubelet's pods, before a write that the models lack.
+func dropsBeforeExtraWrites(e *evidence) (steps []int) {
+	for _, event := range e.events {
+		if !is(event, spec.VerbDrop.Event()) || len(e.pods.Unmodelled) == 0 || event.At > slices.Max(e.pods.Unmodelled) {
+			continue
+		}
+		if i := e.stepOf(event); i >= 0 {
+			drop := e.scenario.Steps[i].Action.(spec.Drop)
+			if drop.Event == spec.Updated && strings.HasSuffix(string(drop.Feed), "/"+string(spec.SourceAPI)) {
+				steps = append(steps, i)
+			}
+		}
+	}
+	return steps
+}
+
+// droppingFewer lets one more update through in each of those.
+func droppingFewer(e *evidence) *spec.Scenario {
+	s := e.copyOfScenario()
+	for _, i := range dropsBeforeExtraWrites(e) {
+		drop := s.Steps[i].Action.(spec.Drop)
+		drop.Count--
+		s.Steps[i].Action = drop
+	}
+	s.Steps = slices.DeleteFunc(s.Steps, func(step spec.Step) bool {
+		drop, ok := step.Action.(spec.Drop)
+		return ok && drop.Count <= 0
 	})
 	return s
 }

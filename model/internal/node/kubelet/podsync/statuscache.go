@@ -2,6 +2,7 @@ package podsync
 
 import (
 	"slices"
+	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/node/cri"
@@ -18,6 +19,8 @@ type report struct {
 	// version counts the changes to status, and written is the last that the API server has had. A static
 	// pod's is kept with its mirror.
 	version, written int
+	// dropped is when the last status was.
+	dropped time.Duration
 	// podIsFinished is set once the pod's worker is done, which allows its final delete.
 	podIsFinished bool
 	// behind is set while it is among the status manager's unwritten pods.
@@ -87,12 +90,17 @@ func (p *pod) storeStatus(status api.PodStatus, force bool) {
 		force, changed = true, served == nil || !status.Equal(&served.Status)
 	}
 	first := !p.cached
+	if first && p.written > 0 && l.status.tick.cameSince(l.Thread, p.dropped) {
+		p.written = 0
+	}
 	p.cached, p.status = true, status
 	if changed || (force && l.status.troubled()) {
 		l.status.bump(p)
 	} else if first {
 		p.version++
-		p.markWritten(p.version)
+		if p.unwritten() {
+			p.markWritten(p.version)
+		}
 	}
 	p.wakeProbers()
 }
@@ -184,5 +192,10 @@ func (p *pod) markWritten(version int) {
 	}
 }
 
-// dropStatus stands for deletePodStatus.
-func (p *pod) dropStatus() { p.report = report{behind: p.behind} }
+// dropStatus stands for deletePodStatus. The version written is kept until a tick finds no status,
+// so the first few of a status that is made again before then are not sent.
+func (p *pod) dropStatus() {
+	if p.cached {
+		p.report = report{behind: p.behind, written: p.written, dropped: p.loop.now()}
+	}
+}

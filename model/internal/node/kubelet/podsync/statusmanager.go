@@ -211,7 +211,18 @@ func (m *statusManager) syncNext() {
 	m.finishBatch()
 }
 
-func (m *statusManager) patchUnfetched() { m.patch(m.write.pod.served()) }
+// patchUnfetched makes up for the GET if a request has come to be able to fail meanwhile.
+func (m *statusManager) patchUnfetched() {
+	if !m.loop.Client.Troubled() {
+		m.patch(m.write.pod.served())
+		return
+	}
+	if stored := m.loop.Client.Store().Get(m.write.served.Key); stored != nil {
+		m.takeFetched(stored, nil)
+	} else {
+		m.takeFetched(nil, api.ErrNotFound)
+	}
+}
 
 func (m *statusManager) finishBatch() {
 	// A tick that came while a request hung has been kept.
