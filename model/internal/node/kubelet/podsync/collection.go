@@ -35,6 +35,8 @@ func (p *pod) cleanUpContainers() {
 	}
 	removed := p.record.RemoveExited()
 	switch {
+	case removed && p.terminated && p.static():
+		p.awaitEmptying()
 	case removed && p.terminated: // The events would wake nothing.
 		p.observe()
 	case removed:
@@ -50,7 +52,8 @@ func (l *Loop) collect() {
 			p.starting.Before = nil
 		}
 		if p.record != nil && !p.exists && l.cleaned && !p.running() {
-			p.collectRecord()
+			p.removeRecord()
+			p.awaitEmptying()
 		}
 		if run := p.starting; run != nil && run.Launched() && !run.Started && p.evicted && l.GateOpen() {
 			run.Kill(p.why)
@@ -90,9 +93,8 @@ func (p *pod) removeRecord() {
 	p.record = nil
 }
 
-// collectRecord leaves the pod cache as it is until the next relist. A static pod that comes back meanwhile finds its old runs there.
-func (p *pod) collectRecord() {
-	p.removeRecord()
+// awaitEmptying leaves what has been removed in the pod cache until the next relist. A static pod that comes back meanwhile finds its old runs.
+func (p *pod) awaitEmptying() {
 	p.collected = true
 	p.listForRelist()
 }

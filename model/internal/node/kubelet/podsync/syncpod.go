@@ -51,7 +51,7 @@ func (p *pod) syncPod() {
 		p.completeSync(&status)
 		return
 	}
-	if p.lacksMirror(p.activeMirror) {
+	if p.lacksMirror(p.activeMirror) && !p.terminating { // Or its context was cancelled while it waited for a relist.
 		p.awaitMirror()
 		return
 	}
@@ -236,10 +236,12 @@ func (p *pod) completeSyncPod() {
 }
 
 // resyncMatters reports whether a periodic sync would do anything: try for a mirror pod, bring a change
-// that was passed over, stop a pod that has been marked as finished, or move the ticks of a failing readiness probe.
+// that was passed over, stop a pod that has been marked as finished, start one whose old runs have been
+// collected, or move the ticks of a failing readiness probe.
 func (p *pod) resyncMatters() bool {
 	passedOver := !p.allocated && p.spec.Pod != p.active
-	return passedOver || p.lacksMirror(p.mirrorPod()) || p.spec.Status.Phase.Terminal() || slices.ContainsFunc(p.containers, func(c container) bool {
+	emptied := !p.sandboxUp && (p.collected || !slices.ContainsFunc(p.containers, func(c container) bool { return c.run != nil }))
+	return passedOver || emptied || p.lacksMirror(p.mirrorPod()) || p.spec.Status.Phase.Terminal() || slices.ContainsFunc(p.containers, func(c container) bool {
 		w := c.probers.of(readiness)
 		return w != nil && w.result != success
 	})
