@@ -37,6 +37,8 @@ type Run struct {
 	StartedAt, FinishedAt time.Duration
 	// Before is how the container's previous run ended, or nil if that has left no record.
 	Before *Exit
+	// unstarted is that run if a kubelet died between creating and starting it.
+	unstarted *Run
 }
 
 // Exit is how a run ended.
@@ -127,10 +129,14 @@ func (p *Pod) StopSandbox(why Why) {
 }
 
 // RemoveExited drops the record of each container that has exited, and reports whether there was one.
+// A run that never started is left, and passes for the last.
 func (p *Pod) RemoveExited() (removed bool) {
 	for i, run := range p.Runs {
 		if run != nil && run.Gone {
-			p.Runs[i], removed = nil, true
+			p.Runs[i], removed = run.unstarted, true
+			if run.unstarted != nil {
+				run.unstarted.Before = &Exit{run.ExitCode, run.FinishedAt}
+			}
 		}
 	}
 	return removed
@@ -148,6 +154,9 @@ func (p *Pod) Create(i int, from *api.Pod) *Run {
 	}
 	if last != nil && last.Gone {
 		run.Before = &Exit{last.ExitCode, last.FinishedAt}
+	}
+	if last != nil && !last.Launched() {
+		run.unstarted = last
 	}
 	// A probe's initial delay is the kubelet's to wait out.
 	if !slices.ContainsFunc(from.Template.Containers, decidesReadiness) {

@@ -177,7 +177,7 @@ func (p *pod) cacheIsFresh() bool {
 		p.awaitFirstRelist(timing.Fixed(left))
 		return false
 	}
-	if p.fresh || p.lastSync < l.pleg.last || p.relistWasSkipped() {
+	if p.fresh || (!p.wasJustResynced() && (p.lastSync < l.pleg.last || p.relistWasSkipped())) {
 		return true
 	}
 	p.blocked = true
@@ -199,16 +199,16 @@ func (p *pod) awaitFirstRelist(left sim.Latency) {
 func (p *pod) relistWasSkipped() bool {
 	l, since := p.loop, p.loop.now()-p.lastSync
 	if since >= relistPeriod {
-		return !p.unseenSinceSync() && !p.wasJustResynced(since)
+		return !p.unseenSinceSync()
 	}
 	quiet := !l.pleg.timer.Pending() && l.now()-l.pleg.last > relistPeriod
 	return quiet && l.Thread.Draw(sim.Latency{Site: timing.Jitter, Max: relistPeriod}) < since
 }
 
 // wasJustResynced reports whether one of the resyncs that are skipped has come since the last relist.
-func (p *pod) wasJustResynced(sinceSync time.Duration) bool {
+func (p *pod) wasJustResynced() bool {
 	period := p.loop.Config.KubeletPeriod.Min
-	due := p.started && !p.terminated && period != sim.Never && sinceSync >= period
+	due := p.started && !p.terminated && period != sim.Never && p.loop.now()-p.lastSync >= period
 	return due && p.loop.Thread.Draw(sim.Latency{Site: timing.Jitter, Max: period}) > period-relistPeriod/2
 }
 
