@@ -18,7 +18,6 @@ import (
 // Upstream's defaults.
 const (
 	monitorPeriod  = 5 * time.Second
-	renewalPeriod  = 10 * time.Second
 	startupGrace   = time.Minute
 	monitorWorkers = 8
 	queueWorkers   = 8 + 4 // for nodes and for pods
@@ -92,8 +91,8 @@ func (c *lifecycle) nodeChanged(n *clientgo.Notification) {
 	c.count(node, +1)
 	if node == nil {
 		if was != nil && c.Pulses.Steady(n.Key) {
-			// Upstream keeps a deleted node's health, as of the last pass that saw a renewal.
-			c.catchUp(was, c.Thread.Kernel().Elapsed()-monitorPeriod-c.Thread.Draw(timing.Phase(timing.Fixed(renewalPeriod))))
+			// Upstream keeps a deleted node's health, as of the last pass that saw a renewal: one of the last two.
+			c.catchUp(was, c.Thread.Kernel().Elapsed()-monitorPeriod*time.Duration(1+c.Thread.Pick(timing.Jitter, 2)))
 		}
 		return
 	}

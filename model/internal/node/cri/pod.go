@@ -134,9 +134,6 @@ func (p *Pod) RemoveExited() (removed bool) {
 	for i, run := range p.Runs {
 		if run != nil && run.Gone {
 			p.Runs[i], removed = run.unstarted, true
-			if run.unstarted != nil {
-				run.unstarted.Before = &Exit{run.ExitCode, run.FinishedAt}
-			}
 		}
 	}
 	return removed

@@ -81,6 +81,8 @@ func (c *container) convertStatus(old api.ContainerStatus) api.ContainerStatus {
 	s := api.ContainerStatus{State: c.state, Restarts: max(c.run.Restarts, old.Restarts)}
 	if exit := c.lastExit(); exit != nil {
 		s.Exited, s.ExitCode, s.FinishedAt = true, exit.Code, exit.At
+	} else { // The status remembers an exit of which the runtime has no record.
+		s.Exited, s.ExitCode, s.FinishedAt = old.Exited, old.ExitCode, old.FinishedAt
 	}
 	if c.state == api.ContainerRunning && c.pod.loop.Config.KeepStatusOnRestart {
 		s.Started = old.Started
