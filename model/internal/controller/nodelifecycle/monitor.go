@@ -170,10 +170,11 @@ func (c *lifecycle) tryUpdateHealth(w *controller.Worker, node *api.Node, h *hea
 		return nil, errUnverified
 	}
 	now, lease := w.Thread.Kernel().Elapsed(), c.cachedLease(node.Key)
-	if !h.examined || h.status.Heartbeat != node.Status.Heartbeat {
-		h.examined, h.probed, h.status = true, now, node.Status
+	renewed := lease != nil && (h.lease == nil || h.lease.Renewed < lease.Renewed)
+	if !h.examined || h.status.Heartbeat != node.Status.Heartbeat { // It forgets the lease, which the next pass takes for new.
+		h.examined, h.probed, h.status, h.lease = true, now, node.Status, nil
 	}
-	if c.Pulses.Steady(node.Key) || (lease != nil && (h.lease == nil || h.lease.Renewed < lease.Renewed)) {
+	if c.Pulses.Steady(node.Key) || renewed {
 		h.probed, h.lease = now, lease
 	}
 	silence := now - max(h.probed, c.reprieved)

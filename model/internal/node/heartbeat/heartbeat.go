@@ -19,6 +19,9 @@ const (
 	longestWait = 7 * time.Second
 )
 
+// reportEcho is how much later than a status report the node lifecycle controller may count a heartbeat.
+const reportEcho = 5 * time.Second
+
 // BootCalls is the runtime calls that a kubelet makes before it registers.
 const BootCalls = 5
 
@@ -87,6 +90,9 @@ func (h *Heart) Disturb(until time.Duration) {
 	renewed := now + wait - period
 	if h.renewed != 0 {
 		renewed = max(renewed, h.renewed)
+	}
+	if now > reportPeriod/2-period {
+		renewed = max(renewed, now+reportEcho-l.thread.Draw(timing.Phase(timing.Fixed(reportPeriod))))
 	}
 	h.Pulses.Play(l.node, renewed)
 }

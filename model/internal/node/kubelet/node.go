@@ -38,7 +38,7 @@ func (k *Kubelet) watchNode(settled bool) {
 		k.node.replace(k.node.reflector.Settle())
 		return
 	}
-	if k.Config.PodLifecycle == spec.LifecycleBasic {
+	if k.Config.PodLifecycle == spec.LifecycleBasic || !k.thread.Paused() {
 		k.startNodeInformer()
 		return
 	}

@@ -3,7 +3,6 @@ package kubelet
 import (
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/clientgo"
-	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -24,7 +23,7 @@ func (k *Kubelet) watchServices(settled bool) {
 	if settled {
 		c.reflector.Settle()
 	} else {
-		k.thread.After(timing.Fixed(0), c.reflector.Start)
+		c.reflector.Start()
 	}
 }
 

@@ -25,8 +25,10 @@ type pleg struct {
 	// firstEnds is when the first relist will have inspected every pod. The loop does not wait for that.
 	firstEnds time.Duration
 	// owed has the pods that are listed for the next relist.
-	owed   []*pod
-	relist func()
+	owed []*pod
+	// inspected counts those that the last one found changed, each of which put off the next.
+	inspected time.Duration
+	relist    func()
 }
 
 // change is what PLEG holds about one pod.
@@ -117,14 +119,19 @@ func (l *Loop) scheduleRelist() {
 	wait := timing.Shift(cycle, max(g.last, g.firstEnds)-l.now())
 	if wait.Min < 0 {
 		wait = timing.Phase(cycle)
+	} else if g.inspected > 1 && wait.Max != sim.Never {
+		wait.Max += l.Config.RuntimeCalls(statusCalls * (g.inspected - 1)).Max
 	}
 	g.timer = l.Thread.After(wait, g.relist)
 }
 
 func (l *Loop) relist() {
 	g := &l.pleg
-	g.last = l.now()
+	g.last, g.inspected = l.now(), 0
 	for _, p := range g.owed {
+		if p.unseen {
+			g.inspected++
+		}
 		p.listed = false
 		p.reconcileRecord()
 	}
