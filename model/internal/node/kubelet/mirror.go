@@ -5,19 +5,14 @@ import (
 
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/node/source"
-	"example.com/simrun/scenarios/spec"
 )
 
 // Mirror makes the API object that stands for a static pod.
 func Mirror(store *api.Store, static source.Pod) *api.Pod {
 	return &api.Pod{
-		Meta:     api.Meta{Key: mirrorKey(store, static.Pod), Labels: static.Labels},
+		Meta:     api.Meta{Key: source.MirrorKey(store, static.Pod), Labels: static.Labels},
 		Template: static.Template, Node: static.Node, Mirrors: static.UID, MirrorSource: static.Source,
 	}
-}
-
-func mirrorKey(store *api.Store, static *api.Pod) *api.Key {
-	return store.Key(spec.Ref{Kind: spec.KindPod, Namespace: static.Key.Namespace, Name: static.Key.Name + "-" + static.Node})
 }
 
 // mirrorOf is the known mirror pod that matches p, or nil.

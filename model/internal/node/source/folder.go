@@ -154,10 +154,12 @@ func (r *folderReader) notified() {
 	if pod == nil && (e.Event != spec.Deleted || r.store.Get(e.Key) == nil) {
 		return
 	}
-	if r.scanned == e.Revision-1 && !r.outdated {
+	switch {
+	case r.outdated:
+		r.scanned = min(r.scanned, e.Revision-1)
+	case r.scanned >= e.Revision-1:
 		r.scanned = e.Revision
 	}
-	r.scanned = min(r.scanned, e.Revision)
 	r.store = r.store.With(e.Key, pod)
 	r.carry(r.store, 0)
 }

@@ -54,6 +54,11 @@ type Origin struct {
 	revisions []revision // never empty
 }
 
+// MirrorKey is the name under which the API has a static pod.
+func MirrorKey(store *api.Store, static *api.Pod) *api.Key {
+	return store.Key(spec.Ref{Kind: spec.KindPod, Namespace: static.Key.Namespace, Name: static.Key.Name + "-" + static.Node})
+}
+
 // Edit is the news that one manifest has changed.
 type Edit struct {
 	Key   *api.Key

@@ -209,7 +209,10 @@ func (p *pod) recallWorker() {
 	from := p.spec
 	p.desired = true
 	p.worker = worker{exists: true, started: true, holdsName: p.static(), active: from.Pod, lastSync: api.LongAgo}
-	p.report = report{cached: true, status: api.ReadyStatus(from.Template, api.LongAgo), version: settledVersion, written: settledVersion}
+	p.report = report{cached: true, status: api.ReadyStatus(from.Template, api.LongAgo), version: settledVersion}
+	if !p.static() {
+		p.written = settledVersion
+	}
 	for i := range p.containers {
 		p.containers[i].reported = p.containers[i].run
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/simrun/model/internal/apiserver/api"
+	"example.com/simrun/model/internal/node/source"
 	"example.com/simrun/model/internal/timing"
 )
 
@@ -176,7 +177,7 @@ func (m *statusManager) syncBatch() {
 		}
 	} else {
 		for _, p := range m.unwritten {
-			if p.unwritten() && p.served() != nil {
+			if p.unwritten() && (p.served() != nil || p.stray()) {
 				m.batch = append(m.batch, p.nextWrite())
 			}
 		}
@@ -187,8 +188,16 @@ func (m *statusManager) syncBatch() {
 	m.syncNext()
 }
 
+// stray reports whether it is a static pod that has been removed, and is no mirror's. Its status is
+// still sent by name, and dropped if that is another's.
+func (p *pod) stray() bool { return p.static() && !p.desired && p.translated() == nil }
+
 func (p *pod) nextWrite() statusWrite {
-	return statusWrite{pod: p, served: p.served(), status: p.status, version: p.version, podIsFinished: p.podIsFinished}
+	served := p.served()
+	if served == nil {
+		served = &api.Pod{Meta: api.Meta{Key: source.MirrorKey(p.loop.Client.Store(), p.spec.Pod)}}
+	}
+	return statusWrite{pod: p, served: served, status: p.status, version: p.version, podIsFinished: p.podIsFinished}
 }
 
 // syncNext stands for syncPod. While no request can fail, its GET only takes time: the patch is
