@@ -143,7 +143,7 @@ func (r *Reflector) Broken(err error) {
 	if r.watch == nil {
 		return // a resync replaced the watch while the news was on its way
 	}
-	if consumer := r.feed.Consumer.Thread(); r.Blocks && consumer.Paused() {
+	if consumer := r.feed.Consumer.Thread(); (r.Blocks || r.feed.HeldByPause()) && consumer.Paused() {
 		consumer.After(timing.Fixed(0), func() { r.Broken(err) })
 		return
 	}

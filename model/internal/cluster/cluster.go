@@ -70,6 +70,7 @@ func newCluster(s *spec.Scenario, o Options) *cluster {
 	c.nodeFeeds = nodeFeedsIn(s.Steps)
 	c.director = c.kernel.Process("scenario").Thread()
 	c.server = api.NewServer(c.kernel, c.config)
+	c.server.PausesHoldFeeds = o.PausesHoldFeeds
 	c.store, c.cloud.Kernel, c.clock, c.nodeByName = c.server.Store, c.kernel, c.kernel, map[string]*node{}
 	c.truth = truth.New(c.kernel, c.store, &c.cloud)
 	full := o.Settings.PodLifecycle == spec.LifecycleFull

@@ -46,6 +46,8 @@ type Options struct {
 	Extension Extension
 	// Pods, unless nil, receives the history of the pods.
 	Pods *podhistory.History
+	// PausesHoldFeeds is that of [api.Server].
+	PausesHoldFeeds bool
 	// Score, unless nil, takes the place of the modelled scheduler's scoring: it returns a
 	// node that fits, or "" to leave the choice to the model.
 	Score func(t *truth.State, pod *api.Pod, fits func(node string) bool) string

@@ -14,6 +14,8 @@ type Server struct {
 	Store *Store
 	// FeedRequested, unless nil, is told the name of each feed that asks for a list or a watch.
 	FeedRequested func(string)
+	// PausesHoldFeeds has a pause of any feed's consumer hold up its reflector too, as on the real engine.
+	PausesHoldFeeds bool
 
 	thread sim.Thread
 	config *timing.Config

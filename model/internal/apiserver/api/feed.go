@@ -55,6 +55,9 @@ func (f *Feed) Timers() sim.Thread {
 	return f.timers.Thread()
 }
 
+// HeldByPause is its server's PausesHoldFeeds.
+func (f *Feed) HeldByPause() bool { return f.client.server.PausesHoldFeeds }
+
 // Disconnected reports whether attempts to connect fail.
 func (f *Feed) Disconnected() bool { return f.disconnected }
 

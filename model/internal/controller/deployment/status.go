@@ -39,9 +39,14 @@ func (s *syncer) updateStatus(status api.DeploymentStatus) error {
 // writeStatus has the sync go on with the new status and the old version, as upstream's
 // does. So a second write in one sync meets a conflict.
 func (s *syncer) writeStatus(status api.DeploymentStatus) error {
+	same := status == s.d.Status
 	s.d = api.Copy(s.d)
 	s.d.Status = status
-	_, err := s.write(api.Update(api.Copy(s.d)))
+	request := api.Update(api.Copy(s.d))
+	if same { // The server makes no new version, so nothing cuts a back-off short.
+		request.Backend = api.BackendFunc(func(api.Author, *api.Request) (api.Object, error) { return nil, nil })
+	}
+	_, err := s.write(request)
 	return err
 }
 

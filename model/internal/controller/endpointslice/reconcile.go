@@ -35,7 +35,10 @@ type podState struct {
 
 func stateOf(pod *api.Pod) podState {
 	status := &pod.Status
-	listed := status.Phase == api.Running || (status.Phase == api.Pending && status.Conditions&api.ReadyToStart != 0)
+	// The first status to say that there is a sandbox has no address. One that tells of a container has.
+	begun := func(c api.ContainerStatus) bool { return c.State != api.ContainerWaiting || c.Exited }
+	addressed := status.Conditions&api.ReadyToStart != 0 && slices.ContainsFunc(status.Containers, begun)
+	listed := status.Phase == api.Running || (status.Phase == api.Pending && addressed)
 	return podState{pod.UID, listed, status.Ready(), pod.Deleting()}
 }
 

@@ -22,6 +22,8 @@ type known struct {
 	met func(*evidence) bool
 	// If there are recasts, the difference is named only if one accounts for the whole of the real run.
 	recasts []recast
+	// heldFeeds has those played with the real engine's way of pausing a feed.
+	heldFeeds bool
 }
 
 // recast gives a scenario in which the models do as the real engine does.
@@ -63,7 +65,7 @@ func (e *evidence) copyOfScenario() *spec.Scenario {
 
 var knownOfControlPlane = []known{{
 	note: "a feed that is paused is still read on the models, and opened again if it breaks, but only after the pause on the real engine",
-	met:  pausedAFeed, recasts: []recast{delayingPausedFeeds},
+	met:  pausedAFeed, recasts: []recast{(*evidence).copyOfScenario, delayingPausedFeeds}, heldFeeds: true,
 }, {
 	note: "Kubernetes' scheduler exits when a new list shows it a pod's namesake that is not on the same node; the modelled one goes on",
 	met:  crashed(spec.Scheduler, "cacheImpl.UpdatePod"),
@@ -87,8 +89,10 @@ var knownOfControlPlane = []known{{
 // recognise lists the known differences that are behind those found.
 func (t *trial) recognise(ctx context.Context, s *spec.Scenario, differences []Difference) (notes []string) {
 	e := &evidence{scenario: s, events: t.actual.events, findings: t.actual.Findings, differences: differences, pods: t.actual.pods}
-	accounts := func(r recast) bool { return len(t.seek(ctx, r(e)).open) == 0 }
 	for _, k := range slices.Concat(knownOfControlPlane, knownOfNode) {
+		again := *t
+		again.heldFeeds = k.heldFeeds
+		accounts := func(r recast) bool { return len(again.seek(ctx, r(e)).open) == 0 }
 		if k.met(e) && (k.recasts == nil || slices.ContainsFunc(k.recasts, accounts)) {
 			notes = append(notes, k.note)
 		}

@@ -17,6 +17,8 @@ type trial struct {
 	checks   []spec.Invariant
 	seed     sim.Seed
 	runs     int
+	// heldFeeds is [cluster.Options.PausesHoldFeeds].
+	heldFeeds bool
 }
 
 // A guide proposes the runs among which a real one is sought.
@@ -71,7 +73,7 @@ func (p *pursuit) spend(ctx context.Context, g guide) {
 }
 
 func (p *pursuit) attempt(ctx context.Context, a *attempt) *view {
-	options := cluster.Options{Settings: p.settings, Checks: p.checks, Chooser: a, Pods: &podhistory.History{}}
+	options := cluster.Options{Settings: p.settings, Checks: p.checks, Chooser: a, Pods: &podhistory.History{}, PausesHoldFeeds: p.heldFeeds}
 	options.Score = scoringAs(p.actual.pods.Binds, options.Pods)
 	if a.steered {
 		a.helm = helm{course: p.course, now: options.Pods.Now, used: map[uint64]bool{}}
