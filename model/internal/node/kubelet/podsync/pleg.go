@@ -74,23 +74,30 @@ func (l *Loop) firstRelist() {
 	}
 }
 
-// syncFound takes the events of the first relist. Those of rejected pods, to which they give
-// workers, may be left for later: upstream has one for each container, among its other inputs.
+// syncFound takes the events of the first relist. Upstream has one for each container, among its other inputs, so some
+// may be left for later: those that give a rejected pod a worker, or that have a stranger's dead containers removed.
 func (l *Loop) syncFound() {
 	left := false
 	for _, p := range l.pods {
 		switch {
 		case p.record == nil || p.found:
-		case p.refusal != "" && l.Thread.Pick(timing.MapOrder, 2) == 1:
+		case (p.refusal != "" || (!p.desired && p.hasExited())) && l.Thread.Pick(timing.MapOrder, 2) == 1:
 			left = true
 		default:
 			p.found = true
 			p.handleSync()
+			if p.hasExited() {
+				p.cleanUpContainers()
+			}
 		}
 	}
 	if left {
 		l.post(event{kind: foundAtStart})
 	}
+}
+
+func (p *pod) hasExited() bool {
+	return slices.ContainsFunc(p.containers, func(c container) bool { return c.state == api.ContainerTerminated })
 }
 
 // changed notes that the next relist will find news of the pod.
