@@ -85,6 +85,11 @@ func (o *Origin) latest() *revision { return &o.revisions[len(o.revisions)-1] }
 // Pods is the static pods that are meant to run.
 func (o *Origin) Pods() Pods { return o.latest().pods }
 
+// Repeats reports whether two readings are the same. For http, which compares what it fetches, a manifest that has been written again is.
+func (o *Origin) Repeats(a, b Pods) bool {
+	return slices.EqualFunc(a, b, func(a, b *api.Pod) bool { return a == b || (o.Kind == spec.SourceHTTP && a.UID == b.UID) })
+}
+
 // Seed adds a manifest to the state at the start.
 func (o *Origin) Seed(pod *api.Pod) { o.latest().pods = o.Pods().With(pod.Key, pod) }
 

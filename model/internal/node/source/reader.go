@@ -1,8 +1,6 @@
 package source
 
 import (
-	"slices"
-
 	"example.com/simrun/model/internal/annotate"
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/timing"
@@ -99,18 +97,13 @@ func (r *manifestReader) send(pods Pods, skipped int) {
 
 // offer hands a reading to the merge. For today's kubelet, one that repeats the last is no event.
 func (r *manifestReader) offer(pods Pods, skipped int) {
-	if r.config.PodLifecycle == spec.LifecycleFull && r.begun && slices.EqualFunc(pods, r.offered, r.repeats) {
+	if r.config.PodLifecycle == spec.LifecycleFull && r.begun && r.origin.Repeats(pods, r.offered) {
 		return
 	}
 	if len(pods) > 0 || r.config.EmptySource != spec.EmptySilent {
 		r.offered, r.begun = pods, true
 		r.inlet.offer(pods, skipped)
 	}
-}
-
-// repeats is true too of a manifest that has been written again, for a source that compares the text which it fetches.
-func (r *manifestReader) repeats(a, b *api.Pod) bool {
-	return a == b || (r.origin.Kind == spec.SourceHTTP && a.UID == b.UID)
 }
 
 func (r *manifestReader) show(label string, tone sim.Tone) {

@@ -150,7 +150,7 @@ func (l *life) carry(ctx context.Context, in *inlet, read []*v1.Pod) (arrived bo
 // report emits a reading's event. A scan that only repeats the last one has none.
 func (l *life) report(in *inlet, pods source.Pods, skipped int) sim.EventID {
 	if in.Kind != spec.SourceAPI {
-		if in.read && slices.Equal(pods, in.pods) {
+		if in.read && in.Repeats(pods, in.pods) {
 			return 0
 		}
 		in.pods, in.read = pods, true
