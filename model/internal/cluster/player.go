@@ -112,6 +112,7 @@ func (c *cluster) fire(s *step) {
 	if c.over && !s.followsDrain() {
 		return
 	}
+	c.judge.Step()
 	if c.controllersIdle() {
 		c.judge.Rest()
 	}

@@ -55,7 +55,7 @@ func (e *excuses) attach(run *Run) {
 func (e *excuses) begin() {
 	e.byNode = map[string][]*excuse{}
 	e.OnCorruption(func(pod *api.Pod) { e.lapse(pod.Node) })
-	e.OnRest(func() {
+	e.OnStep(func() {
 		for node := range e.byNode { //maporder:ok each lapses by itself
 			e.lapse(node)
 		}

@@ -102,6 +102,7 @@ type Judge struct {
 	// runs has each checker's, which never changes.
 	runs []Run
 
+	onStep    []func()
 	onRest    []func()
 	onClosing []func()
 	onExpect  []func(Expectation)
@@ -141,6 +142,13 @@ func NewJudge(subject Case, report func(Finding)) *Judge {
 func (j *Judge) Add(invariant spec.Invariant, c Checker) {
 	j.runs = append(j.runs, Run{Case: &j.subject, judge: j, invariant: invariant})
 	c.Attach(&j.runs[len(j.runs)-1])
+}
+
+// Step says that one is about to fire.
+func (j *Judge) Step() {
+	for _, listen := range j.onStep {
+		listen()
+	}
 }
 
 // Rest says that a step is about to fire while the controllers are idle.
@@ -229,6 +237,9 @@ func (r *Run) ClosedAt() time.Duration { return r.judge.closed }
 
 // Concluding reports whether the run is over, so that nothing more can be waited for.
 func (r *Run) Concluding() bool { return r.judge.concluding }
+
+// OnStep has fn called whenever a step is about to fire.
+func (r *Run) OnStep(fn func()) { r.judge.onStep = append(r.judge.onStep, fn) }
 
 // OnRest has fn called whenever a step fires while the controllers are idle.
 func (r *Run) OnRest(fn func()) { r.judge.onRest = append(r.judge.onRest, fn) }

@@ -154,7 +154,7 @@ func TestPrematureKill(t *testing.T) {
 		{"one that is still on its way does not lapse", 0, func(w *world) {
 			pod := w.static()
 			w.flicker(pod)
-			w.judge.Rest()
+			w.judge.Step()
 			w.tell(source.OpRemove, pod)
 			w.kill(pod)
 		}},
