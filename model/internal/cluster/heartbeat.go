@@ -89,10 +89,10 @@ func (c unreportedNodes) Admit(by api.Author, old, object api.Object) error {
 	return nil
 }
 
-// defendStatus has a kubelet answer a Node of its own that does not say that it is ready.
+// defendStatus has a kubelet answer a Node of its own that has gone, or does not say that it is ready.
 func (c *cluster) defendStatus(_ api.Author, change *api.Change) {
 	object := api.As[*api.Node](change.New)
-	if object == nil || object.ReportedReady() || c.pulses.Watcher == nil {
+	if change.Key.Kind != spec.KindNode || (object != nil && object.ReportedReady()) || c.pulses.Watcher == nil {
 		return
 	}
 	if n := c.nodeByName[change.Key.Name]; n != nil {

@@ -38,6 +38,8 @@ const (
 	ResizeInfeasible
 	// ReadyToStart is PodReadyToStartContainers: the pod has a sandbox that is ready.
 	ReadyToStart
+	// Reordered is no condition. It says that a kubelet has moved DisruptionTarget ahead of its own, which takes a write.
+	Reordered
 )
 
 // With is c with some conditions made true or false.

@@ -11,7 +11,6 @@ import (
 	"example.com/simrun/model/internal/apiserver/api"
 	"example.com/simrun/model/internal/clientgo"
 	"example.com/simrun/model/internal/controller"
-	"example.com/simrun/model/internal/timing"
 	"example.com/simrun/scenarios/spec"
 )
 
@@ -90,11 +89,7 @@ func (c *lifecycle) nodeChanged(n *clientgo.Notification) {
 	c.count(was, -1)
 	c.count(node, +1)
 	if node == nil {
-		if was != nil && c.Pulses.Steady(n.Key) {
-			// Upstream keeps a deleted node's health, as of the last pass that saw a renewal: one of the last two.
-			c.catchUp(was, c.Thread.Kernel().Elapsed()-monitorPeriod*time.Duration(1+c.Thread.Pick(timing.Jitter, 2)))
-		}
-		return
+		return // Upstream keeps a deleted node's health.
 	}
 	// Any other node is one that a pass would find healthy, and leave alone.
 	if !node.Ready() || hasNoExecute(node) || !c.Pulses.Steady(n.Key) {

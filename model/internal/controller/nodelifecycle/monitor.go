@@ -1,6 +1,7 @@
 package nodelifecycle
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,10 +14,8 @@ import (
 	"example.com/simrun/sim"
 )
 
-const (
-	updateTries = 5
-	updateRetry = 20 * time.Millisecond
-)
+// An update that fails is tried again at each tick of a poll, and once more when that has run out.
+const updateRetry, updatePatience = 20 * time.Millisecond, 100 * time.Millisecond
 
 // errUnverified is upstream's shortCircuitError: the node is left for the next pass.
 var errUnverified = errors.New("the cached lease may be stale")
@@ -149,7 +148,7 @@ func (c *lifecycle) examine(w *controller.Worker, cached *api.Node) {
 
 // updateHealth retries tryUpdateHealth. It returns the Node that it went by, and what that became.
 func (c *lifecycle) updateHealth(w *controller.Worker, node *api.Node, h *health) (observed, current *api.Node, err error) {
-	for range updateTries {
+	for deadline, last := sim.Never, false; ; {
 		current, err = c.tryUpdateHealth(w, node, h)
 		if err == nil || errors.Is(err, errUnverified) {
 			break
@@ -159,7 +158,14 @@ func (c *lifecycle) updateHealth(w *controller.Worker, node *api.Node, h *health
 			return nil, nil, failure
 		}
 		node = api.As[*api.Node](live)
-		w.Sleep(timing.Fixed(updateRetry))
+		if last {
+			break
+		}
+		now := w.Thread.Kernel().Elapsed()
+		deadline = min(deadline, now+updatePatience)
+		left := max(deadline-now, 0)
+		w.Sleep(timing.Fixed(min(left, cmp.Or(left%updateRetry, updateRetry))))
+		last = left <= updateRetry
 	}
 	return node, current, err
 }
@@ -171,6 +177,9 @@ func (c *lifecycle) tryUpdateHealth(w *controller.Worker, node *api.Node, h *hea
 	}
 	now, lease := w.Thread.Kernel().Elapsed(), c.cachedLease(node.Key)
 	renewed := lease != nil && (h.lease == nil || h.lease.Renewed < lease.Renewed)
+	if node.Status.Unreported && h.examined { // A namesake keeps the time of the last heartbeat.
+		h.status = node.Status
+	}
 	if !h.examined || h.status.Heartbeat != node.Status.Heartbeat { // It forgets the lease, which the next pass takes for new.
 		h.examined, h.probed, h.status, h.lease = true, now, node.Status, nil
 	}

@@ -87,6 +87,9 @@ func (h *Heart) Disturb(until time.Duration) {
 	l.reportDue = max(now, reportPeriod/2) + l.thread.Draw(timing.Phase(timing.Fixed(reportPeriod)))
 	l.after(timing.Fixed(wait), l.syncLease)
 	l.after(timing.Phase(jittered), l.syncStatus)
+	if !h.Pulses.Steady(l.node) { // There has been no renewal since its Node went.
+		return
+	}
 	renewed := now + wait - period
 	if h.renewed != 0 {
 		renewed = max(renewed, h.renewed)
@@ -117,8 +120,13 @@ func (l *life) mayRest() bool {
 
 func (l *life) rest() {
 	l.life = nil
-	l.Pulses.Rest(l.node)
+	if l.hasNode() {
+		l.Pulses.Rest(l.node)
+	}
 }
+
+// hasNode reports whether there is an owner for its Lease. Without one, that is collected and not made again.
+func (l *life) hasNode() bool { return l.Client.Store().Get(l.node) != nil }
 
 func (l *life) now() time.Duration { return l.thread.Kernel().Elapsed() }
 

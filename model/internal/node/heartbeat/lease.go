@@ -29,6 +29,9 @@ func (l *life) renew(try int, failed func()) {
 	r := api.Update(&api.Lease{Meta: api.Meta{Key: key}})
 	r.Backend = api.BackendFunc(func(by api.Author, _ *api.Request) (api.Object, error) {
 		stored := api.As[*api.Lease](store.Get(key))
+		if !l.hasNode() {
+			return nil, nil
+		}
 		if stored == nil { // all the renewals so far were steady ones
 			return store.Create(by, &api.Lease{Meta: api.Meta{Key: key}, Renewed: now})
 		}

@@ -67,7 +67,9 @@ func (w *statusWrite) mergedWith(old *api.PodStatus) api.PodStatus {
 	if !ending || w.mayRun {
 		s.Conditions &^= api.DisruptionTarget
 	}
-	s.Conditions |= old.Conditions & api.DisruptionTarget
+	if old.Conditions&api.DisruptionTarget != 0 {
+		s.Conditions |= api.DisruptionTarget | api.Reordered
+	}
 	if ending && w.mayRun {
 		s.Phase, s.Reason = old.Phase, old.Reason
 	}
@@ -151,7 +153,9 @@ func (p *pod) dueAtTick() bool {
 	if p.unwritten() {
 		return true
 	}
-	return p.desired && (canBeDeleted(served, p.podIsFinished) || !served.Status.Equal(&p.status))
+	status := served.Status
+	status.Conditions &^= api.Reordered
+	return p.desired && (canBeDeleted(served, p.podIsFinished) || !status.Equal(&p.status))
 }
 
 // awaitsTick is dueAtTick, less the work that would only find the same again.
