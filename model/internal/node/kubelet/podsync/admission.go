@@ -105,8 +105,17 @@ func (l *Loop) examine(p *pod, t *api.Template, load *api.Load) misfit {
 }
 
 // appeal is the rest of predicateAdmitHandler.Admit, for a pod that may not fit. It blocks the
-// loop until it calls decided, with no refusal if the pod is admitted. The other pods are counted once, at the start.
+// loop until it calls decided, with no refusal if the pod is admitted. With no Node, it asks the runtime to describe one.
 func (l *Loop) appeal(p *pod, t *api.Template, decided func(refusal cri.Reason)) {
+	if l.CachedNode() == nil {
+		l.Thread.After(l.Config.Runtime, func() { l.judge(p, t, decided) })
+		return
+	}
+	l.judge(p, t, decided)
+}
+
+// judge counts the other pods once, at the start.
+func (l *Loop) judge(p *pod, t *api.Template, decided func(refusal cri.Reason)) {
 	load := l.loadBeside(p)
 	m, node := l.examine(p, t, &load), l.CachedNode()
 	if m != (misfit{labels: true}) || !l.Config.RefetchNode || l.Client == nil {

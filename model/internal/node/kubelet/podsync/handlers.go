@@ -57,7 +57,7 @@ func (l *Loop) handlePodAdditions(batch []source.Pod) {
 			continue
 		}
 		t, load := p.allocatedTemplate(), l.loadBeside(p)
-		if l.examine(p, t, &load).fits() {
+		if l.CachedNode() != nil && l.examine(p, t, &load).fits() {
 			p.admitted(t)
 			continue
 		}

@@ -80,6 +80,9 @@ func (p *pod) syncKnownPod() {
 	case p.finished || (!p.desired && !p.started && !p.busy):
 		p.worker = worker{}
 		p.queued.Stop()
+		if p.desired {
+			p.awaitDeadline()
+		}
 	case !p.desired:
 		p.deleted = true
 		if !p.terminating {

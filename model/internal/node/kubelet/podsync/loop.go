@@ -294,8 +294,17 @@ func (l *Loop) runChanged(run *cri.Run) {
 		return
 	}
 	p.changed(run.Gone)
-	if p.starting == run {
-		p.startReturned()
+	if l.Thread.Paused() { // The worker's next call takes its time after the pause.
+		l.Thread.After(timing.Fixed(0), func() { c.callReturned(run) })
+		return
+	}
+	c.callReturned(run)
+}
+
+// callReturned lets the worker go on, if it is blocked in the run's start or stop.
+func (c *container) callReturned(run *cri.Run) {
+	if c.pod.starting == run {
+		c.pod.startReturned()
 	}
 	if run.Gone && c.stop.stage == stopCalled {
 		c.stopReturned()
