@@ -166,7 +166,7 @@ func (l *life) Idle() bool {
 	if !l.Life.Idle() || len(l.queued) > 0 || l.statuses == nil || l.shim.Expectant() || slices.ContainsFunc(l.inlets, (*inlet).behind) {
 		return false
 	}
-	if l.owesItsNode() {
+	if l.owesItsNode() || (l.folder != nil && l.folder.Busy()) {
 		return false
 	}
 	if now.Sub(l.lastUpdate) < statusRetry+lull && slices.ContainsFunc(l.Store.PodsOn(l.Name()).List().Items, l.owesStatus) {

@@ -37,7 +37,9 @@ type Folder struct {
 	life   *guest.Life
 	// edits are on their way to the present life.
 	edits []source.Edit
-	next  sim.Timer // to catch up
+	// carried counts its readings that have yet to arrive.
+	carried int
+	next    sim.Timer // to catch up
 }
 
 // NewFolder returns a folder that is made at the first Open.
@@ -49,7 +51,7 @@ func NewFolder(path string, disk sim.Thread, origin *source.Origin, config *timi
 
 // Open readies the folder for a new life, which is about to read it.
 func (f *Folder) Open(life *guest.Life) {
-	f.life, f.edits = life, nil
+	f.life, f.edits, f.carried = life, nil, 0
 	must(os.MkdirAll(f.Path, 0o700))
 	f.show(f.origin.Served(true))
 }
@@ -89,7 +91,9 @@ func (f *Folder) Carry(read source.Pods, arrive func(skipped int), lost func()) 
 			skipped++
 		}
 	}
+	f.carried++
 	f.origin.Feed.Wire.Thread().After(f.config.Disk, func() {
+		f.carried--
 		if connects(f.life.Kernel, f.origin) {
 			arrive(skipped)
 		} else {
@@ -97,6 +101,9 @@ func (f *Folder) Carry(read source.Pods, arrive func(skipped int), lost func()) 
 		}
 	})
 }
+
+// Busy reports whether an event or a reading is on its way. Edits that undo each other are news too.
+func (f *Folder) Busy() bool { return len(f.edits) > 0 || f.carried > 0 }
 
 // Intact is the pod whose manifest is in a file, or nil if that is broken or gone.
 func (f *Folder) Intact(path string) *api.Pod {
