@@ -5,7 +5,7 @@ description: >-
   A delete takes effect but returns an error, so the controller tries again from a cache that still has the
   pod. If the ranking of victims has changed meanwhile, it deletes a second. The real engine shows it too.
 duration: 1m
-runs: 100
+runs: 1000
 replicaSets:
   - {name: web, replicas: 2}
 steps:

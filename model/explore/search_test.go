@@ -62,7 +62,8 @@ func killsOnly(t testing.TB, variant string) spec.Variant {
 func TestSearchIsTheSameHoweverItIsSpread(t *testing.T) {
 	o := explore.Options{Variant: killsOnly(t, "sourcesReady=unchecked"), Seed: 3, Runs: 200, Jobs: 1}
 	whole := search(t, o)
-	if len(whole.Findings) != 1 || whole.Findings[0].Count < 2 || whole.Reached["fault.restart"] == 0 {
+	unknown := slices.DeleteFunc(slices.Clone(whole.Findings), func(f explore.Finding) bool { return f.Known != nil })
+	if len(unknown) != 1 || unknown[0].Count < 2 || whole.Reached["fault.restart"] == 0 {
 		t.Fatalf("want one cause, met often: %s", asJSON(t, whole))
 	}
 	if o.Jobs = 4; asJSON(t, search(t, o)) != asJSON(t, whole) {

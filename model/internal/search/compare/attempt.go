@@ -27,7 +27,7 @@ type attempt struct {
 	steered bool
 	helm    helm
 
-	// now is the time of the run's latest event, and taken the index of its branch.
+	// now is the time of the run's latest choice or event, and taken the index of its branch.
 	now   time.Duration
 	taken int
 	// made lists the run's wide draws and its picks, in order.
@@ -48,6 +48,8 @@ type choice struct {
 	at  time.Duration
 	// weight is how likely it is to be changed.
 	weight time.Duration
+	// ends is when a wait could have ended. It is zero for a pick.
+	ends bounds
 }
 
 func (a *attempt) branch() branch {
@@ -59,7 +61,7 @@ func (a *attempt) branch() branch {
 
 // Pick implements [sim.Chooser].
 func (a *attempt) Pick(key uint64, n int) int {
-	a.made = append(a.made, choice{key, a.now, wide})
+	a.made = append(a.made, choice{key: key, at: a.now, weight: wide})
 	if place, ok := a.pinned[key]; ok {
 		return place * n / places
 	}
@@ -69,7 +71,7 @@ func (a *attempt) Pick(key uint64, n int) int {
 // Between implements [sim.Chooser].
 func (a *attempt) Between(key uint64, lo, hi time.Duration) time.Duration {
 	if hi-lo >= wide {
-		a.made = append(a.made, choice{key, a.now, min(hi-lo, 5*time.Second)})
+		a.made = append(a.made, choice{key, a.now, min(hi-lo, 5*time.Second), bounds{a.now + lo, a.now + hi}})
 		if place, ok := a.pinned[key]; ok {
 			return lo + (hi-lo)/(places-1)*time.Duration(place)
 		}
@@ -82,6 +84,24 @@ func (a *attempt) Between(key uint64, lo, hi time.Duration) time.Duration {
 		return [...]time.Duration{lo, hi}[b.seed.Pick(key>>streamShift, 2)]
 	}
 	return b.seed.Between(key, lo, hi)
+}
+
+// timed is an attempt in a run, whose clock it reads before each choice.
+type timed struct {
+	*attempt
+	clock func() time.Duration
+}
+
+// Pick implements [sim.Chooser].
+func (t timed) Pick(key uint64, n int) int {
+	t.now = t.clock()
+	return t.attempt.Pick(key, n)
+}
+
+// Between implements [sim.Chooser].
+func (t timed) Between(key uint64, lo, hi time.Duration) time.Duration {
+	t.now = t.clock()
+	return t.attempt.Between(key, lo, hi)
 }
 
 // until is an attempt that repeats this one up to a branch.

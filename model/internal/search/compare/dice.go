@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"example.com/simrun/model/internal/podhistory"
 	"example.com/simrun/sim"
 )
 
@@ -17,6 +18,8 @@ var leads = []time.Duration{3 * time.Second, 15 * time.Second, time.Minute, 2 * 
 // dice makes attempts. Every draw stays in its range: each is a run that the models allow.
 type dice struct {
 	seed sim.Seed
+	// entries is what happened in the real run.
+	entries []podhistory.Entry
 	// runs counts the attempts, and rolls its own choices.
 	runs, rolls uint64
 }
@@ -48,7 +51,9 @@ func (d *dice) vary(from *attempt, end, lead time.Duration) (a *attempt) {
 		a = &attempt{branches: from.branches, steered: from.steered, pinned: map[uint64]int{}}
 		maps.Copy(a.pinned, from.pinned)
 		for more := true; more; more = d.roll(2) == 0 {
-			d.change(a, suspects)
+			if d.roll(3) > 0 || !d.aim(a, from.made, bounds{start, end + Window}) {
+				d.change(a, suspects)
+			}
 		}
 	}
 	a.cut = from.cut != (d.roll(8) == 0)
@@ -67,6 +72,23 @@ func (d *dice) change(a *attempt, made []choice) {
 			a.pinned[c.key] = place
 		}
 	}
+}
+
+// aim pins a long wait so that it ends just before something that really happened within some time.
+// A timer's phase is seldom met by chance. It reports whether there was such a wait.
+func (d *dice) aim(a *attempt, made []choice, within bounds) bool {
+	marks := slices.DeleteFunc(slices.Clone(d.entries), func(e podhistory.Entry) bool { return !within.holds(e.At, 0) })
+	if len(marks) == 0 {
+		return false
+	}
+	target := marks[d.roll(len(marks))].At - Window>>d.roll(5)*time.Duration(d.roll(places))/places
+	waits := slices.DeleteFunc(slices.Clone(made), func(c choice) bool { return c.ends.high-c.ends.low < Window || !c.ends.holds(target, 0) })
+	if len(waits) == 0 {
+		return false
+	}
+	c := waits[d.roll(len(waits))]
+	a.pinned[c.key] = int((target - c.ends.low) / ((c.ends.high - c.ends.low) / (places - 1)))
+	return true
 }
 
 func (d *dice) weighted(made []choice) uint64 {

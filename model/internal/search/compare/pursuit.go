@@ -44,7 +44,7 @@ type pursuit struct {
 // seek plays a scenario on the models until they account for the real run, or the runs are spent.
 func (t *trial) seek(ctx context.Context, s *spec.Scenario) *pursuit {
 	p := &pursuit{trial: t, seen: viewOf(t.actual), placed: placedAs(s, t.actual.pods.Start), course: courseOf(t.actual.pods.Waits)}
-	p.seeker = seeker{dice: dice{seed: t.seed}, actual: p.seen}
+	p.seeker = seeker{dice: dice{seed: t.seed, entries: t.actual.pods.Entries}, actual: p.seen}
 	p.spend(ctx, &p.seeker)
 	return p
 }
@@ -52,7 +52,7 @@ func (t *trial) seek(ctx context.Context, s *spec.Scenario) *pursuit {
 // deepen spends four times as much again, in turns between two guides.
 func (p *pursuit) deepen(ctx context.Context) {
 	const otherSeeds = 1 << 32
-	f := &follower{dice: dice{seed: p.seed + otherSeeds}, actual: p.seen}
+	f := &follower{dice: dice{seed: p.seed + otherSeeds, entries: p.actual.pods.Entries}, actual: p.seen}
 	for _, g := range []guide{f, &p.seeker, f, &p.seeker} {
 		p.spend(ctx, g)
 	}
@@ -73,8 +73,9 @@ func (p *pursuit) spend(ctx context.Context, g guide) {
 }
 
 func (p *pursuit) attempt(ctx context.Context, a *attempt) *view {
-	options := cluster.Options{Settings: p.settings, Checks: p.checks, Chooser: a, Pods: &podhistory.History{}, PausesHoldFeeds: p.heldFeeds}
+	options := cluster.Options{Settings: p.settings, Checks: p.checks, Pods: &podhistory.History{}, PausesHoldFeeds: p.heldFeeds}
 	options.Score = scoringAs(p.actual.pods.Binds, options.Pods)
+	options.Chooser = timed{a, options.Pods.Now}
 	if a.steered {
 		a.helm = helm{course: p.course, now: options.Pods.Now, used: map[uint64]bool{}}
 	}

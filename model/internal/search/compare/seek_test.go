@@ -44,6 +44,19 @@ func TestTheSearchMeetsWhatIsRareAndNothingImpossible(t *testing.T) {
 	}
 }
 
+func TestAnAimedWaitEndsJustBeforeARealEntry(t *testing.T) {
+	const mark = 47 * time.Minute
+	d, first := dice{seed: 1, entries: []podhistory.Entry{{At: mark}}}, &attempt{branches: []branch{{seed: 1}}, now: time.Minute}
+	first.Between(7, 0, time.Hour)
+	aimed := first.until(branch{from: time.Hour})
+	if d.aim(aimed, first.made, bounds{0, mark - time.Second}) || !d.aim(aimed, first.made, bounds{0, mark}) {
+		t.Fatal("it must aim at the entries within the bounds, and no others")
+	}
+	if early := mark - first.now - aimed.Between(7, 0, time.Hour); early < 0 || early > Window+time.Hour/places {
+		t.Errorf("it ends %s early", early)
+	}
+}
+
 func TestAnAttemptRepeatsAnotherUpToItsBranch(t *testing.T) {
 	first := &attempt{branches: []branch{{seed: sim.Seed(1)}}}
 	second := first.until(branch{from: time.Minute, seed: 2})

@@ -73,7 +73,9 @@ func (x *Index) Of(pod *v1.Pod) source.Pod {
 
 // Asking is the latest version that is like one from a source, and asks for as much.
 func (x *Index) Asking(pod *v1.Pod) *api.Pod {
-	same := func(a, b v1.Container) bool { return equality.Semantic.DeepEqual(a.Resources.Requests, b.Resources.Requests) }
+	same := func(a, b v1.Container) bool {
+		return equality.Semantic.DeepEqual(a.Resources.Requests, b.Resources.Requests)
+	}
 	return x.latest(pod, func(served *v1.Pod) bool {
 		return alike(served, pod) && slices.EqualFunc(served.Spec.Containers, pod.Spec.Containers, same)
 	}).Pod
