@@ -59,16 +59,23 @@ func TestBudgetSpentOnProgressIsNoLivelock(t *testing.T) {
 
 // The controller never hears that the ReplicaSet is gone, and makes pods as fast as they are collected.
 func TestChurnIsJudgedWhenSettleRunsOut(t *testing.T) {
-	v := run(t, parse(t, header+`duration: 20s
-settings: {settle: 30s, runtimeCall: 1ms}
+	churn := func(settings string) time.Duration {
+		v := run(t, parse(t, header+`duration: 20s
+settings: `+settings+`
 replicaSets: [{name: web, replicas: 5}]
 steps:
   - {at: 10s, drop: replicaset-controller/replicasets, event: deleted}
   - {at: 10s, delete: rs/web}
 `), model.Options{}).Variants[0]
-	// The pods of the first 20s may take up to one settle to go, which is progress. The churn then gets one more.
-	// With a slower runtime they would take longer, since each pod that changes puts off the next relist.
-	if v.Incomplete != "" || v.Violated[spec.Converges] == 0 || v.Trace.End > 80*time.Second {
-		t.Errorf("broke %v by %s, %q", v.Violated, v.Trace.End, v.Incomplete)
+		if v.Incomplete != "" || v.Violated[spec.Converges] == 0 {
+			t.Fatalf("with %s: broke %v, %q", settings, v.Violated, v.Incomplete)
+		}
+		return v.Trace.End
+	}
+	churn("{settle: 30s}")
+	// With a quick runtime, the pods of the first 20s take up to one settle to go, which is progress. The churn then
+	// gets one more. With the default they can take longer, since each pod that changes puts off the next relist.
+	if end := churn("{settle: 30s, runtimeCall: 1ms}"); end > 80*time.Second {
+		t.Errorf("it ended at %s", end)
 	}
 }

@@ -62,9 +62,12 @@ func killsOnly(t testing.TB, variant string) spec.Variant {
 func TestSearchIsTheSameHoweverItIsSpread(t *testing.T) {
 	o := explore.Options{Variant: killsOnly(t, "sourcesReady=unchecked"), Seed: 3, Runs: 200, Jobs: 1}
 	whole := search(t, o)
-	unknown := slices.DeleteFunc(slices.Clone(whole.Findings), func(f explore.Finding) bool { return f.Known != nil })
-	if len(unknown) != 1 || unknown[0].Count < 2 || whole.Reached["fault.restart"] == 0 {
-		t.Fatalf("want one cause, met often: %s", asJSON(t, whole))
+	found := whole.Findings
+	if len(found) != 2 || found[0].Known != nil || found[0].Count < 2 || whole.Reached["fault.restart"] == 0 {
+		t.Fatalf("want the open gate, met often, and one other cause: %s", asJSON(t, whole))
+	}
+	if known := found[1].Known; known == nil || known.Scenario != "readmission" {
+		t.Errorf("want a rejection at readmission, which every release has: %s", asJSON(t, whole))
 	}
 	if o.Jobs = 4; asJSON(t, search(t, o)) != asJSON(t, whole) {
 		t.Error("the result depends on Jobs")
