@@ -30,7 +30,7 @@ func (k *Kernel) Process(name string) *Process {
 
 // newProcess allocates in blocks, so that a process and its parts lie together.
 func (k *Kernel) newProcess(name string, key uint64) *Process {
-	const block = 7
+	const block = 7 // Eight would just spill into the allocator's next size class.
 	if len(k.unborn) == 0 {
 		k.unborn = make([]Process, block)
 	}

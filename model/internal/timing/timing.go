@@ -154,10 +154,10 @@ func Shuffle[T any](t sim.Thread, items []T) {
 }
 
 // RuntimeCalls is the latency of n calls in a row to the container runtime.
-func (c *Config) RuntimeCalls(n time.Duration) sim.Latency {
+func (c *Config) RuntimeCalls(n int) sim.Latency {
 	calls := c.Runtime
 	if calls.Max != sim.Never {
-		calls.Min, calls.Max = n*calls.Min, n*calls.Max
+		calls.Min, calls.Max = time.Duration(n)*calls.Min, time.Duration(n)*calls.Max
 	}
 	return calls
 }

@@ -40,12 +40,8 @@ func (r *folderReader) start(settled bool) Pods {
 	r.origin.Listener, r.phase = r.changed, api.LongAgo
 	r.begin(settled)
 	r.scanned = r.known
-	switch {
-	case settled:
-	case r.thread.Paused():
-		r.tick = r.thread.After(timing.Fixed(0), r.scan)
-	default:
-		r.scan()
+	if !settled {
+		r.readAtOnce(&r.tick, r.scan)
 	}
 	return r.store
 }

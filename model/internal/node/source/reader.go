@@ -55,6 +55,15 @@ func (r *manifestReader) begin(settled bool) {
 	r.show("unread", sim.Waiting)
 }
 
+// readAtOnce makes the first reading. A kubelet that is born paused sets the timer for it instead.
+func (r *manifestReader) readAtOnce(timer *sim.Timer, read func()) {
+	if r.thread.Paused() {
+		*timer = r.thread.After(timing.Fixed(0), read)
+		return
+	}
+	read()
+}
+
 // connects reports whether a reading gets through.
 func (r *manifestReader) connects() bool {
 	if r.origin.Feed.Disconnected() {

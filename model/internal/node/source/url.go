@@ -24,12 +24,8 @@ type urlReader struct {
 func (r *urlReader) start(settled bool) Pods {
 	r.origin.Listener, r.ended = func(Edit) { r.fetchIfBehind() }, api.LongAgo
 	r.begin(settled)
-	switch {
-	case settled:
-	case r.thread.Paused():
-		r.timer = r.thread.After(timing.Fixed(0), r.fetch)
-	default:
-		r.fetch()
+	if !settled {
+		r.readAtOnce(&r.timer, r.fetch)
 	}
 	return r.store
 }

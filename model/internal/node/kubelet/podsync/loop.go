@@ -171,7 +171,7 @@ func Start(h Host, last *Loop) *Loop {
 
 func (l *Loop) boot() {
 	l.Thread.After(l.Config.RuntimeCalls(bootCalls), func() {
-		found := time.Duration(len(l.pods) + len(l.resting))
+		found := len(l.pods) + len(l.resting)
 		l.born, l.pleg.firstEnds = l.now(), l.now()+l.Thread.Draw(l.Config.RuntimeCalls(listCalls+statusCalls*found))
 		l.startTimers()
 		l.housekeeping.Demand()

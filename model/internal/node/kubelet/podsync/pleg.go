@@ -27,7 +27,7 @@ type pleg struct {
 	// owed has the pods that are listed for the next relist.
 	owed []*pod
 	// inspected counts those that the last one found changed, each of which put off the next.
-	inspected time.Duration
+	inspected int
 	relist    func()
 }
 
@@ -152,7 +152,7 @@ func (p *pod) requestRelist() {
 	if !l.Config.OnDemandRelist {
 		return
 	}
-	others := time.Duration(len(l.pleg.owed))
+	others := len(l.pleg.owed)
 	if p.listed {
 		others--
 	}
